@@ -1,0 +1,23 @@
+import { definitionAt, hoverAt, referencesAt } from '../language/navigation'
+import type { Location, Range } from '../range'
+import { viewQueries, type ViewRequests } from '../view/queries'
+import type { Analysis } from './analysis'
+import type { Hover, PathAnswer } from './types'
+
+/** Questions about the open root module. The workbench passes them to its analysis worker unseen. */
+export interface QueryRequests extends ViewRequests {
+  hover(params: Location): Hover | null
+  definition(params: Location): Range[]
+  references(params: Location): Range[]
+  path(params: { from: string; to: string }): PathAnswer
+}
+
+export function queriesOf(analysis: Analysis): QueryRequests {
+  return {
+    ...viewQueries(analysis),
+    hover: (at) => hoverAt(analysis, at),
+    definition: (at) => definitionAt(analysis, at),
+    references: (at) => referencesAt(analysis, at),
+    path: ({ from, to }) => analysis.path(from, to),
+  }
+}

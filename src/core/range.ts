@@ -1,0 +1,25 @@
+/** As in Terraform's diagnostics: counted from 1, columns in characters rather than UTF-16 units. */
+export interface Position {
+  line: number
+  column: number
+}
+
+/** `filename` is relative to the opened folder, with forward slashes. `end` is exclusive. */
+export interface Range {
+  filename: string
+  start: Position
+  end: Position
+}
+
+export interface Location extends Position {
+  filename: string
+}
+
+export type Severity = 'error' | 'warning' | 'info'
+
+export interface Diagnostic {
+  severity: Severity
+  summary: string
+  detail: string
+  range?: Range
+}

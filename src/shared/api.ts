@@ -1,0 +1,142 @@
+import type { GraphVerdict, Overview } from '../core/analysis/types'
+import type { QueryRequests } from '../core/analysis/queries'
+import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
+
+/** Something that stops work, with its cause and the next step. */
+export interface Problem {
+  code: string
+  title: string
+  advice: string
+  /** The button to offer. */
+  remedy?: 'init' | 'trust' | 'settings' | 'plan'
+}
+
+export interface RootSettings {
+  /** `auto` takes Terraform when both are installed. */
+  binary: 'auto' | Flavour
+  /** `null` leaves the choice to Terraform. */
+  workspace: string | null
+  /** Relative to the opened folder. */
+  varFiles: string[]
+  refresh: boolean
+  planOnSave: boolean
+}
+
+export interface PlanStatus {
+  /** Changes whenever the `plan` request would answer differently. */
+  id: string
+  /** Milliseconds since the epoch. */
+  finishedAt: number
+  source: 'run' | 'cache'
+  /** The files, unsaved edits or settings differ from those that were planned. */
+  stale: boolean
+  status: PlanResult['status']
+  counts: ActionCounts
+}
+
+export interface Activity {
+  kind: 'init' | 'plan' | 'graph'
+  startedAt: number
+  message: string
+}
+
+export interface WorkspaceState {
+  /** Absolute. Every other path in the API is relative to it, with forward slashes. */
+  folder: string
+  name: string
+  trusted: boolean
+  roots: string[]
+  root: string
+  settings: RootSettings
+  workspaces: string[]
+  terraform: { flavour: Flavour; version: string } | null
+  /** Rises whenever a query could answer differently: an edit, a new plan, another root. */
+  revision: number
+  /** Rises whenever the `listFiles` request would answer differently. */
+  treeRevision: number
+  overview: Overview | null
+  activity: Activity | null
+  plan: PlanStatus | null
+  verdict: GraphVerdict | null
+  problem: Problem | null
+}
+
+export interface Example {
+  id: string
+  title: string
+  description: string
+}
+
+export interface WorkbenchState {
+  recent: string[]
+  examples: Example[]
+  /** Why results are not being stored, when they are not. */
+  storeProblem: Problem | null
+  workspace: WorkspaceState | null
+}
+
+export interface FileContent {
+  text: string
+  /** Identifies the bytes on disk. */
+  version: string
+  readOnly: boolean
+  /** Unsaved text that survived a restart or a lost connection. */
+  draft?: string
+}
+
+/** What the renderer may ask. Each request takes one object. */
+export interface WorkbenchRequests {
+  state(params: object): WorkbenchState
+  /** The browser host opens only the folder that it was started on, its recent folders' roots excepted. */
+  openFolder(params: { path: string }): null
+  /** Opens a scratch copy. */
+  openExample(params: { id: string }): null
+  closeFolder(params: object): null
+  selectRoot(params: { root: string }): null
+  updateSettings(params: Partial<RootSettings>): null
+  setTrust(params: { trusted: boolean }): null
+  listFiles(params: object): string[]
+  readFile(params: { path: string }): FileContent
+  /** Unsaved text, which the graph follows. `null` discards it. */
+  setDraft(params: { path: string; text: string | null }): null
+  listDrafts(params: object): string[]
+  /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
+  saveFile(params: { path: string; text: string; version: string | null }): { version: string }
+  runPlan(params: object): null
+  runInit(params: object): null
+  cancel(params: object): null
+  plan(params: object): PlanResult | null
+  /** Terraform's messages from the current or last run, masked. */
+  output(params: object): string[]
+}
+
+export type Requests = WorkbenchRequests & QueryRequests
+export type RequestName = keyof Requests
+export type Params<Name extends RequestName> = Parameters<Requests[Name]>[0]
+export type Result<Name extends RequestName> = ReturnType<Requests[Name]>
+
+/** Failures travel as data, because IPC keeps only an error's message. */
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; problem: Problem }
+
+export interface Events {
+  state: WorkbenchState
+  /** Changed on disk by anything, or deleted (`version` is `null`). */
+  fileChanged: { path: string; version: string | null }
+  output: { lines: string[]; reset: boolean }
+  /** A native menu item was chosen. */
+  command: { id: string }
+  /** Raised by the browser transport itself. */
+  connection: { connected: boolean }
+}
+
+/** All that the renderer knows of its host. The desktop's preload exposes one as `window.whyform`. */
+export interface Backend {
+  request<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Reply<Result<Name>>>
+  /** Returns a function that stops listening. */
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void
+  /** Present on the desktop only. */
+  desktop?: {
+    chooseFolder(): Promise<string | null>
+    pathOf(file: unknown): string
+  }
+}

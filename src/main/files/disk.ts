@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import path from 'node:path'
+import type { FileSource } from '../../core/config/types'
+import { decodeText } from './text'
+
+const MAX_FILE_MEGABYTES = 32
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && (error.code === 'ENOENT' || error.code === 'ENOTDIR')
+}
+
+/** `undefined` when what `read` looks for is not there. */
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (isMissing(error)) return undefined
+    throw error
+  }
+}
+
+/** The form that paths take in the core and the API. */
+export function relativePath(folder: string, absolute: string): string {
+  return path.relative(folder, absolute).split(path.sep).join('/') || '.'
+}
+
+/** `undefined` when there is no such file. Reading a pipe or a device could block for ever, so they are refused. */
+export function readBytes(file: string): Buffer | undefined {
+  return unlessMissing(() => {
+    const stats = statSync(file)
+    if (!stats.isFile()) throw new Error(`${path.basename(file)} is not a regular file`)
+    if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
+      throw new Error(`${path.basename(file)} is larger than the limit of ${MAX_FILE_MEGABYTES} MB`)
+    }
+    return readFileSync(file)
+  })
+}
+
+/** The files under `folder`, with `drafts` (by relative path) standing in for their saved text. */
+export function diskSource(folder: string, drafts?: ReadonlyMap<string, string>): FileSource {
+  return {
+    list(dir) {
+      const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true }))
+      return entries
+        ?.filter((entry) => !entry.isDirectory())
+        .map((entry) => entry.name)
+        .sort()
+    },
+    read(file) {
+      const draft = drafts?.get(file)
+      if (draft !== undefined) return draft
+      const bytes = readBytes(path.resolve(folder, file))
+      return bytes && decodeText(bytes)
+    },
+    relative: (absolute) => relativePath(folder, absolute),
+    identify(dir) {
+      const absolute = path.resolve(folder, dir)
+      try {
+        return realpathSync.native(absolute)
+      } catch {
+        // A missing directory or a loop of links is reported when it is listed.
+        return absolute
+      }
+    },
+  }
+}

@@ -1,0 +1,27 @@
+import type { Backend, Params, Problem, RequestName, Result } from '../../shared/api'
+import { connectSocket } from './socket'
+
+declare global {
+  interface Window {
+    whyform?: Backend
+  }
+}
+
+export const backend: Backend = window.whyform ?? connectSocket()
+
+export class ProblemError extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.title)
+  }
+}
+
+export async function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
+  const reply = await backend.request(name, params)
+  if (!reply.ok) throw new ProblemError(reply.problem)
+  return reply.value
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem
+  return { code: 'unexpected', title: 'Something went wrong in Whyform', advice: String(error) }
+}

@@ -1,0 +1,41 @@
+import { useEffect, useEffectEvent, useState } from 'react'
+import type { Params, Problem, RequestName, Result, WorkspaceState } from '../../shared/api'
+import { ask, problemOf } from '../backend'
+import { useWorkbench } from './workbench'
+
+export interface Query<Value> {
+  value: Value | undefined
+  problem: Problem | null
+  loading: boolean
+}
+
+/**
+ * Asks again when the parameters or the workspace's revision change, and keeps the old value meanwhile.
+ * `revisionOf` names a narrower revision, for answers that do not follow typing. `null` parameters ask nothing.
+ */
+export function useQuery<Name extends RequestName>(
+  name: Name,
+  params: Params<Name> | null,
+  revisionOf: (workspace: WorkspaceState) => string | number | undefined = (workspace) => workspace.revision,
+): Query<Result<Name>> {
+  const key = useWorkbench(({ workspace }) =>
+    workspace && params ? JSON.stringify([name, params, workspace.folder, workspace.root, revisionOf(workspace)]) : null,
+  )
+  const [answer, setAnswer] = useState<{ key?: string; value?: Result<Name>; problem?: Problem }>({})
+  const request = useEffectEvent(() => params && ask(name, params))
+
+  useEffect(() => {
+    if (key === null) return undefined
+    let wanted = true
+    request()?.then(
+      (value) => wanted && setAnswer({ key, value }),
+      (error: unknown) => wanted && setAnswer({ key, problem: problemOf(error) }),
+    )
+    return () => {
+      wanted = false
+    }
+  }, [key])
+
+  if (key === null) return { value: undefined, problem: null, loading: false }
+  return { value: answer.value, problem: answer.problem ?? null, loading: answer.key !== key }
+}

@@ -1,0 +1,5 @@
+import { create } from 'zustand'
+import type { WorkbenchState } from '../../shared/api'
+
+/** A mirror of the host's state. It changes only when the host says so. */
+export const useWorkbench = create<WorkbenchState>(() => ({ recent: [], examples: [], storeProblem: null, workspace: null }))

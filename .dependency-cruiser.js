@@ -1,0 +1,56 @@
+const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to })
+
+export default {
+  forbidden: [
+    forbid(
+      'core-is-pure',
+      'Core turns text into data and knows no other layer.',
+      { path: '^src/core/' },
+      { path: '^src/', pathNot: '^src/core/' },
+    ),
+    forbid('no-node-outside-main', 'Only the main process touches the machine.', { pathNot: '^src/main/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'shared-is-neutral',
+      'The API may name only types from core.',
+      { path: '^src/shared/' },
+      { path: '^src/(main|preload|renderer)/' },
+    ),
+    forbid(
+      'renderer-knows-the-api',
+      'The renderer reaches its host through Backend.',
+      { path: '^src/renderer/' },
+      { path: '^src/(main|preload)/' },
+    ),
+    forbid(
+      'main-has-no-views',
+      'The main process serves the API and no more.',
+      { path: '^src/main/' },
+      { path: '^src/(renderer|preload)/' },
+    ),
+    forbid(
+      'preload-is-a-bridge',
+      'A sandboxed preload can load only Electron.',
+      { path: '^src/preload/' },
+      { pathNot: '^src/(preload|shared)/|(^|/)electron(/|$)' },
+    ),
+    forbid(
+      'electron-in-the-shell',
+      'Importing Electron from plain Node starts a download.',
+      { pathNot: '^src/(main/desktop|preload)/' },
+      { path: '(^|node_modules/)electron(/|$)|^src/main/desktop/' },
+    ),
+    forbid(
+      'one-terraform-runner',
+      'Only src/main/terraform starts Terraform; the launcher starts Electron.',
+      { pathNot: '^src/main/(terraform/|cli/launch\\.ts$)' },
+      { path: '^(node:)?child_process$|(^|node_modules/)execa(/|$)' },
+    ),
+    forbid('no-cycles', 'Data flows one way.', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    preserveSymlinks: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+}

@@ -1,0 +1,105 @@
+import type { NodeKind } from '../graph/types'
+import type { ActionCounts, Change } from '../plan/result'
+import type { Range } from '../range'
+import type { Step } from '../step'
+
+/** `from` waits for `to`. */
+export interface Link {
+  from: string
+  to: string
+}
+
+export type Direction = 'upstream' | 'downstream'
+
+/** The part of the graph to draw. */
+export type Scope =
+  | { kind: 'overview' }
+  | { kind: 'focus'; address: string; direction: Direction | 'both' }
+  /** Every route between two nodes, whichever of them waits for the other. */
+  | { kind: 'path'; from: string; to: string }
+  /** A cause's cascade or a cycle. `nodes` are drawn even when they are values or no link touches them. */
+  | { kind: 'links'; title: string; links: Link[]; nodes?: string[] }
+
+export interface ViewOptions {
+  scope: Scope
+  /** The modules that the user opened or closed, by address. The view decides for the rest. */
+  expanded: Record<string, boolean>
+  /** Draws locals, variables, outputs and every provider, instead of passing edges through them. */
+  showValues: boolean
+}
+
+export type Shape =
+  | 'block'
+  | 'expanded'
+  | 'collapsed'
+  /** A module with nothing to draw inside it in this view. */
+  | 'empty'
+  /** A module that is not installed. */
+  | 'opaque'
+  /** Stands for the blocks that did not fit. */
+  | 'fold'
+
+export interface ViewNode {
+  /** The address, except for a fold. */
+  id: string
+  /** The expanded module that holds it. */
+  parent: string | null
+  kind: NodeKind | 'fold'
+  shape: Shape
+  name: string
+  /** The line above the name: a resource's type, or how much a module holds. */
+  caption: string
+  /** Planned instances, summed over all that the node stands for. */
+  actions: Partial<ActionCounts>
+  /** The view was asked for this node. */
+  pinned: boolean
+}
+
+export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on'
+
+/** `from` waits for `to`, so the arrow is drawn from `to`. The `viewEdge` request lists the hops that it stands for. */
+export interface ViewEdge extends Link {
+  id: string
+  kind: ViewEdgeKind
+  /** For a module's `depends_on`: how many block-to-block dependencies the one entry creates. */
+  count: number | null
+  /** The expression or `depends_on` entry to select. */
+  range: Range
+}
+
+export interface View {
+  /** Parents before children. */
+  nodes: ViewNode[]
+  edges: ViewEdge[]
+  /** Says in words whatever was folded, left out or not found. */
+  notes: string[]
+}
+
+/** A list that is cut short where it would be too long to read. */
+export interface Steps {
+  steps: Step[]
+  total: number
+}
+
+export interface NodeDetails {
+  address: string
+  kind: NodeKind
+  range: Range | null
+  module: { source: string; missing: boolean } | null
+  /** The first of `changeCount` planned instances. */
+  changes: Change[]
+  changeCount: number
+  dependencies: Steps
+  dependents: Steps
+}
+
+export interface Match {
+  address: string
+  kind: NodeKind
+}
+
+/** Ids in a view. */
+export interface Highlight {
+  nodes: string[]
+  edges: string[]
+}

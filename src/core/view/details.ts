@@ -1,0 +1,42 @@
+import type { Analysis } from '../analysis/analysis'
+import type { Edge } from '../graph/types'
+import { rangeOf } from '../hcl/source'
+import { isStructural, lineageOf, membersOf } from './nodes'
+import type { NodeDetails, Steps } from './types'
+
+const MAX_LISTED = 300
+
+export function stepsOf(analysis: Analysis, edges: Edge[]): Steps {
+  return { steps: edges.slice(0, MAX_LISTED).map((edge) => analysis.stepOf(edge)), total: edges.length }
+}
+
+export function detailsOf(analysis: Analysis, address: string): NodeDetails {
+  const node = analysis.nodeAt(address)
+  const members = membersOf(analysis.graph, node)
+  const inside = new Set(members)
+  const blocks = new Set(members.map((member) => member.address))
+  const changes = analysis.plan?.changes.filter(({ block }) => blocks.has(block)) ?? []
+
+  const crosses = (edge: Edge): boolean => !node.child || inside.has(edge.from) !== inside.has(edge.to)
+  const matters = (edge: Edge): boolean => crosses(edge) && !isStructural(edge)
+  const own = members.flatMap((member) => member.dependencies).filter(matters)
+  // A block waits for the depends_on, count and for_each of every call around it, though nothing in the block says so.
+  const inherited = lineageOf(node.module)
+    .flatMap((module) => analysis.graph.byAddress.get(module.address)?.dependencies ?? [])
+    .filter((edge) => !isStructural(edge))
+
+  return {
+    address: node.address,
+    kind: node.kind,
+    range: node.declaration ? rangeOf(node.declaration.header) : null,
+    module: node.child ? { source: node.child.source, missing: !node.child.definition } : null,
+    changes: changes.slice(0, MAX_LISTED),
+    changeCount: changes.length,
+    dependencies: stepsOf(analysis, providersLast([...own, ...inherited])),
+    dependents: stepsOf(analysis, members.flatMap((member) => member.dependents).filter(matters)),
+  }
+}
+
+function providersLast(edges: Edge[]): Edge[] {
+  return edges.toSorted((a, b) => Number(a.kind === 'provider') - Number(b.kind === 'provider'))
+}

@@ -1,0 +1,146 @@
+import type { Analysis } from '../analysis/analysis'
+import type { ModuleNode } from '../config/types'
+import type { GraphNode } from '../graph/types'
+import { append, boxOf, counted, distancesFrom, isBlock, lineageOf } from './nodes'
+import type { Subgraph } from './scope'
+import type { Shape, ViewOptions } from './types'
+
+export const MAX_NODES = 300
+/** Each kept node can bring one fold with it. */
+const KEPT_WHEN_FOLDING = MAX_NODES / 2 - 1
+/** Up to how many nodes modules open by themselves. */
+const OPEN_UP_TO: Record<ViewOptions['scope']['kind'], number> = { overview: 24, focus: 36, path: 48, links: MAX_NODES }
+
+/** One thing in the picture. */
+export interface Place {
+  id: string
+  shape: Shape
+  parent: Place | undefined
+  /** For a module, its start. Missing for a fold. */
+  node: GraphNode | undefined
+  /** The graph nodes that it stands for. */
+  members: GraphNode[]
+}
+
+export interface Placement {
+  /** Parents before children. */
+  places: Place[]
+  /** Has no entry for a node that edges pass through unseen. */
+  placeOf: Map<GraphNode, Place>
+  notes: string[]
+}
+
+/** What each module would show if it were open, with a module's start standing for the module. */
+type Contents = Map<ModuleNode, GraphNode[]>
+
+export function placementOf(analysis: Analysis, subgraph: Subgraph, options: ViewOptions): Placement {
+  const contents = contentsOf(analysis, subgraph, options.showValues)
+  const { root } = analysis.configuration
+  const open = openModules(root, contents, subgraph, options)
+  const items = [...(contents.get(root) ?? [])]
+  for (const { child } of items) if (child && open.has(child)) for (const item of contents.get(child) ?? []) items.push(item)
+  const kept = items.length > MAX_NODES ? keep(analysis, items, subgraph, options) : new Set(items)
+
+  const places: Place[] = []
+  const placeOf = new Map<GraphNode, Place>()
+  const boxes = new Map<ModuleNode, Place>()
+  const folds = new Map<Place | undefined, Place>()
+  const add = (place: Omit<Place, 'members'>): Place => {
+    const added = { ...place, members: [] }
+    places.push(added)
+    return added
+  }
+  for (const node of items) {
+    const parent = boxes.get(node.module)
+    let place: Place
+    if (kept.has(node)) place = add({ id: node.address, shape: shapeOf(node.child, contents, open), parent, node })
+    else if (parent?.shape === 'fold') place = parent
+    else {
+      place = folds.get(parent) ?? add({ id: `${node.module.prefix}(more)`, shape: 'fold', parent, node: undefined })
+      folds.set(parent, place)
+    }
+    if (node.child) boxes.set(node.child, place)
+    else placeOf.set(node, place)
+  }
+
+  for (const module of analysis.configuration.modules) {
+    const outer = module.parent && boxes.get(module.parent)
+    if (outer && outer.shape !== 'expanded') boxes.set(module, outer)
+  }
+  for (const node of subgraph.nodes.keys()) {
+    const box = boxes.get(boxOf(node))
+    const place = placeOf.get(node) ?? (node.child || box?.shape !== 'expanded' ? box : undefined)
+    if (!place) continue
+    placeOf.set(node, place)
+    place.members.push(node)
+  }
+
+  const folded = items.length - kept.size
+  return { places, placeOf, notes: folded > 0 ? [`Folded ${counted(folded, 'node')} to fit. Search to reach any of them.`] : [] }
+}
+
+function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, showValues: boolean): Contents {
+  const waitsForBlock = distancesFrom(graph.nodes.filter(isBlock), 'downstream')
+  const modules = new Set<ModuleNode>()
+  for (const box of new Set([...nodes.keys()].map(boxOf))) for (const module of lineageOf(box)) modules.add(module)
+
+  const isShown = (node: GraphNode): boolean => {
+    if (node.child) return !node.isEnd && modules.has(node.child)
+    if (!nodes.has(node)) return false
+    const carries = node.kind === 'provider' && (edges !== undefined || waitsForBlock.has(node))
+    return showValues || carries || isBlock(node) || pinned.has(node)
+  }
+  const contents: Contents = new Map()
+  for (const node of graph.nodes) if (isShown(node)) append(contents, node.module, node)
+  return contents
+}
+
+function openModules(root: ModuleNode, contents: Contents, { pinned }: Subgraph, { scope, expanded }: ViewOptions): Set<ModuleNode> {
+  const limit = OPEN_UP_TO[scope.kind]
+  const total = [...contents.values()].reduce((sum, items) => sum + items.length, 0)
+  const holdsPinned = new Set([...pinned].flatMap((node) => lineageOf(node.module)))
+  const open = new Set([root])
+  // The user's own choices are not counted, so that opening one module never closes another.
+  let size = contents.get(root)?.length ?? 0
+  for (const module of open) {
+    for (const { child } of contents.get(module) ?? []) {
+      const inside = child && contents.get(child)
+      if (!inside) continue
+      const fits = scope.kind === 'overview' ? total <= limit : size + inside.length <= limit
+      const byDefault = fits || holdsPinned.has(child)
+      if (byDefault) size += inside.length
+      if (expanded[child.address] ?? byDefault) open.add(child)
+    }
+  }
+  return open
+}
+
+function shapeOf(module: ModuleNode | undefined, contents: Contents, open: Set<ModuleNode>): Shape {
+  if (!module) return 'block'
+  if (!module.definition) return 'opaque'
+  if (!contents.has(module)) return 'empty'
+  return open.has(module) ? 'expanded' : 'collapsed'
+}
+
+/** Keeps what was asked for, then the nearest, then what the user opened, what the plan changes, and modules. */
+function keep({ graph, plan }: Analysis, items: GraphNode[], { nodes, pinned }: Subgraph, { expanded }: ViewOptions): Set<GraphNode> {
+  const changed = new Set(plan?.changes.map((change) => change.block))
+  const nearest = new Map<ModuleNode, number>()
+  for (const [node, distance] of nodes) {
+    for (const module of lineageOf(boxOf(node))) nearest.set(module, Math.min(distance, nearest.get(module) ?? distance))
+  }
+  const rankOf = (node: GraphNode): number => {
+    if (pinned.has(node)) return -1
+    const distance = (node.child ? nearest.get(node.child) : nodes.get(node)) ?? 0
+    return distance * 8 + (expanded[node.module.address] ? 0 : 4) + (changed.has(node.address) ? 0 : 2) + (node.child ? 0 : 1)
+  }
+
+  const kept = new Set<GraphNode>()
+  for (const { node } of items.map((item) => ({ node: item, rank: rankOf(item) })).toSorted((a, b) => a.rank - b.rank)) {
+    const boxes = lineageOf(node.module).flatMap((module) => graph.byAddress.get(module.address) ?? [])
+    const needed = [node, ...boxes].filter((item) => !kept.has(item))
+    if (kept.size + needed.length > KEPT_WHEN_FOLDING) break
+    for (const item of needed) kept.add(item)
+  }
+  return kept
+}

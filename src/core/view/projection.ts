@@ -1,0 +1,90 @@
+import type { Analysis } from '../analysis/analysis'
+import type { ModuleNode } from '../config/types'
+import type { GraphNode } from '../graph/types'
+import { rangeOf } from '../hcl/source'
+import type { Action, ActionCounts } from '../plan/result'
+import { append, counted, isBlock, lineageOf } from './nodes'
+import { placementOf, type Place, type Placement } from './placement'
+import { Routes, type Connection } from './routes'
+import { subgraphOf } from './scope'
+import { thin } from './thinning'
+import type { View, ViewEdge, ViewNode, ViewOptions } from './types'
+
+/** A view, with what is needed to trace it back to the full graph. */
+export interface Projection {
+  view: View
+  placeOf: Placement['placeOf']
+  routes: Routes
+  /** By the id of the view edge. */
+  connections: Map<string, Connection>
+}
+
+export function project(analysis: Analysis, options: ViewOptions): Projection {
+  const { graph, plan } = analysis
+  const subgraph = subgraphOf(analysis, options.scope)
+  const placement = placementOf(analysis, subgraph, options)
+  const { places, placeOf } = placement
+  const routes = new Routes(graph, subgraph, placement)
+  const thinned = thin(
+    places.flatMap((place) => [...routes.from(place).keys()]),
+    places.length,
+  )
+  const connections = new Map(thinned.connections.map((found) => [`${found.from.id} ${found.kind} ${found.to.id}`, found]))
+
+  const sizes = new Map<ModuleNode, number>()
+  for (const node of graph.nodes) {
+    if (isBlock(node)) for (const module of lineageOf(node.module)) sizes.set(module, (sizes.get(module) ?? 0) + 1)
+  }
+  const actions = new Map<Place | undefined, Action[]>()
+  let removed = 0
+  for (const { block, action } of plan?.changes ?? []) {
+    const node = graph.byAddress.get(block)
+    if (node) append(actions, placeOf.get(node), action)
+    else removed++
+  }
+  const notes = [...subgraph.notes, ...placement.notes, ...thinned.notes]
+  if (removed > 0 && options.scope.kind === 'overview') {
+    notes.push(`Not drawn: ${counted(removed, 'planned change')} to blocks that are not in the source.`)
+  }
+
+  const nodes = places.map((place): ViewNode => ({
+    id: place.id,
+    parent: place.parent?.id ?? null,
+    kind: place.node?.kind ?? 'fold',
+    shape: place.shape,
+    ...wordsFor(place, sizes),
+    actions: tally(actions.get(place) ?? []),
+    pinned: place.node !== undefined && subgraph.pinned.has(place.node),
+  }))
+  const edges = [...connections].flatMap(([id, connection]) => edgeOf(id, connection, sizes))
+  return { view: { nodes, edges, notes }, placeOf, routes, connections }
+}
+
+function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number>): Pick<ViewNode, 'name' | 'caption'> {
+  const blockCount = members.filter(isBlock).length
+  if (!node) return { name: counted(blockCount || members.length, blockCount ? 'more block' : 'more value'), caption: 'folded' }
+  const name = node.address.slice(node.module.prefix.length)
+  if (node.child) {
+    const size = sizes.get(node.child) ?? 0
+    const part = shape === 'expanded' || blockCount === size ? '' : `${blockCount} of `
+    return { name, caption: shape === 'opaque' ? 'not installed' : part + counted(size, 'block') }
+  }
+  const { declaration } = node
+  if (declaration && 'type' in declaration && name === declaration.key) {
+    return { name: declaration.name, caption: name.slice(0, -declaration.name.length - 1) }
+  }
+  return { name, caption: node.kind }
+}
+
+function tally(actions: Action[]): Partial<ActionCounts> {
+  const counts: Partial<ActionCounts> = {}
+  for (const action of actions) counts[action] = (counts[action] ?? 0) + 1
+  return counts
+}
+
+function edgeOf(id: string, { from, to, kind, main }: Connection, sizes: Map<ModuleNode, number>): ViewEdge[] {
+  const sizeOf = (node: GraphNode): number => (node.child ? (sizes.get(node.child) ?? 0) : 1)
+  const spansModule = kind === 'depends_on' && (main.from.child ?? main.to.child) !== undefined
+  const count = (spansModule && sizeOf(main.from) * sizeOf(main.to)) || null
+  return main.origins.slice(0, 1).map(({ span }) => ({ id, from: from.id, to: to.id, kind, count, range: rangeOf(span) }))
+}

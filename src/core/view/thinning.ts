@@ -1,0 +1,55 @@
+import { append, counted } from './nodes'
+import type { Place } from './placement'
+import type { Connection } from './routes'
+
+export const MAX_EDGES = 400
+const DENSE_FROM = 40
+const DENSE_EDGES_PER_NODE = 1.5
+
+/** Leaves a dense view with few enough edges to read and to lay out, and says what went. */
+export function thin(connections: Connection[], nodeCount: number): { connections: Connection[]; notes: string[] } {
+  if (connections.length <= Math.max(DENSE_FROM, nodeCount * DENSE_EDGES_PER_NODE)) return { connections, notes: [] }
+  const implied = impliedAmong(connections)
+  const needed = connections.filter((connection) => connection.kind === 'depends_on' || !implied.has(connection))
+  const hidden = connections.length - needed.length
+  const notes = hidden > 0 ? [`Hid ${counted(hidden, 'edge')} that a longer route implies. Select a node to list all of its edges.`] : []
+  if (needed.length <= MAX_EDGES) return { connections: needed, notes }
+
+  const kept = new Set(needed.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_EDGES))
+  notes.push(`Left out ${counted(needed.length - MAX_EDGES, 'edge')} to fit. Focus on a node to see more of its own.`)
+  return { connections: needed.filter((connection) => kept.has(connection)), notes }
+}
+
+function rankOf({ from, to, kind }: Connection): number {
+  if (from.shape === 'fold' || to.shape === 'fold') return 2
+  return kind === 'depends_on' ? 0 : 1
+}
+
+/**
+ * Transitive reduction, with a bit for each place. Only routes through single blocks count, as what enters a module
+ * need not leave it. Edges that close a cycle are always kept. The depth is bounded by the size of a view.
+ */
+function impliedAmong(connections: Connection[]): Set<Connection> {
+  const outgoing = new Map<Place, Connection[]>()
+  for (const connection of connections) append(outgoing, connection.from, connection)
+  const finished = new Map<Place, { bit: bigint; beyond: bigint }>()
+  const started = new Set<Place>()
+  const implied = new Set<Connection>()
+
+  const visit = (place: Place): void => {
+    if (started.has(place)) return
+    started.add(place)
+    const own = outgoing.get(place) ?? []
+    for (const { to } of own) visit(to)
+    let direct = 0n
+    let indirect = 0n
+    for (const { to } of own) {
+      direct |= finished.get(to)?.bit ?? 0n
+      indirect |= finished.get(to)?.beyond ?? 0n
+    }
+    for (const connection of own) if (indirect & (finished.get(connection.to)?.bit ?? 0n)) implied.add(connection)
+    finished.set(place, { bit: 1n << BigInt(finished.size), beyond: place.shape === 'block' ? direct | indirect : 0n })
+  }
+  for (const place of outgoing.keys()) visit(place)
+  return implied
+}

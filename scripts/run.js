@@ -1,0 +1,93 @@
+// The entry point of the npm scripts. It must run on Node 20 with no dependencies installed.
+import { readdirSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { ensureBrowser } from './setup/browser.js'
+import { ensureDependencies } from './setup/dependencies.js'
+import { findProgram, projectDir, runNode, runPackage, SetupError } from './setup/programs.js'
+import { ensureProviders, ensureTool, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
+
+const warn = (error) => console.error(error.message)
+const build = () => runPackage('electron-vite', ['build', '--logLevel', 'warn'])
+
+function buildIsCurrent() {
+  const modified = (file) => statSync(path.join(projectDir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const sources = readdirSync(path.join(projectDir, 'src'), { recursive: true }).map((file) => path.join('src', file))
+  const built = Math.min(modified('out/main/cli.js'), modified('out/renderer/index.html'))
+  return [...sources, 'electron.vite.config.ts', 'package-lock.json'].every((file) => modified(file) < built)
+}
+
+/** The user's own Terraform is the right one for their code, whatever its version. The graph works with none. */
+async function ensureAnyTerraform() {
+  if (!findProgram(TERRAFORM.program) && !findProgram(OPENTOFU.program)) await ensureTool(TERRAFORM).catch(warn)
+}
+
+async function ensureTestTools() {
+  process.env.CHECKPOINT_DISABLE = '1'
+  await ensureTool(TERRAFORM)
+  await ensureTool(OPENTOFU)
+  await ensureProviders().catch(warn)
+}
+
+const stages = {
+  lint: () => runPackage('oxlint', []),
+  format: () => runPackage('oxfmt', ['--check', '.']),
+  async types() {
+    for (const layer of ['core', 'main', 'preload', 'renderer']) await runPackage('typescript', ['-p', `src/${layer}`])
+  },
+  layers: () => runPackage('dependency-cruiser', ['src']),
+  build,
+  unit: () => runPackage('vitest', ['run', '--project', 'unit']),
+  async integration() {
+    await ensureTestTools()
+    await runPackage('vitest', ['run', '--project', 'integration'])
+  },
+  async browser() {
+    await ensureTestTools()
+    await ensureBrowser()
+    await runPackage('@playwright/test', ['test'])
+  },
+}
+
+const tasks = {
+  build,
+  async start(args) {
+    await ensureAnyTerraform()
+    if (!buildIsCurrent()) {
+      console.error('Building Whyform')
+      await build()
+    }
+    const options = { cwd: process.env.INIT_CWD, env: { ...process.env, WHYFORM_EXAMPLE: 'tag' } }
+    await runNode('Whyform', [path.join(projectDir, 'bin/whyform.js'), ...args], options)
+  },
+  async dev() {
+    await ensureAnyTerraform()
+    await runNode('The development server', ['scripts/dev.ts'])
+  },
+  async test(names) {
+    const unknown = names.find((name) => !Object.hasOwn(stages, name))
+    if (unknown) throw new SetupError(`There is no stage "${unknown}". Choose from ${Object.keys(stages).join(', ')}.`)
+    for (const name of names.length > 0 ? names : Object.keys(stages)) {
+      console.log(`\n== ${name}`)
+      await stages[name]()
+    }
+  },
+  async bench(args) {
+    process.env.CHECKPOINT_DISABLE = '1'
+    await ensureTool(TERRAFORM)
+    if (!buildIsCurrent()) await build()
+    await runNode('The benchmark', ['bench/run.ts', ...args])
+  },
+}
+
+const [task, ...args] = process.argv.slice(2)
+try {
+  // Node 20 can build, and can run everything but the store.
+  if (task === 'start') await ensureTool(NODE).catch(warn)
+  else if (task !== 'build') await ensureTool(NODE)
+  await ensureDependencies()
+  await tasks[task](args)
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error
+  warn(error)
+  process.exitCode = 1
+}

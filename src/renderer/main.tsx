@@ -1,2 +1,12 @@
 import './theme.css'
 import './base.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './shell/App'
+import { connect } from './shell/connect'
+import { listenForShortcuts } from './shell/commands'
+import { acceptDroppedFolders } from './shell/folders'
+
+listenForShortcuts()
+acceptDroppedFolders()
+await connect()
+createRoot(document.getElementById('root')!).render(<App />)

@@ -1,0 +1,53 @@
+import { Check } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { SubjectDetails } from '../graph/SubjectDetails'
+import { useSelection } from '../state/selection'
+import { showDetails, useShell } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
+import { Empty } from '../widgets/Empty'
+import { TabbedPane } from '../widgets/TabbedPane'
+import { GraphCheck } from './GraphCheck'
+import './details.css'
+
+function Details(): ReactNode {
+  const subject = useSelection((selection) => selection.subject)
+  if (subject) return <SubjectDetails subject={subject} />
+  return (
+    <Empty
+      title="Click an edge to see why it exists"
+      advice="The editor selects the expression that made it, and every hop is listed here."
+    />
+  )
+}
+
+function Output(): ReactNode {
+  const output = useShell((shell) => shell.output)
+  if (output.length === 0) return <Empty title="No output yet" advice="Terraform’s messages appear here as it runs, with secrets masked." />
+  return (
+    <div className="terraform-output" tabIndex={0} role="log" aria-label="Terraform output">
+      <pre className="mono">{output.join('\n')}</pre>
+    </div>
+  )
+}
+
+export function DetailsPane(): ReactNode {
+  const active = useShell((shell) => shell.detailsTab)
+  const verdict = useWorkbench(({ workspace }) => workspace?.verdict ?? null)
+  const badge = verdict?.agrees ? (
+    <Check className="tone-create" role="img" aria-label="agrees" />
+  ) : (
+    <span className="pill tone-warning">disagrees</span>
+  )
+  return (
+    <TabbedPane
+      label="Details"
+      active={active}
+      onChange={showDetails}
+      tabs={[
+        { id: 'details', title: 'Details', content: <Details /> },
+        { id: 'output', title: 'Terraform output', content: <Output /> },
+        { id: 'check', title: 'Graph check', badge: verdict && badge, content: <GraphCheck verdict={verdict} /> },
+      ]}
+    />
+  )
+}

@@ -1,0 +1,55 @@
+import type { editor } from 'monaco-editor/editor'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { useDiagnostics } from '../state/plan'
+import { moveCursor, useSelection } from '../state/selection'
+import { markDiagnostics, modelOf, toEditorRange, toLocation } from './models'
+import { createEditor } from './monaco'
+
+const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | null>()
+/** A request to reveal is carried out once, not on every return to its tab. */
+const carriedOut = new WeakSet<object>()
+
+export default function CodeEditor({ path, readOnly }: { path: string; readOnly: boolean }): ReactNode {
+  const container = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<editor.IStandaloneCodeEditor>()
+  const revealed = useSelection((selection) => selection.revealed)
+  const diagnostics = useDiagnostics()
+
+  useEffect(() => {
+    const created = createEditor(container.current!)
+    created.onDidChangeCursorPosition(({ position }) => {
+      const model = created.getModel()
+      if (model && created.hasTextFocus()) moveCursor(toLocation(model, position))
+    })
+    setView(created)
+    return () => created.dispose()
+  }, [])
+
+  useEffect(() => {
+    const model = modelOf(path)
+    if (!view || !model) return undefined
+    view.setModel(model)
+    view.updateOptions({ readOnly, ariaLabel: path })
+    view.restoreViewState(viewStates.get(model) ?? null)
+    return () => void viewStates.set(model, view.saveViewState())
+  }, [view, path, readOnly])
+
+  useEffect(() => {
+    const model = modelOf(path)
+    if (!view || !model || revealed?.range.filename !== path || carriedOut.has(revealed)) return
+    carriedOut.add(revealed)
+    const range = toEditorRange(model, revealed.range)
+    moveCursor(null)
+    view.setSelection(range)
+    view.revealRangeInCenterIfOutsideViewport(range)
+    // An empty range is a jump of the cursor, which shows only with the focus.
+    if (view.getSelection()?.isEmpty()) view.focus()
+  }, [view, path, revealed])
+
+  useEffect(() => {
+    const model = modelOf(path)
+    if (model) markDiagnostics(model, diagnostics)
+  }, [path, diagnostics])
+
+  return <div className="code-editor" ref={container} />
+}

@@ -1,0 +1,86 @@
+import { Lock, TriangleAlert, X } from 'lucide-react'
+import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
+import { attempt, showSidebar } from '../state/shell'
+import { Banner } from '../widgets/Banner'
+import { Empty } from '../widgets/Empty'
+import { splitPath } from '../widgets/format'
+import { closeDocument, isDirty, openDocument, revertDocument, saveDocument, useDocuments, type Document } from './documents'
+import './editor.css'
+
+// Monaco is most of the renderer's weight, and the graph should not wait for it.
+const CodeEditor = lazy(() => import('./CodeEditor'))
+
+function Tab({ document, active }: { document: Document; active: boolean }): ReactNode {
+  const { path } = document
+  const { folder, name } = splitPath(path)
+  const element = useRef<HTMLLIElement>(null)
+  const close = (): void => attempt(closeDocument(path))
+  useEffect(() => {
+    if (active) element.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' })
+  }, [active])
+  return (
+    <li ref={element} className="editor-tab" data-tab={path} data-dirty={isDirty(document)}>
+      <button
+        title={path}
+        aria-current={active}
+        onClick={() => attempt(openDocument(path))}
+        onAuxClick={(event) => event.button === 1 && close()}
+      >
+        {document.readOnly && <Lock aria-label="Read-only" />}
+        {document.conflict && <TriangleAlert className="tone-warning" aria-label="Changed on disk" />}
+        {name}
+        {folder && <small className="muted">{splitPath(folder).name}</small>}
+        {isDirty(document) && <span className="dot" role="img" aria-label="Unsaved" />}
+      </button>
+      <button className="icon-button" aria-label={`Close ${path}`} onClick={close}>
+        <X />
+      </button>
+    </li>
+  )
+}
+
+function Conflict({ document: { path, conflict } }: { document: Document }): ReactNode {
+  const deleted = conflict === 'deleted'
+  return (
+    <Banner
+      tone="warning"
+      title={`${path} ${deleted ? 'was deleted' : 'changed on disk'}`}
+      advice={deleted ? undefined : 'You have unsaved edits in it.'}
+    >
+      <button className="button" onClick={() => attempt(deleted ? closeDocument(path) : revertDocument(path))}>
+        {deleted ? 'Close' : 'Load from disk'}
+      </button>
+      <button className="button" onClick={() => attempt(saveDocument(path, { overwrite: true }))}>
+        {deleted ? 'Save it again' : 'Overwrite with mine'}
+      </button>
+    </Banner>
+  )
+}
+
+export function EditorPane(): ReactNode {
+  const { documents, tabs, active } = useDocuments()
+  const open = tabs.flatMap((path) => documents.get(path) ?? [])
+  const shown = open.find(({ path }) => path === active)
+  return (
+    <section className="pane" aria-label="Editor">
+      <ul className="pane-header editor-tabs" aria-label="Open files">
+        {open.map((document) => (
+          <Tab key={document.path} document={document} active={document === shown} />
+        ))}
+      </ul>
+      {shown?.conflict && <Conflict document={shown} />}
+      {shown?.readOnly && <p className="note">Read-only. An installed module is changed at its source, because init replaces this copy.</p>}
+      {shown ? (
+        <Suspense>
+          <CodeEditor path={shown.path} readOnly={shown.readOnly} />
+        </Suspense>
+      ) : (
+        <Empty title="No file is open" advice="Click an edge in the graph to land on the line that made it.">
+          <button className="button" onClick={() => showSidebar('files')}>
+            Browse files
+          </button>
+        </Empty>
+      )}
+    </section>
+  )
+}

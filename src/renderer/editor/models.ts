@@ -1,0 +1,82 @@
+import { editor, MarkerSeverity, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
+import type { Diagnostic, Location, Position, Range } from '../../core/range'
+import { toCharacterColumn, toUnitColumn } from './columns'
+import { editDocument, useDocuments, type Document } from './documents'
+
+const SCHEME = 'whyform'
+const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, info: MarkerSeverity.Info }
+
+/** The text that each model was last given or last reported. Monaco evens out line ends, so its own text cannot tell. */
+const mirrored = new Map<string, string>()
+let mirroring = false
+
+export const uriOf = (path: string): Uri => Uri.from({ scheme: SCHEME, path: `/${path}` })
+export const pathOf = (uri: Uri): string => uri.path.slice(1)
+export const modelOf = (path: string): editor.ITextModel | null => editor.getModel(uriOf(path))
+
+function createModel({ path, text }: Document): void {
+  // JSON is close enough to an HCL expression to share its colours.
+  const model = editor.createModel(text, /\.(tofu|json|tftpl)$/.test(path) ? 'hcl' : undefined, uriOf(path))
+  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } })
+  model.onDidChangeContent(() => {
+    if (mirroring) return
+    const edited = model.getValue()
+    mirrored.set(path, edited)
+    editDocument(path, edited)
+  })
+}
+
+/** As an edit, so that Undo brings back what a reload replaced. */
+function replaceText(model: editor.ITextModel, text: string): void {
+  mirroring = true
+  model.pushStackElement()
+  model.pushEOL(text.includes('\r\n') ? editor.EndOfLineSequence.CRLF : editor.EndOfLineSequence.LF)
+  model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null)
+  model.pushStackElement()
+  mirroring = false
+}
+
+/** Keeps one Monaco model for each loaded document. */
+export function mirrorDocuments(): void {
+  const mirror = (): void => {
+    const { documents } = useDocuments.getState()
+    for (const path of mirrored.keys()) {
+      if (documents.has(path)) continue
+      mirrored.delete(path)
+      modelOf(path)?.dispose()
+    }
+    for (const document of documents.values()) {
+      if (mirrored.get(document.path) === document.text) continue
+      mirrored.set(document.path, document.text)
+      const model = modelOf(document.path)
+      if (model) replaceText(model, document.text)
+      else createModel(document)
+    }
+  }
+  mirror()
+  useDocuments.subscribe(mirror)
+}
+
+export function toEditorRange(model: editor.ITextModel, { start, end }: Range): IRange {
+  const columnOf = ({ line, column }: Position): number =>
+    toUnitColumn(line >= 1 && line <= model.getLineCount() ? model.getLineContent(line) : '', column)
+  return model.validateRange({
+    startLineNumber: start.line,
+    startColumn: columnOf(start),
+    endLineNumber: end.line,
+    endColumn: columnOf(end),
+  })
+}
+
+export function toLocation(model: editor.ITextModel, { lineNumber, column }: IPosition): Location {
+  return { filename: pathOf(model.uri), line: lineNumber, column: toCharacterColumn(model.getLineContent(lineNumber), column) }
+}
+
+export function markDiagnostics(model: editor.ITextModel, diagnostics: Diagnostic[]): void {
+  const markers = diagnostics.flatMap(({ severity, summary, detail, range }) =>
+    range?.filename === pathOf(model.uri)
+      ? [Object.assign({ severity: SEVERITIES[severity], message: `${summary}\n${detail}`.trim() }, toEditorRange(model, range))]
+      : [],
+  )
+  editor.setModelMarkers(model, SCHEME, markers)
+}

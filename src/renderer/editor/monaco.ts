@@ -1,0 +1,90 @@
+import 'monaco-editor/features/register.all'
+import 'monaco-editor/languages/definitions/hcl/register'
+import 'monaco-editor/languages/definitions/markdown/register'
+import 'monaco-editor/languages/definitions/shell/register'
+import 'monaco-editor/languages/definitions/yaml/register'
+import { editor } from 'monaco-editor/editor'
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
+import { useTheme } from '../state/theme'
+import { mirrorDocuments } from './models'
+import { registerNavigation } from './navigation'
+
+self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
+
+/** Monaco takes only hex colours, so the page resolves each of the theme's variables for it. */
+function colour(variable: string): string {
+  const probe = document.body.appendChild(document.createElement('span'))
+  probe.style.color = `var(--${variable})`
+  const channels = getComputedStyle(probe).color.match(/\d+/g) ?? []
+  probe.remove()
+  return `#${channels.map((channel) => Number(channel).toString(16).padStart(2, '0')).join('')}`
+}
+
+const TOKEN_COLOURS = {
+  '': 'text',
+  variable: 'text',
+  comment: 'text-muted',
+  delimiter: 'text-muted',
+  operator: 'text-muted',
+  type: 'accent',
+  keyword: 'accent',
+  string: 'create',
+  number: 'replace',
+}
+
+function applyTheme(): void {
+  const selection = `${colour('accent')}45`
+  editor.defineTheme('whyform', {
+    base: useTheme.getState() === 'dark' ? 'vs-dark' : 'vs',
+    inherit: true,
+    rules: Object.entries(TOKEN_COLOURS).map(([token, variable]) => ({ token, foreground: colour(variable) })),
+    colors: {
+      'editor.background': colour('surface'),
+      'editor.foreground': colour('text'),
+      'editor.lineHighlightBackground': `${colour('surface-hover')}80`,
+      'editor.selectionBackground': selection,
+      // A click on an edge selects text while the graph keeps the focus.
+      'editor.inactiveSelectionBackground': selection,
+      'editorLineNumber.foreground': colour('text-muted'),
+      'editorLineNumber.activeForeground': colour('text'),
+      'editorIndentGuide.background1': colour('border'),
+      'editorWidget.background': colour('surface-raised'),
+      'editorWidget.border': colour('border-strong'),
+      focusBorder: colour('accent'),
+    },
+  })
+  editor.setTheme('whyform')
+}
+
+applyTheme()
+useTheme.subscribe(applyTheme)
+mirrorDocuments()
+registerNavigation()
+
+export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
+  return editor.create(container, {
+    model: null,
+    automaticLayout: true,
+    fontFamily: getComputedStyle(container).getPropertyValue('--mono'),
+    fontSize: 12,
+    lineHeight: 19,
+    lineNumbersMinChars: 4,
+    lineDecorationsWidth: 2,
+    tabSize: 2,
+    padding: { top: 8, bottom: 8 },
+    wordWrap: 'on',
+    wrappingIndent: 'indent',
+    minimap: { enabled: false },
+    stickyScroll: { enabled: false },
+    bracketPairColorization: { enabled: false },
+    scrollbar: { verticalScrollbarSize: 10, useShadows: false },
+    overviewRulerBorder: false,
+    scrollBeyondLastLine: false,
+    selectionHighlight: false,
+    occurrencesHighlight: 'off',
+    renderWhitespace: 'none',
+    renderValidationDecorations: 'on',
+    fixedOverflowWidgets: true,
+    readOnlyMessage: { value: 'This file is read-only.' },
+  })
+}

@@ -1,0 +1,71 @@
+import '../widgets/widgets.css'
+import './shell.css'
+import type { ReactNode } from 'react'
+import { DetailsPane } from '../details/DetailsPane'
+import { EditorPane } from '../editor/EditorPane'
+import { GraphPane } from '../graph/GraphPane'
+import { Sidebar } from '../sidebar/Sidebar'
+import { useShell } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
+import { TopBar } from '../topbar/TopBar'
+import { Boundary } from '../widgets/Boundary'
+import { Modal } from '../widgets/Modal'
+import { Split } from '../widgets/Split'
+import { Banners } from './Banners'
+import { Welcome } from './Welcome'
+
+function QuestionDialog(): ReactNode {
+  const question = useShell((shell) => shell.question)
+  if (!question) return null
+  const { title, detail, choices, answer } = question
+  return (
+    <Modal title={title} detail={detail} onClose={() => answer(null)}>
+      <footer>
+        <button className="button" onClick={() => answer(null)}>
+          Cancel
+        </button>
+        {choices.map((choice) => (
+          <button key={choice} className={choice === choices.at(-1) ? 'button primary' : 'button'} onClick={() => answer(choice)}>
+            {choice}
+          </button>
+        ))}
+      </footer>
+    </Modal>
+  )
+}
+
+function Panes(): ReactNode {
+  const root = useWorkbench(({ workspace }) => workspace?.root)
+  return (
+    <Split name="the sidebar" firstSize="260px">
+      <Boundary>
+        <Sidebar />
+      </Boundary>
+      <Split name="the details" orientation="vertical" firstSize="70%">
+        <Split name="the editor" firstSize="43%">
+          <Boundary>
+            <EditorPane />
+          </Boundary>
+          <Boundary key={root}>
+            <GraphPane />
+          </Boundary>
+        </Split>
+        <Boundary>
+          <DetailsPane />
+        </Boundary>
+      </Split>
+    </Split>
+  )
+}
+
+export function App(): ReactNode {
+  const folder = useWorkbench(({ workspace }) => workspace?.folder)
+  return (
+    <div className="app">
+      <TopBar />
+      <Banners />
+      <main>{folder === undefined ? <Welcome /> : <Panes key={folder} />}</main>
+      <QuestionDialog />
+    </div>
+  )
+}

@@ -1,0 +1,69 @@
+import { X } from 'lucide-react'
+import { useState, type ReactNode } from 'react'
+import type { Severity } from '../../core/range'
+import type { Problem, WorkspaceState } from '../../shared/api'
+import { useShell } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
+import { Banner } from '../widgets/Banner'
+import { countOf } from '../widgets/format'
+import { CommandButton } from './CommandButton'
+import { TRUST_ADVICE } from './commands'
+
+function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: Severity; onDismiss?: () => void }): ReactNode {
+  const [dismissed, setDismissed] = useState(false)
+  if (dismissed) return null
+  return (
+    <Banner tone={tone} title={problem.title} advice={problem.advice}>
+      {problem.remedy && <CommandButton command={problem.remedy} look="button primary" />}
+      <button className="icon-button" aria-label="Dismiss" onClick={onDismiss ?? (() => setDismissed(true))}>
+        <X />
+      </button>
+    </Banner>
+  )
+}
+
+function noticesOf({ trusted, overview, problem, activity }: WorkspaceState): { problem: Problem; tone: Severity }[] {
+  const notices: { problem: Problem; tone: Severity }[] = []
+  if (problem && problem.remedy !== 'trust') notices.push({ problem, tone: 'warning' })
+  if (!trusted && overview?.files.length) {
+    notices.push({
+      problem: { code: 'untrusted', title: 'Trust this folder to see its plan', advice: TRUST_ADVICE, remedy: 'trust' },
+      tone: 'info',
+    })
+  }
+  const missing = overview?.missingModules ?? []
+  if (missing[0] && problem?.remedy !== 'init' && activity?.kind !== 'init') {
+    const names = missing.length === 1 ? missing[0].address : `${missing[0].address} and ${countOf(missing.length - 1, 'other')}`
+    const advice = `The graph cannot see inside ${names} until init has run.`
+    notices.push({
+      problem: { code: 'missing-modules', title: `${countOf(missing.length, 'module')} not installed`, advice, remedy: 'init' },
+      tone: 'info',
+    })
+  }
+  return notices
+}
+
+export function Banners(): ReactNode {
+  const { workspace, storeProblem } = useWorkbench()
+  const connected = useShell((shell) => shell.connected)
+  const failure = useShell((shell) => shell.failure)
+  if (!connected) {
+    return (
+      <Banner
+        tone="error"
+        title="Connection lost"
+        advice="Whyform keeps trying, and this page keeps your edits. If whyform serve was restarted, open the address that it printed."
+      />
+    )
+  }
+  return (
+    <>
+      {failure && <ProblemBanner problem={failure} tone="error" onDismiss={() => useShell.setState({ failure: null })} />}
+      {storeProblem && <ProblemBanner problem={storeProblem} tone="warning" />}
+      {workspace &&
+        noticesOf(workspace).map((notice) => (
+          <ProblemBanner key={`${workspace.folder} ${workspace.root} ${notice.problem.title}`} {...notice} />
+        ))}
+    </>
+  )
+}

@@ -1,0 +1,19 @@
+import type { LucideIcon } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { describeCommand, runCommand, type CommandId } from './commands'
+
+interface Props {
+  command: CommandId
+  icon?: LucideIcon
+  look?: 'button' | 'button primary' | 'icon-button'
+}
+
+export function CommandButton({ command, icon: Icon, look = 'button' }: Props): ReactNode {
+  const { title, keys } = describeCommand(command)
+  return (
+    <button className={look} aria-label={title} title={keys ? `${title} (${keys})` : title} onClick={() => runCommand(command)}>
+      {Icon && <Icon />}
+      {look !== 'icon-button' && title}
+    </button>
+  )
+}

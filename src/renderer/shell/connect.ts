@@ -1,0 +1,76 @@
+import type { WorkbenchState, WorkspaceState } from '../../shared/api'
+import { ask, backend } from '../backend'
+import { followDisk, hasUnsentDrafts, openDocument, resetDocuments, resumeDocuments, sendDrafts } from '../editor/documents'
+import { useSelection } from '../state/selection'
+import { attempt, showDetails, useShell } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
+import { splitPath } from '../widgets/format'
+import { runCommand } from './commands'
+
+const OUTPUT_LINES_KEPT = 5000
+
+async function resumeWorkspace(): Promise<void> {
+  useShell.setState({ output: await ask('output', {}) })
+  await resumeDocuments()
+}
+
+/** The root's `main.tf`, or else its first configuration file. */
+function entryFileOf({ root, overview }: WorkspaceState): string | undefined {
+  const files = overview?.files.filter((path) => (splitPath(path).folder || '.') === root && /\.(tf|tofu)(\.json)?$/.test(path))
+  return files?.find((path) => splitPath(path).name.startsWith('main.')) ?? files?.[0]
+}
+
+let awaitingEntryFile = false
+
+function receiveState(state: WorkbenchState): void {
+  const before = useWorkbench.getState().workspace
+  const { workspace } = state
+  const otherFolder = workspace?.folder !== before?.folder
+  if (otherFolder) resetDocuments()
+  if (otherFolder || workspace?.root !== before?.root) {
+    useSelection.setState(useSelection.getInitialState())
+    useShell.setState({ output: [], failure: null })
+    awaitingEntryFile = true
+    if (workspace) attempt(resumeWorkspace())
+  }
+  useWorkbench.setState(state)
+  document.title = workspace ? `${workspace.name} – Whyform` : 'Whyform'
+
+  const entryFile = awaitingEntryFile && workspace && entryFileOf(workspace)
+  if (!entryFile) return
+  awaitingEntryFile = false
+  attempt(openDocument(entryFile))
+}
+
+async function reconnect(): Promise<void> {
+  useShell.setState({ failure: null })
+  receiveState(await ask('state', {}))
+  if (useWorkbench.getState().workspace) await resumeWorkspace()
+}
+
+/** Ties the stores to the host and to each other. Resolves once the host has answered or failed to. */
+export async function connect(): Promise<void> {
+  backend.on('state', receiveState)
+  backend.on('command', ({ id }) => runCommand(id))
+  backend.on('fileChanged', ({ path, version }) => attempt(followDisk(path, version)))
+  backend.on('output', ({ lines, reset }) =>
+    useShell.setState(({ output }) => ({ output: [...(reset ? [] : output), ...lines].slice(-OUTPUT_LINES_KEPT) })),
+  )
+  backend.on('connection', ({ connected }) => {
+    if (connected && !useShell.getState().connected) attempt(reconnect())
+    useShell.setState({ connected })
+  })
+  useSelection.subscribe(({ revealed, subject }, before) => {
+    if (revealed && revealed !== before.revealed) attempt(openDocument(revealed.range.filename))
+    if (subject && subject !== before.subject) showDetails('details')
+  })
+  // The host keeps the drafts that it has heard of, so only the others need to hold the window open.
+  addEventListener('beforeunload', (event) => {
+    if (!hasUnsentDrafts()) return
+    attempt(sendDrafts())
+    event.preventDefault()
+  })
+  const first = ask('state', {}).then(receiveState)
+  attempt(first)
+  await Promise.allSettled([first])
+}

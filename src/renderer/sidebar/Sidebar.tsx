@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react'
+import { useDiagnostics, usePlan } from '../state/plan'
+import { showSidebar, useShell } from '../state/shell'
+import { TabbedPane } from '../widgets/TabbedPane'
+import { ChangeList } from './ChangeList'
+import { FileTree } from './FileTree'
+import { ProblemList } from './ProblemList'
+import './sidebar.css'
+
+export function Sidebar(): ReactNode {
+  const active = useShell((shell) => shell.sidebarTab)
+  const plan = usePlan()
+  const diagnostics = useDiagnostics()
+  return (
+    <TabbedPane
+      label="Sidebar"
+      active={active}
+      onChange={showSidebar}
+      tabs={[
+        {
+          id: 'changes',
+          title: 'Changes',
+          badge: plan?.changes[0] && <span className="pill">{plan.changes.length}</span>,
+          content: <ChangeList plan={plan} />,
+        },
+        { id: 'files', title: 'Files', content: <FileTree /> },
+        {
+          id: 'problems',
+          title: 'Problems',
+          badge: diagnostics[0] && <span className={`pill tone-${diagnostics[0].severity}`}>{diagnostics.length}</span>,
+          content: <ProblemList diagnostics={diagnostics} />,
+        },
+      ]}
+    />
+  )
+}

@@ -1,0 +1,55 @@
+import { create } from 'zustand'
+import type { Problem } from '../../shared/api'
+import { problemOf } from '../backend'
+
+export type SidebarTab = 'changes' | 'files' | 'problems'
+export type DetailsTab = 'details' | 'output' | 'check'
+
+interface Question {
+  title: string
+  detail: string
+  /** The last one is the default. */
+  choices: readonly string[]
+  answer: (choice: string | null) => void
+}
+
+interface Shell {
+  connected: boolean
+  /** Why the user's last action failed. */
+  failure: Problem | null
+  question: Question | null
+  settingsOpen: boolean
+  sidebarTab: SidebarTab
+  detailsTab: DetailsTab
+  output: string[]
+}
+
+export const useShell = create<Shell>(() => ({
+  connected: true,
+  failure: null,
+  question: null,
+  settingsOpen: false,
+  sidebarTab: 'changes',
+  detailsTab: 'details',
+  output: [],
+}))
+
+export const showSidebar = (sidebarTab: SidebarTab): void => useShell.setState({ sidebarTab })
+export const showDetails = (detailsTab: DetailsTab): void => useShell.setState({ detailsTab })
+
+/** Runs work that nobody waits for, and shows its failure. */
+export function attempt(work: Promise<unknown> | void): void {
+  Promise.resolve(work).catch((error: unknown) => useShell.setState({ failure: problemOf(error) }))
+}
+
+/** Resolves to `null` when the user cancels. */
+export function askUser<const Choice extends string>(title: string, detail: string, choices: readonly Choice[]): Promise<Choice | null> {
+  useShell.getState().question?.answer(null)
+  return new Promise((resolve) => {
+    const answer = (given: string | null): void => {
+      useShell.setState({ question: null })
+      resolve(choices.find((choice) => choice === given) ?? null)
+    }
+    useShell.setState({ question: { title, detail, choices, answer } })
+  })
+}

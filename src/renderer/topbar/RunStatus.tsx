@@ -1,0 +1,65 @@
+import { LoaderCircle, Play, Square } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { ACTION_SYMBOLS, type Action } from '../../core/plan/result'
+import type { PlanStatus, WorkspaceState } from '../../shared/api'
+import { CommandButton } from '../shell/CommandButton'
+import { showDetails, showSidebar } from '../state/shell'
+import { Elapsed } from '../widgets/Elapsed'
+
+const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
+const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
+const ACTIVITY_NAMES = { init: 'Initialising', plan: 'Planning', graph: 'Checking the graph' }
+
+function PlanSummary({ plan: { counts, status, stale, source, finishedAt } }: { plan: PlanStatus }): ReactNode {
+  const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
+  const failed = status === 'failed'
+  return (
+    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'problems' : 'changes')}>
+      {failed ? <span className="tone-error">Plan failed</span> : <span className="muted">Plan</span>}
+      {!failed &&
+        actions.map((action) => (
+          <b key={action} className={counts[action] > 0 ? `tone-${action}` : 'muted'} title={`${counts[action]} to ${action}`}>
+            {ACTION_SYMBOLS[action] + counts[action]}
+          </b>
+        ))}
+      <span className="muted">
+        {source === 'cache' && 'cached, '}
+        <Elapsed since={finishedAt} /> ago
+      </span>
+      {status === 'partial' && (
+        <span className="pill tone-warning" title="Terraform did not plan everything">
+          partial
+        </span>
+      )}
+      {stale && (
+        <span className="pill tone-warning" title="The files or settings have changed since this plan">
+          stale
+        </span>
+      )}
+    </button>
+  )
+}
+
+export function RunStatus({ workspace: { activity, plan } }: { workspace: WorkspaceState }): ReactNode {
+  return (
+    <>
+      {activity && (
+        <button
+          className="quiet-button activity muted"
+          data-activity={activity.kind}
+          title={activity.message}
+          onClick={() => showDetails('output')}
+        >
+          <LoaderCircle />
+          <span>
+            {ACTIVITY_NAMES[activity.kind]} <Elapsed since={activity.startedAt} />
+          </span>
+          <span className="ellipsis">{activity.message}</span>
+        </button>
+      )}
+      {activity && <CommandButton command="cancel" icon={Square} look="icon-button" />}
+      {plan && <PlanSummary plan={plan} />}
+      <CommandButton command="plan" icon={Play} />
+    </>
+  )
+}

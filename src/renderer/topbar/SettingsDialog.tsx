@@ -1,0 +1,130 @@
+import { useState, type ReactNode } from 'react'
+import type { RootSettings, WorkspaceState } from '../../shared/api'
+import { ask } from '../backend'
+import { useQuery } from '../state/query'
+import { attempt, useShell } from '../state/shell'
+import { Modal } from '../widgets/Modal'
+
+export const FLAVOUR_NAMES = { terraform: 'Terraform', tofu: 'OpenTofu' }
+const BINARIES = ['auto', 'terraform', 'tofu'] as const
+
+const close = (): void => useShell.setState({ settingsOpen: false })
+
+function Toggle({
+  label,
+  hint,
+  checked,
+  onChange,
+}: {
+  label: string
+  hint?: string
+  checked: boolean
+  onChange: (checked: boolean) => void
+}): ReactNode {
+  return (
+    <label className="toggle">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      <span>
+        {label}
+        {hint && <small className="muted">{hint}</small>}
+      </span>
+    </label>
+  )
+}
+
+function VarFiles({ chosen, onChange }: { chosen: string[]; onChange: (varFiles: string[]) => void }): ReactNode {
+  const files = useQuery('listFiles', {}, (workspace) => workspace.treeRevision).value ?? []
+  const offered = files.filter((path) => /\.tfvars(\.json)?$/.test(path) && !chosen.includes(path))
+  return (
+    <fieldset>
+      <legend>Variable files</legend>
+      <small className="muted">Later files win. The root’s terraform.tfvars and *.auto.tfvars always load.</small>
+      {chosen.map((path) => (
+        <Toggle key={path} label={path} checked onChange={() => onChange(chosen.filter((other) => other !== path))} />
+      ))}
+      <select
+        className="input"
+        aria-label="Add a variable file"
+        value=""
+        disabled={offered.length === 0}
+        onChange={(event) => onChange([...chosen, event.target.value])}
+      >
+        <option value="">{offered.length > 0 ? 'Add a file…' : 'No other .tfvars file in this folder'}</option>
+        {offered.map((path) => (
+          <option key={path}>{path}</option>
+        ))}
+      </select>
+    </fieldset>
+  )
+}
+
+export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): ReactNode {
+  const [settings, setSettings] = useState(workspace.settings)
+  const [trusted, setTrusted] = useState(workspace.trusted)
+  const change = (changes: Partial<RootSettings>): void => setSettings({ ...settings, ...changes })
+
+  // Trust goes first when it is withdrawn and last when it is given, so that no plan runs on the wrong settings.
+  async function save(): Promise<void> {
+    close()
+    if (workspace.trusted && !trusted) await ask('setTrust', { trusted })
+    await ask('updateSettings', settings)
+    if (!workspace.trusted && trusted) await ask('setTrust', { trusted })
+  }
+
+  return (
+    <Modal title="Settings" detail={`Remembered for ${workspace.root === '.' ? workspace.name : workspace.root}.`} onClose={close}>
+      <form className="settings" action={() => attempt(save())}>
+        <div className="settings-pair">
+          <label>
+            Program
+            <select
+              className="input"
+              value={settings.binary}
+              onChange={(event) => change({ binary: BINARIES[event.target.selectedIndex] })}
+            >
+              {BINARIES.map((binary) => (
+                <option key={binary} value={binary}>
+                  {binary === 'auto' ? 'Whichever is installed' : FLAVOUR_NAMES[binary]}
+                </option>
+              ))}
+            </select>
+          </label>
+          <label>
+            Workspace
+            <input
+              className="input"
+              placeholder="As selected in Terraform"
+              value={settings.workspace ?? ''}
+              onChange={(event) => change({ workspace: event.target.value.trim() || null })}
+            />
+          </label>
+        </div>
+        <VarFiles chosen={settings.varFiles} onChange={(varFiles) => change({ varFiles })} />
+        <Toggle
+          label="Plan on save"
+          hint="Saves in other editors count too."
+          checked={settings.planOnSave}
+          onChange={(planOnSave) => change({ planOnSave })}
+        />
+        <Toggle
+          label="Refresh before planning"
+          hint="Slower, but sees changes made outside Terraform."
+          checked={settings.refresh}
+          onChange={(refresh) => change({ refresh })}
+        />
+        <Toggle
+          label="Trust this folder"
+          hint="Lets Whyform run Terraform in any of its root modules."
+          checked={trusted}
+          onChange={setTrusted}
+        />
+        <footer>
+          <button type="button" className="button" onClick={close}>
+            Cancel
+          </button>
+          <button className="button primary">Save settings</button>
+        </footer>
+      </form>
+    </Modal>
+  )
+}

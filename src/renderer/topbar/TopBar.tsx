@@ -1,0 +1,95 @@
+import { ChevronRight, Moon, Settings, Sun, Waypoints } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { WorkspaceState } from '../../shared/api'
+import { ask, backend } from '../backend'
+import { CommandButton } from '../shell/CommandButton'
+import { describeCommand, runCommand, type CommandId } from '../shell/commands'
+import { attempt, useShell } from '../state/shell'
+import { useTheme } from '../state/theme'
+import { useWorkbench } from '../state/workbench'
+import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
+import { RunStatus } from './RunStatus'
+import { FLAVOUR_NAMES, SettingsDialog } from './SettingsDialog'
+import './topbar.css'
+
+const FOLDER_COMMANDS: CommandId[] = ['save', 'save-all', 'init', ...(backend.desktop ? ['open-folder' as const] : []), 'close-folder']
+
+function Place({ workspace: { name, folder, root, roots, settings, workspaces } }: { workspace: WorkspaceState }): ReactNode {
+  const rootLabel = (path: string): string => (path === '.' ? 'top folder' : path)
+  return (
+    <>
+      <Menu title={folder} label={<strong>{name}</strong>}>
+        {FOLDER_COMMANDS.map((id) => {
+          const { title, keys } = describeCommand(id)
+          return <MenuItem key={id} label={title} hint={keys} onSelect={() => runCommand(id)} />
+        })}
+      </Menu>
+      {roots.some((path) => path !== '.') && (
+        <>
+          <ChevronRight className="muted" />
+          <Menu title="Root module" label={rootLabel(root)}>
+            <MenuChoices
+              value={root}
+              options={roots.map((value) => ({ value, label: rootLabel(value) }))}
+              onChange={(chosen) => attempt(ask('selectRoot', { root: chosen }))}
+            />
+          </Menu>
+        </>
+      )}
+      <Menu
+        title="Terraform workspace"
+        label={
+          <>
+            <span className="muted">workspace</span>{' '}
+            {settings.workspace ?? (workspaces.length > 1 ? 'as selected' : (workspaces[0] ?? 'as selected'))}
+          </>
+        }
+      >
+        <MenuChoices
+          value={settings.workspace ?? ''}
+          options={[{ value: '', label: 'As selected in Terraform' }, ...workspaces.map((value) => ({ value, label: value }))]}
+          onChange={(chosen) => attempt(ask('updateSettings', { workspace: chosen || null }))}
+        />
+      </Menu>
+    </>
+  )
+}
+
+function Watching({ workspace: { trusted, terraform, settings } }: { workspace: WorkspaceState }): ReactNode {
+  const connected = useShell((shell) => shell.connected)
+  const watching = connected && trusted && terraform !== null && settings.planOnSave
+  const reason = !connected ? 'offline' : !trusted ? 'not trusted' : terraform ? 'manual plans' : 'graph only'
+  return (
+    <>
+      {terraform && <span className="topbar-fact">{`${FLAVOUR_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
+      <span className="topbar-fact" title={watching ? 'Every save runs a plan' : 'Saving does not run a plan'}>
+        <span className={watching ? 'dot tone-create' : 'dot'} />
+        {watching ? 'watching' : reason}
+      </span>
+    </>
+  )
+}
+
+export function TopBar(): ReactNode {
+  const workspace = useWorkbench((state) => state.workspace)
+  const settingsOpen = useShell((shell) => shell.settingsOpen)
+  const theme = useTheme()
+  return (
+    <header className="topbar">
+      <Waypoints className="topbar-logo" />
+      {workspace ? (
+        <>
+          <Place workspace={workspace} />
+          <Watching workspace={workspace} />
+          <span className="topbar-gap" />
+          <RunStatus workspace={workspace} />
+          <CommandButton command="settings" icon={Settings} look="icon-button" />
+          {settingsOpen && <SettingsDialog workspace={workspace} />}
+        </>
+      ) : (
+        <strong className="topbar-gap">Whyform</strong>
+      )}
+      <CommandButton command="toggle-theme" icon={theme === 'dark' ? Sun : Moon} look="icon-button" />
+    </header>
+  )
+}

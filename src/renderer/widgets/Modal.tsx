@@ -1,0 +1,27 @@
+import * as Dialog from '@radix-ui/react-dialog'
+import type { ReactNode } from 'react'
+
+export function Modal({
+  title,
+  detail,
+  onClose,
+  children,
+}: {
+  title: string
+  detail: string
+  onClose: () => void
+  children: ReactNode
+}): ReactNode {
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="modal-overlay" />
+        <Dialog.Content className="modal">
+          <Dialog.Title>{title}</Dialog.Title>
+          <Dialog.Description className="muted">{detail}</Dialog.Description>
+          {children}
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}

@@ -42,7 +42,7 @@ export default {
     forbid(
       'one-terraform-runner',
       'Only src/main/terraform starts Terraform; the launcher starts Electron.',
-      { pathNot: '^src/main/(terraform/|cli/launch\\.ts$)' },
+      { pathNot: '^src/main/(terraform/|cli/electron\\.ts$)' },
       { path: '^(node:)?child_process$|(^|node_modules/)execa(/|$)' },
     ),
     forbid('no-cycles', 'Data flows one way.', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

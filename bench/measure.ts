@@ -1,0 +1,29 @@
+import { execa } from 'execa'
+import pidusage from 'pidusage'
+
+const SAMPLE_INTERVAL_MS = 20
+
+export interface Measurement {
+  seconds: number
+  /** The largest resident size among the samples. */
+  megabytes: number
+}
+
+async function measureOnce([program, ...args]: string[]): Promise<Measurement> {
+  const child = execa(program!, args, { stdout: 'ignore' })
+  let bytes = 0
+  const sampler = setInterval(() => {
+    pidusage(child.pid!, (error, usage) => {
+      if (!error) bytes = Math.max(bytes, usage.memory)
+    })
+  }, SAMPLE_INTERVAL_MS)
+  const { durationMs } = await child.finally(() => clearInterval(sampler))
+  return { seconds: durationMs / 1000, megabytes: bytes / 2 ** 20 }
+}
+
+/** Runs the whole process `runs` times, and returns the run with the median time. */
+export async function measure(command: string[], runs: number): Promise<Measurement> {
+  const results: Measurement[] = []
+  while (results.length < runs) results.push(await measureOnce(command))
+  return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)]!
+}

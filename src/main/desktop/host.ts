@@ -1,0 +1,68 @@
+import { app, dialog, Menu } from 'electron'
+import type { Events, Reply, WorkbenchState } from '../../shared/api'
+import { CHANNELS } from '../../shared/channels'
+import { bundledPaths, dataHome } from '../paths'
+import { createWorkbench } from '../workbench/workbench'
+import { userEnvironment } from './environment'
+import { answer } from './ipc'
+import { menuTemplate } from './menu'
+import { BUNDLED_PAGE } from './policy'
+import type { Target } from './target'
+import { createWindow } from './window'
+
+export interface Host {
+  /** Brings the window forward, and opens the target in it. */
+  open(target: Target): Promise<void>
+  close(): Promise<void>
+}
+
+/** Joins one window to one workbench. */
+export async function startHost(): Promise<Host> {
+  const { workerPath, examplesDir, rendererDir } = bundledPaths()
+  const workbench = createWorkbench({ home: dataHome(), workerPath, examplesDir, env: await userEnvironment() })
+  const window = createWindow(rendererDir)
+  const page = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || BUNDLED_PAGE
+
+  function send(name: keyof Events, payload: unknown): void {
+    if (!window.isDestroyed()) window.webContents.send(`${CHANNELS.event}:${name}`, payload)
+  }
+
+  async function open({ folder, example }: Target): Promise<void> {
+    if (window.isMinimized()) window.restore()
+    window.focus()
+    let reply: Reply<unknown> | undefined
+    if (folder !== undefined) reply = await workbench.handle('openFolder', { path: folder })
+    else if (example !== undefined) reply = await workbench.handle('openExample', { id: example })
+    if (reply?.ok === false) dialog.showErrorBox(reply.problem.title, reply.problem.advice)
+  }
+
+  let shownMenu = ''
+  function showMenu({ recent, workspace }: WorkbenchState): void {
+    const model = { platform: process.platform, recent, hasFolder: workspace !== null }
+    // State changes with every keystroke, and replacing the menu closes it.
+    if (JSON.stringify(model) === shownMenu) return
+    shownMenu = JSON.stringify(model)
+    const template = menuTemplate(model, { command: (id) => send('command', { id }), openRecent: (folder) => void open({ folder }) })
+    Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+  }
+
+  answer(CHANNELS.request, page, (...request: Parameters<typeof workbench.handle>) => workbench.handle(...request))
+  answer(CHANNELS.chooseFolder, page, async () => {
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory'] })
+    return filePaths[0] ?? null
+  })
+  workbench.onEvent((name, payload) => {
+    send(name, payload)
+    if (name === 'state') showMenu(payload as WorkbenchState)
+  })
+  // Left alone, Electron answers a page's `beforeunload` by silently refusing to close.
+  window.webContents.on('will-prevent-unload', (event) => {
+    const question = { type: 'question' as const, message: 'Some files are not saved.', buttons: ['Keep Editing', 'Close'], cancelId: 0 }
+    if (dialog.showMessageBoxSync(window, question) === 1) event.preventDefault()
+  })
+
+  const state = await workbench.handle('state', {})
+  if (state.ok) showMenu(state.value as WorkbenchState)
+  await window.loadURL(page)
+  return { open, close: () => workbench.close() }
+}

@@ -1,0 +1,10 @@
+import { ipcMain } from 'electron'
+import { isTrustedFrame } from './policy'
+
+/** The only use of `ipcMain`, so that no channel can skip the check on its sender. */
+export function answer<Args extends unknown[]>(channel: string, page: string, handler: (...args: Args) => Promise<unknown>): void {
+  ipcMain.handle(channel, (event, ...args) => {
+    if (!isTrustedFrame(event.senderFrame, page)) throw new Error(`${channel} answers only Whyform's own page.`)
+    return handler(...(args as Args))
+  })
+}

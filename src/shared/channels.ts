@@ -1,0 +1,6 @@
+/** The IPC channels between the desktop shell and its preload. */
+export const CHANNELS = {
+  request: 'whyform:request',
+  event: 'whyform:event',
+  chooseFolder: 'whyform:choose-folder',
+} as const

@@ -1,0 +1,103 @@
+import { rm } from 'node:fs/promises'
+import path from 'node:path'
+import { expect, test } from '../support/browser'
+
+const block = (name: string) => `resource "terraform_data" "${name}" {}\n`
+
+test('a clean file follows the disk, and one with edits asks', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('first') })
+  await expect(workbench.editor).toContainText('first')
+  await workbench.write('main.tf', block('second'))
+  await expect(workbench.editor).toContainText('second')
+
+  await workbench.append('# mine')
+  await workbench.write('main.tf', block('third'))
+  await expect(page.getByRole('alert').filter({ hasText: 'main.tf changed on disk' })).toBeVisible()
+  await page.keyboard.press('ControlOrMeta+s')
+  await page.getByRole('button', { name: 'Load from disk' }).click()
+  await expect(workbench.editor).toContainText('third')
+  expect(await workbench.read('main.tf')).toBe(block('third'))
+
+  await workbench.append('# mine again')
+  await workbench.write('main.tf', block('fourth'))
+  await page.getByRole('button', { name: 'Overwrite with mine' }).click()
+  await expect.poll(() => workbench.read('main.tf')).toBe(`${block('third')}# mine again`)
+  await expect(workbench.activeTab).toHaveAttribute('data-dirty', 'false')
+
+  await rm(path.join(workbench.folder, 'main.tf'))
+  await page.getByRole('button', { name: 'Save it again' }).click()
+  await expect(page.getByText('main.tf was deleted')).toBeHidden()
+  expect(await workbench.read('main.tf')).toContain('# mine again')
+})
+
+test('the graph follows a draft, which outlives a restart and is discarded only on request', async ({ workbench }) => {
+  let page = await workbench.open({ 'main.tf': block('saved') })
+  const typed = '[data-node="terraform_data.typed"]'
+  await workbench.append(block('typed'))
+  await expect(page.locator(typed)).toBeVisible()
+
+  page = await workbench.restart()
+  await expect(workbench.editor).toContainText('typed')
+  await page.getByRole('button', { name: 'Close main.tf' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click()
+  await expect(workbench.activeTab).toHaveAttribute('data-dirty', 'true')
+  await expect(page.locator(typed)).toBeVisible()
+
+  await page.getByRole('button', { name: 'Close main.tf' }).click()
+  await page.getByRole('button', { name: 'Discard edits' }).click()
+  await expect(page.locator(typed)).toBeHidden()
+  expect(await workbench.read('main.tf')).toBe(block('saved'))
+})
+
+test('saving on close keeps CRLF line ends', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': 'locals {\r\n}\r\n' })
+  await workbench.append('# one\n# two\n')
+  await page.getByRole('button', { name: 'Close main.tf' }).click()
+  await page.getByRole('button', { name: 'Save', exact: true }).click()
+  await expect(page.getByText('No file is open')).toBeVisible()
+  expect(await workbench.read('main.tf')).toBe('locals {\r\n}\r\n# one\r\n# two\r\n')
+})
+
+test('hover, definition and references cross modules on a line with emoji', async ({ workbench }) => {
+  const page = await workbench.open({
+    'main.tf': `module "net" {\n  source = "./net"\n}\noutput "o" { value = ["${'🌍'.repeat(12)}", module.net.zone] }\n`,
+    'net/main.tf': `${block('a')}output "zone" { value = terraform_data.a.id }\n`,
+  })
+  const reference = workbench.editor.getByText('zone')
+  await reference.hover()
+  await expect(page.locator('.monaco-hover:visible')).toContainText('zone')
+  await reference.click()
+  await page.keyboard.press('F12')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'net/main.tf')
+  await expect.poll(() => workbench.selectedText()).toContain('output "zone"')
+
+  await page.keyboard.press('Shift+F12')
+  await expect(page.locator('.peekview-widget')).toContainText('module.net.zone')
+})
+
+test('a syntax error is marked and listed while it is being typed', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('standing') })
+  await workbench.append('locals {\n  a = = 1\n}\n')
+  await expect(page.locator('.squiggly-error').first()).toBeVisible()
+  await page.getByRole('tab', { name: 'Problems' }).click()
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('main.tf:3')
+  await expect(page.locator('[data-node="terraform_data.standing"]')).toBeVisible()
+})
+
+test('an installed module is read-only, and a missing one offers init', async ({ workbench }) => {
+  const call = (name: string) => `module "${name}" {\n  source = "example/${name}/null"\n}\n`
+  const page = await workbench.open({
+    'main.tf': `${call('here')}${call('absent')}output "o" { value = module.here.zone }\n`,
+    '.terraform/modules/modules.json': JSON.stringify({
+      Modules: [{ Key: 'here', Source: 'registry.terraform.io/example/here/null', Version: '1.0.0', Dir: '.terraform/modules/here' }],
+    }),
+    '.terraform/modules/here/main.tf': 'output "zone" { value = 1 }\n',
+  })
+  await expect(page.getByRole('status').filter({ hasText: 'module.absent' }).getByRole('button', { name: 'Run init' })).toBeVisible()
+  await workbench.editor.getByText('zone').click()
+  await page.keyboard.press('F12')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', '.terraform/modules/here/main.tf')
+  await workbench.append('x')
+  await expect(page.locator('.monaco-editor-overlaymessage')).toContainText('read-only')
+  await expect(workbench.activeTab).toHaveAttribute('data-dirty', 'false')
+})

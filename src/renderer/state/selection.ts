@@ -1,9 +1,12 @@
 import { create } from 'zustand'
 import type { Location, Range } from '../../core/range'
-import type { ViewEdge } from '../../core/view/types'
+import type { ViewEdge, ViewOptions } from '../../core/view/types'
 
 /** What the details pane describes. */
-export type Subject = { kind: 'node'; address: string } | { kind: 'edge'; edge: ViewEdge } | { kind: 'path'; from: string; to: string }
+export type Subject =
+  | { kind: 'node'; address: string }
+  | { kind: 'edge'; edge: ViewEdge; view: ViewOptions }
+  | { kind: 'path'; from: string; to: string }
 
 interface Selection {
   subject: Subject | null

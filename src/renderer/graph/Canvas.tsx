@@ -1,0 +1,85 @@
+import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } from 'react'
+import { useQuery } from '../state/query'
+import { useSelection } from '../state/selection'
+import { Camera } from './camera'
+import { EdgeShape } from './EdgeShape'
+import { handleKey } from './keys'
+import { ModuleFrame, NodeShape } from './NodeShape'
+import type { Picture } from './picture'
+import { useGraph } from './store'
+
+interface Props {
+  picture: Picture
+  camera: Camera | undefined
+  onCamera: (camera: Camera) => void
+}
+
+export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
+  const { view, layout, options } = picture
+  const svg = useRef<SVGSVGElement>(null)
+  const scene = useRef<SVGGElement>(null)
+  const framed = useRef<{ picture: Picture; camera: Camera }>(undefined)
+  const [focused, setFocused] = useState<string>()
+  const subject = useSelection((state) => state.subject)
+  const cursor = useSelection((state) => state.cursor)
+  const requested = useGraph((state) => state.options)
+  const { value: highlight } = useQuery('viewHighlight', cursor && requested === options ? { view: options, at: cursor } : null)
+
+  useLayoutEffect(() => {
+    if (!svg.current || !scene.current) return undefined
+    const created = new Camera(svg.current, scene.current)
+    onCamera(created)
+    return () => created.dispose()
+  }, [onCamera])
+
+  useLayoutEffect(() => {
+    if (!camera) return
+    const before = framed.current?.camera === camera ? framed.current.picture : undefined
+    framed.current = { picture, camera }
+    if (before?.options !== options) camera.fit(layout, layout.boxes.get(useGraph.getState().attention ?? ''))
+    else if (before.layout !== layout) camera.follow(before.layout, layout)
+  }, [camera, picture, options, layout])
+
+  const selectedNode = subject?.kind === 'node' ? subject.address : undefined
+  const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
+  const current = [focused, selectedNode, view.nodes[0]?.id].find((id) => id !== undefined && layout.boxes.has(id))
+  const litNodes = new Set(highlight?.nodes)
+  const litEdges = new Set(highlight?.edges)
+  const placed = view.nodes.flatMap((node) => {
+    const box = layout.boxes.get(node.id)
+    return box ? [{ node, box }] : []
+  })
+  const noteFocus = ({ target }: FocusEvent<SVGElement>): void => setFocused((id) => target.dataset.node ?? id)
+
+  return (
+    <svg
+      ref={svg}
+      className="graph-canvas"
+      role="group"
+      aria-label="Dependency graph. Arrow keys move between nodes."
+      tabIndex={-1}
+      onFocus={noteFocus}
+      onKeyDown={(event) => camera && handleKey(event, picture, camera, current)}
+    >
+      <g ref={scene}>
+        {placed.map(({ node, box }) => node.shape === 'expanded' && <ModuleFrame key={node.id} box={box} />)}
+        {view.edges.map((edge) => {
+          const line = layout.lines.get(edge.id)
+          return (
+            line && <EdgeShape key={edge.id} edge={edge} {...line} lit={litEdges.has(edge.id)} selected={edge.id === selectedEdge?.id} />
+          )
+        })}
+        {placed.map(({ node, box }) => (
+          <NodeShape
+            key={node.id}
+            node={node}
+            box={box}
+            lit={litNodes.has(node.id)}
+            selected={node.id === selectedNode}
+            tabStop={node.id === current}
+          />
+        ))}
+      </g>
+    </svg>
+  )
+}

@@ -1,0 +1,110 @@
+import { ArrowLeft, Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, X, ZoomIn, ZoomOut, type LucideIcon } from 'lucide-react'
+import { useRef, useState, type ReactNode } from 'react'
+import type { Shape } from '../../core/view/types'
+import { chooseNode } from './actions'
+import type { Camera } from './camera'
+import { Canvas } from './Canvas'
+import { ZOOM_STEP } from './keys'
+import { Legend } from './Legend'
+import { usePicture } from './picture'
+import { Search } from './Search'
+import { cancelPath, focusOn, setExpanded, setShowValues, showOverview, useGraph } from './store'
+import { titleOf } from './words'
+import './pane.css'
+import './picture.css'
+
+export function GraphPane(): ReactNode {
+  const options = useGraph((state) => state.options)
+  const stage = useRef<HTMLDivElement>(null)
+  const { picture, problem, busy } = usePicture(options, stage)
+  const [camera, setCamera] = useState<Camera>()
+  const [legend, setLegend] = useState(false)
+
+  const modules = (shape: Shape): string[] => picture?.view.nodes.filter((node) => node.shape === shape).map(({ id }) => id) ?? []
+  const goTo = (address: string): void => {
+    if (useGraph.getState().pathStart === null) {
+      const box = picture?.layout.boxes.get(address)
+      if (box) camera?.bringIntoView(box)
+      else focusOn(address, 'both')
+    }
+    void chooseNode(address)
+  }
+
+  return (
+    <section className="graph-pane" aria-label="Graph" aria-busy={busy}>
+      <div className="graph-toolbar">
+        <Search onChoose={goTo} />
+        <Tool
+          icon={Braces}
+          label="Show locals, variables and outputs"
+          pressed={options.showValues}
+          onClick={() => setShowValues(!options.showValues)}
+        />
+        <Tool icon={ChevronsUpDown} label="Expand modules" onClick={() => setExpanded(modules('collapsed'), true)} />
+        <Tool icon={ChevronsDownUp} label="Collapse modules" onClick={() => setExpanded(modules('expanded'), false)} />
+        <Tool icon={ZoomOut} label="Zoom out" onClick={() => camera?.zoomBy(1 / ZOOM_STEP)} />
+        <Tool icon={ZoomIn} label="Zoom in" onClick={() => camera?.zoomBy(ZOOM_STEP)} />
+        <Tool icon={Maximize} label="Fit to pane" onClick={() => picture && camera?.fit(picture.layout)} />
+        <Tool icon={Info} label="Legend" pressed={legend} onClick={() => setLegend(!legend)} />
+      </div>
+      <ScopeBar />
+      <div className="graph-stage" ref={stage}>
+        {picture && <Canvas picture={picture} camera={camera} onCamera={setCamera} />}
+        {!picture && !problem && <p className="graph-message muted">Drawing the graph…</p>}
+        {picture?.view.nodes.length === 0 && !problem && (
+          <p className="graph-message muted">
+            This root module has no resources, data sources or modules yet. They appear here as you type.
+          </p>
+        )}
+        {problem && (
+          <p className="graph-message" role="alert">
+            <b>{problem.title}</b> {problem.advice}
+          </p>
+        )}
+        {legend && <Legend />}
+      </div>
+      {picture && picture.view.notes.length > 0 && (
+        <p className="graph-notes muted" role="status">
+          {picture.view.notes.join(' ')}
+        </p>
+      )}
+    </section>
+  )
+}
+
+function ScopeBar(): ReactNode {
+  const scope = useGraph((state) => state.options.scope)
+  const pathStart = useGraph((state) => state.pathStart)
+  if (pathStart === null && scope.kind === 'overview') return null
+  const title = pathStart === null ? titleOf(scope) : `Choose the other end of a path from ${pathStart}`
+  return (
+    <div className="graph-scope">
+      {pathStart === null ? (
+        <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />
+      ) : (
+        <Tool icon={X} label="Cancel the path" onClick={cancelPath} />
+      )}
+      <span className="ellipsis" title={title} role="status">
+        {title}
+      </span>
+    </div>
+  )
+}
+
+function Tool({
+  icon: Icon,
+  label,
+  pressed,
+  onClick,
+}: {
+  icon: LucideIcon
+  label: string
+  pressed?: boolean
+  onClick: () => void
+}): ReactNode {
+  return (
+    <button className="icon-button" aria-label={label} title={label} aria-pressed={pressed} onClick={onClick}>
+      <Icon />
+    </button>
+  )
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react'
+import { ACTION_SYMBOLS, ACTIONS } from '../../core/plan/result'
+import { Arrow } from './EdgeShape'
+import { KEY_HELP } from './keys'
+import { ACTION_WORDS, EDGE_WORDS } from './words'
+
+const SAMPLE = [
+  { x: 0, y: 6 },
+  { x: 35, y: 6 },
+]
+
+export function Legend(): ReactNode {
+  return (
+    <aside className="graph-legend graph-popup" aria-label="Legend" tabIndex={0}>
+      <p>Arrows run from cause to effect: the block at the head waits for the one at the tail. Click one to open the line that made it.</p>
+      <ul>
+        {Object.entries(EDGE_WORDS).map(([kind, words]) => (
+          <li key={kind}>
+            <svg className="graph-edge" data-kind={kind} width={36} height={12} aria-hidden>
+              <Arrow points={SAMPLE} />
+            </svg>
+            {words}
+          </li>
+        ))}
+      </ul>
+      <ul>
+        {ACTIONS.map((action) => (
+          <li key={action}>
+            <b className="graph-symbol mono" data-action={action}>
+              {ACTION_SYMBOLS[action]}
+            </b>
+            {ACTION_WORDS[action]}
+          </li>
+        ))}
+      </ul>
+      <ul>
+        {KEY_HELP.map(([keys, does]) => (
+          <li key={keys}>
+            <kbd className="mono">{keys}</kbd>
+            {does}
+          </li>
+        ))}
+      </ul>
+    </aside>
+  )
+}

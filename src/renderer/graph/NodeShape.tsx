@@ -1,0 +1,102 @@
+import { memo, type ReactNode } from 'react'
+import { ACTION_SYMBOLS, ACTIONS } from '../../core/plan/result'
+import type { ViewNode } from '../../core/view/types'
+import { chooseNode, toggleModule } from './actions'
+import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH, type Box } from './geometry'
+import { ACTION_WORDS } from './words'
+
+interface Props {
+  node: ViewNode
+  box: Box
+  lit: boolean
+  selected: boolean
+  /** The one node that Tab reaches. Arrow keys reach the rest. */
+  tabStop: boolean
+}
+
+/** Drawn under the edges, while the module's header is drawn over them. */
+export function ModuleFrame({ box }: { box: Box }): ReactNode {
+  return <rect className="graph-frame" {...box} rx={9} />
+}
+
+export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tabStop }: Props): ReactNode {
+  const open = node.shape === 'expanded'
+  const height = open ? HEADER_HEIGHT : box.height
+  const inset = canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET
+  const actions = ACTIONS.filter((action) => node.actions[action])
+  const title = node.shape === 'fold' ? node.name : node.id
+  const description = [title, ...actions.map((action) => `${node.actions[action]} ${ACTION_WORDS[action]}`)].join(', ')
+  const name = shorten(node.name)
+  return (
+    <g
+      className="graph-node"
+      transform={`translate(${box.x} ${box.y})`}
+      data-node={node.id}
+      data-kind={node.kind}
+      data-shape={node.shape}
+      data-action={actions[0]}
+      data-lit={lit || undefined}
+      data-selected={selected || undefined}
+      data-pinned={node.pinned || undefined}
+      role="button"
+      aria-label={description}
+      aria-expanded={canToggle(node) ? open : undefined}
+      tabIndex={tabStop ? 0 : -1}
+      onClick={() => node.shape !== 'fold' && void chooseNode(node.id)}
+      onDoubleClick={() => toggleModule(node)}
+    >
+      <title>{description}</title>
+      {node.shape === 'collapsed' && <rect className="graph-stack" x={3} y={3} width={box.width} height={height} rx={7} />}
+      <rect className="graph-body" width={open ? inset + name.length * NAME_ADVANCE + TEXT_INSET : box.width} height={height} rx={7} />
+      {!open && (
+        <text className="graph-caption" x={inset} y={16}>
+          {shorten(node.caption)}
+        </text>
+      )}
+      <text className="graph-name" x={inset} y={open ? 18 : 31}>
+        {name}
+      </text>
+      {canToggle(node) && <Toggle node={node} height={height} />}
+      <Badges node={node} right={box.width - 5} />
+    </g>
+  )
+})
+
+function Toggle({ node, height }: { node: ViewNode; height: number }): ReactNode {
+  return (
+    <g
+      className="graph-toggle"
+      data-toggle={node.id}
+      onClick={(event) => {
+        event.stopPropagation()
+        toggleModule(node)
+      }}
+    >
+      <title>{node.shape === 'expanded' ? 'Collapse' : 'Expand'}</title>
+      <rect x={2} y={2} width={TOGGLE_WIDTH - 4} height={height - 4} rx={5} />
+      <path d="M-2 -4L2 0L-2 4" transform={`translate(${TOGGLE_WIDTH / 2} ${height / 2}) rotate(${node.shape === 'expanded' ? 90 : 0})`} />
+    </g>
+  )
+}
+
+/** They sit on the node's top border, so they take no room in the layout. */
+function Badges({ node, right }: { node: ViewNode; right: number }): ReactNode {
+  const badges: ReactNode[] = []
+  let x = right
+  for (const action of ACTIONS.toReversed()) {
+    const count = node.actions[action]
+    if (!count) continue
+    const text = ACTION_SYMBOLS[action] + (count > 1 || node.shape !== 'block' ? count : '')
+    const width = text.length * NAME_ADVANCE + 10
+    x -= width + 2
+    badges.push(
+      <g key={action} className="graph-badge" data-action={action} transform={`translate(${x} -9)`}>
+        <rect width={width} height={16} rx={8} />
+        <text x={width / 2} y={12}>
+          {text}
+        </text>
+      </g>,
+    )
+  }
+  return badges
+}

@@ -1,0 +1,133 @@
+import { ArrowDownFromLine, ArrowUpFromLine, Route } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { ACTION_SYMBOLS } from '../../core/plan/result'
+import type { Steps, ViewEdge, ViewOptions } from '../../core/view/types'
+import type { Problem } from '../../shared/api'
+import { StepList } from '../details/StepList'
+import { useQuery } from '../state/query'
+import { reveal, type Subject } from '../state/selection'
+import { focusOn, startPath } from './store'
+import { ACTION_WORDS, EDGE_WORDS } from './words'
+import './details.css'
+
+export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
+  return (
+    <div className="subject" data-subject={subject.kind}>
+      {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}
+      {subject.kind === 'edge' && <AboutEdge key={subject.edge.id} edge={subject.edge} view={subject.view} />}
+      {subject.kind === 'path' && <AboutPath key={`${subject.from} ${subject.to}`} from={subject.from} to={subject.to} />}
+    </div>
+  )
+}
+
+function AboutNode({ address }: { address: string }): ReactNode {
+  const { value: node, problem } = useQuery('nodeDetails', { address })
+  if (!node) return <Trouble problem={problem} />
+  const { range, module, changes } = node
+  return (
+    <>
+      <header>
+        <h2 className="mono">{node.address}</h2>
+        {range && (
+          <button className="subject-link mono" onClick={() => reveal(range)}>
+            {`${range.filename}:${range.start.line}`}
+          </button>
+        )}
+        <span className="subject-tools">
+          <button className="button" title="Draw everything that it waits for" onClick={() => focusOn(address, 'upstream')}>
+            <ArrowUpFromLine /> Upstream
+          </button>
+          <button className="button" title="Draw everything that waits for it" onClick={() => focusOn(address, 'downstream')}>
+            <ArrowDownFromLine /> Downstream
+          </button>
+          <button className="button" onClick={() => startPath(address)}>
+            <Route /> Path to…
+          </button>
+        </span>
+      </header>
+      {module && (
+        <p className="muted">
+          Source <span className="mono">{module.source}</span>
+          {module.missing && '. It is not installed, so its contents are unknown. Run init to see inside.'}
+        </p>
+      )}
+      {changes.length > 0 && (
+        <ul className="subject-changes" aria-label="Planned changes" tabIndex={0}>
+          {changes.map((change, index) => (
+            <li key={index}>
+              <b className="graph-symbol mono" data-action={change.action}>
+                {ACTION_SYMBOLS[change.action]}
+              </b>
+              <span className="mono">{change.address}</span> <span className="muted">will be {ACTION_WORDS[change.action]}</span>
+            </li>
+          ))}
+          {node.changeCount > changes.length && <li className="muted">and {node.changeCount - changes.length} more</li>}
+        </ul>
+      )}
+      <div className="subject-columns">
+        <Listing title="Waits for" {...node.dependencies} />
+        <Listing title="Is waited for by" {...node.dependents} />
+      </div>
+    </>
+  )
+}
+
+function AboutEdge({ edge, view }: { edge: ViewEdge; view: ViewOptions }): ReactNode {
+  const { value: hops, problem } = useQuery('viewEdge', { view, id: edge.id })
+  return (
+    <>
+      <header>
+        <Waits from={edge.from} verb="waits for" to={edge.to} />
+        <span className="subject-tag">{EDGE_WORDS[edge.kind]}</span>
+      </header>
+      {hops && edge.count !== null && edge.count > 1 && (
+        <p className="muted">
+          This depends_on covers a whole module, so the one arrow stands for {edge.count} dependencies between blocks.
+        </p>
+      )}
+      {hops === null && <p className="muted">An edit has removed this edge.</p>}
+      {hops ? <Listing {...hops} /> : <Trouble problem={problem} />}
+    </>
+  )
+}
+
+/** The two ends may have been chosen in either order. */
+function AboutPath({ from, to }: { from: string; to: string }): ReactNode {
+  const { value: forward, problem } = useQuery('path', { from, to })
+  const { value: backward } = useQuery('path', { from: to, to: from })
+  if (!forward || !backward) return <Trouble problem={problem} />
+  const answers = [forward, backward].filter(({ depends }) => depends)
+  if (answers.length === 0) return <Waits from={from} verb="neither waits for nor is waited for by" to={to} />
+  return answers.map((answer) => (
+    <section key={answer.from} className="subject-path">
+      <Waits from={answer.from} verb="waits for" to={answer.to} />
+      <div className="subject-columns">
+        {answer.paths.map(({ steps }, index) => (
+          <Listing key={index} title={index === 0 ? 'Shortest route' : 'Another route'} steps={steps} total={steps.length} />
+        ))}
+      </div>
+    </section>
+  ))
+}
+
+function Waits({ from, verb, to }: { from: string; verb: string; to: string }): ReactNode {
+  return (
+    <h2>
+      <span className="mono">{from}</span> <span className="subject-verb">{verb}</span> <span className="mono">{to}</span>
+    </h2>
+  )
+}
+
+function Listing({ title, steps, total }: Steps & { title?: string }): ReactNode {
+  return (
+    <section>
+      {title && <h3>{title}</h3>}
+      {total === 0 ? <p className="muted">Nothing</p> : <StepList steps={steps} />}
+      {total > steps.length && <p className="muted">and {total - steps.length} more</p>}
+    </section>
+  )
+}
+
+function Trouble({ problem }: { problem: Problem | null }): ReactNode {
+  return problem && <p className="muted">{`${problem.title} ${problem.advice}`}</p>
+}

@@ -1,0 +1,113 @@
+import ELK, { type ElkExtendedEdge, type ElkNode, type ElkShape } from 'elkjs/lib/elk-api'
+import ElkWorker from 'elkjs/lib/elk-worker.min.js?worker'
+import type { View, ViewEdge } from '../../core/view/types'
+import { CAPTION_ADVANCE, HEADER_HEIGHT, sizeOf, type Box, type Point, type Size } from './geometry'
+
+export type Flow = 'RIGHT' | 'DOWN'
+
+export interface Layout extends Size {
+  flow: Flow
+  boxes: Map<string, Box>
+  lines: Map<string, { points: Point[]; label: Box | undefined }>
+}
+
+/** Above this many nodes and edges, a quicker layout is worth a few more crossings. */
+const SMALL_VIEW = 160
+
+const SPACING = {
+  'elk.spacing.nodeNode': '18',
+  'elk.spacing.edgeNode': '14',
+  'elk.spacing.edgeEdge': '10',
+  'elk.spacing.componentComponent': '22',
+  'elk.layered.spacing.nodeNodeBetweenLayers': '30',
+  'elk.layered.spacing.edgeNodeBetweenLayers': '16',
+  'elk.layered.spacing.edgeEdgeBetweenLayers': '9',
+}
+
+const elk = new ELK({ workerFactory: (): Worker => new ElkWorker() })
+
+export function labelOf({ count }: ViewEdge): string | undefined {
+  return count === null ? undefined : `depends_on ×${count}`
+}
+
+/** Equal for two views that lay out alike. */
+export function shapeKeyOf(view: View): string {
+  return JSON.stringify(inputFor(view, 'RIGHT', 1))
+}
+
+/** With no flow given, a small view takes whichever shows it larger in the pane. */
+export async function layOut(view: View, pane: Size, flow: Flow | undefined): Promise<Layout> {
+  const run = async (way: Flow): Promise<Layout> => read(await elk.layout(inputFor(view, way, pane.width / pane.height)), way)
+  if (flow || !isSmall(view)) return run(flow ?? 'RIGHT')
+  const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
+  const scaleOf = ({ width, height }: Layout): number => Math.min(1, pane.width / width, pane.height / height)
+  return scaleOf(down) > scaleOf(right) ? down : right
+}
+
+function isSmall({ nodes, edges }: View): boolean {
+  return nodes.length + edges.length <= SMALL_VIEW
+}
+
+function inputFor(view: View, flow: Flow, aspectRatio: number): ElkNode {
+  const nested = view.nodes.some(({ parent }) => parent !== null)
+  const root: ElkNode = {
+    id: '(root)',
+    children: [],
+    edges: view.edges.map(edgeInputFor),
+    layoutOptions: {
+      ...SPACING,
+      'elk.algorithm': 'layered',
+      'elk.direction': flow,
+      'elk.aspectRatio': String(aspectRatio),
+      // Only the first routes edges across modules; only the second packs unconnected nodes.
+      'elk.hierarchyHandling': nested ? 'INCLUDE_CHILDREN' : 'SEPARATE_CHILDREN',
+      'elk.layered.thoroughness': isSmall(view) ? '7' : '1',
+      'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
+      'elk.json.shapeCoords': 'ROOT',
+      'elk.json.edgeCoords': 'ROOT',
+    },
+  }
+  const inputs = new Map<string | null, ElkNode>([[null, root]])
+  for (const node of view.nodes) {
+    const size = sizeOf(node)
+    const input: ElkNode = node.shape === 'expanded' ? moduleInputFor(node.id, size, flow) : { id: node.id, ...size }
+    inputs.set(node.id, input)
+    inputs.get(node.parent)?.children?.push(input)
+  }
+  return root
+}
+
+function moduleInputFor(id: string, { width, height }: Size, flow: Flow): ElkNode {
+  const layoutOptions = {
+    ...SPACING,
+    'elk.padding': `[top=${HEADER_HEIGHT + 12},left=14,bottom=14,right=14]`,
+    'elk.nodeSize.constraints': 'MINIMUM_SIZE',
+    // ELK applies a parent's minimum size before it turns a downward layout upright.
+    'elk.nodeSize.minimum': flow === 'RIGHT' ? `(${width},${height})` : `(${height},${width})`,
+  }
+  return { id, children: [], layoutOptions }
+}
+
+function edgeInputFor(edge: ViewEdge): ElkExtendedEdge {
+  const text = labelOf(edge)
+  const labels = text
+    ? [{ text, width: text.length * CAPTION_ADVANCE + 12, height: 18, layoutOptions: { 'elk.edgeLabels.inline': 'true' } }]
+    : []
+  return { id: edge.id, sources: [edge.to], targets: [edge.from], labels }
+}
+
+function read(root: ElkNode, flow: Flow): Layout {
+  const nodes = [...(root.children ?? [])]
+  for (const node of nodes) nodes.push(...(node.children ?? []))
+  const lines: Layout['lines'] = new Map()
+  for (const { id, sections = [], labels = [] } of root.edges ?? []) {
+    const points = sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [startPoint, ...bendPoints, endPoint])
+    lines.set(id, { points, label: labels.map(boxOf)[0] })
+  }
+  const { width, height } = boxOf(root)
+  return { width, height, flow, lines, boxes: new Map(nodes.map((node) => [node.id, boxOf(node)])) }
+}
+
+function boxOf({ x = 0, y = 0, width = 0, height = 0 }: ElkShape): Box {
+  return { x, y, width, height }
+}

@@ -1,0 +1,25 @@
+import type { Action } from '../../core/plan/result'
+import type { Scope, ViewEdgeKind } from '../../core/view/types'
+
+export const ACTION_WORDS: Record<Action, string> = {
+  create: 'created',
+  update: 'updated',
+  replace: 'replaced',
+  delete: 'destroyed',
+  read: 'read during apply',
+  forget: 'forgotten',
+}
+
+export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
+  reference: 'reference',
+  depends_on: 'depends_on',
+  provider: 'provider configuration',
+  implied: 'added by Terraform',
+}
+
+export function titleOf(scope: Scope): string {
+  if (scope.kind === 'overview') return 'Overview'
+  if (scope.kind === 'links') return scope.title
+  if (scope.kind === 'path') return `Between ${scope.from} and ${scope.to}`
+  return `${{ upstream: 'Upstream of', downstream: 'Downstream of', both: 'Around' }[scope.direction]} ${scope.address}`
+}

@@ -4,7 +4,7 @@ test('edges land on their source, a save plans again, and a restart shows the ca
   let page = await workbench.start()
   await expect(page.locator('[data-plan="run"]')).toContainText('±3')
 
-  await workbench.clickEdge(page.locator('[data-edge][data-kind="module_depends_on"]'))
+  await workbench.clickEdge(page.locator('[data-edge][data-kind="depends_on"]'))
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'main.tf')
   await expect.poll(() => workbench.selectedText()).toBe('terraform_data.network')
   await expect(page.getByRole('region', { name: 'Details' })).toContainText('depends_on = [terraform_data.network]')

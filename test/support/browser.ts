@@ -157,10 +157,10 @@ export class Workbench {
   }
 }
 
-async function provide(launch: (home: string, folder?: string) => Promise<Running>, use: (workbench: Workbench) => Promise<void>) {
+async function provide(launch: (home: string, folder?: string) => Promise<Running>, run: (workbench: Workbench) => Promise<void>) {
   const scratch = await mkdtemp(path.join(tmpdir(), 'whyform-browser-'))
   const workbench = new Workbench(scratch, launch)
-  await use(workbench)
+  await run(workbench)
   await workbench.stop()
   await rm(scratch, { recursive: true, force: true })
   expect(workbench.pageErrors).toEqual([])

@@ -25,7 +25,7 @@ export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions
     { id: 'recent', label: 'Open Recent', enabled: recent.length > 0, submenu: recent.map(recentItem) },
     SEPARATOR,
     folderItem('save', 'Save', 'CmdOrCtrl+S'),
-    folderItem('save-all', 'Save All', 'CmdOrCtrl+Alt+S'),
+    folderItem('save-all', 'Save All', 'CmdOrCtrl+Shift+S'),
     SEPARATOR,
     folderItem('close-tab', 'Close Tab', 'CmdOrCtrl+W'),
     folderItem('close-folder', 'Close Folder'),

@@ -17,7 +17,6 @@ export const modelOf = (path: string): editor.ITextModel | null => editor.getMod
 function createModel({ path, text }: Document): void {
   // JSON is close enough to an HCL expression to share its colours.
   const model = editor.createModel(text, /\.(tofu|json|tftpl)$/.test(path) ? 'hcl' : undefined, uriOf(path))
-  model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } })
   model.onDidChangeContent(() => {
     if (mirroring) return
     const edited = model.getValue()

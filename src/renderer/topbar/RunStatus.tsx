@@ -8,7 +8,7 @@ import { Elapsed } from '../widgets/Elapsed'
 
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
-const ACTIVITY_NAMES = { init: 'Initialising', plan: 'Planning', graph: 'Checking the graph' }
+const ACTIVITY_NAMES = { init: 'Initialising', plan: 'Planning', graph: 'Checking graph' }
 
 function PlanSummary({ plan: { counts, status, stale, source, finishedAt } }: { plan: PlanStatus }): ReactNode {
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
@@ -57,9 +57,8 @@ export function RunStatus({ workspace: { activity, plan } }: { workspace: Worksp
           <span className="ellipsis">{activity.message}</span>
         </button>
       )}
-      {activity && <CommandButton command="cancel" icon={Square} look="icon-button" />}
       {plan && <PlanSummary plan={plan} />}
-      <CommandButton command="plan" icon={Play} />
+      {activity ? <CommandButton command="cancel" icon={Square} /> : <CommandButton command="plan" icon={Play} />}
     </>
   )
 }

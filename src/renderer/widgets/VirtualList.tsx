@@ -12,6 +12,7 @@ export function VirtualList<Item>({
   children: (item: Item) => ReactNode
 }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- The build does not use the React compiler.
   const rows = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,

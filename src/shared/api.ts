@@ -82,12 +82,14 @@ export interface FileContent {
   readOnly: boolean
   /** Unsaved text that survived a restart or a lost connection. */
   draft?: string
+  /** The file has changed on disk since that draft was begun. */
+  draftOutdated?: boolean
 }
 
 /** What the renderer may ask. Each request takes one object. */
 export interface WorkbenchRequests {
   state(params: object): WorkbenchState
-  /** The browser host opens only the folder that it was started on, its recent folders' roots excepted. */
+  /** The browser host opens only the folder that it was started on, those under it, and the examples. */
   openFolder(params: { path: string }): null
   /** Opens a scratch copy. */
   openExample(params: { id: string }): null
@@ -120,7 +122,7 @@ export type Reply<Value> = { ok: true; value: Value } | { ok: false; problem: Pr
 
 export interface Events {
   state: WorkbenchState
-  /** Changed on disk by anything, or deleted (`version` is `null`). */
+  /** A file that was read has been changed on disk by anything, or deleted (`version` is `null`). */
   fileChanged: { path: string; version: string | null }
   output: { lines: string[]; reset: boolean }
   /** A native menu item was chosen. */

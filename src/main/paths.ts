@@ -1,0 +1,12 @@
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** Where the build puts things. Every chunk of the main process sits directly in `out/main`. */
+export function bundledPaths(): { workerPath: string; examplesDir: string; rendererDir: string } {
+  const main = path.dirname(fileURLToPath(import.meta.url))
+  return {
+    workerPath: path.join(main, 'analysis-worker.js'),
+    examplesDir: path.join(main, '../../resources/examples'),
+    rendererDir: path.join(main, '../renderer'),
+  }
+}

@@ -1,0 +1,67 @@
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import type Sqlite from 'better-sqlite3'
+import { ProblemError } from '../problem'
+
+/** better-sqlite3 crashes the whole process on anything older, so it must not even be loaded. */
+const OLDEST_NODE = 22
+
+/** Append only. A database's `user_version` is the number of these that it has had. */
+const MIGRATIONS = [
+  `CREATE TABLE preferences (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+   CREATE TABLE runs (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     folder TEXT NOT NULL,
+     root TEXT NOT NULL,
+     key TEXT NOT NULL,
+     finished_at INTEGER NOT NULL,
+     format INTEGER NOT NULL,
+     result TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX runs_by_root ON runs (folder, root, id);
+   CREATE TABLE graphs (
+     folder TEXT NOT NULL,
+     root TEXT NOT NULL,
+     signature TEXT NOT NULL,
+     dot TEXT NOT NULL,
+     PRIMARY KEY (folder, root)
+   ) STRICT;`,
+]
+
+export function openDatabase(file: string): Sqlite.Database {
+  if (Number.parseInt(process.versions.node) < OLDEST_NODE) {
+    throw new ProblemError({
+      code: 'store-unavailable',
+      title: `Plans and settings are not stored on Node ${process.versions.node}`,
+      advice: `Run Whyform on Node ${OLDEST_NODE} or later to keep them between launches.`,
+    })
+  }
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+  // SQLite would create it readable by everyone.
+  if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600))
+  const Database: typeof Sqlite = createRequire(import.meta.url)('better-sqlite3')
+  const database = new Database(file)
+  try {
+    // Immediate, so that two windows opening a new store do not both migrate it.
+    database.transaction(() => migrate(database)).immediate()
+    return database
+  } catch (error) {
+    database.close()
+    throw error
+  }
+}
+
+function migrate(database: Sqlite.Database): void {
+  const version = Number(database.pragma('user_version', { simple: true }))
+  if (version > MIGRATIONS.length) {
+    throw new ProblemError({
+      code: 'store-unavailable',
+      title: 'Plans and settings are not being stored: a newer Whyform wrote the store',
+      advice: `Upgrade Whyform, or move ${database.name} away to start a new one.`,
+    })
+  }
+  if (version === MIGRATIONS.length) return
+  for (const migration of MIGRATIONS.slice(version)) database.exec(migration)
+  database.pragma(`user_version = ${MIGRATIONS.length}`)
+}

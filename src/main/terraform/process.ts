@@ -1,0 +1,72 @@
+import { execa, execaSync } from 'execa'
+import { onExit } from 'signal-exit'
+import { createInterface } from 'node:readline'
+
+/** After an interrupt, Terraform waits for its providers for as long as they take. */
+const GRACE_MILLISECONDS = 1000
+/** Just under the longest string that V8 can hold. */
+const MAX_OUTPUT_CHARACTERS = 500_000_000
+
+export interface ProcessOptions {
+  cwd: string
+  env: NodeJS.ProcessEnv
+  signal?: AbortSignal
+  onLine?: (line: string) => void
+}
+
+/** Both streams can hold secrets. */
+export interface Outcome {
+  /** Missing when the process was killed or never started. */
+  exitCode: number | undefined
+  /** How it ended, in words that hold nothing from its arguments or output. */
+  ending: string
+  stdout: string
+  stderr: string
+}
+
+/** Runs a program in its own process group, none of which outlives it. Rejects only when `signal` aborts. */
+export async function runProcess(file: string, args: string[], { cwd, env, signal, onLine }: ProcessOptions): Promise<Outcome> {
+  signal?.throwIfAborted()
+  const child = execa(file, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    stdin: 'ignore',
+    reject: false,
+    detached: process.platform !== 'win32',
+    maxBuffer: MAX_OUTPUT_CHARACTERS,
+  })
+  const kill = (): void => signalGroup(child.pid, 'SIGKILL')
+  let grace: NodeJS.Timeout | undefined
+  const interrupt = (): void => {
+    signalGroup(child.pid, 'SIGINT')
+    grace = setTimeout(kill, GRACE_MILLISECONDS)
+  }
+  signal?.addEventListener('abort', interrupt, { once: true })
+  const forgetExit = onExit(kill)
+  // A surviving child would hold the pipes open, and the run would never end.
+  void child.once('exit', kill)
+  if (onLine) createInterface({ input: child.stdout }).on('line', onLine)
+
+  const result = await child
+  clearTimeout(grace)
+  forgetExit()
+  signal?.removeEventListener('abort', interrupt)
+  signal?.throwIfAborted()
+
+  let ending = `exited with code ${result.exitCode}`
+  if (result.isMaxBuffer) ending = 'printed more than can be read'
+  else if (result.signal) ending = `was killed by ${result.signal}`
+  else if (result.exitCode === undefined) ending = `could not be started (${result.code})`
+  return { exitCode: result.isMaxBuffer ? undefined : result.exitCode, ending, stdout: result.stdout ?? '', stderr: result.stderr ?? '' }
+}
+
+function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+  if (pid === undefined) return
+  try {
+    if (process.platform === 'win32') execaSync('taskkill', ['/pid', String(pid), '/t', '/f'])
+    else process.kill(-pid, signal)
+  } catch {
+    // The group has already ended.
+  }
+}

@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { PlanOutput } from '../../core/analysis/types'
+import type { Flavour } from '../../core/plan/result'
+import type { Problem } from '../../shared/api'
+import { ProblemError } from '../problem'
+import type { Binary } from './binary'
+import { classifyFailure, unreadableOutput } from './failures'
+import { describeMessage, scrubLines } from './messages'
+import { runProcess, type Outcome } from './process'
+import { withPrivateDirectory } from './scratch'
+
+/** What every command needs. Each rejects with the signal's reason when cancelled, once its processes are gone. */
+export interface Invocation {
+  binary: Binary
+  /** The root module. */
+  dir: string
+  /** Start here and reach `dir` by `-chdir`, so that `path.cwd` keeps its value when a copy is planned. */
+  cwd?: string
+  env: NodeJS.ProcessEnv
+  workspace?: string
+  signal?: AbortSignal
+  /** Receives lines that are safe to show. */
+  onProgress?: (line: string) => void
+}
+
+export interface PlanOptions {
+  /** In command-line order, as later values win. A `var` is `name=value`; a `var-file` is absolute or relative to `dir`. */
+  flags?: { name: 'var' | 'var-file' | 'target' | 'replace'; value: string }[]
+  refresh?: boolean
+}
+
+/** A plan that failed still has messages, and can have a partial plan. */
+export interface PlanRun extends PlanOutput {
+  problem?: Problem
+}
+
+export interface Version {
+  flavour: Flavour
+  version: string
+}
+
+export async function plan(invocation: Invocation, { flags = [], refresh = true }: PlanOptions = {}): Promise<PlanRun> {
+  return withPrivateDirectory(async (directory) => {
+    const file = path.join(directory, 'plan')
+    const args = ['plan', '-json', '-no-color', '-input=false', '-lock=false', `-out=${file}`]
+    if (!refresh) args.push('-refresh=false')
+    // Joined to its flag, no value can be taken for an option.
+    args.push(...flags.map(({ name, value }) => `-${name}=${value}`))
+    const planned = await run(invocation, args, (line) => {
+      const progress = describeMessage(line)
+      if (progress) invocation.onProgress?.(progress)
+    })
+    const messages = planned.stdout
+    // TF_CLI_ARGS_plan can add -detailed-exitcode, under which 2 means changes. A Go panic exits with 2 as well.
+    const succeeded = planned.exitCode === 0 || (planned.exitCode === 2 && existsSync(file))
+    const problem = succeeded ? undefined : failureOf(invocation, 'plan', planned)
+    if (!existsSync(file)) return { messages, problem: problem ?? unreadableOutput(commandName(invocation, 'plan')) }
+
+    const shown = await run(invocation, ['show', '-json', '-no-color', file])
+    if (shown.exitCode !== 0) return { messages, problem: problem ?? failureOf(invocation, 'show', shown) }
+    if (!shown.stdout.startsWith('{')) return { messages, problem: problem ?? unreadableOutput(commandName(invocation, 'show')) }
+    return { json: shown.stdout, messages, problem }
+  })
+}
+
+/** The default graph, in DOT. */
+export async function graph(invocation: Invocation): Promise<string> {
+  const dot = await outputOf(invocation, ['graph', '-no-color'])
+  if (!/^digraph /m.test(dot)) throw new ProblemError(unreadableOutput(commandName(invocation, 'graph')))
+  return dot
+}
+
+/** With no input allowed, init stops rather than migrate state. */
+export async function init(invocation: Invocation, extraArgs: string[] = []): Promise<void> {
+  const report = (text: string): void => scrubLines(text, invocation.env).forEach((line) => invocation.onProgress?.(line))
+  const outcome = await run(invocation, ['init', '-no-color', '-input=false', '-lock=false', ...extraArgs], report)
+  if (outcome.exitCode === 0) return
+  report(outcome.stderr)
+  throw new ProblemError(classifyFailure(commandName(invocation, 'init'), outcome))
+}
+
+/** Asked in the root module, because version managers choose by directory. */
+export async function version(invocation: Invocation): Promise<Version> {
+  const [, product, number] = /^(Terraform|OpenTofu) v(\S+)/m.exec(await outputOf(invocation, ['version'])) ?? []
+  if (!number) throw new ProblemError(unreadableOutput(commandName(invocation, 'version')))
+  return { flavour: product === 'OpenTofu' ? 'tofu' : 'terraform', version: number }
+}
+
+export async function workspaces(invocation: Invocation): Promise<string[]> {
+  const listed = await outputOf({ ...invocation, workspace: undefined }, ['workspace', 'list', '-no-color'])
+  return [...listed.matchAll(/^[* ] (\S+)\r?$/gm)].flatMap(([, name]) => name ?? [])
+}
+
+async function outputOf(invocation: Invocation, args: [string, ...string[]]): Promise<string> {
+  const outcome = await run(invocation, args)
+  if (outcome.exitCode !== 0) throw new ProblemError(failureOf(invocation, args[0], outcome))
+  return outcome.stdout
+}
+
+function failureOf(invocation: Invocation, subcommand: string, outcome: Outcome): Problem {
+  const headlines = scrubLines(outcome.stderr, invocation.env).filter((line) => line.startsWith('Error'))
+  for (const line of headlines) invocation.onProgress?.(line)
+  return classifyFailure(commandName(invocation, subcommand), outcome)
+}
+
+function commandName({ binary }: Invocation, subcommand: string): string {
+  return `${binary.flavour} ${subcommand}`
+}
+
+function run({ binary, dir, cwd, workspace, signal, ...invocation }: Invocation, args: string[], onLine?: (line: string) => void): Promise<Outcome> {
+  // CHECKPOINT_DISABLE stops the call home that looks for a newer version.
+  const env: NodeJS.ProcessEnv = { ...invocation.env, TF_IN_AUTOMATION: '1', CHECKPOINT_DISABLE: '1' }
+  if (workspace !== undefined) env.TF_WORKSPACE = workspace
+  // It reaches every subcommand, and flags meant for a plan make the others fail.
+  if (args[0] !== 'plan') delete env.TF_CLI_ARGS
+  return runProcess(binary.path, cwd === undefined ? args : [`-chdir=${dir}`, ...args], { cwd: cwd ?? dir, env, signal, onLine })
+}

@@ -1,0 +1,38 @@
+import { rmSync } from 'node:fs'
+import { mkdtemp, readdir, rm } from 'node:fs/promises'
+import os from 'node:os'
+import path from 'node:path'
+import { onExit } from 'signal-exit'
+
+/** The host is in the name because machines and containers can share a temporary directory, but not process ids. */
+const PREFIX = `whyform-run-${encodeURIComponent(os.hostname())}-`
+const EVERYTHING = { recursive: true, force: true }
+
+/** Lends a directory that only this user can read, and removes it however the work ends. */
+export async function withPrivateDirectory<Value>(work: (directory: string) => Promise<Value>): Promise<Value> {
+  await removeAbandonedDirectories()
+  const directory = await mkdtemp(path.join(os.tmpdir(), `${PREFIX}${process.pid}-`))
+  const forgetExit = onExit(() => rmSync(directory, EVERYTHING), { alwaysLast: true })
+  try {
+    return await work(directory)
+  } finally {
+    await rm(directory, EVERYTHING)
+    forgetExit()
+  }
+}
+
+/** A Whyform that was killed outright had no chance to remove its own. */
+async function removeAbandonedDirectories(): Promise<void> {
+  const names = await readdir(os.tmpdir()).catch(() => [])
+  const abandoned = names.filter((name) => name.startsWith(PREFIX) && hasEnded(Number.parseInt(name.slice(PREFIX.length))))
+  await Promise.allSettled(abandoned.map((name) => rm(path.join(os.tmpdir(), name), EVERYTHING)))
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    process.kill(pid, 0)
+    return false
+  } catch (error) {
+    return error instanceof Error && 'code' in error && error.code === 'ESRCH'
+  }
+}

@@ -1,0 +1,63 @@
+import { Analysis } from '../../core/analysis/analysis'
+import { queriesOf } from '../../core/analysis/queries'
+import type { GraphVerdict, Overview, PlanOutput } from '../../core/analysis/types'
+import { ParseCache } from '../../core/config/parse-cache'
+import type { PlanResult } from '../../core/plan/result'
+import { digest } from '../files/digest'
+import { diskSource } from '../files/disk'
+import { ProblemError } from '../problem'
+import { survey, type Fingerprint, type Project, type Survey } from './survey'
+
+/** The work of the analysis thread, for one root module. */
+export class Analyst {
+  private readonly cache = new ParseCache()
+  /** Of the saved files. */
+  private saved: Survey | undefined
+  /** Of the files that the running plan started from. */
+  private planned: Survey | undefined
+  /** Of what the user sees, drafts included. */
+  private live: Analysis | undefined
+  private plan: PlanResult | undefined
+
+  /** `reread` says that the disk may have changed, and not only the drafts. */
+  load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
+    if (reread || !this.saved) this.saved = survey(project, this.cache)
+    this.live = drafts.size === 0 ? this.saved.analysis : new Analysis(diskSource(project.folder, drafts), project.options, this.cache)
+    this.live.plan = this.plan
+    return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }
+  }
+
+  setPlan(plan: PlanResult | undefined): void {
+    this.plan = plan
+    if (this.live) this.live.plan = plan
+  }
+
+  query(name: string, params: object): unknown {
+    const queries = this.live ? queriesOf(this.live) : {}
+    const answer: unknown = Object.getOwnPropertyDescriptor(queries, name)?.value
+    if (typeof answer === 'function') return answer(params)
+    throw new ProblemError({ code: 'unknown-request', title: `There is no request named ${name}`, advice: 'Reload the window.' })
+  }
+
+  beginPlan(project: Project): Fingerprint {
+    this.planned = survey(project, this.cache)
+    return this.planned.fingerprint
+  }
+
+  /** `undefined` when the configuration was written during the plan, as nobody can tell which text Terraform read. */
+  interpret(project: Project, begun: Fingerprint, output: PlanOutput): PlanResult | undefined {
+    const now = survey(project, this.cache)
+    const { analysis } = this.planned ?? now
+    this.planned = undefined
+    return now.fingerprint.stamp === begun.stamp ? analysis.interpret(output) : undefined
+  }
+
+  signature(): string | undefined {
+    return this.saved && digest(this.saved.analysis.dependencySignature())
+  }
+
+  /** `undefined` when `dot` was drawn for other dependencies than those now saved. */
+  compare(signature: string, dot: string): GraphVerdict | undefined {
+    return signature === this.signature() ? this.saved?.analysis.compareWith(dot) : undefined
+  }
+}

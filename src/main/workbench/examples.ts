@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
+import path from 'node:path'
+import { z } from 'zod'
+import type { Example } from '../../shared/api'
+import { unlessMissing } from '../files/disk'
+
+const manifestSchema = z.object({ title: z.string(), description: z.string() })
+
+export function listExamples(examplesDir: string): Example[] {
+  return (unlessMissing(() => readdirSync(examplesDir)) ?? []).sort().flatMap((id) => {
+    const manifest = unlessMissing(() => readFileSync(path.join(examplesDir, id, 'example.json'), 'utf8'))
+    return manifest === undefined ? [] : [{ id, ...manifestSchema.parse(JSON.parse(manifest)) }]
+  })
+}
+
+export function scratchRoot(home: string): string {
+  return path.join(home, 'examples')
+}
+
+/** The example's scratch copy. One that exists is kept, along with whatever the user did to it. */
+export async function scratchCopy(examplesDir: string, home: string, id: string): Promise<string> {
+  const copy = path.join(scratchRoot(home), id)
+  if (existsSync(copy)) return copy
+  await mkdir(scratchRoot(home), { recursive: true, mode: 0o700 })
+  const unfinished = await mkdtemp(`${copy}-`)
+  try {
+    await cp(path.join(examplesDir, id, 'config'), unfinished, { recursive: true })
+    await rename(unfinished, copy)
+  } catch (error) {
+    await rm(unfinished, { recursive: true, force: true })
+    // Another window may have made it first.
+    if (!existsSync(copy)) throw error
+  }
+  return copy
+}

@@ -1,0 +1,36 @@
+import type { Events } from '../../shared/api'
+
+const LINES_KEPT = 5000
+const BATCH_MILLISECONDS = 50
+
+/** The current run's messages. A large plan prints thousands a second, so they are announced in batches. */
+export class OutputLog {
+  lines: string[] = []
+  private unsent: string[] = []
+  private timer: NodeJS.Timeout | undefined
+  private readonly announce: (event: Events['output']) => void
+
+  constructor(announce: (event: Events['output']) => void) {
+    this.announce = announce
+  }
+
+  add(line: string): void {
+    this.unsent.push(line)
+    this.timer ??= setTimeout(() => this.flush(), BATCH_MILLISECONDS)
+  }
+
+  flush(): void {
+    clearTimeout(this.timer)
+    this.timer = undefined
+    const lines = this.unsent.splice(0).slice(-LINES_KEPT)
+    if (lines.length === 0) return
+    this.lines = [...this.lines, ...lines].slice(-LINES_KEPT)
+    this.announce({ lines, reset: false })
+  }
+
+  reset(): void {
+    this.unsent = []
+    this.lines = []
+    this.announce({ lines: [], reset: true })
+  }
+}

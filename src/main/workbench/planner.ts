@@ -1,0 +1,229 @@
+import path from 'node:path'
+import type { GraphVerdict } from '../../core/analysis/types'
+import type { Diagnostic } from '../../core/range'
+import type { Activity, Problem } from '../../shared/api'
+import { problemOf, ProblemError } from '../problem'
+import { findBinary } from '../terraform/binary'
+import * as terraform from '../terraform/runner'
+import type { Context } from './context'
+import { OutputLog } from './output-log'
+import type { RootAnalysis } from './root-analysis'
+import { RunQueue } from './scheduling'
+
+const DEBOUNCE_MILLISECONDS = 250
+
+type Job = (invocation: terraform.Invocation) => Promise<void>
+
+/** Runs Terraform for one root module, one command at a time. */
+export class Planner {
+  readonly log: OutputLog
+  activity: Activity | null = null
+  version: terraform.Version | null = null
+  workspaces: string[] = []
+  verdict: GraphVerdict | null = null
+  /** Why the last run failed. */
+  problem: Problem | null = null
+  binaryProblem: Problem | null = null
+  private readonly queue = new RunQueue()
+  private drawn: { signature: string; dot: string } | undefined
+  private closed = false
+  private readonly context: Context
+  private readonly root: RootAnalysis
+  private readonly obstacle: () => Problem | null
+
+  /** No command starts while `obstacle` has an answer, as it does for an untrusted folder. */
+  constructor(context: Context, root: RootAnalysis, obstacle: () => Problem | null) {
+    this.context = context
+    this.root = root
+    this.obstacle = obstacle
+    this.drawn = context.store.graph(root.id)
+    this.log = new OutputLog((event) => {
+      context.emit('output', event)
+      const message = event.lines.at(-1)
+      if (this.activity && message) this.setActivity({ ...this.activity, message })
+    })
+    root.onSavedChange = (now, before) => {
+      void this.compareGraphs().catch(() => undefined)
+      // A plan can write files that it also reads, so only edits to configuration interrupt one.
+      if (this.activity?.kind !== 'plan' || now.stamp !== before.stamp) this.saved()
+    }
+  }
+
+  /** Looks for the binary without running it. */
+  async locateBinary(): Promise<terraform.Invocation['binary'] | undefined> {
+    try {
+      const binary = await findBinary(this.root.id.folder, this.context.env, this.root.settings.binary)
+      this.root.flavour = this.version?.flavour ?? binary.flavour
+      this.binaryProblem = null
+      return binary
+    } catch (error) {
+      if (this.root.settings.binary !== 'auto') this.root.flavour = this.root.settings.binary
+      this.binaryProblem = problemOf(error)
+      this.context.changed()
+      return undefined
+    }
+  }
+
+  /** Shows the closest stored plan, and plans afresh unless it is a whole plan of these very files. */
+  async resume(): Promise<void> {
+    const { root } = this
+    const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
+    if (stored) await root.show(stored, 'cache')
+    if (root.settings.planOnSave && !(root.isPlanned() && root.shown?.result.status === 'complete')) this.plan()
+    else this.start((invocation) => this.afterPlan(invocation))
+  }
+
+  saved(): void {
+    if (this.root.settings.planOnSave) this.plan(DEBOUNCE_MILLISECONDS)
+    else if (this.activity?.kind === 'graph') void this.cancel()
+  }
+
+  plan(delay = 0): void {
+    // Interrupting init could leave modules half installed, and it ends with a plan anyway.
+    if (this.activity?.kind !== 'init') this.start((invocation) => this.planAndCheck(invocation), delay)
+  }
+
+  init(): void {
+    if (this.activity?.kind === 'init') return
+    this.start(async (invocation) => {
+      this.log.reset()
+      await terraform.init(invocation)
+      await this.root.diskChanged()
+      await this.planAndCheck(invocation, true)
+    })
+    if (!this.obstacle()) this.begin('init', 'Initialising…')
+  }
+
+  async cancel(): Promise<void> {
+    const cancelled = this.queue.cancel()
+    this.setActivity(null)
+    await cancelled
+  }
+
+  async close(): Promise<void> {
+    this.closed = true
+    await this.cancel()
+    this.log.reset()
+  }
+
+  private start(job: Job, delay = 0): void {
+    if (this.closed || this.obstacle()) return
+    this.queue.replace(async (signal) => {
+      try {
+        const binary = await this.locateBinary()
+        if (!binary || this.obstacle()) return
+        const { id, settings } = this.root
+        const dir = path.join(id.folder, id.root)
+        const onProgress = (line: string): void => this.log.add(line)
+        await job({ binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress })
+      } catch (error) {
+        if (!signal.aborted) this.problem = problemOf(error)
+      } finally {
+        this.log.flush()
+        // Cancelled by a newer job, whose activity may be on show already.
+        if (!signal.aborted || this.activity?.kind === 'graph') this.setActivity(null)
+      }
+    }, delay)
+  }
+
+  private async planAndCheck(invocation: terraform.Invocation, keepLog = false): Promise<void> {
+    if (!keepLog) this.log.reset()
+    this.begin('plan', 'Planning…')
+    await this.identify(invocation)
+    await this.requireWorkspace(invocation)
+    await this.planOnce(invocation)
+    // A template or the state changed meanwhile. Only one more try, as the plan itself may be what changes them.
+    if (!this.problem && !this.root.isPlanned()) await this.planOnce(invocation)
+    await this.afterPlan(invocation)
+  }
+
+  private async planOnce(invocation: terraform.Invocation): Promise<void> {
+    const { root } = this
+    const project = root.project()
+    const begun = await root.client.call('beginPlan', project)
+    const flags = root.settings.varFiles.map((file) => ({ name: 'var-file' as const, value: path.resolve(root.id.folder, file) }))
+    const { problem = null, ...output } = await terraform.plan(invocation, { flags, refresh: root.settings.refresh })
+    // What a crash leaves behind is no account of the configuration.
+    if (problem && ['terraform-crashed', 'terraform-garbled'].includes(problem.code)) throw new ProblemError(problem)
+    const result = await root.client.call('interpret', project, begun, output)
+    await root.diskChanged()
+    invocation.signal?.throwIfAborted()
+    if (!result) {
+      this.plan(DEBOUNCE_MILLISECONDS)
+      return invocation.signal?.throwIfAborted()
+    }
+
+    const run = { key: begun.key, finishedAt: Date.now(), result }
+    if (result.status !== 'failed') this.context.store.addRun(root.id, run)
+    for (const line of result.diagnostics.flatMap(describeDiagnostic)) this.log.add(line)
+    await root.show(run, 'run')
+    this.problem = problem
+  }
+
+  /** The slow extras, which the next plan is free to cancel. Their failures are only logged, as the plan stands without them. */
+  private async afterPlan(invocation: terraform.Invocation): Promise<void> {
+    this.log.flush()
+    this.setActivity(null)
+    await this.identify(invocation)
+    if (!this.root.shown || this.root.shown.result.status === 'failed') return
+    try {
+      await this.compareGraphs()
+      if (this.workspaces.length === 0) this.workspaces = await terraform.workspaces(invocation)
+      const signature = await this.root.client.call('signature')
+      if (signature === undefined || signature === this.drawn?.signature) return
+      invocation.signal?.throwIfAborted()
+      this.setActivity({ kind: 'graph', startedAt: Date.now(), message: `Checking against ${invocation.binary.flavour} graph…` })
+      const dot = await terraform.graph(invocation)
+      await this.root.diskChanged()
+      if (signature !== (await this.root.client.call('signature'))) return
+      this.drawn = { signature, dot }
+      this.context.store.setGraph(this.root.id, signature, dot)
+      await this.compareGraphs()
+    } catch (error) {
+      invocation.signal?.throwIfAborted()
+      this.log.add(`The graph was not cross-checked: ${problemOf(error).title}`)
+    }
+  }
+
+  private async compareGraphs(): Promise<void> {
+    this.verdict = (this.drawn && (await this.root.client.call('compare', this.drawn.signature, this.drawn.dot))) ?? null
+    this.context.changed()
+  }
+
+  private async identify(invocation: terraform.Invocation): Promise<void> {
+    this.version ??= await terraform.version(invocation)
+    if (this.root.flavour === this.version.flavour) return
+    this.root.flavour = this.version.flavour
+    await this.root.diskChanged()
+  }
+
+  /** Given a workspace that does not exist, the local backend creates it and plans from empty state. */
+  private async requireWorkspace(invocation: terraform.Invocation): Promise<void> {
+    const { workspace } = invocation
+    if (workspace === undefined || this.workspaces.includes(workspace)) return
+    this.workspaces = await terraform.workspaces(invocation)
+    if (this.workspaces.includes(workspace)) return
+    throw new ProblemError({
+      code: 'unknown-workspace',
+      title: `There is no workspace named ${workspace}`,
+      advice: `Choose one of: ${this.workspaces.join(', ')}.`,
+      remedy: 'settings',
+    })
+  }
+
+  private begin(kind: Activity['kind'], message: string): void {
+    this.problem = null
+    this.setActivity({ kind, startedAt: Date.now(), message })
+  }
+
+  private setActivity(activity: Activity | null): void {
+    this.activity = activity
+    this.context.changed()
+  }
+}
+
+function describeDiagnostic({ severity, summary, detail, range }: Diagnostic): string[] {
+  const place = range ? ` (${range.filename}:${range.start.line})` : ''
+  const details = detail.split('\n').filter((line) => line.trim() !== '')
+  return [`${severity === 'error' ? 'Error' : 'Warning'}: ${summary}${place}`, ...details.map((line) => `  ${line}`)]
+}

@@ -1,0 +1,117 @@
+import { randomUUID } from 'node:crypto'
+import type { Overview } from '../../core/analysis/types'
+import type { Flavour } from '../../core/plan/result'
+import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
+import { problemOf } from '../problem'
+import type { RootId, StoredRun } from '../store/store'
+import { AnalysisClient } from './analysis-client'
+import type { Context } from './context'
+import type { Drafts } from './drafts'
+import { DEFAULT_SETTINGS, projectOf } from './project'
+import { coalesced } from './scheduling'
+import type { Fingerprint, Project } from './survey'
+
+/** What is known of one root module: its settings, its analysis as of the latest edit, and the plan on show. */
+export class RootAnalysis {
+  readonly id: RootId
+  readonly client: AnalysisClient
+  settings: RootSettings
+  flavour: Flavour = 'terraform'
+  overview: Overview | null = null
+  fingerprint: Fingerprint | undefined
+  problem: Problem | null = null
+  revision: number
+  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source'>) | undefined
+  /** Called when the saved files or the settings turn out to differ from before. */
+  onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
+  private reread = true
+  private loadedDrafts: ReadonlyMap<string, string> = new Map()
+  /** Writes of our own that the fingerprint does not reflect yet. */
+  private unsurveyed = 0
+  private readonly load = coalesced(() => this.loadNow())
+  private readonly context: Context
+  private readonly drafts: Drafts
+
+  constructor(context: Context, id: RootId, drafts: Drafts) {
+    this.context = context
+    this.id = id
+    this.drafts = drafts
+    this.client = new AnalysisClient(context.workerPath)
+    this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
+    this.revision = context.nextRevision()
+  }
+
+  project(): Project {
+    return projectOf(this.id, this.settings, this.flavour, this.context.env)
+  }
+
+  draftsChanged(): Promise<void> {
+    return this.load()
+  }
+
+  diskChanged(): Promise<void> {
+    this.reread = true
+    return this.load()
+  }
+
+  /** Keeps the plan marked stale from before `write` starts until its effect has been read back. */
+  async writing<Value>(write: () => Value | Promise<Value>): Promise<Value> {
+    this.unsurveyed++
+    try {
+      return await write()
+    } finally {
+      await this.diskChanged()
+      this.unsurveyed--
+      this.context.changed()
+    }
+  }
+
+  async show(run: StoredRun, source: PlanStatus['source']): Promise<void> {
+    await this.client.call('setPlan', run.result)
+    this.shown = { ...run, source, id: randomUUID() }
+    this.revise()
+  }
+
+  /** Whether the plan on show is of the files as they are saved. */
+  isPlanned(): boolean {
+    return this.shown !== undefined && this.shown.key === this.fingerprint?.key
+  }
+
+  planStatus(): PlanStatus | null {
+    if (!this.shown) return null
+    const { id, finishedAt, source, result } = this.shown
+    const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
+    const stale = edited || this.unsurveyed > 0 || this.problem !== null || !this.isPlanned()
+    return { id, finishedAt, source, stale, status: result.status, counts: result.counts }
+  }
+
+  private async loadNow(): Promise<void> {
+    const reread = this.reread
+    this.reread = false
+    const drafts = this.drafts.texts()
+    const before = this.fingerprint
+    try {
+      const { overview, fingerprint } = await this.client.call('load', this.project(), drafts, reread)
+      const unchanged = fingerprint.key === before?.key && this.problem === null && sameTexts(drafts, this.loadedDrafts)
+      this.overview = overview
+      this.fingerprint = fingerprint
+      this.loadedDrafts = drafts
+      this.problem = null
+      if (unchanged) return
+      if (before && before.key !== fingerprint.key) this.onSavedChange(fingerprint, before)
+    } catch (error) {
+      this.reread ||= reread
+      this.problem = problemOf(error)
+    }
+    this.revise()
+  }
+
+  private revise(): void {
+    this.revision = this.context.nextRevision()
+    this.context.changed()
+  }
+}
+
+function sameTexts(a: ReadonlyMap<string, string>, b: ReadonlyMap<string, string>): boolean {
+  return a.size === b.size && [...a].every(([file, text]) => b.get(file) === text)
+}

@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs'
+import path from 'node:path'
+import { Analysis } from '../../core/analysis/analysis'
+import type { AnalysisOptions } from '../../core/analysis/types'
+import type { ParseCache } from '../../core/config/parse-cache'
+import type { FileSource } from '../../core/config/types'
+import { digest } from '../files/digest'
+import { diskSource, readBytes } from '../files/disk'
+import { isConfiguration, isVariables } from '../files/location'
+
+/** A root module and all that decides how it is read. */
+export interface Project {
+  folder: string
+  options: AnalysisOptions
+  /** The settings that change a plan without changing the analysis. */
+  planSettings: string
+}
+
+/** Identifies the saved files at one moment. */
+export interface Fingerprint {
+  /** Equal for equal contents and settings. */
+  key: string
+  /** Changes when configuration is written at all, so it reveals a checkout that was undone in mid-plan. */
+  stamp: string
+  /** Every file that the key covers. */
+  files: string[]
+}
+
+export interface Survey {
+  /** It goes on seeing the texts that the fingerprint describes, whatever happens on disk. */
+  analysis: Analysis
+  fingerprint: Fingerprint
+}
+
+export function survey(project: Project, cache: ParseCache): Survey {
+  const { folder, options } = project
+  const source = frozen(diskSource(folder))
+  const analysis = new Analysis(source, options, cache)
+  const files = [...new Set([...analysis.overview().files, ...terraformFiles(options)])].sort()
+  const contents = files.map((file) => [file, contentOf(source, folder, file)])
+  const written = files.filter((file) => isConfiguration(file) || isVariables(file)).map((file) => [file, lastWrite(folder, file)])
+  const key = digest(JSON.stringify([options, project.planSettings, contents]))
+  return { analysis, fingerprint: { key, stamp: digest(JSON.stringify(written)), files } }
+}
+
+/** What `init`, `apply` and `workspace select` write. Running one in a terminal makes a plan stale. */
+function terraformFiles({ root, dataDir = `${root}/.terraform`, workspace = 'default' }: AnalysisOptions): string[] {
+  const state = workspace === 'default' ? 'terraform.tfstate' : `terraform.tfstate.d/${workspace}/terraform.tfstate`
+  return [
+    ...['.terraform.lock.hcl', state].map((name) => path.posix.join(root, name)),
+    ...['environment', 'terraform.tfstate', 'modules/modules.json'].map((name) => path.posix.join(dataDir, name)),
+  ]
+}
+
+function contentOf(source: FileSource, folder: string, file: string): string {
+  try {
+    const text = source.read(file) ?? ''
+    // Decoding loses the differences between binary files.
+    return digest(text.includes('\uFFFD') ? (readBytes(path.resolve(folder, file)) ?? '') : text)
+  } catch {
+    return lastWrite(folder, file)
+  }
+}
+
+function lastWrite(folder: string, file: string): string {
+  try {
+    const { ctimeMs, size } = statSync(path.resolve(folder, file))
+    return `${ctimeMs} ${size}`
+  } catch {
+    return 'unreadable'
+  }
+}
+
+function frozen(source: FileSource): FileSource {
+  return { ...source, list: remembering((dir) => source.list(dir)), read: remembering((file) => source.read(file)) }
+}
+
+function remembering<Value>(compute: (name: string) => Value): (name: string) => Value | undefined {
+  const values = new Map<string, Value>()
+  return (name) => {
+    if (!values.has(name)) values.set(name, compute(name))
+    return values.get(name)
+  }
+}

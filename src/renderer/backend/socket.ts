@@ -1,0 +1,84 @@
+import type { Backend, Events, Params, Reply, RequestName, Result } from '../../shared/api'
+import { SOCKET_PATH, type HostMessage, type RequestMessage } from '../../shared/socket'
+
+const FIRST_RETRY_MILLISECONDS = 200
+const LONGEST_RETRY_MILLISECONDS = 3000
+
+const DISCONNECTED: Reply<never> = {
+  ok: false,
+  problem: {
+    code: 'disconnected',
+    title: 'The connection to Whyform was lost, so the file may not be saved',
+    advice: 'Your edits are still in this page. Save again once it has reconnected.',
+  },
+}
+
+interface Pending {
+  message: RequestMessage
+  settle: (reply: Reply<unknown>) => void
+}
+
+/**
+ * The backend of a page that `whyform serve` served. Requests wait out a lost connection and are sent again, except
+ * saves: the user should hear at once that a file is not on disk.
+ */
+export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.location): Backend {
+  const pending = new Map<number, Pending>()
+  const listeners = new Set<(name: keyof Events, payload: unknown) => void>()
+  let nextId = 0
+  let lost = false
+  let retryDelay = FIRST_RETRY_MILLISECONDS
+  let socket = connect()
+
+  function raise(name: keyof Events, payload: unknown): void {
+    for (const listener of listeners) listener(name, payload)
+  }
+
+  function connect(): WebSocket {
+    // The page's query holds the token.
+    const opening = new WebSocket(`ws://${page.host}${SOCKET_PATH}${page.search}`)
+    opening.addEventListener('open', () => {
+      lost = false
+      retryDelay = FIRST_RETRY_MILLISECONDS
+      for (const { message } of pending.values()) opening.send(JSON.stringify(message))
+      raise('connection', { connected: true })
+    })
+    opening.addEventListener('message', ({ data }: MessageEvent<string>) => {
+      const message: HostMessage = JSON.parse(data)
+      if ('event' in message) raise(message.event, message.payload)
+      else finish(message.id, message.reply)
+    })
+    opening.addEventListener('close', () => {
+      for (const [id, { message }] of pending) if (message.name === 'saveFile') finish(id, DISCONNECTED)
+      if (!lost) raise('connection', { connected: false })
+      lost = true
+      setTimeout(() => (socket = connect()), retryDelay)
+      retryDelay = Math.min(retryDelay * 2, LONGEST_RETRY_MILLISECONDS)
+    })
+    return opening
+  }
+
+  function finish(id: number, reply: Reply<unknown>): void {
+    pending.get(id)?.settle(reply)
+    pending.delete(id)
+  }
+
+  return {
+    async request<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Reply<Result<Name>>> {
+      if (lost && name === 'saveFile') return DISCONNECTED
+      const message = { id: nextId++, name, params }
+      const reply = await new Promise<Reply<unknown>>((settle) => {
+        pending.set(message.id, { message, settle })
+        if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message))
+      })
+      return reply as Reply<Result<Name>>
+    },
+    on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
+      const filtered = (raised: keyof Events, payload: unknown): void => {
+        if (raised === name) listener(payload as Events[Name])
+      }
+      listeners.add(filtered)
+      return () => void listeners.delete(filtered)
+    },
+  }
+}

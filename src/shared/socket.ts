@@ -1,0 +1,12 @@
+import type { Events, Reply } from './api'
+
+/** The browser host's wire format: one JSON object a message. */
+export const SOCKET_PATH = '/socket'
+
+export interface RequestMessage {
+  id: number
+  name: string
+  params: unknown
+}
+
+export type HostMessage = { id: number; reply: Reply<unknown> } | { event: keyof Events; payload: unknown }

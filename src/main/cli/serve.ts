@@ -12,7 +12,9 @@ export async function serve(dir: string | undefined, options: { port?: number })
   const home = dataHome()
   const workbench = createWorkbench({ ...paths, home, env: process.env, confinedTo: dir ?? scratchRoot(home) })
   try {
-    const opened = await (dir === undefined ? workbench.handle('openExample', { id: FIRST_EXAMPLE }) : workbench.handle('openFolder', { path: dir }))
+    const opened = await (dir === undefined
+      ? workbench.handle('openExample', { id: FIRST_EXAMPLE })
+      : workbench.handle('openFolder', { path: dir }))
     if (!opened.ok) throw new ProblemError(opened.problem)
     const host = await startBrowserHost(workbench, rendererDir, options.port ?? 0)
     const stopped = stopRequested()

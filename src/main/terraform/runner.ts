@@ -108,7 +108,11 @@ function commandName({ binary }: Invocation, subcommand: string): string {
   return `${binary.flavour} ${subcommand}`
 }
 
-function run({ binary, dir, cwd, workspace, signal, ...invocation }: Invocation, args: string[], onLine?: (line: string) => void): Promise<Outcome> {
+function run(
+  { binary, dir, cwd, workspace, signal, ...invocation }: Invocation,
+  args: string[],
+  onLine?: (line: string) => void,
+): Promise<Outcome> {
   // CHECKPOINT_DISABLE stops the call home that looks for a newer version.
   const env: NodeJS.ProcessEnv = { ...invocation.env, TF_IN_AUTOMATION: '1', CHECKPOINT_DISABLE: '1' }
   if (workspace !== undefined) env.TF_WORKSPACE = workspace

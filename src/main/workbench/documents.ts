@@ -39,7 +39,8 @@ export class Documents {
       const draft = this.drafts.get(file)
       if (!bytes && !draft) throw new ProblemError({ code: 'not-found', title: `${file} does not exist`, advice: 'Choose another file.' })
       const text = bytes ? decodeText(bytes) : ''
-      if (text.includes('\0')) throw new ProblemError({ code: 'binary', title: `${file} is not text`, advice: 'Open it in another program.' })
+      if (text.includes('\0'))
+        throw new ProblemError({ code: 'binary', title: `${file} is not text`, advice: 'Open it in another program.' })
       if (!this.announced.has(file)) {
         this.announced.set(file, version)
         if (draft && draft.base !== version) this.outdated.add(file)

@@ -76,7 +76,9 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   }
 
   function mayOpen(folder: string): boolean {
-    return confinedTo === undefined || [confinedTo, scratchRoot(home)].some((allowed) => isInside(realLocation(path.resolve(allowed)), folder))
+    return (
+      confinedTo === undefined || [confinedTo, scratchRoot(home)].some((allowed) => isInside(realLocation(path.resolve(allowed)), folder))
+    )
   }
 
   function recentFolders(): string[] {
@@ -113,7 +115,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
         advice: 'Run `whyform serve` on that folder.',
       })
     }
-    if (!stats || closed) throw new ProblemError({ code: 'not-found', title: `There is no folder at ${requested}`, advice: 'Check the path.' })
+    if (!stats || closed)
+      throw new ProblemError({ code: 'not-found', title: `There is no folder at ${requested}`, advice: 'Check the path.' })
     await closeFolder()
     const others = (store.preference('recent', []) ?? []).filter((other) => other !== folder)
     store.setPreference('recent', [], [folder, ...others].slice(0, RECENT_KEPT))

@@ -119,7 +119,11 @@ export class Workspace {
   selectRoot(root: string): Promise<void> {
     return this.transitions.add(async () => {
       if (!this.hasConfiguration(root)) {
-        throw new ProblemError({ code: 'unknown-root', title: `There is no configuration in ${root}`, advice: 'Choose a listed root module.' })
+        throw new ProblemError({
+          code: 'unknown-root',
+          title: `There is no configuration in ${root}`,
+          advice: 'Choose a listed root module.',
+        })
       }
       this.context.store.setPreference('root', [this.folder], root)
       if (root !== this.root.id.root) await this.switchRoot(root)

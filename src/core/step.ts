@@ -12,3 +12,5 @@ export interface Step {
   /** Set when the step is the likeliest of several candidates rather than a proven fact. */
   uncertain?: boolean
 }
+
+export const MAX_STEP_RANGES = 6

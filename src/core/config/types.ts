@@ -122,7 +122,7 @@ export interface ModuleNode {
 
 export interface Configuration {
   flavour: Flavour
-  root: ModuleNode
+  root: ModuleNode & { definition: ModuleDefinition }
   /** Parents before children. */
   modules: ModuleNode[]
   /** Every file that was parsed, by name. */

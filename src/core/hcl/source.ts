@@ -31,7 +31,7 @@ export class SourceFile {
   lineAt(offset: number): number {
     const starts = this.lineStarts
     let low = 0
-    for (let high = starts.length - 1; low < high; ) {
+    for (let high = starts.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1
       if ((starts[middle] ?? 0) <= offset) low = middle
       else high = middle - 1

@@ -30,3 +30,9 @@ export interface PlanResult {
   changes: Change[]
   diagnostics: Diagnostic[]
 }
+
+export function countActions(changes: Iterable<{ action: Action }>): ActionCounts {
+  const counts: ActionCounts = { create: 0, update: 0, replace: 0, delete: 0, read: 0, forget: 0 }
+  for (const { action } of changes) counts[action]++
+  return counts
+}

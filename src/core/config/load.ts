@@ -1,0 +1,155 @@
+import { UserError } from '../errors'
+import { attributeOf, stringOf } from '../hcl/ast'
+import type { ParsedFile } from '../hcl/parse'
+import { rangeOf, type SourceFile } from '../hcl/source'
+import { MAX_MODULE_DEPTH, MAX_MODULES } from '../limits'
+import { joinPath } from '../paths'
+import type { Flavour } from '../plan/result'
+import type { Diagnostic } from '../range'
+import { defineModule } from './definition'
+import { readManifest, sameSource, type InstalledModule } from './manifest'
+import { moduleFiles } from './module-files'
+import type { ParseCache } from './parse-cache'
+import type { Configuration, FileSource, ModuleCall, ModuleDefinition, ModuleNode } from './types'
+
+export interface LoadOptions {
+  root: string
+  flavour: Flavour
+  dataDir?: string
+}
+
+const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source)
+
+/** Parses one file. One that cannot be read becomes a diagnostic. */
+export function loadFile(source: FileSource, cache: ParseCache, path: string, diagnostics: Diagnostic[]): ParsedFile | undefined {
+  let text: string | undefined
+  try {
+    text = source.read(path)
+  } catch (error) {
+    const start = { line: 1, column: 1 }
+    diagnostics.push({
+      severity: 'error',
+      summary: `Cannot read ${path}`,
+      detail: (error as Error).message,
+      range: { filename: path, start, end: start },
+    })
+  }
+  return text === undefined ? undefined : cache.parse(path, text)
+}
+
+export function loadConfiguration(source: FileSource, options: LoadOptions, cache: ParseCache): Configuration {
+  return new Loader(source, options, cache).load()
+}
+
+class Loader {
+  readonly #source: FileSource
+  readonly #options: LoadOptions
+  readonly #cache: ParseCache
+  readonly #definitions = new Map<string, ModuleDefinition | undefined>()
+  readonly #identities = new Map<string, string>()
+  readonly #files = new Map<string, SourceFile>()
+  readonly #diagnostics: Diagnostic[] = []
+  readonly #reported = new Set<ModuleCall>()
+  #manifest: Map<string, InstalledModule> | undefined
+
+  constructor(source: FileSource, options: LoadOptions, cache: ParseCache) {
+    this.#source = source
+    this.#options = options
+    this.#cache = cache
+  }
+
+  load(): Configuration {
+    const dir = joinPath(this.#options.root)
+    const definition = this.#define(dir) ?? defineModule(dir, [])
+    const root: Configuration['root'] = {
+      address: '',
+      prefix: '',
+      parent: undefined,
+      call: undefined,
+      source: '',
+      definition,
+      installed: false,
+      children: new Map(),
+    }
+    const modules: ModuleNode[] = [root]
+    for (const parent of modules) {
+      for (const call of parent.definition?.calls.values() ?? []) {
+        const child = this.#call(parent, call)
+        parent.children.set(call.name, child)
+        if (modules.push(child) > MAX_MODULES) {
+          throw new UserError(`This configuration makes more than ${MAX_MODULES} module calls.`, 'Open one of its modules on its own.')
+        }
+      }
+    }
+    return { flavour: this.#options.flavour, root, modules, files: this.#files, diagnostics: this.#diagnostics }
+  }
+
+  #define(dir: string): ModuleDefinition | undefined {
+    if (this.#definitions.has(dir)) return this.#definitions.get(dir)
+    const names = this.#source.list(dir)
+    const files = moduleFiles(names ?? [], this.#options.flavour).flatMap(
+      (name) => loadFile(this.#source, this.#cache, joinPath(dir, name), this.#diagnostics) ?? [],
+    )
+    const definition = names && defineModule(dir, files)
+    for (const { file } of files) this.#files.set(file.name, file)
+    for (const diagnostic of definition?.diagnostics ?? []) this.#diagnostics.push(diagnostic)
+    this.#definitions.set(dir, definition)
+    if (definition) this.#identities.set(dir, this.#source.identify(dir))
+    return definition
+  }
+
+  #call(parent: ModuleNode, call: ModuleCall): ModuleNode {
+    const address = `${parent.prefix}module.${call.name}`
+    const written = stringOf(call.body, 'source')
+    const isLocal = written !== undefined && isLocalSource(written)
+    const record = isLocal ? undefined : this.#installed(address, written)
+    const source = written ?? record?.source ?? ''
+    const dir = isLocal ? joinPath(parent.definition?.dir ?? '.', written) : record?.dir
+    let definition = dir === undefined ? undefined : this.#define(dir)
+    if (isLocal && !definition) this.#report(call, 'Unreadable module directory', `There is no directory at ${written}.`)
+    if (definition && !this.#mayCall(parent, call, definition)) definition = undefined
+    return {
+      address,
+      prefix: `${address}.`,
+      parent,
+      call,
+      source,
+      definition,
+      installed: parent.installed || !isLocalSource(source),
+      children: new Map(),
+    }
+  }
+
+  /** A source that is computed from constant variables is taken on trust from the manifest. */
+  #installed(address: string, written: string | undefined): InstalledModule | undefined {
+    const { root, dataDir = joinPath(root, '.terraform') } = this.#options
+    this.#manifest ??= readManifest(this.#source, root, dataDir, this.#diagnostics)
+    const record = this.#manifest.get(address)
+    return record && (written === undefined || sameSource(written, record.source)) ? record : undefined
+  }
+
+  #mayCall(parent: ModuleNode, call: ModuleCall, { dir }: ModuleDefinition): boolean {
+    let depth = 0
+    for (let caller: ModuleNode | undefined = parent; caller?.definition; caller = caller.parent) {
+      if (this.#identities.get(caller.definition.dir) === this.#identities.get(dir)) {
+        return this.#report(
+          call,
+          'Module calls itself',
+          `${call.name} leads back to ${caller.address || 'the root module'}, so the calls would never end.`,
+        )
+      }
+      depth++
+    }
+    return (
+      depth <= MAX_MODULE_DEPTH ||
+      this.#report(call, 'Modules nested too deeply', `Whyform follows at most ${MAX_MODULE_DEPTH} levels of module calls.`)
+    )
+  }
+
+  #report(call: ModuleCall, summary: string, detail: string): false {
+    const range = rangeOf(attributeOf(call.body, 'source')?.expression ?? call.header)
+    if (!this.#reported.has(call)) this.#diagnostics.push({ severity: 'error', summary, detail, range })
+    this.#reported.add(call)
+    return false
+  }
+}

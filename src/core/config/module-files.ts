@@ -1,0 +1,24 @@
+import type { Flavour } from '../plan/result'
+
+const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/
+
+/** The files that make up a module, in the order in which they apply. */
+export function moduleFiles(names: string[], flavour: Flavour): string[] {
+  const present = new Set(names)
+  const isUsed = (name: string): boolean => {
+    if (/\.tofu(\.json)?$/.test(name)) return flavour === 'tofu'
+    return flavour !== 'tofu' || !present.has(name.replace(/\.tf(\.json)?$/, '.tofu$1'))
+  }
+  const used = names.filter((name) => CONFIGURATION.test(name) && isUsed(name)).toSorted()
+  return [...used.filter((name) => !isOverride(name)), ...used.filter(isOverride)]
+}
+
+export function isOverride(filename: string): boolean {
+  return /(^|[/_])override\.(tf|tofu)(\.json)?$/.test(filename)
+}
+
+/** The variable files that Terraform reads unasked, weakest first. */
+export function automaticVariableFiles(names: string[]): string[] {
+  const fixed = ['terraform.tfvars', 'terraform.tfvars.json'].filter((name) => names.includes(name))
+  return [...fixed, ...names.filter((name) => /\.auto\.tfvars(\.json)?$/.test(name)).toSorted()]
+}

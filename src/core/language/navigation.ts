@@ -1,0 +1,79 @@
+import type { Analysis } from '../analysis/analysis'
+import type { Hover } from '../analysis/types'
+import { plainAddress } from '../graph/describe'
+import type { GraphNode } from '../graph/types'
+import { downstreamOf, isResource, upstreamOf } from '../graph/walk'
+import { attributeOf, stringOf } from '../hcl/ast'
+import { encloses, rangeOf, type Span } from '../hcl/source'
+import { countActions } from '../plan/result'
+import type { Location, Range } from '../range'
+import { describeCounts, plural } from '../words'
+import { assignmentsOf, isWritten, mentionAt } from './locate'
+
+function distinctRanges(spans: Span[]): Range[] {
+  return [...new Map(spans.map((span) => [`${span.file.name}:${span.start}`, span])).values()].map(rangeOf)
+}
+
+export function definitionAt(analysis: Analysis, at: Location): Range[] {
+  const mention = mentionAt(analysis, at)
+  const definitionOf = ({ declaration, child }: GraphNode): Span[] => {
+    const files = child?.definition?.files ?? []
+    const entry = files.find(({ name }) => name.endsWith('/main.tf')) ?? files[0]
+    const isOwnCall = mention && declaration && encloses(declaration.span, mention.span)
+    if (entry && isOwnCall) return [{ file: entry, start: 0, end: 0 }]
+    return declaration ? [declaration.header] : []
+  }
+  return distinctRanges(mention?.nodes.flatMap(definitionOf) ?? [])
+}
+
+export function referencesAt(analysis: Analysis, at: Location): Range[] {
+  const declarations = new Set(mentionAt(analysis, at)?.nodes.map(({ declaration }) => declaration))
+  declarations.delete(undefined)
+  const isMeant = ({ declaration, kind, module }: GraphNode): boolean =>
+    declarations.has(declaration) || (kind === 'output' && declarations.has(module.call))
+  const usesOf = (node: GraphNode): Span[] => [
+    ...(node.kind === 'variable' ? assignmentsOf(node, analysis.inputs) : []),
+    ...node.dependents.filter(isWritten).flatMap(({ origins }) => origins.map(({ span }) => span)),
+  ]
+  return distinctRanges(analysis.graph.nodes.filter(isMeant).flatMap(usesOf))
+}
+
+export function hoverAt(analysis: Analysis, at: Location): Hover | null {
+  const mention = mentionAt(analysis, at)
+  const [node] = mention?.nodes ?? []
+  if (!mention || !node) return null
+  const others = mention.nodes.length - 1
+  const title = plainAddress(node) + (others > 0 ? ` (and ${plural(others, 'other call')} of this module)` : '')
+  const facts = Object.entries(factsOf(analysis, node, mention.nodes)).flatMap(([label, text]) => (text ? [{ label, text }] : []))
+  return { range: rangeOf(mention.span), title, facts }
+}
+
+function factsOf({ secrets, plan, inputs }: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+  const { declaration, module } = node
+  const body = declaration && 'body' in declaration ? declaration.body : undefined
+  const written = (name: string): string | undefined => {
+    const expression = body && attributeOf(body, name)?.expression
+    return expression && secrets.maskSpan(expression).replace(/\s+/g, ' ').slice(0, 200)
+  }
+  const resourcesIn = (reached: Set<GraphNode>): string | undefined => {
+    const count = [...reached].filter((other) => isResource(other) && !nodes.includes(other)).length
+    return count > 0 ? plural(count, 'resource') : undefined
+  }
+  const changes = plan?.changes.filter(({ block }) =>
+    nodes.some(({ address, child }) => block === address || (child && block.startsWith(child.prefix))),
+  )
+  const setAt = node.kind === 'variable' ? assignmentsOf(node, inputs).at(-1) : undefined
+  const isDocumented = node.kind === 'variable' || node.kind === 'output'
+  return {
+    Description: body && isDocumented ? stringOf(body, 'description')?.trim() : undefined,
+    Type: node.kind === 'variable' ? written('type') : undefined,
+    Default: node.kind === 'variable' ? written('default') : undefined,
+    [module.call ? 'Passed in' : 'Set in']: setAt && `${setAt.file.name}: ${secrets.snippet(setAt)}`,
+    Value: declaration?.kind === 'local' ? secrets.snippet(declaration.span) : node.kind === 'output' ? written('value') : undefined,
+    Source: node.child && (node.child.definition?.dir ?? 'not installed; run init'),
+    Provider: node.dependencies.find(({ kind }) => kind === 'provider')?.to.address,
+    Planned: changes && describeCounts(countActions(changes)),
+    'Waits for': resourcesIn(upstreamOf(nodes)),
+    'Holds up': resourcesIn(downstreamOf(nodes)),
+  }
+}

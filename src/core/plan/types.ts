@@ -1,0 +1,59 @@
+import type { Key } from '../hcl/traversal'
+import type { Json, Mask, Path } from './json'
+import type { Action, Flavour } from './result'
+
+export interface ValueChange {
+  action: Action | 'no-op'
+  before: Json
+  after: Json
+  afterUnknown: Mask
+  beforeSensitive: Mask
+  afterSensitive: Mask
+}
+
+export interface Instance {
+  address: string
+  /** The address of its module instance; empty in the root. */
+  module: string
+  /** Its address without any instance key. */
+  block: string
+  /** The block's address within its module, such as `data.t.n`. */
+  key: string
+  index: Key | undefined
+}
+
+export interface InstanceChange extends Instance, ValueChange {
+  deposed: string | undefined
+  previousAddress: string | undefined
+  importing: boolean
+  /** Terraform's `action_reason`. */
+  reason: string | undefined
+  replacePaths: Path[]
+  createsFirst: boolean
+}
+
+export interface StateInstance extends Instance {
+  values: Json
+  sensitive: Mask
+  /** The blocks that it waited for when it was last applied. */
+  dependsOn: string[]
+}
+
+/** The facts of a plan. It holds secrets in clear text, so it never leaves the analysis. */
+export interface Plan {
+  flavour: Flavour
+  terraformVersion: string
+  errored: boolean
+  /** False after an error or `-target`. */
+  complete: boolean
+  /** No-ops included. */
+  changes: InstanceChange[]
+  drift: InstanceChange[]
+  /** After refresh. Data sources that were read during the plan appear only here. */
+  priorState: Map<string, StateInstance>
+  outputs: Map<string, ValueChange>
+  variables: Map<string, Json>
+  sensitiveVariables: string[]
+  /** The address of every resource block in the configuration that was planned. */
+  blocks: Set<string>
+}

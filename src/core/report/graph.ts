@@ -1,0 +1,52 @@
+import type { Analysis } from '../analysis/analysis'
+import type { PathAnswer } from '../analysis/types'
+import { plainAddress } from '../graph/describe'
+import type { Edge, EdgeKind, Graph, NodeKind } from '../graph/types'
+import { rangeOf } from '../hcl/source'
+import type { Range } from '../range'
+import { plural } from '../words'
+import { placeOf, printable, stepLines, type Palette } from './terminal'
+
+export interface GraphDocument {
+  nodes: { address: string; kind: NodeKind; range?: Range; installed?: false }[]
+  edges: { from: string; to: string; kind: EdgeKind; ranges: Range[] }[]
+}
+
+export function graphDocument({ nodes, edges }: Graph): GraphDocument {
+  return {
+    nodes: nodes.map(({ address, kind, declaration, child }) => ({
+      address,
+      kind,
+      range: declaration && rangeOf(declaration.header),
+      installed: child && !child.definition ? false : undefined,
+    })),
+    edges: edges.map(({ from, to, kind, origins }) => ({
+      from: from.address,
+      to: to.address,
+      kind,
+      ranges: origins.map(({ span }) => rangeOf(span)),
+    })),
+  }
+}
+
+/** Each block with what it names. The edges that every block of a module has are left out. */
+export function graphText({ graph }: Analysis, { bold, dim, yellow }: Palette): string {
+  const isListed = ({ kind, to }: Edge): boolean =>
+    kind === 'reference' || kind === 'depends_on' || (kind === 'provider' && to.declaration !== undefined)
+  const lineOf = ({ to, kind, origins }: Edge): string => {
+    const places = [...new Set(origins.map(({ span }) => placeOf(rangeOf(span))))].join(', ')
+    const note = kind === 'depends_on' ? yellow('  depends_on') : ''
+    return `  waits for ${printable(to.isEnd ? `all of ${plainAddress(to)}` : to.address)}${note}  ${dim(printable(places))}`
+  }
+  const lines = graph.nodes.flatMap((node) => {
+    const missing = node.child && !node.child.definition ? yellow('  not installed') : ''
+    return node.isEnd ? [] : [bold(printable(node.address)) + missing, ...node.dependencies.filter(isListed).map(lineOf)]
+  })
+  return [...lines, '', dim(`${plural(graph.nodes.length, 'node')}, ${plural(graph.edges.length, 'edge')}`)].join('\n')
+}
+
+export function pathText({ from, to, depends, paths }: PathAnswer, palette: Palette): string {
+  const verdict = `${palette.bold(printable(from))} ${depends ? 'depends' : 'does not depend'} on ${palette.bold(printable(to))}.`
+  const heading = (index: number): string[] => (paths.length > 1 ? [palette.bold(index === 0 ? 'Shortest path' : `Path ${index + 1}`)] : [])
+  return [verdict, ...paths.flatMap(({ steps }, index) => ['', ...heading(index), ...stepLines(steps, '  ', palette)])].join('\n')
+}

@@ -1,0 +1,43 @@
+import type { Diagnostic, Range } from '../range'
+import type { Step } from '../step'
+
+type Paint = (text: string) => string
+
+/** Colours, or identities when the output is not a terminal. */
+export type Palette = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan' | 'magenta', Paint>
+
+/** Text from a configuration or plan must not be able to steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  )
+}
+
+export function placeOf({ filename, start }: Range): string {
+  return `${filename}:${start.line}`
+}
+
+/** A step's source lines, each shown once. */
+export function citationsOf({ ranges, snippets }: Step): { place: string; snippet: string; range: Range }[] {
+  const byPlace = new Map(ranges.map((range, index) => [placeOf(range), { place: placeOf(range), snippet: snippets[index] ?? '', range }]))
+  return [...byPlace.values()]
+}
+
+export function citationLines(step: Step, indent: string, { dim }: Palette): string[] {
+  return citationsOf(step).map(({ place, snippet }) => `${indent}${dim(printable(place))}  ${printable(snippet)}`)
+}
+
+export function stepLines(steps: Step[], indent: string, palette: Palette): string[] {
+  const width = String(steps.length).length
+  return steps.flatMap((step, index) => [
+    `${indent}${palette.dim(`${String(index + 1).padStart(width)}.`)} ${printable(step.summary)}${step.uncertain ? palette.yellow(' (uncertain)') : ''}`,
+    ...citationLines(step, `${indent}${' '.repeat(width + 4)}`, palette),
+  ])
+}
+
+export function diagnosticLines({ severity, summary, detail, range }: Diagnostic, palette: Palette): string[] {
+  const label = severity === 'error' ? palette.red('Error') : palette.yellow('Warning')
+  const place = range ? palette.dim(printable(`  ${placeOf(range)}`)) : ''
+  return [`${label}: ${printable(summary)}${place}`, ...(detail ? [printable(detail).replace(/^/gm, '  ')] : [])]
+}

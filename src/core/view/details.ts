@@ -29,7 +29,7 @@ export function detailsOf(analysis: Analysis, address: string): NodeDetails {
     address: node.address,
     kind: node.kind,
     range: node.declaration ? rangeOf(node.declaration.header) : null,
-    module: node.child ? { source: node.child.source, missing: !node.child.definition } : null,
+    opaque: node.child !== undefined && !node.child.definition,
     changes: changes.slice(0, MAX_LISTED),
     changeCount: changes.length,
     dependencies: stepsOf(analysis, providersLast([...own, ...inherited])),

@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
-import { append, boxOf, counted, distancesFrom, isBlock, lineageOf } from './nodes'
+import { downstreamOf } from '../graph/walk'
+import { append, boxOf, counted, isBlock, lineageOf } from './nodes'
 import type { Subgraph } from './scope'
 import type { Shape, ViewOptions } from './types'
 
@@ -80,7 +81,7 @@ export function placementOf(analysis: Analysis, subgraph: Subgraph, options: Vie
 }
 
 function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, showValues: boolean): Contents {
-  const waitsForBlock = distancesFrom(graph.nodes.filter(isBlock), 'downstream')
+  const waitsForBlock = downstreamOf(graph.nodes.filter(isBlock))
   const modules = new Set<ModuleNode>()
   for (const box of new Set([...nodes.keys()].map(boxOf))) for (const module of lineageOf(box)) modules.add(module)
 

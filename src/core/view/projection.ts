@@ -67,7 +67,8 @@ function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number
   if (node.child) {
     const size = sizes.get(node.child) ?? 0
     const part = shape === 'expanded' || blockCount === size ? '' : `${blockCount} of `
-    return { name, caption: shape === 'opaque' ? 'not installed' : part + counted(size, 'block') }
+    const missing = node.child.installed ? 'not installed' : 'not found'
+    return { name, caption: shape === 'opaque' ? missing : part + counted(size, 'block') }
   }
   const { declaration } = node
   if (declaration && 'type' in declaration && name === declaration.key) {

@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Edge, Graph, GraphNode } from '../graph/types'
+import { pathTo, searchFrom } from '../graph/walk'
 import { counted, distancesFrom, isBlock, membersOf } from './nodes'
 import type { Direction, Link, Scope } from './types'
 
@@ -69,14 +70,5 @@ function along(graph: Graph, links: Link[], addresses: string[]): Subgraph {
 function routeOf(from: GraphNode | undefined, to: GraphNode | undefined): Edge[] {
   if (!from || !to) return []
   const direct = from.dependencies.filter((edge) => edge.to === to)
-  if (direct.length > 0) return direct
-
-  const reachedBy = new Map(from.dependencies.map((edge) => [edge.to, edge]))
-  for (const node of reachedBy.keys()) {
-    if (reachedBy.has(to)) break
-    for (const edge of node.dependencies) if (!reachedBy.has(edge.to)) reachedBy.set(edge.to, edge)
-  }
-  const route: Edge[] = []
-  for (let edge = reachedBy.get(to); edge; edge = edge.from === from ? undefined : reachedBy.get(edge.from)) route.push(edge)
-  return route
+  return direct.length > 0 ? direct : pathTo(searchFrom(from.dependencies), to, (node) => node === from)
 }

@@ -85,7 +85,8 @@ export interface NodeDetails {
   address: string
   kind: NodeKind
   range: Range | null
-  module: { source: string; missing: boolean } | null
+  /** A module whose source could not be read. */
+  opaque: boolean
   /** The first of `changeCount` planned instances. */
   changes: Change[]
   changeCount: number

@@ -23,7 +23,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
 function AboutNode({ address }: { address: string }): ReactNode {
   const { value: node, problem } = useQuery('nodeDetails', { address })
   if (!node) return <Trouble problem={problem} />
-  const { range, module, changes } = node
+  const { range, changes } = node
   return (
     <>
       <header>
@@ -45,12 +45,7 @@ function AboutNode({ address }: { address: string }): ReactNode {
           </button>
         </span>
       </header>
-      {module && (
-        <p className="muted">
-          Source <span className="mono">{module.source}</span>
-          {module.missing && '. It is not installed, so its contents are unknown. Run init to see inside.'}
-        </p>
-      )}
+      {node.opaque && <p className="muted">Whyform cannot see inside this module. Run init to install it, or check its source.</p>}
       {changes.length > 0 && (
         <ul className="subject-changes" aria-label="Planned changes" tabIndex={0}>
           {changes.map((change, index) => (

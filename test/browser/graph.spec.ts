@@ -1,0 +1,69 @@
+import type { Page } from '@playwright/test'
+import { expect, test } from '../support/browser'
+import { block, FIREWALL } from '../unit/view/support'
+
+const node = (page: Page, address: string) => page.locator(`[data-node="${address}"]`)
+const edge = (page: Page, from: string, to: string) => page.locator(`[data-edge][data-from="${from}"][data-to="${to}"]`)
+const details = (page: Page) => page.getByRole('region', { name: 'Details' })
+
+test('an edge opens its source and lists its hops, and the cursor lights it in return', async ({ workbench }) => {
+  const page = await workbench.open(FIREWALL)
+  await workbench.clickEdge(edge(page, 'module.firewall.t.appliance', 't.key'))
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'firewall/main.tf')
+  await expect.poll(() => workbench.selectedText()).toBe('var.key')
+  await expect(details(page).getByRole('listitem')).toHaveCount(3)
+
+  await details(page).getByRole('button', { name: 't.key.id' }).click()
+  await expect.poll(() => workbench.selectedText()).toBe('t.key.id')
+  await page.keyboard.press('ArrowLeft')
+  await expect(page.locator('[data-edge][data-lit]')).toHaveAttribute('data-to', 't.key')
+
+  await page.locator('[data-toggle="module.firewall"]').click()
+  await expect(node(page, 'module.firewall')).toHaveAttribute('aria-expanded', 'false')
+  await expect(edge(page, 'module.firewall', 't.network')).toContainText('depends_on ×3')
+  await workbench.clickEdge(edge(page, 'module.firewall', 't.network'))
+  await expect.poll(() => workbench.selectedText()).toBe('t.network')
+})
+
+test('the picture follows typing and holds still', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('a') })
+  await node(page, 't.a').click()
+  await page.getByRole('button', { name: 'Zoom in' }).click()
+  const before = (await node(page, 't.a').boundingBox())!
+  await workbench.append(block('b', 'x = t.a.id'))
+  await expect(edge(page, 't.b', 't.a')).toBeAttached()
+  const after = (await node(page, 't.a').boundingBox())!
+  for (const side of ['x', 'y', 'width'] as const) expect(Math.abs(after[side] - before[side])).toBeLessThan(3)
+})
+
+test('search, focus, paths and the values switch', async ({ workbench }) => {
+  const page = await workbench.open(FIREWALL)
+  const find = async (text: string) => {
+    await page.getByRole('combobox', { name: 'Search the graph' }).fill(text)
+    await expect(page.getByRole('option', { selected: true })).toContainText(text)
+    await page.keyboard.press('Enter')
+  }
+  await find('t.subnet')
+  await details(page).getByRole('button', { name: 'Upstream' }).click()
+  await expect(page.locator('[data-node]')).toHaveCount(4)
+
+  await details(page).getByRole('button', { name: 'Path to' }).click()
+  await find('t.dns')
+  await expect(details(page)).toContainText('t.dns waits for module.firewall.t.subnet')
+  await expect(node(page, 't.network')).toHaveCount(0)
+
+  await page.getByRole('button', { name: 'Back to the overview' }).click()
+  await page.getByRole('button', { name: 'Show locals, variables and outputs' }).click()
+  await expect(edge(page, 'local.key', 't.key')).toBeAttached()
+})
+
+test('the keyboard reaches nodes and edges', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('a') + block('b', 'x = t.a.id') })
+  await node(page, 't.a').focus()
+  await page.keyboard.press('ArrowRight')
+  await expect(node(page, 't.b')).toBeFocused()
+  await page.keyboard.press('e')
+  await expect(edge(page, 't.b', 't.a')).toBeFocused()
+  await page.keyboard.press('Enter')
+  await expect.poll(() => workbench.selectedText()).toBe('t.a.id')
+})

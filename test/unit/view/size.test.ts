@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { MAX_NODES } from '../../../src/core/view/placement'
 import { MAX_EDGES } from '../../../src/core/view/thinning'

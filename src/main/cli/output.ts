@@ -1,0 +1,30 @@
+import pc from 'picocolors'
+import { snakeCased } from '../../core/report/json'
+import { diagnosticLines, type Palette } from '../../core/report/terminal'
+import type { Diagnostic } from '../../core/range'
+
+const FORMAT_VERSION = 1
+
+export function paletteFor(stream: NodeJS.WriteStream): Palette {
+  return pc.createColors(stream.isTTY && stream.hasColors())
+}
+
+/** Prints an object whose keys are already spelled for JSON. */
+export function printJson(document: object): void {
+  process.stdout.write(`${JSON.stringify({ format_version: FORMAT_VERSION, ...document }, null, process.stdout.isTTY ? 2 : undefined)}\n`)
+}
+
+export function printText(text: (palette: Palette) => string): void {
+  process.stdout.write(`${text(paletteFor(process.stdout))}\n`)
+}
+
+export function answer(json: boolean | undefined, document: object, text: (palette: Palette) => string): void {
+  if (json) printJson(snakeCased(document))
+  else printText(text)
+}
+
+/** An answer that comes with an error is still an answer, and exits with 2. */
+export function reportDiagnostics(diagnostics: Diagnostic[]): void {
+  for (const diagnostic of diagnostics) console.error(diagnosticLines(diagnostic, paletteFor(process.stderr)).join('\n'))
+  if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 2
+}

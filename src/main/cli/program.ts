@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs'
+import { Command, InvalidArgumentError } from 'commander'
+import { description, version } from '../../../package.json'
+import { UserError } from '../../core/errors'
+import { suggestions } from '../../core/graph/lookup'
+import type { CommonOptions } from './workspace'
+
+const TERRAFORM_FLAG = /^-(var|var-file|target|replace|refresh)(=|$)/
+
+/** Lets users write Terraform's flags as Terraform spells them. */
+export function withDoubleDashes(args: string[]): string[] {
+  return args.map((arg) => (TERRAFORM_FLAG.test(arg) ? `-${arg}` : arg))
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Give a number from 0 to 65535.')
+  return Number(text)
+}
+
+function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText('after', ['', 'Examples:', ...examples.map((example) => `  ${example}`)].join('\n'))
+}
+
+/** Each command is imported when it runs, so that none pays for the others' start-up. */
+export function createProgram(): Command {
+  const program = new Command('whyform').description(description).version(version).enablePositionalOptions()
+  const command = (signature: string, summary: string, ...examples: string[]): Command =>
+    withExamples(program.command(signature).description(summary), ...examples)
+  const question = (signature: string, summary: string, ...examples: string[]): Command =>
+    command(signature, summary, ...examples)
+      .option('-C, --chdir <dir>', 'the root module', '.')
+      .option('--json', 'print JSON')
+
+  withExamples(program, 'whyform ~/infra          open a folder in the workbench', 'whyform help path        see how to use a command')
+    .helpCommand(true)
+    .argument('[dir]', 'a folder to open in the workbench')
+    .action(async (dir: string | undefined) => {
+      const [meant] =
+        dir === undefined || existsSync(dir)
+          ? []
+          : suggestions(
+              dir,
+              program.commands.map((each) => each.name()),
+            )
+      if (meant) throw new UserError(`${dir} is neither a command nor a folder.`, `Did you mean whyform ${meant}?`)
+      await (await import('./launch')).launch(dir)
+    })
+
+  question(
+    'graph',
+    'List every block and what it waits for. Runs no Terraform.',
+    'whyform graph -C envs/prod',
+    "whyform graph --json | jq '.edges[0]'",
+  ).action(async (options: CommonOptions) => (await import('./graph')).graph(options))
+
+  question(
+    'path <from> <to>',
+    'Show why one block depends on another. Runs no Terraform.',
+    'whyform path module.app.data.aws_route53_zone.main module.cluster',
+  ).action(async (from: string, to: string, options: CommonOptions) => (await import('./graph')).path(from, to, options))
+
+  command('serve [dir]', 'Serve the workbench to a browser, on this machine only.', 'whyform serve ~/infra --port 4780')
+    .option('--port <number>', 'the port to listen on; by default a free one', parsePort)
+    .action(async (dir: string | undefined, options: { port?: number }) => (await import('./serve')).serve(dir, options))
+
+  return program
+}

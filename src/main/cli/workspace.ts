@@ -1,0 +1,66 @@
+import path from 'node:path'
+import { Analysis } from '../../core/analysis/analysis'
+import type { AnalysisOptions } from '../../core/analysis/types'
+import { moduleFiles } from '../../core/config/module-files'
+import type { FileSource } from '../../core/config/types'
+import { UserError } from '../../core/errors'
+import type { Flavour } from '../../core/plan/result'
+import type { Diagnostic } from '../../core/range'
+import { diskSource, relativePath } from '../files/disk'
+import { messageOf } from '../problem'
+
+export interface CommonOptions {
+  chdir: string
+  json?: boolean
+}
+
+function listRoot(source: FileSource, dir: string): string[] {
+  let names: string[] | undefined
+  try {
+    names = source.list('.')
+  } catch (error) {
+    throw new UserError(`${dir} cannot be read.`, messageOf(error))
+  }
+  if (!names) throw new UserError(`There is no folder at ${dir}.`, 'Name a root module with -C DIR.')
+  if (moduleFiles(names, 'tofu').length > 0) return names
+  if (names.includes('terragrunt.hcl')) {
+    throw new UserError(
+      `${dir} is a Terragrunt unit, whose configuration is generated.`,
+      'Run terragrunt init, then use -C on the module it puts under .terragrunt-cache.',
+    )
+  }
+  throw new UserError(`There are no .tf files in ${dir}.`, 'Name a root module with -C DIR.')
+}
+
+/** For a command that runs no binary: the one that the user named, else what the folder shows. */
+function likelyFlavour(source: FileSource, names: string[]): Flavour {
+  const named = path.basename(process.env.WHYFORM_TERRAFORM ?? '')
+  if (/tofu|terraform/.test(named)) return named.includes('tofu') ? 'tofu' : 'terraform'
+  const usesTofu =
+    names.some((name) => /\.tofu(\.json)?$/.test(name)) || source.read('.terraform.lock.hcl')?.includes('registry.opentofu.org')
+  return usesTofu ? 'tofu' : 'terraform'
+}
+
+export function openRoot({ chdir }: CommonOptions, options: Partial<AnalysisOptions> = {}): Analysis {
+  const folder = path.resolve(chdir)
+  const source = diskSource(folder)
+  const names = listRoot(source, chdir)
+  const { TF_DATA_DIR } = process.env
+  const dataDir = TF_DATA_DIR ? relativePath(folder, path.resolve(folder, TF_DATA_DIR)) : undefined
+  return new Analysis(source, { root: '.', flavour: likelyFlavour(source, names), dataDir, ...options })
+}
+
+/** Syntax errors, and a warning for each module that cannot be seen into. */
+export function sourceDiagnostics(analysis: Analysis): Diagnostic[] {
+  const { diagnostics, missingModules } = analysis.overview()
+  const detail = 'What it holds is left out. Run terraform init to install it.'
+  return [
+    ...diagnostics,
+    ...missingModules.map(({ address, range }): Diagnostic => ({
+      severity: 'warning',
+      summary: `${address} is not installed`,
+      detail,
+      range,
+    })),
+  ]
+}

@@ -7,12 +7,18 @@ export default defineConfig({
       target: 'node20',
       minify: true,
       rollupOptions: {
-        input: { cli: 'src/main/cli/index.ts', 'analysis-worker': 'src/main/workbench/analysis-worker.ts' },
+        input: {
+          cli: 'src/main/cli/index.ts',
+          desktop: 'src/main/desktop/index.ts',
+          'analysis-worker': 'src/main/workbench/analysis-worker.ts',
+        },
         // ws uses these native speed-ups only when it can require them; bundled, they would become empty stubs.
         external: ['bufferutil', 'utf-8-validate'],
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
   },
+  // A sandboxed preload must be one CommonJS file.
+  preload: { build: { rollupOptions: { output: { format: 'cjs' } } } },
   renderer: { plugins: [react()], build: { minify: true } },
 })

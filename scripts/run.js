@@ -59,9 +59,9 @@ const tasks = {
     const options = { cwd: process.env.INIT_CWD, env: { ...process.env, WHYFORM_EXAMPLE: 'tag' } }
     await runNode('Whyform', [path.join(projectDir, 'bin/whyform.js'), ...args], options)
   },
-  async dev() {
+  async dev(args) {
     await ensureAnyTerraform()
-    await runNode('The development server', ['scripts/dev.ts'])
+    await runNode('The development server', ['scripts/dev.ts', ...args.map((dir) => path.resolve(process.env.INIT_CWD ?? '.', dir))])
   },
   async test(names) {
     const unknown = names.find((name) => !Object.hasOwn(stages, name))

@@ -1,8 +1,8 @@
 import { app, dialog, Menu } from 'electron'
 import type { Events, Reply, WorkbenchState } from '../../shared/api'
 import { CHANNELS } from '../../shared/channels'
-import { bundledPaths, dataHome } from '../paths'
-import { createWorkbench } from '../workbench/workbench'
+import { bundledPaths } from '../paths'
+import { createWorkbench, dataHome } from '../workbench/workbench'
 import { userEnvironment } from './environment'
 import { answer } from './ipc'
 import { menuTemplate } from './menu'
@@ -46,7 +46,7 @@ export async function startHost(): Promise<Host> {
     Menu.setApplicationMenu(Menu.buildFromTemplate(template))
   }
 
-  answer(CHANNELS.request, page, (...request: Parameters<typeof workbench.handle>) => workbench.handle(...request))
+  answer(CHANNELS.request, page, (name: string, params: unknown) => workbench.handle(name, params))
   answer(CHANNELS.chooseFolder, page, async () => {
     const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory'] })
     return filePaths[0] ?? null

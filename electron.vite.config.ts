@@ -20,5 +20,10 @@ export default defineConfig({
   },
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { rollupOptions: { output: { format: 'cjs' } } } },
-  renderer: { plugins: [react()], build: { minify: true } },
+  renderer: {
+    plugins: [react()],
+    // Monaco is large, and is loaded from this machine.
+    build: { minify: true, chunkSizeWarningLimit: 6000 },
+    worker: { rollupOptions: { output: { name: 'worker' } } },
+  },
 })

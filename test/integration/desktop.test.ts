@@ -53,12 +53,12 @@ test('the page is sandboxed, served from the bundle and kept there', async () =>
   expect((await seen.serve({ url: 'app://whyform/missing.js' })).status).toBe(404)
 
   expect(prevents(webContents, 'will-navigate', { url: 'file:///dropped.html' })).toBe(true)
-  expect(webContents.setWindowOpenHandler.mock.lastCall[0]({ url: 'file:///dropped.html' })).toEqual({ action: 'deny' })
+  expect(seen.openWindow({ url: 'file:///dropped.html' })).toEqual({ action: 'deny' })
   expect(electron.shell.openExternal).not.toHaveBeenCalled()
   const decide = vi.fn()
-  webContents.session.setPermissionRequestHandler.mock.lastCall[0](webContents, 'media', decide)
+  seen.requestPermission(webContents, 'media', decide)
   expect(decide).toHaveBeenCalledWith(false)
-  expect(webContents.session.setPermissionCheckHandler.mock.lastCall[0](webContents, 'media')).toBe(false)
+  expect(seen.checkPermission(webContents, 'media')).toBe(false)
 })
 
 test('another page gets no answer', async () => {

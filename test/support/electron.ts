@@ -13,17 +13,17 @@ export function standInElectron() {
   const ipcRenderer = Object.assign(new EventEmitter(), {
     invoke: async (channel, ...args) => structuredClone(await handlers.get(channel)({ senderFrame: seen.frame }, ...structuredClone(args))),
   })
-  const seen = { ready: false, frame: { url: '', parent: null }, schemes: [], menu: [], options: undefined, page: {}, serve: undefined }
+  const seen = { ready: false, frame: { url: '', parent: null }, schemes: [], menu: [], page: {} }
 
   const session = {
-    setPermissionRequestHandler: vi.fn(),
-    setPermissionCheckHandler: vi.fn(),
+    setPermissionRequestHandler: (handler) => (seen.requestPermission = handler),
+    setPermissionCheckHandler: (handler) => (seen.checkPermission = handler),
     protocol: { handle: (_scheme, handler) => (seen.serve = handler) },
   }
   const webContents = Object.assign(new EventEmitter(), {
     session,
     getURL: () => seen.frame.url,
-    setWindowOpenHandler: vi.fn(),
+    setWindowOpenHandler: (handler) => (seen.openWindow = handler),
     send: (channel, payload) => ipcRenderer.emit(channel, { sender: ipcRenderer }, structuredClone(payload)),
   })
 

@@ -8,5 +8,5 @@ import { acceptDroppedFolders } from './shell/folders'
 
 listenForShortcuts()
 acceptDroppedFolders()
-await connect()
+connect()
 createRoot(document.getElementById('root')!).render(<App />)

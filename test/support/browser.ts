@@ -41,7 +41,7 @@ async function serve(browser: Browser, home: string, folder?: string): Promise<R
 async function launchElectron(home: string, folder?: string): Promise<Running> {
   const app = await _electron.launch({
     executablePath: path.join(ELECTRON_PACKAGE, 'dist', await readFile(ELECTRON_POINTER, 'utf8')),
-    args: [PROJECT, folder ?? '--example=EXAMPLE_ID', `--user-data-dir=${path.join(home, 'electron')}`],
+    args: [PROJECT, folder ?? '--example=tag', `--user-data-dir=${path.join(home, 'electron')}`],
     env: { ...process.env, WHYFORM_HOME: home },
   })
   return { page: await app.firstWindow(), stop: () => app.close() }

@@ -60,11 +60,12 @@ function Panes(): ReactNode {
 
 export function App(): ReactNode {
   const folder = useWorkbench(({ workspace }) => workspace?.folder)
+  const hostHasAnswered = useWorkbench((state) => state !== useWorkbench.getInitialState())
   return (
     <div className="app">
       <TopBar />
       <Banners />
-      <main>{folder === undefined ? <Welcome /> : <Panes key={folder} />}</main>
+      <main>{folder === undefined ? hostHasAnswered && <Welcome /> : <Panes key={folder} />}</main>
       <QuestionDialog />
     </div>
   )

@@ -48,8 +48,8 @@ async function reconnect(): Promise<void> {
   if (useWorkbench.getState().workspace) await resumeWorkspace()
 }
 
-/** Ties the stores to the host and to each other. Resolves once the host has answered or failed to. */
-export async function connect(): Promise<void> {
+/** Ties the stores to the host and to each other. */
+export function connect(): void {
   backend.on('state', receiveState)
   backend.on('command', ({ id }) => runCommand(id))
   backend.on('fileChanged', ({ path, version }) => attempt(followDisk(path, version)))
@@ -70,7 +70,5 @@ export async function connect(): Promise<void> {
     attempt(sendDrafts())
     event.preventDefault()
   })
-  const first = ask('state', {}).then(receiveState)
-  attempt(first)
-  await Promise.allSettled([first])
+  attempt(ask('state', {}).then(receiveState))
 }

@@ -46,10 +46,10 @@ function reachable(links: Link[], start: string) {
   return [...seen].filter((address) => address.startsWith('t.')).toSorted()
 }
 
-it('keeps exactly the reachability between blocks, cycles included', () => {
+it('keeps exactly the reachability between blocks, cycles included', async () => {
   const nameOf = (index: number) => (index % 3 ? `t.n${index}` : `local.n${index}`)
   const targets = fc.array(fc.nat(29), { maxLength: 6 })
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(targets, { minLength: 30, maxLength: 30 }), (lists) => {
       const links = lists.flatMap((list, index) => list.map((other) => ({ from: nameOf(index), to: nameOf(other) })))
       const text = lists.map((list, index) => {

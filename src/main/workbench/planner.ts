@@ -70,7 +70,7 @@ export class Planner {
     const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
     if (stored) await root.show(stored, 'cache')
     if (root.settings.planOnSave && !(root.isPlanned() && root.shown?.result.status === 'complete')) this.plan()
-    else this.start((invocation) => this.afterPlan(invocation))
+    else if (this.activity?.kind !== 'init') this.start((invocation) => this.afterPlan(invocation))
   }
 
   saved(): void {
@@ -111,6 +111,7 @@ export class Planner {
     this.queue.replace(async (signal) => {
       try {
         const binary = await this.locateBinary()
+        signal.throwIfAborted()
         if (!binary || this.obstacle()) return
         const { id, settings } = this.root
         const dir = path.join(id.folder, id.root)
@@ -127,6 +128,7 @@ export class Planner {
   }
 
   private async planAndCheck(invocation: terraform.Invocation, keepLog = false): Promise<void> {
+    invocation.signal?.throwIfAborted()
     if (!keepLog) this.log.reset()
     this.begin('plan', 'Planning…')
     await this.identify(invocation)
@@ -162,6 +164,7 @@ export class Planner {
 
   /** The slow extras, which the next plan is free to cancel. Their failures are only logged, as the plan stands without them. */
   private async afterPlan(invocation: terraform.Invocation): Promise<void> {
+    invocation.signal?.throwIfAborted()
     this.log.flush()
     this.setActivity(null)
     await this.identify(invocation)

@@ -1,0 +1,67 @@
+import { execa } from 'execa'
+import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import path from 'node:path'
+import { onTestFinished } from 'vitest'
+import { findBinary } from '../../src/main/terraform/binary'
+
+export type Files = Record<string, string | Uint8Array>
+
+export function writeFiles(folder: string, files: Files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true })
+    writeFileSync(path.join(folder, name), content)
+  }
+}
+
+/** A folder that is removed after the test. Its name holds a space, as users' often do. */
+export function scratchFolder(files: Files = {}) {
+  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'whyform test-')))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  writeFiles(folder, files)
+  return folder
+}
+
+/** Runs the real Terraform as a user would in a terminal. */
+export async function terraform(dir: string, ...args: string[]) {
+  const binary = await findBinary(dir, process.env)
+  return (await execa(binary.path, args, { cwd: dir, env: { CHECKPOINT_DISABLE: '1' } })).stdout
+}
+
+export async function apply(dir: string) {
+  await terraform(dir, 'init', '-input=false')
+  await terraform(dir, 'apply', '-input=false', '-auto-approve')
+}
+
+/** The real Terraform behind a script that records its subcommands and can inject a fault into one. */
+export async function wrappedTerraform() {
+  const dir = scratchFolder({ calls: '', fault: '' })
+  const real = await findBinary(dir, process.env)
+  const file = path.join(dir, path.basename(real.path))
+  writeFileSync(file, `#!/bin/sh\nHERE='${dir}'\nREAL='${real.path}'\necho "$1" >> "$HERE/calls"\n. "$HERE/fault"\nexec "$REAL" "$@"\n`)
+  chmodSync(file, 0o755)
+  const lines = (name: string) => readFileSync(path.join(dir, name), 'utf8').split('\n').filter(Boolean)
+  const inject = (subcommand: string, script: string) => writeFiles(dir, { fault: `if [ "$1" = ${subcommand} ]; then\n${script}\nfi\n` })
+  return {
+    path: file,
+    calls: (subcommand?: string) => lines('calls').filter((call) => subcommand === undefined || call === subcommand),
+    inject,
+    /** Has the subcommand ignore interrupts and wait on a child. */
+    hang(subcommand: string) {
+      writeFiles(dir, { pids: '' })
+      inject(subcommand, `trap '' INT TERM\nsleep 600 &\nprintf '%s\\n' $$ $! >> "$HERE/pids"\nwait`)
+    },
+    hangingPids: () => lines('pids').map(Number),
+    heal: () => writeFiles(dir, { fault: '' }),
+  }
+}
+
+/** A process that has ended but has not been reaped, as happens in containers, counts as ended. */
+export function isRunning(pid: number) {
+  try {
+    process.kill(pid, 0)
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+  } catch {
+    return false
+  }
+}

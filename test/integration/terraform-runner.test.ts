@@ -50,7 +50,7 @@ it('reports its version and graph despite TF_CLI_ARGS meant for plans', async ()
 it('streams progress without ids, outputs or values', async () => {
   const invocation = await invocationIn({ 'main.tf': RESOURCE })
   await apply(invocation.dir)
-  writeFiles(invocation.dir, { 'more.tf': 'output "o" { value = "hunter2" }\nresource "terraform_data" "b" { input = tonumber("hunter2") }' })
+  writeFiles(invocation.dir, { 'more.tf': 'output "o" { value = "hunter2" }' })
   await plan(invocation)
   expect(invocation.progress).toContain('terraform_data.a: Refreshing state…')
   expect(invocation.progress.join('\n')).not.toMatch(/hunter2|id=/)

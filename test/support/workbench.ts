@@ -31,7 +31,13 @@ afterAll(() => rmSync(workerDir, { recursive: true }))
 /** A real workbench, closed after the test. */
 export function startWorkbench(options: Partial<WorkbenchOptions> = {}) {
   const home = options.home ?? scratchFolder()
-  const workbench = createWorkbench({ workerPath, examplesDir: path.join(PROJECT, 'resources/examples'), env: process.env, ...options, home })
+  const workbench = createWorkbench({
+    workerPath,
+    examplesDir: path.join(PROJECT, 'resources/examples'),
+    env: process.env,
+    ...options,
+    home,
+  })
   onTestFinished(() => workbench.close())
   const events: { name: string; payload: unknown }[] = []
   workbench.onEvent((name, payload) => events.push({ name, payload }))

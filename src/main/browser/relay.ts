@@ -1,6 +1,5 @@
 import type { WebSocket, WebSocketServer } from 'ws'
 import { z } from 'zod'
-import type { Events } from '../../shared/api'
 import type { HostMessage, RequestMessage } from '../../shared/socket'
 import type { Workbench } from '../workbench/workbench'
 
@@ -13,10 +12,6 @@ function send(socket: WebSocket, message: HostMessage): void {
 
 /** Carries requests and events between a workbench and its pages. Returns a function that stops it. */
 export function relay(workbench: Workbench, sockets: WebSocketServer): () => void {
-  /** The latest change to each file, for a page that was disconnected when it happened. */
-  const changes = new Map<string, Events['fileChanged']>()
-  let folder: string | undefined
-
   async function answer(socket: WebSocket, text: string): Promise<void> {
     const { id, name, params } = requestSchema.parse(JSON.parse(text))
     send(socket, { id, reply: await workbench.handle(name, params) })
@@ -25,7 +20,6 @@ export function relay(workbench: Workbench, sockets: WebSocketServer): () => voi
   async function catchUp(socket: WebSocket): Promise<void> {
     const state = await workbench.handle('state', {})
     if (state.ok) send(socket, { event: 'state', payload: state.value })
-    for (const payload of changes.values()) send(socket, { event: 'fileChanged', payload })
   }
 
   sockets.on('connection', (socket) => {
@@ -34,12 +28,7 @@ export function relay(workbench: Workbench, sockets: WebSocketServer): () => voi
     void catchUp(socket)
   })
 
-  return workbench.onEvent((event, payload: Events[keyof Events]) => {
-    if ('path' in payload) changes.set(payload.path, payload)
-    if ('workspace' in payload && payload.workspace?.folder !== folder) {
-      folder = payload.workspace?.folder
-      changes.clear()
-    }
+  return workbench.onEvent((event, payload) => {
     for (const socket of sockets.clients) send(socket, { event, payload })
   })
 }

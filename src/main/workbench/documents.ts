@@ -23,8 +23,6 @@ export class Documents {
   private readonly sequence = new Sequence()
   /** The version last announced of each file that the editor has read; `undefined` forces an announcement. */
   private readonly announced = new Map<string, string | null | undefined>()
-  /** Drafts handed back for a file that changed in the meantime. The editor has not seen that change happen. */
-  private readonly outdated = new Set<string>()
   private readonly drafts: Drafts
   private readonly locate: Locate
 
@@ -41,10 +39,7 @@ export class Documents {
       const text = bytes ? decodeText(bytes) : ''
       if (text.includes('\0'))
         throw new ProblemError({ code: 'binary', title: `${file} is not text`, advice: 'Open it in another program.' })
-      if (!this.announced.has(file)) {
-        this.announced.set(file, version)
-        if (draft && draft.base !== version) this.outdated.add(file)
-      }
+      if (!this.announced.has(file)) this.announced.set(file, version)
       const content = { text, version: version ?? '', readOnly: locked !== undefined }
       return draft ? { ...content, draft: draft.text, draftOutdated: draft.base !== version } : content
     })
@@ -52,9 +47,9 @@ export class Documents {
 
   setDraft({ path: file, text }: Params<'setDraft'>): Promise<void> {
     return this.sequence.add(async () => {
-      if (text === null) return this.discardDraft(file)
+      if (text === null) return this.drafts.discard(file)
       const { bytes, version } = this.inspectForWriting(file)
-      if (bytes && encodeLike(bytes, text).equals(bytes)) return this.discardDraft(file)
+      if (bytes && encodeLike(bytes, text).equals(bytes)) return this.drafts.discard(file)
       return this.drafts.set({ path: file, text, base: this.drafts.get(file)?.base ?? version })
     })
   }
@@ -67,7 +62,7 @@ export class Documents {
       if (saved !== disk.version) {
         // Kept first, so that neither a conflict nor a failed write can lose the text. A full disk fails both.
         await this.drafts.set({ path: file, text, base: this.drafts.get(file)?.base ?? version }).catch(() => undefined)
-        if (version !== null && (version !== disk.version || this.outdated.has(file))) {
+        if (version !== null && version !== disk.version) {
           throw new ProblemError({
             code: 'conflict',
             title: `${file} was ${disk.bytes ? 'changed' : 'deleted'} on disk after you began to edit it`,
@@ -83,7 +78,7 @@ export class Documents {
         })
         this.announced.set(file, undefined)
       }
-      await this.discardDraft(file)
+      await this.drafts.discard(file)
       return saved
     })
   }
@@ -106,11 +101,6 @@ export class Documents {
 
   drained(): Promise<void> {
     return this.sequence.drained()
-  }
-
-  private discardDraft(file: string): Promise<void> {
-    this.outdated.delete(file)
-    return this.drafts.discard(file)
   }
 
   private inspect(file: string): OnDisk {

@@ -51,8 +51,16 @@ function update(path: string, changes: Partial<Document>): void {
   if (document) put({ ...document, ...changes })
 }
 
-function documentOf(path: string, { text, version, readOnly, draft }: FileContent): Document {
-  return { path, text: draft ?? text, savedText: text, version, sentDraft: draft ?? null, readOnly, conflict: null }
+function documentOf(path: string, { text, version, readOnly, draft, draftOutdated }: FileContent): Document {
+  return {
+    path,
+    text: draft ?? text,
+    savedText: text,
+    version,
+    sentDraft: draft ?? null,
+    readOnly,
+    conflict: draftOutdated ? 'changed' : null,
+  }
 }
 
 function addTab(path: string): void {

@@ -19,12 +19,15 @@ async function startHost() {
 it('serves the page only with the token, to its own host and origin', async () => {
   const { url } = await startHost()
   const request = (path: string, headers = {}) =>
-    new Promise<IncomingMessage>((resolve) => get({ host: '127.0.0.1', port: url.port, path, headers }, (response) => resolve(response.resume())))
+    new Promise<IncomingMessage>((resolve) =>
+      get({ host: '127.0.0.1', port: url.port, path, headers }, (response) => resolve(response.resume())),
+    )
   const page = await request(`/${url.search}`)
   expect(page.statusCode).toBe(200)
   expect(page.headers['content-security-policy']).toContain("script-src 'self';")
   expect((await request('/assets/app.js')).statusCode).toBe(200)
-  for (const path of ['/', '/index.html', '/?token=wrong', '/assets/../index.html']) expect((await request(path)).statusCode, path).toBe(401)
+  for (const path of ['/', '/index.html', '/?token=wrong', '/assets/../index.html'])
+    expect((await request(path)).statusCode, path).toBe(401)
   expect((await request(`/../private.txt${url.search}`)).statusCode).toBe(404)
   expect((await request(`/${url.search}`, { host: `rebound.test:${url.port}` })).statusCode).toBe(403)
   expect((await request(`/${url.search}`, { origin: 'http://other.test' })).statusCode).toBe(403)

@@ -10,7 +10,9 @@ it('announces an outside change and refuses to save over it unasked', async () =
   await bench.ask('openFolder', { path: folder })
   const { version } = await bench.ask('readFile', { path: 'main.tf' })
   writeFiles(folder, { 'main.tf': '# theirs\r\n', 'new.tf': '' })
-  await expect.poll(() => bench.events, PATIENTLY).toContainEqual({ name: 'fileChanged', payload: { path: 'main.tf', version: expect.any(String) } })
+  await expect
+    .poll(() => bench.events, PATIENTLY)
+    .toContainEqual({ name: 'fileChanged', payload: { path: 'main.tf', version: expect.any(String) } })
   await expect.poll(() => bench.ask('listFiles'), PATIENTLY).toEqual(['main.tf', 'new.tf'])
   await expect(bench.ask('saveFile', { path: 'main.tf', text: '# mine\n', version })).rejects.toThrow('conflict')
   expect(await bench.ask('readFile', { path: 'main.tf' })).toMatchObject({ text: '# theirs\r\n', draft: '# mine\n' })
@@ -50,7 +52,14 @@ it('reaches only the folder and its modules', async () => {
   const bench = startWorkbench({ confinedTo: folder })
   await bench.ask('openFolder', { path: folder })
   expect((await bench.ask('readFile', { path: '../m/main.tf' })).text).toBe('# module')
-  const outside = ['../private.txt', path.join(parent, 'private.txt'), 'link.txt', 'up/new.txt', '../root-sibling/main.tf', '../m/notes.txt']
+  const outside = [
+    '../private.txt',
+    path.join(parent, 'private.txt'),
+    'link.txt',
+    'up/new.txt',
+    '../root-sibling/main.tf',
+    '../m/notes.txt',
+  ]
   for (const file of outside) {
     await expect(bench.ask('readFile', { path: file }), file).rejects.toThrow('outside-workspace')
     await expect(bench.save(file, 'x'), file).rejects.toThrow('outside-workspace')

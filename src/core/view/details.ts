@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Edge } from '../graph/types'
 import { rangeOf } from '../hcl/source'
-import { isStructural, lineageOf, membersOf } from './nodes'
+import { isBlock, isStructural, lineageOf, membersOf } from './nodes'
 import type { NodeDetails, Steps } from './types'
 
 const MAX_LISTED = 300
@@ -32,11 +32,13 @@ export function detailsOf(analysis: Analysis, address: string): NodeDetails {
     opaque: node.child !== undefined && !node.child.definition,
     changes: changes.slice(0, MAX_LISTED),
     changeCount: changes.length,
-    dependencies: stepsOf(analysis, providersLast([...own, ...inherited])),
-    dependents: stepsOf(analysis, members.flatMap((member) => member.dependents).filter(matters)),
+    dependencies: stepsOf(analysis, byInterest([...inherited, ...own], 'to')),
+    dependents: stepsOf(analysis, byInterest(members.flatMap((member) => member.dependents).filter(matters), 'from')),
   }
 }
 
-function providersLast(edges: Edge[]): Edge[] {
-  return edges.toSorted((a, b) => Number(a.kind === 'provider') - Number(b.kind === 'provider'))
+/** Edges that lead straight to another block come before those to values, and providers come last. */
+function byInterest(edges: Edge[], far: 'from' | 'to'): Edge[] {
+  const rankOf = (edge: Edge): number => (edge.kind === 'provider' ? 2 : isBlock(edge[far]) || edge[far].child ? 0 : 1)
+  return edges.toSorted((a, b) => rankOf(a) - rankOf(b))
 }

@@ -74,7 +74,8 @@ function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number
   if (declaration && 'type' in declaration && name === declaration.key) {
     return { name: declaration.name, caption: name.slice(0, -declaration.name.length - 1) }
   }
-  return { name, caption: node.kind }
+  // provider["host/namespace/aws"].east reads better as aws.east.
+  return { name: node.kind === 'provider' ? name.replace(/^provider\["(?:.*\/)?(.*)"\]/, '$1') : name, caption: node.kind }
 }
 
 function tally(actions: Action[]): Partial<ActionCounts> {

@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } from 'react'
+import { ACTIONS } from '../../core/plan/result'
+import type { View } from '../../core/view/types'
 import { useQuery } from '../state/query'
 import { useSelection } from '../state/selection'
 import { Camera } from './camera'
@@ -36,9 +38,9 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     if (!camera) return
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
-    if (before?.options !== options) camera.fit(layout, layout.boxes.get(useGraph.getState().attention ?? ''))
+    if (before?.options !== options) camera.fit(layout, layout.boxes.get(useGraph.getState().attention ?? mostAffected(view) ?? ''))
     else if (before.layout !== layout) camera.follow(before.layout, layout)
-  }, [camera, picture, options, layout])
+  }, [camera, picture, options, view, layout])
 
   const selectedNode = subject?.kind === 'node' ? subject.address : undefined
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
@@ -82,4 +84,9 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
       </g>
     </svg>
   )
+}
+
+/** Where to look first in a picture too large for the pane: at the most destructive change. */
+function mostAffected({ nodes }: View): string | undefined {
+  return (ACTIONS.flatMap((action) => nodes.filter(({ actions }) => actions[action]))[0] ?? nodes[0])?.id
 }

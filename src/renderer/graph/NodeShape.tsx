@@ -57,7 +57,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
         {name}
       </text>
       {canToggle(node) && <Toggle node={node} height={height} />}
-      <Badges node={node} right={box.width - 5} />
+      <Badges node={node} right={box.width + 10} />
     </g>
   )
 })

@@ -1,12 +1,10 @@
 import { select, type Selection } from 'd3-selection'
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomBehavior } from 'd3-zoom'
-import { centreOf, distanceBetween, type Box, type Point, type Size } from './geometry'
+import { centreOf, distanceBetween, READABLE_SCALE, type Box, type Point, type Size } from './geometry'
 import type { Layout } from './layout'
 
 const MARGIN = 12
 const MAX_FIT_SCALE = 1.1
-/** Names cannot be read below this. */
-const READABLE_SCALE = 0.6
 
 /** Pan and zoom. It writes the transform straight to the DOM, so that dragging renders nothing. */
 export class Camera {
@@ -37,11 +35,16 @@ export class Camera {
     this.#svg.on('.zoom', null)
   }
 
-  /** Shows the whole layout, or only `attention` where the whole would be too small to read. */
+  /** Shows the whole layout. Where that would be too small to read, shows as much as it can around `attention`. */
   fit(layout: Size, attention?: Box): void {
-    const whole = { x: 0, y: 0, width: layout.width, height: layout.height }
-    const target = attention && this.#scaleFor(whole) < READABLE_SCALE ? attention : whole
-    this.#centre(centreOf(target), Math.min(this.#scaleFor(target), target === whole ? MAX_FIT_SCALE : 0.85))
+    const scale = Math.min(Math.max(this.#scaleFor(layout), attention ? READABLE_SCALE : 0), MAX_FIT_SCALE)
+    const wanted = centreOf(attention ?? { x: 0, y: 0, width: 0, height: 0 })
+    const withinLayout = (at: number, length: number, room: number): number => {
+      const half = (room / 2 - MARGIN) / scale
+      return length <= 2 * half ? length / 2 : Math.min(Math.max(at, half), length - half)
+    }
+    const { clientWidth, clientHeight } = this.#element
+    this.#centre({ x: withinLayout(wanted.x, layout.width, clientWidth), y: withinLayout(wanted.y, layout.height, clientHeight) }, scale)
     this.#reframe = () => this.fit(layout, attention)
   }
 
@@ -72,7 +75,7 @@ export class Camera {
       .toSorted((a, b) => a.distance - b.distance)
     if (!anchor) return this.fit(after)
     this.#zoom.translateBy(this.#svg, anchor.was.x - anchor.now.x, anchor.was.y - anchor.now.y)
-    this.#reframe &&= () => this.fit(after)
+    this.#reframe = undefined
   }
 
   #scaleFor({ width, height }: Size): number {

@@ -12,6 +12,8 @@ export interface Size {
 
 export type Box = Point & Size
 
+/** Names cannot be read below this. */
+export const READABLE_SCALE = 0.7
 export const HEADER_HEIGHT = 28
 export const NODE_HEIGHT = 40
 export const TEXT_INSET = 10

@@ -1,7 +1,7 @@
 import ELK, { type ElkExtendedEdge, type ElkNode, type ElkShape } from 'elkjs/lib/elk-api'
 import ElkWorker from 'elkjs/lib/elk-worker.min.js?worker'
 import type { View, ViewEdge } from '../../core/view/types'
-import { CAPTION_ADVANCE, HEADER_HEIGHT, sizeOf, type Box, type Point, type Size } from './geometry'
+import { CAPTION_ADVANCE, HEADER_HEIGHT, READABLE_SCALE, sizeOf, type Box, type Point, type Size } from './geometry'
 
 export type Flow = 'RIGHT' | 'DOWN'
 
@@ -13,6 +13,8 @@ export interface Layout extends Size {
 
 /** Above this many nodes and edges, a quicker layout is worth a few more crossings. */
 const SMALL_VIEW = 160
+/** Nodes are wide, so only a few of them can be narrow enough to flow downwards. */
+const MAX_DOWNWARD_NODES = 24
 
 const SPACING = {
   'elk.spacing.nodeNode': '18',
@@ -38,10 +40,10 @@ export function shapeKeyOf(view: View): string {
 /** With no flow given, a small view takes whichever shows it larger in the pane. */
 export async function layOut(view: View, pane: Size, flow: Flow | undefined): Promise<Layout> {
   const run = async (way: Flow): Promise<Layout> => read(await elk.layout(inputFor(view, way, pane.width / pane.height)), way)
-  if (flow || !isSmall(view)) return run(flow ?? 'RIGHT')
+  if (flow || view.nodes.length > MAX_DOWNWARD_NODES) return run(flow ?? 'RIGHT')
   const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
   const scaleOf = ({ width, height }: Layout): number => Math.min(1, pane.width / width, pane.height / height)
-  return scaleOf(down) > scaleOf(right) ? down : right
+  return scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.75) ? down : right
 }
 
 function isSmall({ nodes, edges }: View): boolean {

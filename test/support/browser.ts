@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
+import { createInterface } from 'node:readline'
 
 const PROJECT = path.resolve(import.meta.dirname, '../..')
 const ELECTRON_PACKAGE = path.join(PROJECT, 'node_modules/electron')
@@ -23,7 +24,7 @@ async function serve(browser: Browser, home: string, folder?: string): Promise<R
     ipc: false,
     reject: false,
   })
-  for await (const line of server) {
+  for await (const line of createInterface(server.stdout)) {
     const url = /http:\/\/\S+/.exec(line)?.[0]
     if (!url) continue
     const page = await browser.newPage()

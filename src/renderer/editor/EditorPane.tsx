@@ -1,6 +1,7 @@
 import { Lock, TriangleAlert, X } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
 import { attempt, showSidebar } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
 import { Empty } from '../widgets/Empty'
 import { splitPath } from '../widgets/format'
@@ -61,6 +62,9 @@ export function EditorPane(): ReactNode {
   const { documents, tabs, active } = useDocuments()
   const open = tabs.flatMap((path) => documents.get(path) ?? [])
   const shown = open.find(({ path }) => path === active)
+  const installed = useWorkbench(({ workspace }) =>
+    workspace?.overview?.moduleDirs.some((dir) => dir.installed && active?.startsWith(`${dir.path}/`)),
+  )
   return (
     <section className="pane" aria-label="Editor">
       <ul className="pane-header editor-tabs" aria-label="Open files">
@@ -69,7 +73,13 @@ export function EditorPane(): ReactNode {
         ))}
       </ul>
       {shown?.conflict && <Conflict document={shown} />}
-      {shown?.readOnly && <p className="note">Read-only. An installed module is changed at its source, because init replaces this copy.</p>}
+      {shown?.readOnly && (
+        <p className="note">
+          {installed
+            ? 'Read-only, because init replaces this module. Change it at its source.'
+            : 'Read-only: it is protected, or is not valid UTF-8.'}
+        </p>
+      )}
       {shown ? (
         <Suspense>
           <CodeEditor path={shown.path} readOnly={shown.readOnly} />

@@ -142,7 +142,7 @@ export function followDisk(path: string, version?: string | null): Promise<void>
     if (!document) return
     const onDisk = { savedText: file.text, version: file.version, conflict: null }
     if (!isDirty(document)) update(path, { ...onDisk, text: file.text })
-    else if (file.text === document.savedText || file.text === document.text) update(path, onDisk)
+    else if ((file.text === document.savedText && !file.draftOutdated) || file.text === document.text) update(path, onDisk)
     else update(path, { conflict: 'changed' })
   })
 }

@@ -111,6 +111,8 @@ export function importTargetOf(block: Block): string | undefined {
 }
 
 function linkImports(builder: GraphBuilder, { root, flavour }: Configuration): void {
+  // OpenTofu leaves these edges out of its graph.
+  if (flavour === 'tofu') return
   for (const block of root.definition.imports) {
     const node = builder.find(importTargetOf(block) ?? '')
     if (!node) continue

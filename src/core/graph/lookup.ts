@@ -7,7 +7,7 @@ const MAX_SUGGESTIONS = 3
 
 /** The candidates that `typed` most likely meant: a misspelling, or an address without its module. */
 export function suggestions(typed: string, candidates: Iterable<string>): string[] {
-  const tolerance = Math.max(2, typed.length / 5)
+  const tolerance = Math.max(2.5, typed.length / 5)
   const scored: [string, number][] = []
   for (const candidate of candidates) {
     const score = Math.min(

@@ -7,8 +7,8 @@ import type { Subgraph } from './scope'
 import type { Shape, ViewOptions } from './types'
 
 export const MAX_NODES = 300
-/** Each kept node can bring one fold with it. */
-const KEPT_WHEN_FOLDING = MAX_NODES / 2 - 1
+/** The first picture must be quick and readable. Expanding anything, a fold included, lifts this limit. */
+const MAX_OPENING_NODES = 120
 /** Up to how many nodes modules open by themselves. */
 const OPEN_UP_TO: Record<ViewOptions['scope']['kind'], number> = { overview: 24, focus: 36, path: 48, links: MAX_NODES }
 
@@ -40,7 +40,10 @@ export function placementOf(analysis: Analysis, subgraph: Subgraph, options: Vie
   const open = openModules(root, contents, subgraph, options)
   const items = [...(contents.get(root) ?? [])]
   for (const { child } of items) if (child && open.has(child)) for (const item of contents.get(child) ?? []) items.push(item)
-  const kept = items.length > MAX_NODES ? keep(analysis, items, subgraph, options) : new Set(items)
+  const untouched = options.scope.kind === 'overview' && !options.showValues && !Object.values(options.expanded).includes(true)
+  const limit = untouched ? MAX_OPENING_NODES : MAX_NODES
+  // Each kept node can bring one fold with it.
+  const kept = items.length > limit ? keep(analysis, items, subgraph, options, limit / 2 - 1) : new Set(items)
 
   const places: Place[] = []
   const placeOf = new Map<GraphNode, Place>()
@@ -77,7 +80,14 @@ export function placementOf(analysis: Analysis, subgraph: Subgraph, options: Vie
   }
 
   const folded = items.length - kept.size
-  return { places, placeOf, notes: folded > 0 ? [`Folded ${counted(folded, 'node')} to fit. Search to reach any of them.`] : [] }
+  return {
+    places,
+    placeOf,
+    notes:
+      folded > 0
+        ? [`Folded ${counted(folded, 'node')} to fit. ${untouched ? 'Click the fold for more, or search' : 'Search'} to reach any of them.`]
+        : [],
+  }
 }
 
 function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, showValues: boolean): Contents {
@@ -123,9 +133,19 @@ function shapeOf(module: ModuleNode | undefined, contents: Contents, open: Set<M
   return open.has(module) ? 'expanded' : 'collapsed'
 }
 
-/** Keeps what was asked for, then the nearest, then what the user opened, what the plan changes, and modules. */
-function keep({ graph, plan }: Analysis, items: GraphNode[], { nodes, pinned }: Subgraph, { expanded }: ViewOptions): Set<GraphNode> {
+/** Keeps what was asked for, then the nearest, then what the user opened, then what the plan changes. */
+function keep(
+  { graph, plan }: Analysis,
+  items: GraphNode[],
+  { nodes, pinned }: Subgraph,
+  { expanded }: ViewOptions,
+  room: number,
+): Set<GraphNode> {
   const changed = new Set(plan?.changes.map((change) => change.block))
+  for (const block of changed) {
+    const module = graph.byAddress.get(block)?.module
+    if (module?.parent) changed.add(module.address)
+  }
   const nearest = new Map<ModuleNode, number>()
   for (const [node, distance] of nodes) {
     for (const module of lineageOf(boxOf(node))) nearest.set(module, Math.min(distance, nearest.get(module) ?? distance))
@@ -133,14 +153,14 @@ function keep({ graph, plan }: Analysis, items: GraphNode[], { nodes, pinned }: 
   const rankOf = (node: GraphNode): number => {
     if (pinned.has(node)) return -1
     const distance = (node.child ? nearest.get(node.child) : nodes.get(node)) ?? 0
-    return distance * 8 + (expanded[node.module.address] ? 0 : 4) + (changed.has(node.address) ? 0 : 2) + (node.child ? 0 : 1)
+    return distance * 4 + (expanded[node.module.address] ? 0 : 2) + (changed.has(node.address) ? 0 : 1)
   }
 
   const kept = new Set<GraphNode>()
   for (const { node } of items.map((item) => ({ node: item, rank: rankOf(item) })).toSorted((a, b) => a.rank - b.rank)) {
     const boxes = lineageOf(node.module).flatMap((module) => graph.byAddress.get(module.address) ?? [])
     const needed = [node, ...boxes].filter((item) => !kept.has(item))
-    if (kept.size + needed.length > KEPT_WHEN_FOLDING) break
+    if (kept.size + needed.length > room) break
     for (const item of needed) kept.add(item)
   }
   return kept

@@ -3,11 +3,25 @@ import type { Place } from './placement'
 import type { Connection } from './routes'
 
 export const MAX_EDGES = 400
+/** A fold with more edges than this would be a knot in the middle of the picture. */
+const MAX_FOLD_EDGES = 24
 const DENSE_FROM = 40
 const DENSE_EDGES_PER_NODE = 1.5
 
+interface Thinned {
+  connections: Connection[]
+  notes: string[]
+}
+
 /** Leaves a dense view with few enough edges to read and to lay out, and says what went. */
-export function thin(connections: Connection[], nodeCount: number): { connections: Connection[]; notes: string[] } {
+export function thin(connections: Connection[], nodeCount: number): Thinned {
+  const unfolded = connections.filter(({ from, to }) => from.shape !== 'fold' && to.shape !== 'fold')
+  if (connections.length - unfolded.length <= MAX_FOLD_EDGES) return reduce(connections, nodeCount)
+  const reduced = reduce(unfolded, nodeCount)
+  return { ...reduced, notes: ['Edges to folded nodes are not drawn.', ...reduced.notes] }
+}
+
+function reduce(connections: Connection[], nodeCount: number): Thinned {
   if (connections.length <= Math.max(DENSE_FROM, nodeCount * DENSE_EDGES_PER_NODE)) return { connections, notes: [] }
   const implied = impliedAmong(connections)
   const needed = connections.filter((connection) => connection.kind === 'depends_on' || !implied.has(connection))
@@ -15,14 +29,9 @@ export function thin(connections: Connection[], nodeCount: number): { connection
   const notes = hidden > 0 ? [`Hid ${counted(hidden, 'edge')} that a longer route implies. Select a node to list all of its edges.`] : []
   if (needed.length <= MAX_EDGES) return { connections: needed, notes }
 
-  const kept = new Set(needed.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_EDGES))
+  const kept = new Set(needed.toSorted((a, b) => Number(b.kind === 'depends_on') - Number(a.kind === 'depends_on')).slice(0, MAX_EDGES))
   notes.push(`Left out ${counted(needed.length - MAX_EDGES, 'edge')} to fit. Focus on a node to see more of its own.`)
   return { connections: needed.filter((connection) => kept.has(connection)), notes }
-}
-
-function rankOf({ from, to, kind }: Connection): number {
-  if (from.shape === 'fold' || to.shape === 'fold') return 2
-  return kind === 'depends_on' ? 0 : 1
 }
 
 /**

@@ -42,7 +42,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       aria-label={description}
       aria-expanded={canToggle(node) ? open : undefined}
       tabIndex={tabStop ? 0 : -1}
-      onClick={() => node.shape !== 'fold' && void chooseNode(node.id)}
+      onClick={() => (node.shape === 'fold' ? toggleModule(node) : void chooseNode(node.id))}
       onDoubleClick={() => toggleModule(node)}
     >
       <title>{description}</title>

@@ -21,5 +21,5 @@ export function chooseEdge(edge: ViewEdge): void {
 }
 
 export function toggleModule({ id, shape }: ViewNode): void {
-  if (shape === 'collapsed' || shape === 'expanded') setExpanded([id], shape === 'collapsed')
+  if (shape === 'collapsed' || shape === 'expanded' || shape === 'fold') setExpanded([id], shape !== 'expanded')
 }

@@ -13,6 +13,12 @@ it('folds 20,000 blocks and says so', () => {
   expect(view.notes[0]).toContain(`Folded ${folded}`)
 }, 60_000)
 
+it('opens a wide overview folded, and shows more when the fold is opened', () => {
+  const files = { 'main.tf': times(200, (index) => block(`r${index}`)) }
+  expect(look(files).node('(more)')!.name).toBe('141 more blocks')
+  expect(look(files, { expanded: { '(more)': true } }).nodes).toHaveLength(200)
+})
+
 it('folds the middle of a 5,000-long path', () => {
   const files = { 'main.tf': times(5000, (index) => block(`r${index}`, index ? `x = t.r${index - 1}.id` : '')) }
   const view = look(files, { scope: { kind: 'path', from: 't.r4999', to: 't.r0' } })

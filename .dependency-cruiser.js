@@ -45,7 +45,12 @@ export default {
       { pathNot: '^src/main/(terraform/|cli/electron\\.ts$)' },
       { path: '^(node:)?child_process$|(^|node_modules/)execa(/|$)' },
     ),
-    forbid('no-cycles', 'Data flows one way.', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid(
+      'no-cycles',
+      'Data flows one way, except in the grammar, where templates and expressions nest.',
+      { pathNot: '^src/core/hcl/(expression|template)\\.ts$' },
+      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

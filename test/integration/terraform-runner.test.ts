@@ -1,7 +1,9 @@
+import { execa } from 'execa'
 import { once } from 'node:events'
 import { chmodSync, readdirSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { hostname } from 'node:os'
 import path from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { findBinary } from '../../src/main/terraform/binary'
@@ -118,6 +120,16 @@ it('kills a hung run with its children, and removes the plan file', async () => 
   await expect(running).rejects.toMatchObject({ name: 'AbortError' })
   await expect.poll(() => wrapper.hangingPids().filter(isRunning)).toEqual([])
   expect(readdirSync(temporary)).toEqual([])
+})
+
+it('removes the plan file of a Whyform that was killed, but not of one that runs', async () => {
+  const invocation = await invocationIn({ 'main.tf': RESOURCE })
+  const ended = execa(process.execPath, ['--version'])
+  await ended
+  const directoryOf = (pid?: number) => `whyform-run-${encodeURIComponent(hostname())}-${pid}-abcdef`
+  const temporary = ownTemporaryDirectory({ [`${directoryOf(ended.pid)}/plan`]: '', [`${directoryOf(process.pid)}/plan`]: '' })
+  await plan(invocation)
+  expect(readdirSync(temporary)).toEqual([directoryOf(process.pid)])
 })
 
 it('never takes the binary from the repository', async () => {

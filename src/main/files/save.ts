@@ -9,6 +9,7 @@ import { decodeText } from './text'
 export async function writeAtomically(file: string, bytes: Uint8Array, mode?: number): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true })
   // The library's own write ignores a short count, so a nearly full disk would truncate the file silently.
+  // oxlint-disable-next-line typescript/no-misused-promises -- The library awaits this hook; its types omit that.
   await writeFileAtomic(file, '', { mode, tmpfileCreated: (temporary) => writeFile(temporary, bytes) })
 }
 

@@ -40,7 +40,7 @@ export function openDatabase(file: string): Sqlite.Database {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
   // SQLite would create it readable by everyone.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600))
-  const Database: typeof Sqlite = createRequire(import.meta.url)('better-sqlite3')
+  const Database = createRequire(import.meta.url)('better-sqlite3') as typeof Sqlite
   const database = new Database(file)
   try {
     // Immediate, so that two windows opening a new store do not both migrate it.

@@ -31,7 +31,7 @@ interface Preferences {
 export class Store {
   problem: Problem | null = null
   private database: Database | undefined
-  private readonly remembered = new Map<string, string>()
+  private readonly remembered = new Map<string, unknown>()
   private readonly file: string
 
   constructor(file: string) {
@@ -49,17 +49,17 @@ export class Store {
     const stored = this.attempt((database) => {
       const row = database.prepare<[string], { value: string }>('SELECT value FROM preferences WHERE name = ?').get(id)
       if (!row) return undefined
-      const value: Preferences[Name] = JSON.parse(row.value)
-      this.remembered.set(id, row.value)
+      const value = JSON.parse(row.value) as Preferences[Name]
+      this.remembered.set(id, value)
       return value
     })
-    return stored ?? JSON.parse(this.remembered.get(id) ?? 'null') ?? undefined
+    return stored ?? (this.remembered.get(id) as Preferences[Name] | undefined)
   }
 
   setPreference<Name extends keyof Preferences>(name: Name, scope: string[], value: Preferences[Name]): void {
     const id = JSON.stringify([name, ...scope])
     const json = JSON.stringify(value)
-    this.remembered.set(id, json)
+    this.remembered.set(id, value)
     this.attempt((database) => database.prepare('INSERT OR REPLACE INTO preferences VALUES (?, ?)').run(id, json))
   }
 
@@ -83,7 +83,7 @@ export class Store {
              (SELECT id FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY key = ? DESC, id DESC LIMIT 1)`,
         )
         .get(folder, root, RESULT_FORMAT, key)
-      return row && { ...row, result: JSON.parse(row.result) }
+      return row && { ...row, result: JSON.parse(row.result) as PlanResult }
     })
   }
 

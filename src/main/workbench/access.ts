@@ -11,11 +11,14 @@ import { ProblemError } from '../problem'
 export function locate(folder: string, overview: Overview | null, file: string): { real: string; readOnly: boolean } {
   const resolve = (relative: string): string => realLocation(path.resolve(folder, relative))
   const real = resolve(file)
+  const files = overview?.files ?? []
   const modules = (overview?.moduleDirs ?? [])
-    .map(({ path: directory, installed }) => ({ directory: resolve(directory), installed }))
+    .map(({ path: name, installed }) => ({ name, directory: resolve(name), installed }))
     .filter(({ directory }) => isInside(directory, real))
-  const belongsToModule = modules.some(({ directory }) =>
-    isConfiguration(real) ? path.dirname(real) === directory : overview?.files.includes(file),
+  // Any directory at all can be named as a source, so only one that holds configuration counts.
+  const isModule = (name: string): boolean => files.some((other) => isConfiguration(other) && path.posix.dirname(other) === name)
+  const belongsToModule = modules.some(
+    ({ name, directory }) => isModule(name) && (isConfiguration(real) ? path.dirname(real) === directory : files.includes(file)),
   )
   if (!isInside(folder, real) && !belongsToModule) {
     throw new ProblemError({

@@ -35,7 +35,7 @@ export class Analyst {
   query(name: string, params: object): unknown {
     const queries = this.live ? queriesOf(this.live) : {}
     const answer: unknown = Object.getOwnPropertyDescriptor(queries, name)?.value
-    if (typeof answer === 'function') return answer(params)
+    if (typeof answer === 'function') return Reflect.apply(answer, queries, [params])
     throw new ProblemError({ code: 'unknown-request', title: `There is no request named ${name}`, advice: 'Reload the window.' })
   }
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { watch, type ChokidarOptions, type FSWatcher } from 'chokidar'
 import type { Problem } from '../../shared/api'
@@ -17,6 +17,16 @@ export interface DiskChange {
   tree: boolean
   /** The analysis or the plan may differ. */
   inputs: boolean
+}
+
+/** Differs for a directory that was deleted and made again. */
+function identityOf(directory: string): string | undefined {
+  try {
+    const { ino, birthtimeMs } = statSync(directory)
+    return `${ino} ${birthtimeMs}`
+  } catch {
+    return undefined
+  }
 }
 
 /** Watches the opened folder, and whatever the open root module reads from elsewhere. */
@@ -38,12 +48,13 @@ export class Watcher {
     this.onChange = onChange
     this.inside = this.watchFolder()
     // A watch ends with its directory, so a folder that comes back needs a new one.
-    let present = true
+    let identity = identityOf(folder)
     this.poll = setInterval(() => {
-      if (present === existsSync(folder)) return
-      present = !present
+      const now = identityOf(folder)
+      if (now === identity) return
+      identity = now
       void this.inside.close()
-      if (present) this.inside = this.watchFolder()
+      if (now !== undefined) this.inside = this.watchFolder()
       this.note({ tree: true, inputs: true })
     }, RETURN_POLL_MILLISECONDS)
   }

@@ -223,6 +223,7 @@ export class Workspace {
     if (this.closed) return
     const { tree, inputs } = this.due
     this.due = { tree: false, inputs: false }
+    const wasBlocked = this.layoutProblem !== null
     if (tree) {
       this.listing = await scan(this.folder)
       this.checkLayout()
@@ -231,6 +232,7 @@ export class Workspace {
       if (this.layoutProblem) await this.planner.cancel()
     }
     if (inputs) await this.root.diskChanged()
+    if (wasBlocked && !this.layoutProblem) await this.planner.resume()
     this.inputsChanged()
     for (const change of await this.documents.changes()) this.context.emit('fileChanged', change)
   }

@@ -44,7 +44,7 @@ export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.locati
       raise('connection', { connected: true })
     })
     opening.addEventListener('message', ({ data }: MessageEvent<string>) => {
-      const message: HostMessage = JSON.parse(data)
+      const message = JSON.parse(data) as HostMessage
       if ('event' in message) raise(message.event, message.payload)
       else finish(message.id, message.reply)
     })

@@ -54,8 +54,9 @@ it('plans the last of 200 saves in a burst', async () => {
 it('discards a plan of files that were swapped and swapped back while it ran', async () => {
   const { wrapper, bench } = await plannedWorkbench()
   const before = (await bench.state()).plan?.id
-  const swap = `cp main.tf "$HERE/kept"; echo '${resources(9)}' > main.tf; "$REAL" "$@"; cp "$HERE/kept" main.tf`
-  wrapper.inject('plan', `: > "$HERE/fault"; ${swap}; exit 0`)
+  const otherBranch = scratchFolder({ 'main.tf': resources(9) })
+  // Terraform reads the other text, while the folder is rewritten with the text that it had.
+  wrapper.inject('plan', `: > "$HERE/fault"; cp main.tf "$HERE/kept"; mv "$HERE/kept" main.tf; cd '${otherBranch}'`)
   await bench.ask('runPlan')
   await bench.until((state) => state.plan?.id !== before)
   expect(JSON.stringify(bench.events)).not.toContain('"create":9')
@@ -87,7 +88,8 @@ it('leaves the file whole and keeps the edit when the disk is full', async () =>
 it('replaces an analysis thread that dies, drafts included', async () => {
   const mortal = `import '${pathToFileURL(workerPath).href}'
     import { parentPort } from 'node:worker_threads'
-    parentPort.prependListener('message', ({ args }) => args[0] === 'die' && process.exit(1))`
+    const post = parentPort.postMessage.bind(parentPort)
+    parentPort.postMessage = (answer) => (answer.reply.problem?.title.endsWith('named die') ? process.exit(1) : post(answer))`
   const bench = startWorkbench({ workerPath: path.join(scratchFolder({ 'worker.mjs': mortal }), 'worker.mjs') })
   await bench.openTrusted(scratchFolder({ 'main.tf': resources(1) }))
   await bench.planned(1)

@@ -3,7 +3,7 @@ import { textOf } from '../../../src/core/hcl/source'
 import { analyse } from '../../support/analysis'
 
 const block = (name, body = '') => `resource "t" "${name}" {\n${body}\n}\n`
-const targets = [...'abc'].map((name) => block(name)).join('')
+const targets = ['a', 'b', 'c'].map((name) => block(name)).join('')
 
 /** The written edges that leave a node, as `target: source text`. */
 function written(files, from, options) {

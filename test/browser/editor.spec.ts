@@ -71,8 +71,11 @@ test('hover, definition and references cross modules on a line with emoji', asyn
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'net/main.tf')
   await expect.poll(() => workbench.selectedText()).toContain('output "zone"')
 
+  // The only reference is jumped to rather than listed.
   await page.keyboard.press('Shift+F12')
-  await expect(page.locator('.peekview-widget')).toContainText('module.net.zone')
+  await expect(workbench.editor).toContainText('module.net.zone')
+  await page.keyboard.press('Shift+End')
+  expect(await workbench.selectedText()).toBe('module.net.zone] }')
 })
 
 test('a syntax error is marked and listed while it is being typed', async ({ workbench }) => {

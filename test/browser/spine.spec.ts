@@ -13,14 +13,14 @@ test('edges land on their source, a save plans again, and a restart shows the ca
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'modules/firewall/main.tf')
   await expect.poll(() => workbench.selectedText()).toBe('terraform_data.subnet[0].id')
 
-  await page.keyboard.insertText('"pinned"')
+  await page.keyboard.insertText('4410')
   await workbench.append('\nresource "terraform_data" "added" {}\n')
   await expect(page.locator('[data-plan]')).toContainText('stale')
   await page.keyboard.press('ControlOrMeta+s')
   const added = '[data-change="module.firewall.terraform_data.added"][data-action="create"]'
   await expect(page.locator(added)).toBeVisible()
   await expect(page.locator('[data-plan="run"]')).not.toContainText('stale')
-  expect(await workbench.read('modules/firewall/main.tf')).toContain('triggers_replace = "pinned"')
+  expect(await workbench.read('modules/firewall/main.tf')).toContain('triggers_replace = 4410')
 
   page = await workbench.restart()
   await expect(page.locator('[data-plan="cache"]')).toContainText(/\+1.*±3.*ago/)

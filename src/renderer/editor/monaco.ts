@@ -90,6 +90,7 @@ export function createEditor(container: HTMLElement): editor.IStandaloneCodeEdit
     scrollBeyondLastLine: false,
     selectionHighlight: false,
     occurrencesHighlight: 'off',
+    renderFinalNewline: 'on',
     renderWhitespace: 'none',
     renderValidationDecorations: 'on',
     fixedOverflowWidgets: true,

@@ -133,7 +133,7 @@ function shapeOf(module: ModuleNode | undefined, contents: Contents, open: Set<M
   return open.has(module) ? 'expanded' : 'collapsed'
 }
 
-/** Keeps what was asked for, then the nearest, then what the user opened, then what the plan changes. */
+/** Keeps what was asked for, then the nearest, then what the user opened, what the plan changes, and modules. */
 function keep(
   { graph, plan }: Analysis,
   items: GraphNode[],
@@ -153,7 +153,7 @@ function keep(
   const rankOf = (node: GraphNode): number => {
     if (pinned.has(node)) return -1
     const distance = (node.child ? nearest.get(node.child) : nodes.get(node)) ?? 0
-    return distance * 4 + (expanded[node.module.address] ? 0 : 2) + (changed.has(node.address) ? 0 : 1)
+    return distance * 8 + (expanded[node.module.address] ? 0 : 4) + (changed.has(node.address) ? 0 : 2) + (node.child ? 0 : 1)
   }
 
   const kept = new Set<GraphNode>()

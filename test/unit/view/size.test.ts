@@ -19,6 +19,11 @@ it('opens a wide overview folded, and shows more when the fold is opened', () =>
   expect(look(files, { expanded: { '(more)': true } }).nodes).toHaveLength(200)
 })
 
+it('folds blocks before modules', () => {
+  const view = look({ 'main.tf': `${times(200, (index) => block(`r${index}`))}module "m" { source = "./m" }`, 'm/main.tf': block('a') })
+  expect(view.node('module.m')!.shape).toBe('collapsed')
+})
+
 it('folds the middle of a 5,000-long path', () => {
   const files = { 'main.tf': times(5000, (index) => block(`r${index}`, index ? `x = t.r${index - 1}.id` : '')) }
   const view = look(files, { scope: { kind: 'path', from: 't.r4999', to: 't.r0' } })

@@ -34,7 +34,7 @@ export function Welcome(): ReactNode {
   return (
     <div className="welcome">
       <h1>Terraform says what. Whyform says why.</h1>
-      <p className="muted">Open a Terraform or OpenTofu repository, then click any dependency to land on the line that made it.</p>
+      <p className="muted">Open a Terraform or OpenTofu repository, then click any edge to land on the line that made it.</p>
       {backend.desktop ? (
         <p className="muted">
           <CommandButton command="open-folder" icon={FolderOpen} look="button primary" /> or drop one on this window

@@ -8,7 +8,6 @@ import { Elapsed } from '../widgets/Elapsed'
 
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
-const ACTIVITY_NAMES = { init: 'Initialising', plan: 'Planning', graph: 'Checking graph' }
 
 function PlanSummary({ plan: { counts, status, stale, source, finishedAt } }: { plan: PlanStatus }): ReactNode {
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
@@ -51,9 +50,7 @@ export function RunStatus({ workspace: { activity, plan } }: { workspace: Worksp
           onClick={() => showDetails('output')}
         >
           <LoaderCircle />
-          <span>
-            {ACTIVITY_NAMES[activity.kind]} <Elapsed since={activity.startedAt} />
-          </span>
+          <Elapsed since={activity.startedAt} />
           <span className="ellipsis">{activity.message}</span>
         </button>
       )}

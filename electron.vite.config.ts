@@ -14,7 +14,8 @@ export default defineConfig({
         },
         // ws uses these native speed-ups only when it can require them; bundled, they would become empty stubs.
         external: ['bufferutil', 'utf-8-validate'],
-        output: { chunkFileNames: '[name]-[hash].js' },
+        // Importing a built-in module as ESM loads all its lazy parts, which slows the start of every command.
+        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
       },
     },
   },

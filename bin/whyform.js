@@ -2,4 +2,4 @@
 import module from 'node:module'
 
 module.enableCompileCache?.()
-await import('../out/main/cli.js')
+module.createRequire(import.meta.url)('../out/main/cli.cjs')

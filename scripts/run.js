@@ -12,7 +12,7 @@ const build = () => runPackage('electron-vite', ['build', '--logLevel', 'warn'])
 function buildIsCurrent() {
   const modified = (file) => statSync(path.join(projectDir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
   const sources = readdirSync(path.join(projectDir, 'src'), { recursive: true }).map((file) => path.join('src', file))
-  const built = Math.min(modified('out/main/cli.js'), modified('out/renderer/index.html'))
+  const built = Math.min(modified('out/main/cli.cjs'), modified('out/renderer/index.html'))
   return [...sources, 'electron.vite.config.ts', 'package-lock.json'].every((file) => modified(file) < built)
 }
 

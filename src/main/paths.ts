@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 export function bundledPaths(): { workerPath: string; examplesDir: string; rendererDir: string } {
   const main = path.dirname(fileURLToPath(import.meta.url))
   return {
-    workerPath: path.join(main, 'analysis-worker.js'),
+    workerPath: path.join(main, 'analysis-worker.cjs'),
     examplesDir: path.join(main, '../../resources/examples'),
     rendererDir: path.join(main, '../renderer'),
   }

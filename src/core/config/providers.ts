@@ -5,7 +5,8 @@ import type { Configuration, ModuleNode, ProviderBlock, Resource } from './types
 
 /** One decision on the way from a resource to its provider configuration. `name` is as `module` spells it. */
 export type ProviderChoice = { module: ModuleNode; name: string } & (
-  | { kind: 'argument' | 'type'; span: Span }
+  | { kind: 'argument'; span: Span }
+  | { kind: 'type'; span: Span }
   | { kind: 'passed'; span: Span; from: string }
   | { kind: 'inherited'; span: Span }
   | { kind: 'block'; span: Span }

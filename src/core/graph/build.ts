@@ -52,15 +52,19 @@ function declareNodes(builder: GraphBuilder, { modules }: Configuration): void {
 }
 
 function linkProviders(builder: GraphBuilder, configuration: Configuration): void {
+  const byType = new Map<string, ResolvedProvider>()
   const nodeOf = ({ address, module, block }: ResolvedProvider): GraphNode =>
     builder.find(address) ?? builder.declare(address, 'provider', module, block)
   for (const node of builder.graph.nodes) {
     const { declaration, module, kind } = node
     if (!declaration || kind === 'trigger' || kind === 'validation' || node.isEnd) continue
     if ('type' in declaration) {
-      const provider = providerOf(configuration, module, declaration)
-      const written = provider.choices.flatMap((choice) => (choice.kind === 'argument' || choice.kind === 'passed' ? [choice.span] : []))
-      for (const span of written.length > 0 ? written : [declaration.header]) builder.connect(node, nodeOf(provider), 'provider', span)
+      const key = `${module.prefix}${declaration.type}`
+      const provider = (!declaration.provider && byType.get(key)) || providerOf(configuration, module, declaration)
+      if (!declaration.provider) byType.set(key, provider)
+      const written = provider.choices.filter((choice) => choice.kind === 'argument' || choice.kind === 'passed')
+      for (const { span } of written) builder.connect(node, nodeOf(provider), 'provider', span)
+      if (written.length === 0) builder.connect(node, nodeOf(provider), 'provider', declaration.header)
     }
     if (configuration.flavour !== 'tofu' || !declaration.span.file.text.includes('::')) continue
     // Only OpenTofu configures a provider before it calls one of its functions.

@@ -7,10 +7,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error
 })
 
-try {
-  await createProgram().parseAsync(withDoubleDashes(process.argv.slice(2)), { from: 'user' })
-} catch (error) {
+function report(error: unknown): void {
   if (!(error instanceof UserError)) throw error
   console.error(printable(`Error: ${error.message}\n${error.advice}`))
   process.exitCode = 1
 }
+
+createProgram()
+  .parseAsync(withDoubleDashes(process.argv.slice(2)), { from: 'user' })
+  .catch(report)

@@ -47,8 +47,8 @@ export default {
     ),
     forbid(
       'no-cycles',
-      'Data flows one way, except in the grammar, where templates and expressions nest.',
-      { pathNot: '^src/core/hcl/(expression|template)\\.ts$' },
+      'Data flows one way, except in the grammar and the evaluator, where expressions nest.',
+      { pathNot: '^src/core/(hcl/(expression|template)\\.ts$|trace/)' },
       { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     ),
   ],

@@ -1,3 +1,4 @@
+import type { Action } from './plan/result'
 import type { Range } from './range'
 
 /** One link of a chain. */
@@ -7,8 +8,12 @@ export interface Step {
   ranges: Range[]
   /** The source line of each range, trimmed, with secrets masked. */
   snippets: string[]
-  /** The graph edge that the step travels, as block addresses: `from` waits for `to`. */
+  /** What the step travels in the graph, as block addresses: `from` waits for `to`, perhaps through a module's start or end. */
   edge?: { from: string; to: string }
+  /** Set when the step is itself a planned change of `address`. */
+  action?: Action
+  /** A second sentence, such as that a value is unknown rather than different. */
+  note?: string
   /** Set when the step is the likeliest of several candidates rather than a proven fact. */
   uncertain?: boolean
 }

@@ -49,7 +49,7 @@ test('the page is sandboxed, served from the bundle and kept there', async () =>
   expect(seen.schemes).toEqual([{ scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true } }])
   expect(seen.options.webPreferences).toMatchObject({ sandbox: true, contextIsolation: true, webSecurity: true, nodeIntegration: false })
   expect(await (await seen.serve({ url: seen.frame.url })).text()).toMatch(/Content-Security-Policy"\s+content="default-src 'self'/)
-  expect((await seen.serve({ url: 'app://whyform/..%2fmain/desktop.js' })).status).toBe(404)
+  expect((await seen.serve({ url: 'app://whyform/..%2fmain/desktop.cjs' })).status).toBe(404)
   expect((await seen.serve({ url: 'app://whyform/missing.js' })).status).toBe(404)
 
   expect(prevents(webContents, 'will-navigate', { url: 'file:///dropped.html' })).toBe(true)

@@ -10,7 +10,7 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   if (plan) collectPlanSecrets(secrets, plan)
   const changes = (plan?.changes ?? []).flatMap(({ address, block, action }): Change[] =>
-    action === 'no-op' ? [] : [{ address, block, action }],
+    action === 'no-op' ? [] : [{ address, block, action, knockOn: false, uncertain: true, roots: [], chains: [], attributes: [] }],
   )
   return {
     flavour: plan?.flavour ?? options.flavour,
@@ -18,6 +18,11 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
     status: plan ? (plan.complete ? 'complete' : 'partial') : 'failed',
     counts: countActions(changes),
     changes,
+    outputs: [],
+    moves: [],
+    causes: [],
+    steps: [],
+    warnings: [],
     diagnostics: diagnosticsIn(output.messages ?? '', options.root).map(({ severity, summary, detail, range }) => ({
       severity,
       summary: secrets.mask(summary),

@@ -27,7 +27,10 @@ export interface PlanStatus {
   id: string
   /** Milliseconds since the epoch. */
   finishedAt: number
-  source: 'run' | 'cache'
+  /** `recorded` comes with an example and stands in when there is no Terraform. `file` was opened by the user. */
+  source: 'run' | 'cache' | 'recorded' | 'file'
+  /** Set when `source` is `file`. */
+  fileName?: string
   /** The files, unsaved edits or settings differ from those that were planned. */
   stale: boolean
   status: PlanResult['status']
@@ -49,6 +52,8 @@ export interface WorkspaceState {
   root: string
   settings: RootSettings
   workspaces: string[]
+  /** The one that a plan uses, whether chosen in the settings or by Terraform. */
+  currentWorkspace: string
   terraform: { flavour: Flavour; version: string } | null
   /** Rises whenever a query could answer differently: an edit, a new plan, another root. */
   revision: number
@@ -105,6 +110,9 @@ export interface WorkbenchRequests {
   /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
   saveFile(params: { path: string; text: string; version: string | null }): { version: string }
   runPlan(params: object): null
+  /** Explains plan JSON against the open root. It needs no trust, is not stored, and stays until it is closed or `runPlan` is asked. */
+  openPlanFile(params: { name: string; base64: string }): null
+  closePlanFile(params: object): null
   runInit(params: object): null
   cancel(params: object): null
   plan(params: object): PlanResult | null

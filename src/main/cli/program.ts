@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
-import { Command, InvalidArgumentError } from 'commander'
+import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../package.json'
 import { UserError } from '../../core/errors'
 import { suggestions } from '../../core/graph/lookup'
+import { withPlanOptions } from './plan-options'
+import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
 
 const TERRAFORM_FLAG = /^-(var|var-file|target|replace|refresh)(=|$)/
@@ -45,6 +47,20 @@ export function createProgram(): Command {
       if (meant) throw new UserError(`${dir} is neither a command nor a folder.`, `Did you mean whyform ${meant}?`)
       await (await import('./launch')).launch(dir)
     })
+
+  withPlanOptions(
+    question(
+      'why [address]',
+      'Explain each planned change, down to the edit that caused it.',
+      'whyform why -var-file=prod.tfvars',
+      'whyform why module.firewall --format table',
+      'terraform show -json tfplan | whyform why --plan -',
+    ),
+  )
+    .addOption(
+      new Option('--format <format>', 'how to print the answer').choices(['text', 'table', 'json']).default('text').conflicts('json'),
+    )
+    .action(async (address: string | undefined, options: WhyOptions) => (await import('./why')).why(address, options))
 
   question(
     'graph',

@@ -6,7 +6,8 @@ import type { FileSource } from '../../core/config/types'
 import { UserError } from '../../core/errors'
 import type { Flavour } from '../../core/plan/result'
 import type { Diagnostic } from '../../core/range'
-import { diskSource, relativePath } from '../files/disk'
+import { diskSource } from '../files/disk'
+import { withEnvironment } from '../files/environment'
 import { messageOf } from '../problem'
 
 export interface CommonOptions {
@@ -45,9 +46,7 @@ export function openRoot({ chdir }: CommonOptions, options: Partial<AnalysisOpti
   const folder = path.resolve(chdir)
   const source = diskSource(folder)
   const names = listRoot(source, chdir)
-  const { TF_DATA_DIR } = process.env
-  const dataDir = TF_DATA_DIR ? relativePath(folder, path.resolve(folder, TF_DATA_DIR)) : undefined
-  return new Analysis(source, { root: '.', flavour: likelyFlavour(source, names), dataDir, ...options })
+  return new Analysis(source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env))
 }
 
 /** Syntax errors, and a warning for each module that cannot be seen into. */

@@ -24,9 +24,14 @@ export interface Invocation {
   onProgress?: (line: string) => void
 }
 
+export interface PlanFlag {
+  name: 'var' | 'var-file' | 'target' | 'replace'
+  value: string
+}
+
 export interface PlanOptions {
   /** In command-line order, as later values win. A `var` is `name=value`; a `var-file` is absolute or relative to `dir`. */
-  flags?: { name: 'var' | 'var-file' | 'target' | 'replace'; value: string }[]
+  flags?: PlanFlag[]
   refresh?: boolean
 }
 

@@ -5,6 +5,7 @@ import { ParseCache } from '../../core/config/parse-cache'
 import type { PlanResult } from '../../core/plan/result'
 import { digest } from '../files/digest'
 import { diskSource } from '../files/disk'
+import { decodePlan } from '../files/plan-file'
 import { ProblemError } from '../problem'
 import { survey, type Fingerprint, type Project, type Survey } from './survey'
 
@@ -50,6 +51,12 @@ export class Analyst {
     const { analysis } = this.planned ?? now
     this.planned = undefined
     return now.fingerprint.stamp === begun.stamp ? analysis.interpret(output) : undefined
+  }
+
+  /** Explains plan JSON that was made elsewhere, against the saved files. */
+  explain(project: Project, bytes: Uint8Array): { key: string; result: PlanResult } {
+    const { analysis, fingerprint } = survey(project, this.cache)
+    return { key: fingerprint.key, result: analysis.interpret({ json: decodePlan(bytes) }) }
   }
 
   signature(): string | undefined {

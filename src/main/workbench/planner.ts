@@ -27,6 +27,8 @@ export class Planner {
   private readonly queue = new RunQueue()
   private drawn: { signature: string; dot: string } | undefined
   private closed = false
+  /** While a plan file is open, no plan starts unless it is asked for. */
+  private pinned = false
   private readonly context: Context
   private readonly root: RootAnalysis
   private readonly obstacle: () => Problem | null
@@ -66,6 +68,7 @@ export class Planner {
 
   /** Shows the closest stored plan, and plans afresh unless it is a whole plan of these very files. */
   async resume(): Promise<void> {
+    if (this.pinned) return
     const { root } = this
     const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
     if (stored) await root.show(stored, 'cache')
@@ -73,7 +76,29 @@ export class Planner {
     else if (this.activity?.kind !== 'init') this.start((invocation) => this.afterPlan(invocation))
   }
 
+  /** A file that cannot be explained changes nothing. */
+  async openFile(name: string, bytes: Uint8Array): Promise<void> {
+    const run = await this.root.explain(bytes)
+    this.pinned = true
+    if (this.activity?.kind !== 'init') await this.cancel()
+    this.problem = null
+    await this.root.show(run, 'file', name)
+  }
+
+  async closeFile(): Promise<void> {
+    if (this.root.shown?.source !== 'file') return
+    this.pinned = false
+    await this.root.hide()
+    await this.resume()
+  }
+
+  planNow(): void {
+    this.pinned = false
+    this.plan()
+  }
+
   saved(): void {
+    if (this.pinned) return
     if (this.root.settings.planOnSave) this.plan(DEBOUNCE_MILLISECONDS)
     else if (this.activity?.kind === 'graph') void this.cancel()
   }
@@ -89,7 +114,7 @@ export class Planner {
       this.log.reset()
       await terraform.init(invocation)
       await this.root.diskChanged()
-      await this.planAndCheck(invocation, true)
+      if (!this.pinned) await this.planAndCheck(invocation, true)
     })
     if (!this.obstacle()) this.begin('init', 'Initialising…')
   }

@@ -39,6 +39,8 @@ const SCHEMAS: { [Name in WorkbenchRequestName]: z.ZodType<Params<Name>> } = {
   listDrafts: nothing,
   saveFile: z.object({ path: file, text: z.string(), version: z.string().nullable() }),
   runPlan: nothing,
+  openPlanFile: z.object({ name: z.string(), base64: z.string() }),
+  closePlanFile: nothing,
   runInit: nothing,
   cancel: nothing,
   plan: nothing,

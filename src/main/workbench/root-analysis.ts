@@ -21,7 +21,8 @@ export class RootAnalysis {
   fingerprint: Fingerprint | undefined
   problem: Problem | null = null
   revision: number
-  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source'>) | undefined
+  workspace = 'default'
+  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'>) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
   private reread = true
@@ -66,10 +67,21 @@ export class RootAnalysis {
     }
   }
 
-  async show(run: StoredRun, source: PlanStatus['source']): Promise<void> {
+  async show(run: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
     await this.client.call('setPlan', run.result)
-    this.shown = { ...run, source, id: randomUUID() }
+    this.shown = { ...run, source, fileName, id: randomUUID() }
     this.revise()
+  }
+
+  async hide(): Promise<void> {
+    this.shown = undefined
+    await this.client.call('setPlan', undefined)
+    this.revise()
+  }
+
+  /** Reduces plan JSON that was made elsewhere to a masked result. */
+  async explain(bytes: Uint8Array): Promise<StoredRun> {
+    return { ...(await this.client.call('explain', this.project(), bytes)), finishedAt: Date.now() }
   }
 
   /** Whether the plan on show is of the files as they are saved. */
@@ -79,10 +91,10 @@ export class RootAnalysis {
 
   planStatus(): PlanStatus | null {
     if (!this.shown) return null
-    const { id, finishedAt, source, result } = this.shown
+    const { id, finishedAt, source, fileName, result } = this.shown
     const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
     const stale = edited || this.unsurveyed > 0 || this.problem !== null || !this.isPlanned()
-    return { id, finishedAt, source, stale, status: result.status, counts: result.counts }
+    return { id, finishedAt, source, fileName, stale, status: result.status, counts: result.counts }
   }
 
   private async loadNow(): Promise<void> {
@@ -91,7 +103,9 @@ export class RootAnalysis {
     const drafts = this.drafts.texts()
     const before = this.fingerprint
     try {
-      const { overview, fingerprint } = await this.client.call('load', this.project(), drafts, reread)
+      const project = this.project()
+      this.workspace = project.options.workspace ?? 'default'
+      const { overview, fingerprint } = await this.client.call('load', project, drafts, reread)
       const unchanged = fingerprint.key === before?.key && this.problem === null && sameTexts(drafts, this.loadedDrafts)
       this.overview = overview
       this.fingerprint = fingerprint

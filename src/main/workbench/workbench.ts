@@ -151,9 +151,11 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
     saveFile: async (params) => ({ version: await current().save(params) }),
     runPlan: () => {
-      plannerIfAllowed().plan()
+      plannerIfAllowed().planNow()
       return null
     },
+    openPlanFile: (params) => done(current().openPlanFile(params)),
+    closePlanFile: () => done(current().closePlanFile()),
     runInit: () => {
       plannerIfAllowed().init()
       return null

@@ -84,6 +84,7 @@ export class Workspace {
       root: root.id.root,
       settings: root.settings,
       workspaces: planner.workspaces,
+      currentWorkspace: root.workspace,
       terraform: planner.version,
       revision: root.revision,
       treeRevision: this.treeRevision,
@@ -153,6 +154,14 @@ export class Workspace {
       this.context.changed()
       await (trusted ? this.planner.resume() : this.planner.cancel())
     })
+  }
+
+  openPlanFile({ name, base64 }: Params<'openPlanFile'>): Promise<void> {
+    return this.transitions.add(() => this.planner.openFile(name, Buffer.from(base64, 'base64')))
+  }
+
+  closePlanFile(): Promise<void> {
+    return this.transitions.add(() => this.planner.closeFile())
   }
 
   async setDraft(params: Params<'setDraft'>): Promise<void> {

@@ -1,0 +1,29 @@
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import type { PlanFlag, PlanOptions } from '../terraform/runner'
+import type { CommonOptions } from './workspace'
+
+/** The options of every command that needs a plan. */
+export interface PlanCommandOptions extends CommonOptions, PlanOptions {
+  /** Plan JSON to read instead of running a plan; `-` is standard input. */
+  plan?: string
+}
+
+function parseRefresh(text: string): boolean {
+  if (text !== 'true' && text !== 'false') throw new InvalidArgumentError('Give true or false.')
+  return text === 'true'
+}
+
+export function withPlanOptions(command: Command): Command {
+  // One list for all of them, because a later -var overrides an earlier -var-file and the other way round.
+  const flags: PlanFlag[] = []
+  const flag = (name: PlanFlag['name'], argument: string, summary: string): Option =>
+    new Option(`--${name} <${argument}>`, summary).argParser((value) => flags.push({ name, value }))
+  return command
+    .setOptionValue('flags', flags)
+    .option('--plan <file>', 'read the output of terraform show -json instead of planning; - for standard input')
+    .addOption(flag('var', 'name=value', 'set a variable'))
+    .addOption(flag('var-file', 'file', 'set variables from a file, relative to the root module'))
+    .addOption(flag('target', 'address', 'plan only this and what it depends on').conflicts('plan'))
+    .addOption(flag('replace', 'address', 'plan to replace this').conflicts('plan'))
+    .addOption(new Option('--refresh <boolean>', 'false skips the search for drift').argParser(parseRefresh).conflicts('plan'))
+}

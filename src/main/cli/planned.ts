@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import type { Analysis } from '../../core/analysis/analysis'
+import type { VariableInput } from '../../core/analysis/types'
+import { UserError } from '../../core/errors'
+import type { PlanResult } from '../../core/plan/result'
+import type { Problem } from '../../shared/api'
+import { relativePath } from '../files/disk'
+import { readPlanFile } from '../files/plan-file'
+import type { PlanCommandOptions } from './plan-options'
+import { openRoot } from './workspace'
+
+export interface Planned {
+  /** Its `plan` is `result`. */
+  analysis: Analysis
+  result: PlanResult
+  /** Why Terraform failed, when it did. */
+  problem?: Problem
+}
+
+function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInput[] {
+  return flags.flatMap(({ name, value }): VariableInput[] => {
+    if (name === 'var-file') {
+      const file = path.resolve(chdir, value)
+      if (existsSync(file)) return [{ kind: 'file', path: relativePath(path.resolve(chdir), file) }]
+      throw new UserError(`There is no variables file at ${file}.`, 'As in Terraform, -var-file is relative to the root module.')
+    }
+    if (name !== 'var') return []
+    const equals = value.indexOf('=')
+    // The value is not repeated, as it may be a secret.
+    if (equals < 1) throw new UserError('A -var has no name.', 'Write it as -var name=value.')
+    return [{ kind: 'flag', name: value.slice(0, equals), text: value.slice(equals + 1) }]
+  })
+}
+
+/** Reads the plan that the options name, or else runs one, and explains it. */
+export async function planned(options: PlanCommandOptions): Promise<Planned> {
+  const inputs = inputsOf(options)
+  if (options.plan !== undefined) {
+    const analysis = openRoot(options, { inputs })
+    const result = (analysis.plan = analysis.interpret({ json: await readPlanFile(options.plan) }))
+    return { analysis, result }
+  }
+  // Imported late, so that reading a plan does not pay for the runner's start-up.
+  const { binaryFor, runPlan } = await import('./run-plan')
+  const binary = await binaryFor(options)
+  const analysis = openRoot(options, { inputs, flavour: binary.flavour })
+  const { problem, ...output } = await runPlan(binary, options)
+  const result = (analysis.plan = analysis.interpret(output))
+  return { analysis, result, problem }
+}

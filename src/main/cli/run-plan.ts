@@ -1,0 +1,37 @@
+import path from 'node:path'
+import { onExit } from 'signal-exit'
+import { UserError } from '../../core/errors'
+import { printable } from '../../core/report/terminal'
+import { messageOf } from '../problem'
+import { findBinary, type Binary } from '../terraform/binary'
+import { plan, type PlanOptions, type PlanRun } from '../terraform/runner'
+import { paletteFor } from './output'
+import type { CommonOptions } from './workspace'
+
+export async function binaryFor({ chdir }: CommonOptions): Promise<Binary> {
+  return findBinary(chdir, process.env).catch((error: unknown) => {
+    throw new UserError(messageOf(error), 'Install one, set WHYFORM_TERRAFORM to its path, or give plan JSON with --plan FILE.')
+  })
+}
+
+/** Rewrites one line of a terminal. A pipe gets nothing. */
+function showProgress(line: string): void {
+  const { stderr } = process
+  if (!stderr.isTTY) return
+  stderr.cursorTo(0)
+  stderr.clearLine(1)
+  stderr.write(paletteFor(stderr).dim(printable(line).slice(0, (stderr.columns || 80) - 1)))
+}
+
+/** On Ctrl-C, the runner's exit hooks end Terraform and remove its plan file. */
+export async function runPlan(binary: Binary, options: CommonOptions & PlanOptions): Promise<PlanRun> {
+  const clear = (): void => showProgress('')
+  const forgetExit = onExit(clear)
+  showProgress(`Running ${binary.flavour} plan…`)
+  try {
+    return await plan({ binary, dir: path.resolve(options.chdir), env: process.env, onProgress: showProgress }, options)
+  } finally {
+    clear()
+    forgetExit()
+  }
+}

@@ -1,0 +1,54 @@
+import { createReadStream, readFileSync, statSync } from 'node:fs'
+import { UserError } from '../../core/errors'
+import { messageOf } from '../problem'
+import { isMissing } from './disk'
+import { decodeText } from './text'
+
+/** Just under the longest string that V8 can hold. */
+const MAX_PLAN_MEGABYTES = 500
+const ZIP_SIGNATURE = 'PK\x03\x04'
+
+function checkSize(bytes: number): void {
+  if (bytes > MAX_PLAN_MEGABYTES * 2 ** 20) {
+    throw new UserError(`The plan is larger than the limit of ${MAX_PLAN_MEGABYTES} MB.`, 'Plan a part of it with -target.')
+  }
+}
+
+export function decodePlan(bytes: Uint8Array): string {
+  const text = decodeText(bytes)
+  if (!text.startsWith(ZIP_SIGNATURE)) return text
+  throw new UserError(
+    'This is a binary plan, which only Terraform can read.',
+    'Turn it into JSON with: terraform show -json tfplan > plan.json',
+  )
+}
+
+async function drain(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of stream) {
+    checkSize((size += chunk.length))
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+async function bytesOf(file: string): Promise<Buffer> {
+  if (file === '-') return drain(process.stdin)
+  const stats = statSync(file)
+  if (stats.isDirectory()) throw new UserError(`${file} is a folder, not a plan.`, 'Give --plan the output of terraform show -json.')
+  checkSize(stats.size)
+  // A pipe, as `<(terraform show -json tfplan)` makes, has no size to check beforehand.
+  return stats.isFile() ? readFileSync(file) : drain(createReadStream(file))
+}
+
+/** `-` is standard input. */
+export async function readPlanFile(file: string): Promise<string> {
+  try {
+    return decodePlan(await bytesOf(file))
+  } catch (error) {
+    if (error instanceof UserError) throw error
+    if (isMissing(error)) throw new UserError(`There is no plan file at ${file}.`, 'The path is relative to the current folder, not to -C.')
+    throw new UserError(`${file} cannot be read.`, messageOf(error))
+  }
+}

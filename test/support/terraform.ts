@@ -1,5 +1,5 @@
 import { execa } from 'execa'
-import { chmodSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -31,6 +31,15 @@ export async function terraform(dir: string, ...args: string[]) {
 export async function apply(dir: string) {
   await terraform(dir, 'init', '-input=false')
   await terraform(dir, 'apply', '-input=false', '-auto-approve')
+}
+
+/** What `show -json` prints for a fresh plan. A plan that fails can still be saved. */
+export async function planJson(dir: string, ...flags: string[]) {
+  const file = path.join(scratchFolder(), 'tfplan')
+  await terraform(dir, 'plan', '-input=false', `-out=${file}`, ...flags).catch((error: unknown) => {
+    if (!existsSync(file)) throw error
+  })
+  return terraform(dir, 'show', '-json', file)
 }
 
 /** The real Terraform behind a script that records its subcommands and can inject a fault into one. */

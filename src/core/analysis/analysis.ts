@@ -28,6 +28,7 @@ export class Analysis {
   /** The plan that queries show beside the source. */
   plan: PlanResult | undefined
   #secrets: Secrets | undefined
+  #inheritedSecrets: readonly string[] = []
 
   constructor(source: FileSource, options: AnalysisOptions, cache: ParseCache = new ParseCache()) {
     cache.startLoad()
@@ -39,8 +40,18 @@ export class Analysis {
   }
 
   get secrets(): Secrets {
-    if (!this.#secrets) collectSourceSecrets((this.#secrets = new Secrets()), this.configuration, this.inputs)
-    return this.#secrets
+    if (this.#secrets) return this.#secrets
+    const secrets = (this.#secrets = new Secrets())
+    collectSourceSecrets(secrets, this.configuration, this.inputs)
+    for (const text of this.#inheritedSecrets) secrets.addText(text)
+    return secrets
+  }
+
+  /** Masks what an earlier analysis learned from a plan, which the source alone does not show to be sensitive. */
+  inheritSecrets(texts: readonly string[]): void {
+    if (texts === this.#inheritedSecrets) return
+    this.#inheritedSecrets = texts
+    this.#secrets = undefined
   }
 
   overview(): Overview {

@@ -24,6 +24,11 @@ export class Secrets {
     }
   }
 
+  /** In clear text, so they must not leave the analysis. */
+  texts(): string[] {
+    return [...this.#whole]
+  }
+
   addSpan(span: Span): void {
     const spans = this.#spans.get(span.file) ?? []
     this.#spans.set(span.file, spans)

@@ -19,12 +19,15 @@ export class Analyst {
   /** Of what the user sees, drafts included. */
   private live: Analysis | undefined
   private plan: PlanResult | undefined
+  /** As the latest plan revealed them. They never leave this thread. */
+  private secrets: readonly string[] = []
 
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
     if (reread || !this.saved) this.saved = survey(project, this.cache)
     this.live = drafts.size === 0 ? this.saved.analysis : new Analysis(diskSource(project.folder, drafts), project.options, this.cache)
     this.live.plan = this.plan
+    this.live.inheritSecrets(this.secrets)
     return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }
   }
 
@@ -50,13 +53,13 @@ export class Analyst {
     const now = survey(project, this.cache)
     const { analysis } = this.planned ?? now
     this.planned = undefined
-    return now.fingerprint.stamp === begun.stamp ? analysis.interpret(output) : undefined
+    return now.fingerprint.stamp === begun.stamp ? this.learnFrom(analysis, output) : undefined
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
   explain(project: Project, bytes: Uint8Array): { key: string; result: PlanResult } {
     const { analysis, fingerprint } = survey(project, this.cache)
-    return { key: fingerprint.key, result: analysis.interpret({ json: decodePlan(bytes) }) }
+    return { key: fingerprint.key, result: this.learnFrom(analysis, { json: decodePlan(bytes) }) }
   }
 
   signature(): string | undefined {
@@ -66,5 +69,14 @@ export class Analyst {
   /** `undefined` when `dot` was drawn for other dependencies than those now saved. */
   compare(signature: string, dot: string): GraphVerdict | undefined {
     return signature === this.signature() ? this.saved?.analysis.compareWith(dot) : undefined
+  }
+
+  private learnFrom(analysis: Analysis, output: PlanOutput): PlanResult {
+    // A run that wrote no plan reveals nothing, but its errors can quote what an earlier one revealed.
+    if (output.json === undefined) analysis.inheritSecrets(this.secrets)
+    const result = analysis.interpret(output)
+    this.secrets = analysis.secrets.texts()
+    this.live?.inheritSecrets(this.secrets)
+    return result
   }
 }

@@ -5,6 +5,7 @@ import type { Store } from '../store/store'
 export interface Context {
   home: string
   workerPath: string
+  examplesDir: string
   env: NodeJS.ProcessEnv
   store: Store
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void

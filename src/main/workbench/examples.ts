@@ -4,14 +4,23 @@ import path from 'node:path'
 import { z } from 'zod'
 import type { Example } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
+import { realLocation } from '../files/location'
 
-const manifestSchema = z.object({ title: z.string(), description: z.string() })
+const manifestSchema = z.object({ order: z.number(), title: z.string(), description: z.string() })
 
 export function listExamples(examplesDir: string): Example[] {
-  return (unlessMissing(() => readdirSync(examplesDir)) ?? []).sort().flatMap((id) => {
+  const manifests = (unlessMissing(() => readdirSync(examplesDir)) ?? []).flatMap((id) => {
     const manifest = unlessMissing(() => readFileSync(path.join(examplesDir, id, 'example.json'), 'utf8'))
     return manifest === undefined ? [] : [{ id, ...manifestSchema.parse(JSON.parse(manifest)) }]
   })
+  return manifests.sort((a, b) => a.order - b.order).map(({ id, title, description }) => ({ id, title, description }))
+}
+
+/** The recorded plan of the example that `folder` is a copy of, and the configuration that it was made from. */
+export function recordingFor(examplesDir: string, home: string, folder: string): { bytes: Uint8Array; folder: string } | undefined {
+  if (path.dirname(folder) !== realLocation(scratchRoot(home))) return undefined
+  const example = path.join(examplesDir, path.basename(folder))
+  return unlessMissing(() => ({ bytes: readFileSync(path.join(example, 'plan.json')), folder: path.join(example, 'config') }))
 }
 
 export function scratchRoot(home: string): string {

@@ -6,6 +6,7 @@ import { problemOf, ProblemError } from '../problem'
 import { findBinary } from '../terraform/binary'
 import * as terraform from '../terraform/runner'
 import type { Context } from './context'
+import { recordingFor } from './examples'
 import { OutputLog } from './output-log'
 import type { RootAnalysis } from './root-analysis'
 import { RunQueue } from './scheduling'
@@ -72,7 +73,9 @@ export class Planner {
     const { root } = this
     const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
     if (stored) await root.show(stored, 'cache')
-    if (root.settings.planOnSave && !(root.isPlanned() && root.shown?.result.status === 'complete')) this.plan()
+    if (this.binaryProblem && !root.shown) await this.showRecording()
+    const isCurrent = root.isPlanned() && root.shown?.result.status === 'complete' && root.shown.source !== 'recorded'
+    if (root.settings.planOnSave && !isCurrent) this.plan()
     else if (this.activity?.kind !== 'init') this.start((invocation) => this.afterPlan(invocation))
   }
 
@@ -129,6 +132,11 @@ export class Planner {
     this.closed = true
     await this.cancel()
     this.log.reset()
+  }
+
+  private async showRecording(): Promise<void> {
+    const recording = recordingFor(this.context.examplesDir, this.context.home, this.root.id.folder)
+    if (recording) await this.root.show(await this.root.explain(recording.bytes, recording.folder), 'recorded')
   }
 
   private start(job: Job, delay = 0): void {

@@ -79,9 +79,9 @@ export class RootAnalysis {
     this.revise()
   }
 
-  /** Reduces plan JSON that was made elsewhere to a masked result. */
-  async explain(bytes: Uint8Array): Promise<StoredRun> {
-    return { ...(await this.client.call('explain', this.project(), bytes)), finishedAt: Date.now() }
+  /** Reduces plan JSON that was made elsewhere to a masked result. It is stale wherever the files differ from those in `folder`. */
+  async explain(bytes: Uint8Array, folder = this.id.folder): Promise<StoredRun> {
+    return { ...(await this.client.call('explain', { ...this.project(), folder }, bytes)), finishedAt: Date.now() }
   }
 
   /** Whether the plan on show is of the files as they are saved. */

@@ -56,6 +56,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   const context: Context = {
     home,
     workerPath,
+    examplesDir,
     env,
     store,
     emit: (name, payload) => listeners.forEach((listener) => listener(name, payload)),

@@ -3,24 +3,10 @@ import { isAbsolutePath, joinPath } from '../paths'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
+import { applyPlain } from './functions/plain'
 import { bind, type Context } from './scope'
 import { allOf, type Trace } from './trace'
-import {
-  blank,
-  blankFrom,
-  blankIn,
-  chosenBy,
-  entriesOf,
-  fromJson,
-  isBlank,
-  itemsOf,
-  routed,
-  scalar,
-  shapeOf,
-  toJson,
-  traceOf,
-  type Value,
-} from './value'
+import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
 
@@ -48,15 +34,7 @@ export function evaluateCall(call: Call, context: Context): Value {
 function apply(name: string, args: Value[]): Value {
   const structural = STRUCTURAL_FUNCTIONS.get(name)
   if (structural) return args.length < structural.length ? blank('error', allOf(args.map(traceOf))) : structural(...args)
-  const blanked = blankFrom(args)
-  if (blanked) return blanked
-  const trace = allOf(args.map(traceOf))
-  try {
-    const result = PLAIN_FUNCTIONS.get(name)?.(...args.map(toJson))
-    return result === undefined ? blank('opaque', trace) : fromJson(result, () => trace)
-  } catch {
-    return blank('error', trace)
-  }
+  return applyPlain(PLAIN_FUNCTIONS.get(name), args)
 }
 
 /** A result with any unknown part might yet fail, so all of it is unknown. */

@@ -8,6 +8,13 @@ export function textOfScalar(value: Exclude<Scalar, null>): string {
     : String(value)
 }
 
+/** Terraform orders text by code point, which differs from JavaScript's order beyond the basic plane. */
+export function compareText(a: string, b: string): number {
+  let index = 0
+  while (index < a.length && a[index] === b[index]) index++
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1)
+}
+
 /** Each gives `undefined` for a value that Terraform would refuse to convert, and for a blank. */
 export function asString(value: Value): string | undefined {
   return value.type === 'scalar' && value.scalar !== null ? textOfScalar(value.scalar) : undefined

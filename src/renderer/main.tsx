@@ -4,9 +4,9 @@ import { createRoot } from 'react-dom/client'
 import { App } from './shell/App'
 import { connect } from './shell/connect'
 import { listenForShortcuts } from './shell/commands'
-import { acceptDroppedFolders } from './shell/folders'
+import { acceptDrops } from './shell/drops'
 
 listenForShortcuts()
-acceptDroppedFolders()
+acceptDrops()
 connect()
 createRoot(document.getElementById('root')!).render(<App />)

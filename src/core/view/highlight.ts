@@ -1,10 +1,13 @@
 import type { Analysis } from '../analysis/analysis'
+import { blockAddressOf } from '../config/address'
 import type { Edge, GraphNode } from '../graph/types'
 import type { Span } from '../hcl/source'
 import type { Location } from '../range'
+import type { Step } from '../step'
 import { isStructural } from './nodes'
 import type { Place } from './placement'
 import type { Projection } from './projection'
+import { routeOf } from './scope'
 import type { Highlight } from './types'
 
 /** On a reference: the edges that it makes. Elsewhere in a block: all of the block's edges. */
@@ -23,6 +26,15 @@ export function highlightAt({ graph, configuration }: Analysis, projection: Proj
   const members = [...nodes, ...[...places].flatMap((place) => (place.node?.child && nodes.includes(place.node) ? place.members : []))]
   const hops = written.length > 0 ? written : members.flatMap((node) => [...node.dependencies, ...node.dependents])
   return { nodes: [...places].map(({ id }) => id), edges: edgesThrough(projection, hops) }
+}
+
+export function highlightStep({ graph }: Analysis, projection: Projection, { address, edge, ranges }: Step): Highlight {
+  const block = blockAddressOf(address)
+  const node = graph.byAddress.get(block)
+  return {
+    nodes: [(node && projection.placeOf.get(node)?.id) ?? block],
+    edges: edge ? edgesThrough(projection, routeOf(graph, { ...edge, ranges })) : [],
+  }
 }
 
 function edgesThrough(projection: Projection, candidates: Edge[]): string[] {

@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analysis'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { rangeOf } from '../hcl/source'
-import type { Action, ActionCounts } from '../plan/result'
+import type { Action, ActionCounts, Change } from '../plan/result'
 import { append, counted, isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
@@ -19,8 +19,11 @@ export interface Projection {
   connections: Map<string, Connection>
 }
 
-export function project(analysis: Analysis, options: ViewOptions): Projection {
+const MAX_REMOVED = 60
+
+export function project(analysis: Analysis, asked: ViewOptions): Projection {
   const { graph, plan } = analysis
+  const options: ViewOptions = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
   const subgraph = subgraphOf(analysis, options.scope)
   const placement = placementOf(analysis, subgraph, options)
   const { places, placeOf } = placement
@@ -57,7 +60,22 @@ export function project(analysis: Analysis, options: ViewOptions): Projection {
     pinned: place.node !== undefined && subgraph.pinned.has(place.node),
   }))
   const edges = [...connections].flatMap(([id, connection]) => edgeOf(id, connection, sizes))
-  return { view: { nodes, edges, notes }, placeOf, routes, connections }
+  const gone = removedNodes(subgraph.removed ?? [], places)
+  if (gone.length > MAX_REMOVED) notes.push(`Left out ${counted(gone.length - MAX_REMOVED, 'removed block')} to fit.`)
+  return { view: { nodes: [...nodes, ...gone.slice(0, MAX_REMOVED)], edges, notes }, placeOf, routes, connections }
+}
+
+/** Each goes in the innermost open module that used to hold it. */
+function removedNodes(changes: Change[], places: Place[]): ViewNode[] {
+  const actions = new Map<string, Action[]>()
+  for (const { block, action } of changes) append(actions, block, action)
+  const boxes = places.filter(({ shape }) => shape === 'expanded')
+  return [...actions].map(([id, planned]) => {
+    const parent = boxes.findLast((box) => id.startsWith(`${box.id}.`))?.id ?? null
+    const cut = id.lastIndexOf('.')
+    const caption = id.slice(parent === null ? 0 : parent.length + 1, cut)
+    return { id, parent, kind: 'resource', shape: 'removed', name: id.slice(cut + 1), caption, actions: tally(planned), pinned: false }
+  })
 }
 
 function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number>): Pick<ViewNode, 'name' | 'caption'> {

@@ -1,16 +1,19 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Location } from '../range'
+import type { Step } from '../step'
 import { detailsOf, stepsOf } from './details'
-import { highlightAt } from './highlight'
+import { highlightAt, highlightStep } from './highlight'
+import { plannedBlocksIn } from './planned'
 import { project, type Projection } from './projection'
 import { search } from './search'
-import type { Highlight, Match, NodeDetails, Steps, View, ViewOptions } from './types'
+import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View, ViewOptions } from './types'
 
 export interface ViewRequests {
   view(params: ViewOptions): View
   /** Every hop behind an edge of that view, from the waiting end. `null` once an edit has removed the edge. */
   viewEdge(params: { view: ViewOptions; id: string }): Steps | null
-  viewHighlight(params: { view: ViewOptions; at: Location }): Highlight
+  viewHighlight(params: { view: ViewOptions; at: Location | Step }): Highlight
+  plannedBlocks(params: { filename: string }): PlannedBlock[]
   nodeDetails(params: { address: string }): NodeDetails
   searchNodes(params: { text: string }): Match[]
 }
@@ -35,7 +38,9 @@ export function viewQueries(analysis: Analysis): ViewRequests {
       const connection = connections.get(id)
       return connection ? stepsOf(analysis, routes.hopsOf(connection)) : null
     },
-    viewHighlight: ({ view, at }) => highlightAt(analysis, projectionOf(analysis, view), at),
+    viewHighlight: ({ view, at }) =>
+      'address' in at ? highlightStep(analysis, projectionOf(analysis, view), at) : highlightAt(analysis, projectionOf(analysis, view), at),
+    plannedBlocks: ({ filename }) => plannedBlocksIn(analysis, filename),
     nodeDetails: ({ address }) => detailsOf(analysis, address),
     searchNodes: ({ text }) => search(analysis.graph, text),
   }

@@ -1,8 +1,12 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { pathTo, searchFrom } from '../graph/walk'
-import { counted, distancesFrom, isBlock, membersOf } from './nodes'
-import type { Direction, Link, Scope } from './types'
+import { rangeOf } from '../hcl/source'
+import { causeIndexOf } from '../plan/identity'
+import type { Change, PlanResult } from '../plan/result'
+import type { Position, Range } from '../range'
+import { counted, distancesFrom, isBlock, isStructural, membersOf } from './nodes'
+import type { CitedLink, Direction, Scope } from './types'
 
 /** The part of the full graph that a scope covers. */
 export interface Subgraph {
@@ -13,14 +17,31 @@ export interface Subgraph {
   /** Drawn even when values are hidden. */
   pinned: Set<GraphNode>
   notes: string[]
+  /** Changes to blocks that the source no longer holds, which are drawn all the same. */
+  removed?: Change[]
 }
 
 export function subgraphOf(analysis: Analysis, scope: Scope): Subgraph {
-  const { graph } = analysis
+  const { graph, plan } = analysis
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, analysis.nodeAt(scope.address), scope.direction)
   if (scope.kind === 'path') return between(graph, analysis.nodeAt(scope.from), analysis.nodeAt(scope.to))
-  return along(graph, scope.links, scope.nodes ?? [])
+  if (scope.kind === 'links') return along(graph, scope.links, scope.nodes ?? [])
+  return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [], [])
+}
+
+function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
+  const changes = plan.causes[cause]?.changes.flatMap((index) => plan.changes[index] ?? []) ?? []
+  const steps = new Set(changes.flatMap(({ chains }) => chains.flatMap((chain) => (chain.cause === cause ? chain.steps : []))))
+  const links = new Map<string, CitedLink>()
+  for (const { edge, ranges } of [...steps].flatMap((index) => plan.steps[index] ?? [])) {
+    if (edge && edge.from !== edge.to) links.set(JSON.stringify([edge, ranges]), { ...edge, ranges })
+  }
+  const subgraph = along(graph, [...links.values()], [])
+  for (const node of changes.flatMap(({ block }) => graph.byAddress.get(block) ?? [])) {
+    if (!subgraph.nodes.has(node)) subgraph.nodes.set(node, subgraph.nodes.size)
+  }
+  return { ...subgraph, removed: changes.filter(({ block }) => !graph.byAddress.has(block)) }
 }
 
 function around(graph: Graph, centre: GraphNode, direction: Direction | 'both'): Subgraph {
@@ -46,8 +67,8 @@ function* onRoutes(graph: Graph, from: GraphNode, to: GraphNode): Generator<[Gra
   }
 }
 
-function along(graph: Graph, links: Link[], addresses: string[]): Subgraph {
-  const routes = links.map(({ from, to }) => routeOf(graph.byAddress.get(from), graph.byAddress.get(to)))
+function along(graph: Graph, links: CitedLink[], addresses: string[]): Subgraph {
+  const routes = links.map((link) => routeOf(graph, link))
   const edges = new Set(routes.flat())
   const pinned = new Set(addresses.flatMap((address) => graph.byAddress.get(address) ?? []))
   const linked = links.flatMap(({ from, to }) => [to, from]).flatMap((address) => graph.byAddress.get(address) ?? [])
@@ -66,9 +87,18 @@ function along(graph: Graph, links: Link[], addresses: string[]): Subgraph {
   return { nodes: new Map([...new Set(members)].map((node, place) => [node, pinned.has(node) ? 0 : place])), edges, pinned, notes }
 }
 
-/** The direct edges, else the shortest route. Empty when `from` does not wait for `to`: no edge is ever made up. */
-function routeOf(from: GraphNode | undefined, to: GraphNode | undefined): Edge[] {
+/** The cited route, else the direct edges, else the shortest route. Empty when `from` does not wait for `to`: no edge is ever made up. */
+export function routeOf(graph: Graph, link: CitedLink): Edge[] {
+  const [from, to] = [graph.byAddress.get(link.from), graph.byAddress.get(link.to)]
   if (!from || !to) return []
+  const isCited = (edge: Edge): boolean =>
+    isStructural(edge) || edge.origins.some(({ span }) => link.ranges?.some((range) => overlap(range, rangeOf(span))))
+  const shortest = (follows?: typeof isCited): Edge[] => pathTo(searchFrom(from.dependencies, follows), to, (node) => node === from)
+  const cited = link.ranges ? shortest(isCited) : []
+  if (cited.length > 0) return cited
   const direct = from.dependencies.filter((edge) => edge.to === to)
-  return direct.length > 0 ? direct : pathTo(searchFrom(from.dependencies), to, (node) => node === from)
+  return direct.length > 0 ? direct : shortest()
 }
+
+const isBefore = (a: Position, b: Position): boolean => (a.line - b.line || a.column - b.column) < 0
+const overlap = (a: Range, b: Range): boolean => a.filename === b.filename && isBefore(a.start, b.end) && isBefore(b.start, a.end)

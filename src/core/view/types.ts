@@ -1,5 +1,5 @@
 import type { NodeKind } from '../graph/types'
-import type { ActionCounts, Change } from '../plan/result'
+import type { Action, ActionCounts, Change } from '../plan/result'
 import type { Range } from '../range'
 import type { Step } from '../step'
 
@@ -7,6 +7,11 @@ import type { Step } from '../step'
 export interface Link {
   from: string
   to: string
+}
+
+/** Where several routes join the two ends, the one that is written in `ranges` is meant. */
+export interface CitedLink extends Link {
+  ranges?: Range[]
 }
 
 export type Direction = 'upstream' | 'downstream'
@@ -17,7 +22,9 @@ export type Scope =
   | { kind: 'focus'; address: string; direction: Direction | 'both' }
   /** Every route between two nodes, whichever of them waits for the other. */
   | { kind: 'path'; from: string; to: string }
-  /** A cause's cascade or a cycle. `nodes` are drawn even when they are values or no link touches them. */
+  /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
+  | { kind: 'cause'; id: string }
+  /** A chain or a cycle. `nodes` are drawn even when they are values or no link touches them. */
   | { kind: 'links'; title: string; links: Link[]; nodes?: string[] }
 
 export interface ViewOptions {
@@ -38,6 +45,8 @@ export type Shape =
   | 'opaque'
   /** Stands for the blocks that did not fit. */
   | 'fold'
+  /** A block that the plan changes and the source no longer holds. */
+  | 'removed'
 
 export interface ViewNode {
   /** The address, except for a fold. */
@@ -103,4 +112,13 @@ export interface Match {
 export interface Highlight {
   nodes: string[]
   edges: string[]
+}
+
+/** The instances of one block that are planned to undergo one action. */
+export interface PlannedBlock {
+  range: Range
+  action: Action
+  count: number
+  /** The first of them, as `changeIdOf` names it. */
+  change: string
 }

@@ -1,6 +1,8 @@
 import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SubjectDetails } from '../graph/SubjectDetails'
+import { useGraph } from '../graph/store'
+import { usePlan } from '../state/plan'
 import { useSelection } from '../state/selection'
 import { showDetails, useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
@@ -11,7 +13,10 @@ import './details.css'
 
 function Details(): ReactNode {
   const subject = useSelection((selection) => selection.subject)
-  if (subject) return <SubjectDetails subject={subject} />
+  const scope = useGraph((graph) => graph.options.scope)
+  const hasCauses = usePlan((plan) => Boolean(plan?.causes.length))
+  const shown = subject ?? (scope.kind === 'cause' && hasCauses ? scope : null)
+  if (shown) return <SubjectDetails key={JSON.stringify(shown)} subject={shown} />
   return (
     <Empty
       title="Click an edge to see why it exists"

@@ -6,6 +6,7 @@ import 'monaco-editor/languages/definitions/yaml/register'
 import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { useTheme } from '../state/theme'
+import { registerPlanLenses } from './lenses'
 import { mirrorDocuments } from './models'
 import { registerNavigation } from './navigation'
 
@@ -57,6 +58,7 @@ function applyTheme(): void {
       'peekViewEditor.matchHighlightBackground': selection,
       'peekViewResult.background': colour('surface-sunken'),
       'peekViewResult.matchHighlightBackground': selection,
+      'editorCodeLens.foreground': colour('accent'),
       focusBorder: colour('accent'),
       ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colour('text-muted')])),
     },
@@ -68,6 +70,7 @@ applyTheme()
 useTheme.subscribe(applyTheme)
 mirrorDocuments()
 registerNavigation()
+registerPlanLenses()
 
 export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
   return editor.create(container, {
@@ -80,12 +83,12 @@ export function createEditor(container: HTMLElement): editor.IStandaloneCodeEdit
     lineDecorationsWidth: 2,
     tabSize: 2,
     padding: { top: 8, bottom: 8 },
-    wordWrap: 'on',
-    wrappingIndent: 'indent',
+    codeLensFontFamily: getComputedStyle(container).getPropertyValue('--font'),
+    codeLensFontSize: 11,
     minimap: { enabled: false },
     stickyScroll: { enabled: false },
     hideCursorInOverviewRuler: true,
-    scrollbar: { verticalScrollbarSize: 10, useShadows: false },
+    scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
     overviewRulerBorder: false,
     scrollBeyondLastLine: false,
     selectionHighlight: false,

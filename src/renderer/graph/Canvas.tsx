@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } from 'react'
+import { blockAddressOf } from '../../core/config/address'
 import { ACTIONS } from '../../core/plan/result'
 import type { View } from '../../core/view/types'
 import { useQuery } from '../state/query'
@@ -23,9 +24,9 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
   const framed = useRef<{ picture: Picture; camera: Camera }>(undefined)
   const [focused, setFocused] = useState<string>()
   const subject = useSelection((state) => state.subject)
-  const cursor = useSelection((state) => state.cursor)
+  const at = useSelection((state) => state.cursor ?? state.step)
   const requested = useGraph((state) => state.options)
-  const { value: highlight } = useQuery('viewHighlight', cursor && requested === options ? { view: options, at: cursor } : null)
+  const { value: highlight } = useQuery('viewHighlight', at && requested === options ? { view: options, at } : null)
 
   useLayoutEffect(() => {
     if (!svg.current || !scene.current) return undefined
@@ -42,7 +43,7 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     else if (before.layout !== layout) camera.follow(before.layout, layout)
   }, [camera, picture, options, view, layout])
 
-  const selectedNode = subject?.kind === 'node' ? subject.address : undefined
+  const selectedNode = subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? blockAddressOf(subject.id) : undefined
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
   const current = [focused, selectedNode, view.nodes[0]?.id].find((id) => id !== undefined && layout.boxes.has(id))
   const litNodes = new Set(highlight?.nodes)

@@ -1,4 +1,4 @@
-import { ArrowLeft, Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, X, ZoomIn, ZoomOut, type LucideIcon } from 'lucide-react'
+import { Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, ZoomIn, ZoomOut } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import type { Shape } from '../../core/view/types'
 import { chooseNode } from './actions'
@@ -7,9 +7,10 @@ import { Canvas } from './Canvas'
 import { ZOOM_STEP } from './keys'
 import { Legend } from './Legend'
 import { usePicture } from './picture'
+import { ScopeBar } from './ScopeBar'
 import { Search } from './Search'
-import { cancelPath, focusOn, setExpanded, setShowValues, showOverview, useGraph } from './store'
-import { titleOf } from './words'
+import { focusOn, setExpanded, setShowValues, useGraph } from './store'
+import { Tool } from './Tool'
 import './pane.css'
 import './picture.css'
 
@@ -69,42 +70,5 @@ export function GraphPane(): ReactNode {
         </p>
       )}
     </section>
-  )
-}
-
-function ScopeBar(): ReactNode {
-  const scope = useGraph((state) => state.options.scope)
-  const pathStart = useGraph((state) => state.pathStart)
-  if (pathStart === null && scope.kind === 'overview') return null
-  const title = pathStart === null ? titleOf(scope) : `Choose the other end of a path from ${pathStart}`
-  return (
-    <div className="graph-scope">
-      {pathStart === null ? (
-        <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />
-      ) : (
-        <Tool icon={X} label="Cancel the path" onClick={cancelPath} />
-      )}
-      <span className="ellipsis" title={title} role="status">
-        {title}
-      </span>
-    </div>
-  )
-}
-
-function Tool({
-  icon: Icon,
-  label,
-  pressed,
-  onClick,
-}: {
-  icon: LucideIcon
-  label: string
-  pressed?: boolean
-  onClick: () => void
-}): ReactNode {
-  return (
-    <button className="icon-button" aria-label={label} title={label} aria-pressed={pressed} onClick={onClick}>
-      <Icon />
-    </button>
   )
 }

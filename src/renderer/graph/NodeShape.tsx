@@ -1,7 +1,8 @@
 import { memo, type ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS } from '../../core/plan/result'
 import type { ViewNode } from '../../core/view/types'
-import { chooseNode, toggleModule } from './actions'
+import { attempt } from '../state/shell'
+import { activateNode, toggleModule } from './actions'
 import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH, type Box } from './geometry'
 import { ACTION_WORDS } from './words'
 
@@ -42,7 +43,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       aria-label={description}
       aria-expanded={canToggle(node) ? open : undefined}
       tabIndex={tabStop ? 0 : -1}
-      onClick={() => (node.shape === 'fold' ? toggleModule(node) : void chooseNode(node.id))}
+      onClick={() => attempt(activateNode(node))}
       onDoubleClick={() => toggleModule(node)}
     >
       <title>{description}</title>
@@ -86,7 +87,7 @@ function Badges({ node, right }: { node: ViewNode; right: number }): ReactNode {
   for (const action of ACTIONS.toReversed()) {
     const count = node.actions[action]
     if (!count) continue
-    const text = ACTION_SYMBOLS[action] + (count > 1 || node.shape !== 'block' ? count : '')
+    const text = ACTION_SYMBOLS[action] + (count > 1 || (node.shape !== 'block' && node.shape !== 'removed') ? count : '')
     const width = text.length * NAME_ADVANCE + 10
     x -= width + 2
     badges.push(

@@ -1,11 +1,16 @@
 import { ArrowDownFromLine, ArrowUpFromLine, Route } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { changeIdOf } from '../../core/plan/identity'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
 import type { Steps, ViewEdge, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
+import { explainChange } from '../causes/actions'
+import { AboutCause } from '../causes/AboutCause'
+import { AboutChange } from '../causes/AboutChange'
 import { StepList } from '../details/StepList'
 import { useQuery } from '../state/query'
 import { reveal, type Subject } from '../state/selection'
+import { attempt } from '../state/shell'
 import { focusOn, startPath } from './store'
 import { ACTION_WORDS, EDGE_WORDS } from './words'
 import './details.css'
@@ -13,6 +18,8 @@ import './details.css'
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
   return (
     <div className="subject" data-subject={subject.kind}>
+      {subject.kind === 'cause' && <AboutCause id={subject.id} />}
+      {subject.kind === 'change' && <AboutChange id={subject.id} />}
       {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}
       {subject.kind === 'edge' && <AboutEdge key={subject.edge.id} edge={subject.edge} view={subject.view} />}
       {subject.kind === 'path' && <AboutPath key={`${subject.from} ${subject.to}`} from={subject.from} to={subject.to} />}
@@ -53,7 +60,10 @@ function AboutNode({ address }: { address: string }): ReactNode {
               <b className="graph-symbol mono" data-action={change.action}>
                 {ACTION_SYMBOLS[change.action]}
               </b>
-              <span className="mono">{change.address}</span> <span className="muted">will be {ACTION_WORDS[change.action]}</span>
+              <span className="mono">{change.address}</span> <span className="muted">will be {ACTION_WORDS[change.action]}</span>{' '}
+              <button className="subject-link" onClick={() => attempt(explainChange(changeIdOf(change)))}>
+                why?
+              </button>
             </li>
           ))}
           {node.changeCount > changes.length && <li className="muted">and {node.changeCount - changes.length} more</li>}

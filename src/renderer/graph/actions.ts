@@ -1,5 +1,8 @@
+import { changeIdOf } from '../../core/plan/identity'
 import type { ViewEdge, ViewNode } from '../../core/view/types'
 import { ask } from '../backend'
+import { explainChange } from '../causes/actions'
+import { usePlan } from '../state/plan'
 import { inspect, reveal } from '../state/selection'
 import { setExpanded, showPath, useGraph } from './store'
 
@@ -13,6 +16,15 @@ export async function chooseNode(address: string): Promise<void> {
   inspect({ kind: 'node', address })
   const { range } = await ask('nodeDetails', { address })
   if (range) reveal(range)
+}
+
+/** In a cascade the question is why a block changes, and a removed block has nothing else to show. */
+export async function activateNode(node: ViewNode): Promise<void> {
+  if (node.shape === 'fold') return toggleModule(node)
+  const { options, pathStart } = useGraph.getState()
+  const change = usePlan.getState()?.changes.find(({ block }) => block === node.id)
+  if (!change || options.scope.kind !== 'cause' || pathStart !== null) return chooseNode(node.id)
+  return explainChange(changeIdOf(change), { openBlock: node.shape !== 'removed' })
 }
 
 export function chooseEdge(edge: ViewEdge): void {

@@ -56,15 +56,12 @@ export class Camera {
   /** Moves only when the box is out of sight or too small to read. */
   bringIntoView(box: Box): void {
     const transform = zoomTransform(this.#element)
-    const [left, top] = transform.apply([box.x, box.y])
-    const [right, bottom] = transform.apply([box.x + box.width, box.y + box.height])
-    const { clientWidth, clientHeight } = this.#element
-    if (left >= 0 && top >= 0 && right <= clientWidth && bottom <= clientHeight && transform.k >= READABLE_SCALE) return
+    if (this.#shows(box) && transform.k >= READABLE_SCALE) return
     this.#reframe = undefined
     this.#centre(centreOf(box), Math.min(Math.max(transform.k, 0.85), this.#scaleFor(box)))
   }
 
-  /** After an edit, keeps the node nearest the middle of the pane where it was. */
+  /** After an edit, keeps the node nearest the middle of the pane where it was, unless that would push part of a fitted picture out of the pane. */
   follow(before: Layout, after: Layout): void {
     const [x, y] = zoomTransform(this.#element).invert([this.#element.clientWidth / 2, this.#element.clientHeight / 2])
     const [anchor] = [...before.boxes]
@@ -74,8 +71,17 @@ export class Camera {
       })
       .toSorted((a, b) => a.distance - b.distance)
     if (!anchor) return this.fit(after)
+    const wasFitted = this.#reframe !== undefined && this.#shows({ x: 0, y: 0, ...before })
     this.#zoom.translateBy(this.#svg, anchor.was.x - anchor.now.x, anchor.was.y - anchor.now.y)
-    this.#reframe = undefined
+    this.#reframe = wasFitted ? (): void => this.fit(after, anchor.now) : undefined
+    if (!this.#shows({ x: 0, y: 0, ...after })) this.#reframe?.()
+  }
+
+  #shows({ x, y, width, height }: Box): boolean {
+    const transform = zoomTransform(this.#element)
+    const [left, top] = transform.apply([x, y])
+    const [right, bottom] = transform.apply([x + width, y + height])
+    return left >= 0 && top >= 0 && right <= this.#element.clientWidth && bottom <= this.#element.clientHeight
   }
 
   #scaleFor({ width, height }: Size): number {

@@ -1,5 +1,5 @@
 import type { KeyboardEvent } from 'react'
-import { chooseEdge, chooseNode, toggleModule } from './actions'
+import { activateNode, chooseEdge, toggleModule } from './actions'
 import type { Camera } from './camera'
 import { centreOf, NODE_HEIGHT, type Box, type Point } from './geometry'
 import type { Picture } from './picture'
@@ -33,7 +33,7 @@ export function handleKey(
 ): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return
   const node = view.nodes.find(({ id }) => id === current)
-  const address = node?.shape === 'fold' ? undefined : node?.id
+  const address = node?.shape === 'fold' || node?.shape === 'removed' ? undefined : node?.id
   const edge = view.edges.find(({ id }) => event.target instanceof SVGElement && id === event.target.dataset.edge)
   const focus = (attribute: string, id: string): void =>
     event.currentTarget.querySelector<SVGElement>(`[${attribute}="${CSS.escape(id)}"]`)?.focus({ preventScroll: true })
@@ -50,7 +50,7 @@ export function handleKey(
     if (next) focus('data-edge', next.id)
   }
   const commands: Record<string, () => unknown> = {
-    enter: () => (edge ? chooseEdge(edge) : address && chooseNode(address)),
+    enter: () => (edge ? chooseEdge(edge) : node && activateNode(node)),
     ' ': () => node && toggleModule(node),
     e: nextEdge,
     u: () => address && focusOn(address, 'upstream'),

@@ -1,5 +1,7 @@
 import { create } from 'zustand'
-import type { Direction, Link, Scope, ViewOptions } from '../../core/view/types'
+import { causeIdsOf } from '../../core/plan/identity'
+import type { Direction, Scope, ViewOptions } from '../../core/view/types'
+import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
 
@@ -9,9 +11,16 @@ interface GraphState {
   attention: string | null
   /** Set while the user is choosing the other end of a path. */
   pathStart: string | null
+  /** The user has picked what to draw, so a new plan must leave it alone. */
+  chosen: boolean
 }
 
-const INITIAL: GraphState = { options: { scope: { kind: 'overview' }, expanded: {}, showValues: false }, attention: null, pathStart: null }
+const INITIAL: GraphState = {
+  options: { scope: { kind: 'overview' }, expanded: {}, showValues: false },
+  attention: null,
+  pathStart: null,
+  chosen: false,
+}
 
 export const useGraph = create<GraphState>(() => INITIAL)
 
@@ -19,21 +28,28 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
+// The worst cause is drawn first, and then stays for as long as the plan has it, so that saving does not move the picture.
+usePlan.subscribe((plan) => {
+  const { options, chosen } = useGraph.getState()
+  const ids = plan ? causeIdsOf(plan) : []
+  const replaceable = options.scope.kind === 'cause' ? !ids.includes(options.scope.id) : !chosen
+  if (ids[0] !== undefined && replaceable) {
+    useGraph.setState({ options: { ...options, scope: { kind: 'cause', id: ids[0] }, expanded: {} }, attention: null })
+  }
+})
+
 function change(changes: Partial<ViewOptions>, attention: string | null = null): void {
-  useGraph.setState(({ options }) => ({ options: { ...options, ...changes }, attention }))
+  useGraph.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
 }
 
 function show(scope: Scope, attention: string | null = null): void {
-  cancelPath()
-  // Showing the same cause again after each plan must not move the picture.
+  useGraph.setState({ pathStart: null, chosen: true })
   if (JSON.stringify(scope) !== JSON.stringify(useGraph.getState().options.scope)) change({ scope, expanded: {} }, attention)
 }
 
 export const showOverview = (): void => show({ kind: 'overview' })
 export const focusOn = (address: string, direction: Direction | 'both'): void => show({ kind: 'focus', address, direction }, address)
-/** Draws a cause's cascade or a cycle. `nodes` are drawn even when they are values or no link touches them. */
-export const showLinks = (title: string, links: Link[], nodes: string[] = []): void =>
-  show({ kind: 'links', title, links, nodes }, nodes[0])
+export const showCause = (id: string): void => show({ kind: 'cause', id })
 
 export function showPath(from: string, to: string): void {
   show({ kind: 'path', from, to }, from)

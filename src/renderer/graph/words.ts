@@ -17,7 +17,7 @@ export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
   implied: 'added by Terraform',
 }
 
-export function titleOf(scope: Scope): string {
+export function titleOf(scope: Exclude<Scope, { kind: 'cause' }>): string {
   if (scope.kind === 'overview') return 'Overview'
   if (scope.kind === 'links') return scope.title
   if (scope.kind === 'path') return `Between ${scope.from} and ${scope.to}`

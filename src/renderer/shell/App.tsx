@@ -37,12 +37,12 @@ function QuestionDialog(): ReactNode {
 function Panes(): ReactNode {
   const root = useWorkbench(({ workspace }) => workspace?.root)
   return (
-    <Split name="the sidebar" firstSize="260px">
+    <Split name="the sidebar" firstSize="290px">
       <Boundary>
         <Sidebar />
       </Boundary>
-      <Split name="the details" orientation="vertical" firstSize="70%">
-        <Split name="the editor" firstSize="43%">
+      <Split name="the details" orientation="vertical" firstSize="60%">
+        <Split name="the editor" firstSize="48%">
           <Boundary>
             <EditorPane />
           </Boundary>

@@ -2,18 +2,27 @@ import { X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Severity } from '../../core/range'
 import type { Problem, WorkspaceState } from '../../shared/api'
+import { useDiagnostics } from '../state/plan'
+import { reveal } from '../state/selection'
 import { useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
-import { countOf } from '../widgets/format'
+import { countOf, placeOf } from '../widgets/format'
 import { CommandButton } from './CommandButton'
 import { TRUST_ADVICE } from './commands'
 
 function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: Severity; onDismiss?: () => void }): ReactNode {
   const [dismissed, setDismissed] = useState(false)
+  const firstError = useDiagnostics().find(({ severity, range }) => severity === 'error' && range)
   if (dismissed) return null
+  const { range, summary } = (problem.code === 'syntax-error' && firstError) || {}
   return (
-    <Banner tone={tone} title={problem.title} advice={problem.advice}>
+    <Banner tone={tone} title={problem.title} advice={range ? `${placeOf(range)}: ${summary}` : problem.advice}>
+      {range && (
+        <button className="button" onClick={() => reveal(range)}>
+          Go to the line
+        </button>
+      )}
       {problem.remedy && <CommandButton command={problem.remedy} look="button primary" />}
       <button className="icon-button" aria-label="Dismiss" onClick={onDismiss ?? (() => setDismissed(true))}>
         <X />
@@ -22,10 +31,10 @@ function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: S
   )
 }
 
-function noticesOf({ trusted, overview, problem, activity }: WorkspaceState): { problem: Problem; tone: Severity }[] {
+function noticesOf({ trusted, overview, problem, activity, plan }: WorkspaceState): { problem: Problem; tone: Severity }[] {
   const notices: { problem: Problem; tone: Severity }[] = []
   if (problem && problem.remedy !== 'trust') notices.push({ problem, tone: 'warning' })
-  if (!trusted && overview?.files.length) {
+  if (!trusted && plan?.source !== 'file' && overview?.files.length) {
     notices.push({
       problem: { code: 'untrusted', title: 'Trust this folder to see its plan', advice: TRUST_ADVICE, remedy: 'trust' },
       tone: 'info',

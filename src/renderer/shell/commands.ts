@@ -5,6 +5,7 @@ import { askUser, attempt, showDetails, showSidebar, useShell } from '../state/s
 import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { chooseFolder, closeFolder } from './folders'
+import { choosePlanFile } from './plan-files'
 
 export interface Command {
   id: string
@@ -53,11 +54,14 @@ export const COMMANDS = [
   // A browser keeps this shortcut for its own tabs.
   { id: 'close-tab', title: 'Close tab', shortcut: backend.desktop && { key: 'W' }, run: withActiveFile(closeDocument) },
   { id: 'plan', title: 'Run plan', shortcut: { key: 'Enter' }, run: withTrust('runPlan') },
+  { id: 'open-plan', title: 'Open plan file…', run: withWorkspace(choosePlanFile) },
+  { id: 'close-plan', title: 'Close plan file', run: withWorkspace(() => ask('closePlanFile', {})) },
   { id: 'init', title: 'Run init', run: withTrust('runInit') },
   { id: 'cancel', title: 'Cancel', shortcut: { key: '.' }, run: withWorkspace(() => ask('cancel', {})) },
   { id: 'trust', title: 'Trust this folder', run: withWorkspace(() => ask('setTrust', { trusted: true })) },
   { id: 'settings', title: 'Settings', shortcut: { key: ',' }, run: withWorkspace(() => useShell.setState({ settingsOpen: true })) },
   { id: 'toggle-theme', title: 'Switch theme', run: toggleTheme },
+  { id: 'show-causes', title: 'Show causes', shortcut: { key: 'Y', shift: true }, run: () => showSidebar('causes') },
   { id: 'show-files', title: 'Show files', shortcut: { key: 'E', shift: true }, run: () => showSidebar('files') },
   { id: 'show-problems', title: 'Show problems', shortcut: { key: 'M', shift: true }, run: () => showSidebar('problems') },
   { id: 'show-output', title: 'Show Terraform output', shortcut: { key: 'U', shift: true }, run: () => showDetails('output') },

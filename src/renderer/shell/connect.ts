@@ -1,6 +1,7 @@
 import type { WorkbenchState, WorkspaceState } from '../../shared/api'
 import { ask, backend } from '../backend'
 import { followDisk, hasUnsentDrafts, openDocument, resetDocuments, resumeDocuments, sendDrafts } from '../editor/documents'
+import { fetchPlan } from '../state/plan'
 import { useSelection } from '../state/selection'
 import { attempt, showDetails, useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
@@ -45,7 +46,7 @@ function receiveState(state: WorkbenchState): void {
 async function reconnect(): Promise<void> {
   useShell.setState({ failure: null })
   receiveState(await ask('state', {}))
-  if (useWorkbench.getState().workspace) await resumeWorkspace()
+  if (useWorkbench.getState().workspace) await Promise.all([resumeWorkspace(), fetchPlan()])
 }
 
 /** Ties the stores to the host and to each other. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
+import { CauseList } from '../causes/CauseList'
 import { useDiagnostics, usePlan } from '../state/plan'
 import { showSidebar, useShell } from '../state/shell'
 import { TabbedPane } from '../widgets/TabbedPane'
-import { ChangeList } from './ChangeList'
 import { FileTree } from './FileTree'
 import { ProblemList } from './ProblemList'
 import './sidebar.css'
@@ -18,10 +18,10 @@ export function Sidebar(): ReactNode {
       onChange={showSidebar}
       tabs={[
         {
-          id: 'changes',
-          title: 'Changes',
-          badge: plan?.changes[0] && <span className="pill">{plan.changes.length}</span>,
-          content: <ChangeList plan={plan} />,
+          id: 'causes',
+          title: 'Causes',
+          badge: plan?.causes[0] && <span className="pill">{plan.causes.length}</span>,
+          content: <CauseList plan={plan} />,
         },
         { id: 'files', title: 'Files', content: <FileTree /> },
         {

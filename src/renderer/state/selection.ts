@@ -1,9 +1,12 @@
 import { create } from 'zustand'
 import type { Location, Range } from '../../core/range'
+import type { Step } from '../../core/step'
 import type { ViewEdge, ViewOptions } from '../../core/view/types'
 
 /** What the details pane describes. */
 export type Subject =
+  | { kind: 'cause'; id: string }
+  | { kind: 'change'; id: string }
   | { kind: 'node'; address: string }
   | { kind: 'edge'; edge: ViewEdge; view: ViewOptions }
   | { kind: 'path'; from: string; to: string }
@@ -14,10 +17,16 @@ interface Selection {
   cursor: Location | null
   /** The editor opens this file and selects this range. Each request is a new object. */
   revealed: { range: Range } | null
+  /** The step that was clicked last, which the graph lights. */
+  step: Step | null
 }
 
-export const useSelection = create<Selection>(() => ({ subject: null, cursor: null, revealed: null }))
+export const useSelection = create<Selection>(() => ({ subject: null, cursor: null, revealed: null, step: null }))
 
-export const inspect = (subject: Subject | null): void => useSelection.setState({ subject })
+export const inspect = (subject: Subject | null): void => useSelection.setState({ subject, step: null })
 export const moveCursor = (cursor: Location | null): void => useSelection.setState({ cursor })
-export const reveal = (range: Range): void => useSelection.setState({ revealed: { range } })
+export const reveal = (range: Range): void => useSelection.setState({ revealed: { range }, step: null })
+
+export function revealStep(step: Step, range = step.ranges[0]): void {
+  useSelection.setState({ step, cursor: null, ...(range && { revealed: { range } }) })
+}

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
 
-export type SidebarTab = 'changes' | 'files' | 'problems'
+export type SidebarTab = 'causes' | 'files' | 'problems'
 export type DetailsTab = 'details' | 'output' | 'check'
 
 interface Question {
@@ -29,7 +29,7 @@ export const useShell = create<Shell>(() => ({
   failure: null,
   question: null,
   settingsOpen: false,
-  sidebarTab: 'changes',
+  sidebarTab: 'causes',
   detailsTab: 'details',
   output: [],
 }))

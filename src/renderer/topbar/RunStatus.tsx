@@ -9,11 +9,11 @@ import { Elapsed } from '../widgets/Elapsed'
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
 
-function PlanSummary({ plan: { counts, status, stale, source, finishedAt } }: { plan: PlanStatus }): ReactNode {
+function PlanSummary({ plan: { counts, status, stale, source, fileName, finishedAt } }: { plan: PlanStatus }): ReactNode {
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
   const failed = status === 'failed'
   return (
-    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'problems' : 'changes')}>
+    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'problems' : 'causes')}>
       {failed ? <span className="tone-error">Plan failed</span> : <span className="muted">Plan</span>}
       {!failed &&
         actions.map((action) => (
@@ -21,10 +21,18 @@ function PlanSummary({ plan: { counts, status, stale, source, finishedAt } }: { 
             {ACTION_SYMBOLS[action] + counts[action]}
           </b>
         ))}
-      <span className="muted">
-        {source === 'cache' && 'cached, '}
-        <Elapsed since={finishedAt} /> ago
-      </span>
+      {source === 'recorded' && <span className="pill tone-info">recorded</span>}
+      {source === 'file' && (
+        <span className="pill tone-info plan-file ellipsis" title={fileName}>
+          from {fileName}
+        </span>
+      )}
+      {(source === 'run' || source === 'cache') && (
+        <span className="muted">
+          {source === 'cache' && 'cached, '}
+          <Elapsed since={finishedAt} /> ago
+        </span>
+      )}
       {status === 'partial' && (
         <span className="pill tone-warning" title="Terraform did not plan everything">
           partial

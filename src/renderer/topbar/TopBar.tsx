@@ -12,9 +12,20 @@ import { RunStatus } from './RunStatus'
 import { FLAVOUR_NAMES, SettingsDialog } from './SettingsDialog'
 import './topbar.css'
 
-const FOLDER_COMMANDS: CommandId[] = ['save', 'save-all', 'init', ...(backend.desktop ? ['open-folder' as const] : []), 'close-folder']
+const FOLDER_COMMANDS: CommandId[] = [
+  'save',
+  'save-all',
+  'init',
+  'open-plan',
+  ...(backend.desktop ? ['open-folder' as const] : []),
+  'close-folder',
+]
 
-function Place({ workspace: { name, folder, root, roots, settings, workspaces } }: { workspace: WorkspaceState }): ReactNode {
+function Place({
+  workspace: { name, folder, root, roots, settings, workspaces, currentWorkspace },
+}: {
+  workspace: WorkspaceState
+}): ReactNode {
   const rootLabel = (path: string): string => (path === '.' ? 'top folder' : path)
   return (
     <>
@@ -40,8 +51,7 @@ function Place({ workspace: { name, folder, root, roots, settings, workspaces } 
         title="Terraform workspace"
         label={
           <>
-            <span className="muted">workspace</span>{' '}
-            {settings.workspace ?? (workspaces.length > 1 ? 'as selected' : (workspaces[0] ?? 'as selected'))}
+            <span className="muted">workspace</span> {currentWorkspace}
           </>
         }
       >

@@ -1,3 +1,7 @@
+import type { Range } from '../../core/range'
+
+export const placeOf = ({ filename, start }: Range): string => `${filename}:${start.line}`
+
 export const countOf = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 
 export function splitPath(path: string): { folder: string; name: string } {

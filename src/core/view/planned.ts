@@ -1,0 +1,22 @@
+import type { Analysis } from '../analysis/analysis'
+import type { Declaration } from '../config/types'
+import { rangeOf } from '../hcl/source'
+import { changeIdOf } from '../plan/identity'
+import { ACTIONS, countActions, type Change } from '../plan/result'
+import { append } from './nodes'
+import type { PlannedBlock } from './types'
+
+/** The blocks of a file that the plan changes, where the text has them now. A module that is called twice counts twice. */
+export function plannedBlocksIn({ graph, plan }: Analysis, filename: string): PlannedBlock[] {
+  const blocks = new Map<Declaration, Change[]>()
+  for (const change of [...(plan?.changes ?? []), ...(plan?.outputs ?? [])]) {
+    const declaration = graph.byAddress.get(change.block)?.declaration
+    if (declaration?.header.file.name === filename) append(blocks, declaration, change)
+  }
+  return [...blocks].flatMap(([{ header }, changes]) =>
+    ACTIONS.flatMap((action) => {
+      const first = changes.find((change) => change.action === action)
+      return first ? [{ range: rangeOf(header), action, count: countActions(changes)[action], change: changeIdOf(first) }] : []
+    }),
+  )
+}

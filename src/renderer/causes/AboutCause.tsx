@@ -1,0 +1,40 @@
+import { useMemo, type ReactNode } from 'react'
+import { cascadeOf, summaryOf } from '../../core/plan/cascade'
+import { causeIdsOf } from '../../core/plan/identity'
+import { StepItem } from '../details/StepList'
+import { usePlan } from '../state/plan'
+import { countOf } from '../widgets/format'
+import { CauseMarks, Counts } from './marks'
+
+const MAX_ROWS = 300
+
+export function AboutCause({ id }: { id: string }): ReactNode {
+  const plan = usePlan()
+  const { cause, rows } = useMemo(() => {
+    const index = plan ? causeIdsOf(plan).indexOf(id) : -1
+    return { cause: plan?.causes[index], rows: plan ? cascadeOf(plan, index) : [] }
+  }, [plan, id])
+  if (!cause) return <p className="muted">The latest plan no longer has this cause.</p>
+  return (
+    <>
+      <header>
+        <h2>{cause.title}</h2>
+        {cause.before !== undefined && cause.after !== undefined && (
+          <span className="mono muted">{`${cause.before} → ${cause.after}`}</span>
+        )}
+        <span className="cause-facts">
+          <CauseMarks cause={cause} />
+          <Counts counts={cause.counts} worded />
+        </span>
+      </header>
+      <ol className="steps" aria-label="From the cause to its effects">
+        {rows.slice(0, MAX_ROWS).map((row, index) => (
+          <StepItem key={index} step={row.step} summary={summaryOf(row)} depth={row.depth} />
+        ))}
+      </ol>
+      {rows.length > MAX_ROWS && (
+        <p className="muted">and {countOf(rows.length - MAX_ROWS, 'more step')}. Choose a change in Causes for its own chain.</p>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react'
+import { changeIdOf } from '../../core/plan/identity'
+import { stepsOf, type Change, type PlanResult } from '../../core/plan/result'
+import { StepList } from '../details/StepList'
+import { ACTION_WORDS } from '../graph/words'
+import { usePlan } from '../state/plan'
+import { attempt } from '../state/shell'
+import { countOf } from '../widgets/format'
+import { Menu, MenuChoices } from '../widgets/Menu'
+import { explainChange, findChange } from './actions'
+import { AttributeDiff } from './AttributeDiff'
+import { CauseMarks } from './marks'
+
+const MAX_INSTANCES = 200
+
+function Instances({ plan, change }: { plan: PlanResult; change: Change }): ReactNode {
+  const instances = plan.changes.filter(({ block }) => block === change.block)
+  if (instances.length < 2) return null
+  const options = instances
+    .slice(0, MAX_INSTANCES)
+    .map((each) => ({ value: changeIdOf(each), label: `${changeIdOf(each)}: ${ACTION_WORDS[each.action]}` }))
+  return (
+    <span className="subject-tools">
+      <Menu title="Explain another instance" label={countOf(instances.length, 'instance')}>
+        <MenuChoices value={changeIdOf(change)} options={options} onChange={(id) => attempt(explainChange(id))} />
+      </Menu>
+    </span>
+  )
+}
+
+function Chains({ plan, change }: { plan: PlanResult; change: Change }): ReactNode {
+  const causes = [...new Set(change.chains.map(({ cause }) => cause))]
+  if (causes.length === 0) return <p className="muted">Whyform found no cause for this change.</p>
+  return causes.map((index, position) => {
+    const cause = plan.causes[index]
+    return (
+      cause && (
+        <section key={index}>
+          <p className="cause-facts chain-title">
+            <span className="muted">{position === 0 ? 'Cause' : 'Another cause'}</span> {cause.title} <CauseMarks cause={cause} />
+          </p>
+          <StepList steps={stepsOf(plan, change, index)} />
+        </section>
+      )
+    )
+  })
+}
+
+export function AboutChange({ id }: { id: string }): ReactNode {
+  const plan = usePlan()
+  const change = plan && findChange(plan, id)
+  if (!change) return <p className="muted">The latest plan no longer changes {id}.</p>
+  return (
+    <>
+      <header>
+        <h2>
+          Why is <span className="mono">{id}</span> <span className={`tone-${change.action}`}>{ACTION_WORDS[change.action]}</span>?
+        </h2>
+        {change.knockOn && <span className="subject-tag">knock-on</span>}
+        {change.uncertain && <span className="pill tone-warning">uncertain</span>}
+        <Instances plan={plan} change={change} />
+      </header>
+      <div className="why-columns">
+        <div>
+          <Chains plan={plan} change={change} />
+        </div>
+        {(change.attributes.length > 0 || change.reason) && (
+          <section>
+            {change.attributes.length > 0 && <h3>What changes</h3>}
+            <AttributeDiff attributes={change.attributes} />
+            {change.reason && <p className="muted">Terraform’s reason: {change.reason}</p>}
+          </section>
+        )}
+      </div>
+    </>
+  )
+}

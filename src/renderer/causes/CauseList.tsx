@@ -1,0 +1,107 @@
+import { FileJson, X } from 'lucide-react'
+import { useMemo, useState, type ReactNode } from 'react'
+import type { PlanResult } from '../../core/plan/result'
+import { CommandButton } from '../shell/CommandButton'
+import { useWorkbench } from '../state/workbench'
+import { SeverityIcon } from '../widgets/Banner'
+import { Empty } from '../widgets/Empty'
+import { VirtualList } from '../widgets/VirtualList'
+import { CauseRow } from './CauseRow'
+import { rowsOf } from './rows'
+import './causes.css'
+
+function NoPlan(): ReactNode {
+  const planning = useWorkbench(({ workspace }) => workspace?.activity?.kind === 'plan')
+  if (planning) return <Empty title="Planning…" advice="Each change will be listed here, under its cause." />
+  return (
+    <Empty title="No plan yet" advice="A plan shows what Terraform would change. Whyform never applies it.">
+      <CommandButton command="plan" />
+      <CommandButton command="open-plan" />
+    </Empty>
+  )
+}
+
+/** What the reader should know before believing the list. */
+function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNode {
+  const origin = useWorkbench(({ workspace }) => workspace?.plan)
+  const notices = status === 'partial' && warnings.length === 0 ? ['This plan is partial, so more may change.'] : warnings
+  return (
+    <div className="plan-notices" role="status">
+      {origin?.source === 'recorded' && (
+        <p className="note">
+          <SeverityIcon severity="info" />
+          <span>This plan was recorded with the example. Install Terraform or OpenTofu to plan your own edits.</span>
+        </p>
+      )}
+      {origin?.source === 'file' && (
+        <p className="note">
+          <SeverityIcon severity="info" />
+          <span>
+            This plan is from the file <b>{origin.fileName}</b>. Saving does not update it.
+          </span>
+          <CommandButton command="close-plan" icon={X} look="icon-button" />
+        </p>
+      )}
+      {notices.map((notice) => (
+        <p key={notice} className="note">
+          <SeverityIcon severity="warning" />
+          <span>{notice}</span>
+        </p>
+      ))}
+    </div>
+  )
+}
+
+function NoChanges({ status }: Pick<PlanResult, 'status'>): ReactNode {
+  const stale = useWorkbench(({ workspace }) => workspace?.plan?.stale)
+  if (status === 'complete')
+    return <Empty title="No changes" advice={stale ? 'This plan is older than your edits.' : 'The plan changes nothing.'} />
+  return (
+    <Empty
+      title={status === 'failed' ? 'Terraform could not finish the plan' : 'No changes in the part that was planned'}
+      advice="The graph and the editor still work."
+    >
+      <CommandButton command={stale ? 'plan' : 'show-problems'} />
+    </Empty>
+  )
+}
+
+function Causes({ plan }: { plan: PlanResult }): ReactNode {
+  const [filter, setFilter] = useState('')
+  const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
+  const rows = useMemo(() => rowsOf(plan, filter, closed), [plan, filter, closed])
+  const toggle = (id: string): void => setClosed(new Set(closed.has(id) ? [...closed].filter((other) => other !== id) : [...closed, id]))
+  if (rows.length === 0 && filter === '') return <NoChanges status={plan.status} />
+  return (
+    <>
+      <div className="cause-tools">
+        <input
+          className="input"
+          type="search"
+          aria-label="Filter causes"
+          placeholder="Filter causes and changes"
+          value={filter}
+          onChange={(event) => setFilter(event.target.value)}
+        />
+        <CommandButton command="open-plan" icon={FileJson} look="icon-button" />
+      </div>
+      {rows.length === 0 ? (
+        <Empty title="Nothing matches" advice="Try part of an address, a file name or an action." />
+      ) : (
+        <VirtualList label="Causes" items={rows}>
+          {(row) => <CauseRow row={row} onToggle={toggle} />}
+        </VirtualList>
+      )}
+    </>
+  )
+}
+
+export function CauseList({ plan }: { plan: PlanResult | null }): ReactNode {
+  if (!plan) return <NoPlan />
+  return (
+    <>
+      <Notices plan={plan} />
+      <Causes plan={plan} />
+    </>
+  )
+}

@@ -1,0 +1,79 @@
+import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { changeIdOf } from '../../core/plan/identity'
+import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { useGraph } from '../graph/store'
+import { ACTION_WORDS } from '../graph/words'
+import { revealStep, useSelection } from '../state/selection'
+import { attempt } from '../state/shell'
+import { placeOf } from '../widgets/format'
+import { explainCause, explainChange } from './actions'
+import { CauseMarks, Counts, Dotted } from './marks'
+import type { Row } from './rows'
+
+type RowOf<Kind> = Extract<Row, { kind: Kind }>
+
+const MODULE_PREFIX = /^(?:module\.[^.[]+(?:\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])?\.)*/
+
+function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id: string) => void }): ReactNode {
+  const drawn = useGraph(({ options: { scope } }) => scope.kind === 'cause' && scope.id === id)
+  return (
+    <div className="cause-heading">
+      <button className="list-row cause-row" data-cause={cause.kind} aria-current={drawn} onClick={() => explainCause(id)}>
+        <strong>
+          <Dotted text={cause.title} />
+        </strong>
+        <span className="cause-facts">
+          <Counts counts={cause.counts} />
+          <CauseMarks cause={cause} />
+          {cause.range && <small className="muted ellipsis">{placeOf(cause.range)}</small>}
+        </span>
+      </button>
+      <button className="icon-button" aria-label={`Changes caused by: ${cause.title}`} aria-expanded={open} onClick={() => onToggle(id)}>
+        {open ? <ChevronDown /> : <ChevronRight />}
+      </button>
+    </div>
+  )
+}
+
+function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode {
+  const current = useSelection(({ subject }) => subject?.kind === 'change' && changes.some((each) => changeIdOf(each) === subject.id))
+  const prefix = MODULE_PREFIX.exec(label)?.[0] ?? ''
+  return (
+    <button
+      className="list-row change-row"
+      data-change={label}
+      data-action={change.action}
+      aria-current={current}
+      title={`${label}: ${ACTION_WORDS[change.action]}`}
+      onClick={() => attempt(explainChange(changeIdOf(change), { cause }))}
+    >
+      <b className={`mono tone-${change.action}`}>{ACTION_SYMBOLS[change.action]}</b>
+      <span>
+        <Dotted text={label.slice(prefix.length)} /> {change.deposed !== undefined && <span className="pill">deposed</span>}
+        {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
+        {prefix && (
+          <small className="muted">
+            <Dotted text={prefix.slice(0, -1)} />
+          </small>
+        )}
+      </span>
+    </button>
+  )
+}
+
+export function CauseRow({ row, onToggle }: { row: Row; onToggle: (id: string) => void }): ReactNode {
+  if (row.kind === 'cause') return <Heading {...row} onToggle={onToggle} />
+  if (row.kind === 'changes') return <Changes {...row} />
+  if (row.kind === 'heading') return <h2 className={row.nested ? 'list-heading nested-heading' : 'list-heading'}>{row.text}</h2>
+  return (
+    <button className="list-row change-row" onClick={() => revealStep(row.step)}>
+      <b className="muted">
+        <ArrowRight />
+      </b>
+      <span>
+        <Dotted text={row.step.summary} />
+      </span>
+    </button>
+  )
+}

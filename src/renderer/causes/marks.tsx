@@ -1,0 +1,44 @@
+import { Fragment, type ReactNode } from 'react'
+import { ACTION_SYMBOLS, ACTIONS, type ActionCounts, type Cause, type CauseKind } from '../../core/plan/result'
+import { ACTION_WORDS } from '../graph/words'
+
+const KIND_MARKS: Partial<Record<CauseKind, string>> = {
+  input: 'input',
+  'every-run': 'changes on every run',
+  drift: 'drift',
+  data: 'new data',
+  state: 'state',
+  check: 'check',
+  unexplained: 'no cause found',
+}
+
+export function CauseMarks({ cause: { kind, uncertain } }: { cause: Cause }): ReactNode {
+  const unexplained = kind === 'unexplained'
+  return (
+    <>
+      {KIND_MARKS[kind] && <span className={`pill tone-${unexplained ? 'warning' : 'info'}`}>{KIND_MARKS[kind]}</span>}
+      {uncertain && !unexplained && <span className="pill tone-warning">uncertain</span>}
+    </>
+  )
+}
+
+export function Counts({ counts, worded }: { counts: ActionCounts; worded?: boolean }): ReactNode {
+  return ACTIONS.filter((action) => counts[action] > 0).map((action) => {
+    const words = `${counts[action]} ${ACTION_WORDS[action]}`
+    return (
+      <span key={action} className={`pill action-count tone-${action}`} title={words}>
+        {worded ? `${ACTION_SYMBOLS[action]} ${words}` : ACTION_SYMBOLS[action] + counts[action]}
+      </span>
+    )
+  })
+}
+
+/** Lets a line break after a dot, so that a long address does not break inside a name. */
+export function Dotted({ text }: { text: string }): ReactNode {
+  return text.split(/(?<=\.)(?=\w)/).map((part, index) => (
+    <Fragment key={index}>
+      {index > 0 && <wbr />}
+      {part}
+    </Fragment>
+  ))
+}

@@ -1,0 +1,49 @@
+import { ArrowLeft, X } from 'lucide-react'
+import { useMemo, type ReactNode } from 'react'
+import { causeIdsOf } from '../../core/plan/identity'
+import { explainCause } from '../causes/actions'
+import { usePlan } from '../state/plan'
+import { Menu, MenuChoices } from '../widgets/Menu'
+import { cancelPath, showOverview, useGraph } from './store'
+import { Tool } from './Tool'
+import { titleOf } from './words'
+
+/** The Causes list holds the rest. */
+const MAX_CHOICES = 30
+const OVERVIEW = { value: 'overview', label: 'Overview' }
+
+export function ScopeBar(): ReactNode {
+  const scope = useGraph((state) => state.options.scope)
+  const pathStart = useGraph((state) => state.pathStart)
+  const plan = usePlan()
+  const causes = useMemo(
+    () => (plan ? causeIdsOf(plan).map((value, at) => ({ value, label: `Cause: ${plan.causes[at]?.title}` })) : []),
+    [plan],
+  )
+  if (pathStart !== null) {
+    return (
+      <div className="graph-scope">
+        <Tool icon={X} label="Cancel the path" onClick={cancelPath} />
+        <span className="ellipsis" role="status">
+          Choose the other end of a path from {pathStart}
+        </span>
+      </div>
+    )
+  }
+  const current =
+    scope.kind === 'cause' ? (causes.find(({ value }) => value === scope.id) ?? OVERVIEW) : { value: scope.kind, label: titleOf(scope) }
+  const atOverview = current.value === OVERVIEW.value
+  if (atOverview && causes.length === 0) return null
+  return (
+    <div className="graph-scope">
+      {!atOverview && <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />}
+      <Menu title="Choose what to draw" label={current.label}>
+        <MenuChoices
+          value={current.value}
+          options={[OVERVIEW, ...causes.slice(0, MAX_CHOICES)]}
+          onChange={(value) => (value === OVERVIEW.value ? showOverview() : explainCause(value))}
+        />
+      </Menu>
+    </div>
+  )
+}

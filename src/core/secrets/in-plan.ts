@@ -2,10 +2,10 @@ import { childOf, type Json, type Mask } from '../plan/json'
 import type { Plan } from '../plan/types'
 import type { Secrets } from './secrets'
 
-function collect(secrets: Secrets, value: Json | undefined, mask: Mask): void {
+export function collectSecrets(secrets: Secrets, value: Json | undefined, mask: Mask): void {
   if (!mask || value === null || value === undefined) return
   if (typeof value === 'object')
-    for (const [key, child] of Object.entries(value)) collect(secrets, child, mask === true || childOf(mask, key))
+    for (const [key, child] of Object.entries(value)) collectSecrets(secrets, child, mask === true || childOf(mask, key))
   // A small number would mask every count and port that happens to equal it.
   else if (mask === true && (typeof value === 'string' || (typeof value === 'number' && String(value).length > 5)))
     secrets.addText(String(value))
@@ -14,9 +14,9 @@ function collect(secrets: Secrets, value: Json | undefined, mask: Mask): void {
 /** A plan holds sensitive values in clear text, and marks them only in masks beside the values. */
 export function collectPlanSecrets(secrets: Secrets, plan: Plan): void {
   for (const change of [...plan.changes, ...plan.drift, ...plan.outputs.values()]) {
-    collect(secrets, change.before, change.beforeSensitive)
-    collect(secrets, change.after, change.afterSensitive)
+    collectSecrets(secrets, change.before, change.beforeSensitive)
+    collectSecrets(secrets, change.after, change.afterSensitive)
   }
-  for (const { values, sensitive } of plan.priorState.values()) collect(secrets, values, sensitive)
-  for (const name of plan.sensitiveVariables) collect(secrets, plan.variables.get(name), true)
+  for (const { values, sensitive } of plan.priorState.values()) collectSecrets(secrets, values, sensitive)
+  for (const name of plan.sensitiveVariables) collectSecrets(secrets, plan.variables.get(name), true)
 }

@@ -1,4 +1,4 @@
-import { textOf, type SourceFile, type Span } from '../hcl/source'
+import { encloses, textOf, type SourceFile, type Span } from '../hcl/source'
 
 export const MASK = '(sensitive)'
 
@@ -33,6 +33,10 @@ export class Secrets {
     const spans = this.#spans.get(span.file) ?? []
     this.#spans.set(span.file, spans)
     spans.push(span)
+  }
+
+  hides(span: Span): boolean {
+    return this.#spans.get(span.file)?.some((hidden) => encloses(hidden, span)) ?? false
   }
 
   /** Whether a value is a secret or holds one. */

@@ -24,8 +24,7 @@ function isInvariant(expression: Expression, context: Context): boolean {
 
 export function evaluate(expression: Expression, context: Context): Value {
   const { evaluator, scope, owner } = context
-  const supposed = evaluator.world.suppositions?.get(expression)
-  if (supposed) return supposed
+  if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
   if (expression.kind === 'literal') return scalar(expression.value, { kind: 'literal', owner, span: expression, value: expression.value })
   if (!evaluator.enter()) return blank('opaque', NO_TRACE)
   try {

@@ -2,12 +2,12 @@ import type { Configuration, FileSource, ModuleNode, Resource, Variable } from '
 import type { NodeKind } from '../graph/types'
 import type { Expression } from '../hcl/ast'
 import { parseLoneExpression, parseTemplateFile } from '../hcl/parse'
-import { SourceFile } from '../hcl/source'
+import { SourceFile, type Span } from '../hcl/source'
 import { traversalOf, type Key } from '../hcl/traversal'
 import { relativePath } from '../paths'
 import { Scope, type Context } from './scope'
 import { NO_TRACE } from './trace'
-import { blank, type Value } from './value'
+import { blank, type Scalar, type Value } from './value'
 
 /** What the source cannot say: the values of resources and of root variables. */
 export interface World {
@@ -16,13 +16,16 @@ export interface World {
   /** Whether `false && unknown` is false, as it is in recent releases. */
   shortCircuits: boolean
   workspace: string | undefined
-  /** Values to use in place of some expressions, to test a guess at what they were. */
-  suppositions?: ReadonlyMap<Expression, Value>
   resource(scope: Scope, resource: Resource): Value
   /** `typed` converts to the variable's type. */
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
   /** The instance keys that a module call is known to have. */
   moduleKeys(address: string): Key[]
+}
+
+export interface Supposition {
+  literal: Span
+  value: Scalar
 }
 
 /** Past this many nested expressions, a named value is computed from the top of the stack instead. */
@@ -43,6 +46,8 @@ const IN_PROGRESS = blank('opaque', NO_TRACE)
 /** Evaluates lazily, and remembers each named value of each module instance. */
 export class Evaluator {
   readonly world: World
+  /** A value to use in place of one literal, to test a guess at what it was. */
+  readonly supposition: Supposition | undefined
   readonly root: Scope
   readonly rootDir: string
   readonly #source: FileSource
@@ -52,7 +57,8 @@ export class Evaluator {
   #depth = 0
   #work = 0
 
-  constructor({ root }: Configuration, source: FileSource, world: World) {
+  constructor({ root }: Configuration, source: FileSource, world: World, supposition?: Supposition) {
+    this.supposition = supposition
     this.world = world
     this.root = new Scope(root)
     this.rootDir = root.definition.dir

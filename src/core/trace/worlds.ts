@@ -1,7 +1,6 @@
 import { keySuffix } from '../config/address'
 import type { Resource, Variable } from '../config/types'
 import type { RootInputs } from '../config/variables'
-import type { Expression } from '../hcl/ast'
 import { encloses } from '../hcl/source'
 import type { Key } from '../hcl/traversal'
 import type { Json, Mask } from '../plan/json'
@@ -36,7 +35,6 @@ export class PlanWorld implements World {
   readonly generic = false
   readonly shortCircuits: boolean
   readonly workspace: string | undefined
-  suppositions: ReadonlyMap<Expression, Value> | undefined
   readonly #plan: Plan
   readonly #inputs: RootInputs
   readonly #byBlock = new Map<string, Known[]>()
@@ -104,7 +102,8 @@ export class PlanWorld implements World {
       if ('text' in assignment) return outside(planned ?? assignment.text, assignment.kind)
       const { expression } = assignment.attribute
       const value = typed(evaluate(expression, context))
-      const isSupposed = [...(this.suppositions?.keys() ?? [])].some((supposed) => encloses(expression, supposed))
+      const { supposition } = context.evaluator
+      const isSupposed = supposition && encloses(expression, supposition.literal)
       if (wanted === undefined || isSupposed || blankIn(value) || identityOf(value) === wanted) return value
     }
     return planned === undefined ? blank('opaque', NO_TRACE) : outside(planned, 'unseen')

@@ -1,0 +1,127 @@
+import { providerOf } from '../config/providers'
+import { addressOf } from '../config/references'
+import type { Resource } from '../config/types'
+import { attributeOf, blocksOf, entriesOf, type Body } from '../hcl/ast'
+import type { Span } from '../hcl/source'
+import { childOf, marksAny, sameJson, type Path } from '../plan/json'
+import type { AttributeChange } from '../plan/result'
+import type { InstanceChange } from '../plan/types'
+import { argumentValue, blockTypeOf } from '../trace/body'
+import type { Evaluator } from '../trace/evaluator'
+import type { Scope } from '../trace/scope'
+import { elementOf, type Value } from '../trace/value'
+import { blockInModule } from '../trace/worlds'
+import { examine, type Case, type Examination } from './attributes'
+import { agreesWith, differencesIn, isEmpty, isSet, isUnchanged, keysIn, partOf, wholeOf, type Difference } from './differences'
+import type { Expansions } from './expansions'
+import type { Facts } from './facts'
+import type { Reason } from './reason'
+import type { Detective } from './suspects'
+
+export interface Investigators {
+  facts: Facts
+  detective: Detective
+  expansions: Expansions
+}
+
+export interface ArgumentReasons {
+  reasons: Reason[]
+  mismatched: boolean
+  rows(): AttributeChange[]
+}
+
+type Lead = Pick<Case, 'difference' | 'span' | 'evaluate'>
+
+export function overlaps(a: Path, b: Path): boolean {
+  return a.every((key, index) => index >= b.length || String(key) === String(b[index]))
+}
+
+export function nameSpanOf(body: Body, name: string): Span | undefined {
+  return attributeOf(body, name)?.nameSpan ?? body.blocks.find((block) => blockTypeOf(block) === name)?.header
+}
+
+function ignoredPathsOf({ body }: Resource): Path[] {
+  const entries = blocksOf(body, 'lifecycle').flatMap((lifecycle) => entriesOf(lifecycle.body, 'ignore_changes'))
+  return entries.flatMap((entry) => addressOf(entry) ?? []).map(({ root, steps }) => [root, ...steps.map(({ key }) => key)])
+}
+
+/** What a resource takes from its provider's block: default tags and labels, or a setting such as `region`. */
+function inheritedArgument(facts: Facts, change: InstanceChange, name: string): Omit<Lead, 'difference'> | undefined {
+  const { scope, resource } = facts.declarationOf(change) ?? {}
+  const provider = scope && resource && providerOf(facts.analysis.configuration, scope.module, resource)
+  const setting = { tags_all: 'default_tags', terraform_labels: 'default_labels', effective_labels: 'default_labels' }[name] ?? name
+  const span = provider?.block && nameSpanOf(provider.block.body, setting)
+  if (!provider?.block || !span) return undefined
+  const { address, block, module } = provider
+  const evaluate = (evaluator: Evaluator): Value | undefined => {
+    let home: Scope | undefined = evaluator.scopeAt(change.module)
+    while (home && home.module !== module) home = home.parent
+    const context = home && { evaluator, scope: home, owner: { address, block: address, kind: 'provider' as const }, bindings: undefined }
+    const value = context && evaluator.run(() => argumentValue(block.body, setting, context))
+    const defaults = setting === 'default_tags' && value?.type === 'list' ? elementOf(value, 0) : undefined
+    return defaults ? elementOf(defaults, 'tags') : value
+  }
+  return { span, evaluate }
+}
+
+function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, strict: boolean): Lead[] {
+  // A read has no earlier value to differ from, so only what is unknown in it counts.
+  const whole = wholeOf(change.action === 'read' ? { ...change, before: change.after } : change, undefined)
+  return keysIn(whole).flatMap((name): Lead[] => {
+    const part = partOf(whole, name, undefined, undefined)
+    if (isUnchanged(part)) return []
+    const span = nameSpanOf(resource.body, name)
+    const own = { span: span ?? resource.header, evaluate: (evaluator: Evaluator) => facts.argument(change, name, evaluator) }
+    const inherited = span ? undefined : inheritedArgument(facts, change, name)
+    const lead = inherited ?? own
+    const differences = differencesIn({ ...part, value: span || inherited ? lead.evaluate(facts.after) : undefined }, strict)
+    const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
+    const isEcho = ({ path: [, key] }: Difference): boolean =>
+      ownTags !== undefined && (key === undefined || [change.before, change.after].some((json) => childOf(childOf(json, ownTags), key) !== undefined))
+    const isInherited = ({ kind, value, after }: Difference): boolean => ownTags !== undefined || kind === 'unknown' || agreesWith(value, after)
+    return differences
+      .filter((difference) => !isEcho(difference))
+      .map((difference) => (!inherited || isInherited(difference) ? { ...lead, difference } : { ...own, difference: { ...difference, value: undefined } }))
+  })
+}
+
+/** The reasons that lie in a resource's arguments, for an update, a replacement or a deferred read. */
+export function argumentReasons({ facts, detective, expansions }: Investigators, change: InstanceChange, resource: Resource): ArgumentReasons {
+  const ignored = ignoredPathsOf(resource)
+  const forces = ({ path }: Difference): boolean =>
+    change.replacePaths.some((forcing) => overlaps(forcing, path)) && !ignored.some((each) => each.length <= path.length && overlaps(each, path))
+  const isDecisive = (difference: Difference): boolean => change.action !== 'replace' || forces(difference)
+
+  let leads = leadsOf(facts, change, resource, false)
+  const isTelling = ({ difference }: Lead): boolean => isDecisive(difference) && isSet(difference)
+  if (!leads.some(isTelling) && (change.action === 'update' || change.replacePaths.length > 0)) leads = leadsOf(facts, change, resource, true)
+  // What the source does not set and the provider fills in is an effect, unless there is nothing else.
+  const hasCause = leads.some(isTelling)
+  const isEffect = ({ difference: each }: Lead): boolean =>
+    !each.value && (each.kind === 'unknown' || (change.action === 'replace' && !forces(each)) || (hasCause && !forces(each) && !isEmpty(each.after)))
+
+  const shiftOf = ({ path, after, kind }: Difference): Case['shift'] => {
+    const [name = ''] = path
+    const verdict = kind === 'changed' && typeof change.index === 'number' && after ? expansions.changeOfCount(change) : undefined
+    const isFormerOwner = (other: InstanceChange): boolean => other !== change && sameJson(childOf(other.before, name), childOf(change.after, name))
+    const siblings = verdict ? facts.instancesAt(blockInModule(change)) : []
+    const near = Number(change.index)
+    const from = siblings.slice(Math.max(0, near - MAX_SHIFT), near + MAX_SHIFT).find(isFormerOwner)
+    return verdict && from && { from: `[${from.index}]`, verdict }
+  }
+  const examined = leads
+    .filter((lead) => !isEffect(lead))
+    .map((lead): [Difference, Examination] => {
+      const { difference } = lead
+      return [difference, examine(facts, detective, { ...lead, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) })]
+    })
+    .filter(([difference, { reasons }]) => reasons.length > 0 || (forces(difference) && marksAny(difference.unknown)))
+  return {
+    reasons: examined.flatMap(([, { reasons }]) => reasons),
+    mismatched: examined.some(([, { mismatched }]) => mismatched),
+    rows: () => examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),
+  }
+}
+
+/** How far along a list a value is sought that may have moved. */
+const MAX_SHIFT = 100

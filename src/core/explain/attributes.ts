@@ -1,0 +1,142 @@
+import { once } from '../collections'
+import type { Span } from '../hcl/source'
+import { marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
+import type { AttributeChange } from '../plan/result'
+import type { InstanceChange } from '../plan/types'
+import { collectSecrets } from '../secrets/in-plan'
+import { MASK } from '../secrets/secrets'
+import { asString, identityOf } from '../trace/convert'
+import type { Evaluator } from '../trace/evaluator'
+import { sourcesOf, type Found } from '../trace/sources'
+import { blankIn, elementOf, isBlank, itemsOf, shapeOf, traceOf, type Value } from '../trace/value'
+import type { Trace } from '../trace/trace'
+import { agreesWith, isSet, type Difference } from './differences'
+import { tellEdit, type Effect } from './edits'
+import type { Facts } from './facts'
+import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
+import { directReason, spanKey, type Origin, type Reason, type Subject } from './reason'
+import { showPair, showPath, showTransition, type Shown } from './show'
+import type { Detective, Verdict } from './suspects'
+
+/** One difference in one subject, with the means to look into it. */
+export interface Case {
+  subject: Subject
+  difference: Difference
+  /** Enough for the subject's action. */
+  decisive: boolean
+  /** The argument's name in the source, or the block's header when it is not set. */
+  span: Span
+  /** Evaluates the whole argument again. */
+  evaluate(evaluator: Evaluator): Value | undefined
+  /** The edit that moved this value here from another index of the same block. */
+  shift?: { from: string; verdict: () => Verdict } | undefined
+}
+
+export interface Examination {
+  reasons: Reason[]
+  /** The source gives another value than the plan shows. */
+  mismatched: boolean
+  row(): Omit<AttributeChange, 'forcesReplacement'>
+}
+
+function traceToFollow({ kind, before }: Difference, value: Value): Trace {
+  if (kind === 'added') return (before === undefined && value.keyTrace) || shapeOf(value)
+  return kind === 'removed' ? shapeOf(value) : traceOf(value)
+}
+
+function descend(value: Value | undefined, path: Path): Value | undefined {
+  return path.reduce((parent, key) => (!parent || isBlank(parent) ? parent : parent.type === 'set' ? itemsOf(parent)[Number(key)] : elementOf(parent, key)), value)
+}
+
+/** Providers normalise case, JSON and hashes, so only plain text that is quite different counts. */
+function contradicts(value: Value | undefined, after: Json | undefined): boolean {
+  const written = value?.trace.kind === 'literal' ? asString(value)?.toLowerCase() : undefined
+  const planned = after === null || typeof after === 'object' ? undefined : after?.toString().toLowerCase()
+  if (!written || !planned || !/^[\w.-]+$/.test(written + planned) || /^[\da-f]{32,}$/.test(planned)) return false
+  return !planned.includes(written) && !written.includes(planned) && Number(written) !== Number(planned)
+}
+
+/** Finds what makes one attribute differ: an unknown or changed value upstream, drift, or an edit. */
+export function examine(facts: Facts, detective: Detective, examined: Case): Examination {
+  const { subject, difference, decisive, span } = examined
+  const { kind, path, before, after, value } = difference
+  const { secrets } = facts.analysis
+  const found = !value ? [] : kind === 'unknown' ? sourcesOf(traceOf(value), false) : knownSourcesOf(facts, traceToFollow(difference, value))
+  const parts = value && kind === 'added' ? sourcesOf(traceOf(value), false) : found.filter(({ control }) => !control)
+  const isMarked = marksAny(difference.beforeSensitive) || marksAny(difference.afterSensitive)
+  const sensitive = isMarked || parts.some(({ source }) => facts.isSensitive(source))
+  if (sensitive) hide(facts, difference, parts)
+
+  const shown = once((): Shown => showPair(before, kind === 'unknown' ? undefined : after, sensitive, secrets))
+  const what = showPath(path)
+  const alongside = decisive ? '' : 'among other things, '
+  const why = (): string => `${alongside}${what} ${kind === 'unknown' ? 'is unknown until apply' : showTransition(shown())}`
+  const common = { path, decisive }
+  const findings = (reasons: Reason[]): Examination => ({
+    reasons,
+    mismatched: kind === 'changed' && contradicts(value, after),
+    row: () => ({ path: what, ...shown(), unknown: kind === 'unknown' }),
+  })
+  const arrival: Arrival = { why, fallback: span }
+
+  if (kind === 'unknown') {
+    const note = (upstream: InstanceChange | undefined): string | undefined => describeUnknown(shown().before, upstream)
+    return findings(flowReasons(facts, subject, found.filter(isUnknownSource), { ...arrival, note, uncertain: value?.type === 'opaque' || undefined }, common))
+  }
+
+  const direct = (origin: Origin, note: string): Examination => findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
+  const header = facts.analysis.graph.byAddress.get(subject.block)?.declaration?.header
+  if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), path)) {
+    return direct(driftOrigin(subject.address, header), 'It was changed outside Terraform, and the plan puts it back.')
+  }
+  if (!value) {
+    const title = `${what} is no longer set on ${subject.block}`
+    return direct({ key: `${spanKey(span)} ${what}`, kind: 'edit', title, span }, 'The source does not set it, so the provider’s default applies.')
+  }
+
+  const again = (evaluator: Evaluator): Value | undefined => descend(examined.evaluate(evaluator), difference.valuePath)
+  let flows = flowReasons(facts, subject, found, arrival, common)
+  let isEdited = flows.length === 0
+  if (flows.some(({ upstream }) => upstream) && kind === 'changed' && agreesWith(value, after)) {
+    // Today's source over yesterday's resources shows whether they matter, and whether they are the whole story.
+    const unedited = again(facts.before())
+    const isComputed = unedited !== undefined && !blankIn(unedited)
+    if (isComputed && identityOf(unedited) === identityOf(value)) flows = flows.filter(({ upstream }) => !upstream)
+    isEdited = isComputed && !agreesWith(unedited, before) && flows.every(({ upstream }) => upstream)
+  }
+  if (!isEdited) return findings(flows)
+
+  const effect: Effect = { what: showPath(path.slice(typeof path.at(-1) === 'number' ? 0 : -2)), before, after, sensitive }
+  const { shift } = examined
+  const restores = (evaluator: Evaluator): boolean => {
+    const restored = again(evaluator)
+    return kind === 'removed' && isSet(difference) ? agreesWith(restored && elementOf(restored, path.at(-1) ?? ''), before) : agreesWith(restored, before)
+  }
+  const suspects = found.filter(({ source }) => facts.changesBehind(source).length === 0)
+  const verdict = shift?.verdict ?? detective.open({ found: suspects, before, after, restores })
+  const ending = shift && { way: parts[0], note: `This value belonged to ${shift.from}. Instances made with count are known only by their place in the list.` }
+  const cause = shift ? { what: 'count', sensitive, predicate: 'the elements of a list have moved' } : effect
+  return findings([...flows, { subject, ...common, tell: () => tellEdit(facts, subject, verdict(), cause, { why: why(), fallback: span, ...ending }) }])
+}
+
+/** A copy of a secret is a secret, and so is each literal that went into one. */
+function hide({ analysis: { secrets } }: Facts, { before, after, beforeSensitive, afterSensitive }: Difference, parts: Found[]): void {
+  const isPartly = typeof after === 'object' && after !== null && afterSensitive !== true && beforeSensitive !== true
+  if (isPartly) return
+  for (const json of [before, after]) collectSecrets(secrets, json, true)
+  for (const { source } of parts) if (source.kind === 'literal' && source.value !== undefined) secrets.addSpan(source.span)
+}
+
+function undoesDrift(drift: InstanceChange | undefined, change: InstanceChange | undefined, path: Path): boolean {
+  const isRestoredAt = (at: Path): boolean => {
+    const [applied, found, planned] = [drift?.before, drift?.after, change?.after].map((json) => valueAt(json, at) ?? null)
+    return !sameJson(applied, found) && sameJson(applied, planned)
+  }
+  return drift !== undefined && (isRestoredAt(path) || isRestoredAt(path.slice(0, 1)))
+}
+
+function describeUnknown(before: string | undefined, upstream: InstanceChange | undefined): string | undefined {
+  if (before === undefined) return undefined
+  const was = before === MASK ? '' : ` It was ${before}.`
+  return upstream?.action === 'read' || upstream?.action === 'update' ? `It is unknown, not different, and may well turn out the same.${was}` : was.trim() || undefined
+}

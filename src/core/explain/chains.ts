@@ -1,0 +1,100 @@
+import { cached } from '../collections'
+import type { InstanceChange } from '../plan/types'
+import { overlaps } from './arguments'
+import { MAX_ROOTS } from './flows'
+import { unexplained, type Dossier } from './investigation'
+import type { Origin, Reason, Telling } from './reason'
+
+/** A chain of more changes than this is told by its two ends. */
+const HEAD_LENGTH = 6
+const TAIL_LENGTH = 18
+
+/** A chain of reasons, held by its last link so that chains share their beginnings. */
+export interface Link {
+  reason: Reason
+  previous: Link | undefined
+  length: number
+  /** The link at `HEAD_LENGTH`, once the chain is longer. */
+  head: Link | undefined
+  root: string
+  origin: Origin
+}
+
+/** Follows reasons upstream to their origins. */
+export class Chains {
+  readonly #dossiers: Map<InstanceChange, Dossier>
+  readonly #links = new Map<Reason, Link[]>()
+  readonly #tellings = new Map<Reason, Telling>()
+
+  constructor(dossiers: Map<InstanceChange, Dossier>) {
+    this.#dossiers = dossiers
+  }
+
+  tell(reason: Reason): Telling {
+    return cached(this.#tellings, reason, () => reason.tell())
+  }
+
+  /** One shortest chain for each root and origin, nearest first. */
+  of(reasons: Reason[]): Link[] {
+    for (const reason of reasons) this.#follow(reason)
+    return this.#merge(reasons)
+  }
+
+  /** The reasons of a chain, from its origin on. A number stands for that many which are left out. */
+  reasonsOn(link: Link): (Reason | number)[] {
+    const back = (from: Link | undefined, most: number): Reason[] => {
+      const reasons: Reason[] = []
+      for (let at = from; at && reasons.length < most; at = at.previous) reasons.unshift(at.reason)
+      return reasons
+    }
+    const omitted = link.length - HEAD_LENGTH - TAIL_LENGTH
+    return omitted > 1 ? [...back(link.head, HEAD_LENGTH), omitted, ...back(link, TAIL_LENGTH)] : back(link, link.length)
+  }
+
+  /** An attribute that the source sets has its own reasons; one that the provider computes has those of the whole change. */
+  #behind({ upstream }: Reason): Reason[] {
+    const reasons = (upstream && this.#dossiers.get(upstream.change)?.reasons) ?? []
+    const own = upstream?.path?.length ? reasons.filter(({ path }) => path && upstream.path && overlaps(path, upstream.path)) : []
+    return own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
+  }
+
+  #merge(reasons: Reason[]): Link[] {
+    if (reasons.length === 1 && reasons[0]) return this.#links.get(reasons[0]) ?? []
+    const byRoot = new Map<string, Link[]>()
+    let count = 0
+    for (const link of reasons.flatMap((reason) => this.#links.get(reason) ?? []).sort((a, b) => a.length - b.length)) {
+      const kept = cached(byRoot, link.root, () => [])
+      if (kept.some(({ origin }) => origin.key === link.origin.key)) continue
+      kept.push(link)
+      if (++count === MAX_ROOTS) break
+    }
+    return [...byRoot.values()].flat().sort((a, b) => a.length - b.length)
+  }
+
+  /** Depth first with a stack of its own, as a cascade can be thousands of changes long. */
+  #follow(start: Reason): void {
+    const entered = new Set<Reason>()
+    const stack = [start]
+    for (let reason = stack.at(-1); reason; reason = stack.at(-1)) {
+      const waiting = this.#links.has(reason) || entered.has(reason) ? [] : this.#behind(reason).filter((each) => !this.#links.has(each) && !entered.has(each))
+      entered.add(reason)
+      for (const each of waiting) stack.push(each)
+      if (waiting.length > 0) continue
+      stack.pop()
+      if (!this.#links.has(reason)) this.#links.set(reason, this.#extend(reason))
+    }
+  }
+
+  #extend(reason: Reason): Link[] {
+    const before = this.#merge(this.#behind(reason))
+    if (before.length > 0) {
+      return before.map((previous) => {
+        const head = previous.length === HEAD_LENGTH ? previous : previous.head
+        return { reason, previous, length: previous.length + 1, head, root: previous.root, origin: previous.origin }
+      })
+    }
+    const first = reason.upstream ? unexplained(reason.subject, undefined) : reason
+    const { origin } = this.tell(first)
+    return origin ? [{ reason: first, previous: undefined, length: 1, head: undefined, root: reason.subject.address, origin }] : []
+  }
+}

@@ -1,0 +1,113 @@
+import { blockAddressOf } from '../config/address'
+import { attributeOf } from '../hcl/ast'
+import { encloses, textOf, type Span } from '../hcl/source'
+import type { Json } from '../plan/json'
+import { hopsIn, type Found } from '../trace/sources'
+import type { Scalar } from '../trace/value'
+import { sourceKey } from './alibis'
+import type { Facts } from './facts'
+import { firstLineOf, passageOf, spanKey, subjectStep, type Draft, type Origin, type Subject, type Telling } from './reason'
+import { showPair, showTransition } from './show'
+import type { Verdict } from './suspects'
+
+/** What an edit did to the subject, in the terms that name its cause. */
+export interface Effect {
+  /** Such as `tags.team`. */
+  what: string
+  before?: Json | undefined
+  after?: Json | undefined
+  sensitive: boolean
+  /** Used in place of a transition between values, as in `loses "b"`. */
+  predicate?: string
+}
+
+const INPUT_SOURCES = {
+  flag: 'by a -var option',
+  environment: 'by a TF_VAR_ environment variable',
+  unseen: 'outside these files, by -var, -var-file or the environment',
+}
+
+/** When `after` holds `text` and the rest is as it was, what `text` replaced. */
+function formerText(text: Scalar | undefined, { before, after }: Effect): Json | undefined {
+  if (text == null || before == null || after == null || typeof before === 'object' || typeof after === 'object') return undefined
+  if (String(text) === String(after)) return before
+  const [was, is] = [String(before), String(after)]
+  const at = is.indexOf(String(text))
+  const [head, tail] = [is.slice(0, at), is.slice(at + String(text).length)]
+  return at >= 0 && was.length >= head.length + tail.length && was.startsWith(head) && was.endsWith(tail) ? was.slice(head.length, was.length - tail.length) : undefined
+}
+
+function citationOf({ source, hops }: Found): Span[] {
+  if (!('span' in source)) return hops ? [hops.hop.span] : []
+  return [source.kind === 'literal' && source.value === undefined ? firstLineOf(source.span) : source.span]
+}
+
+/** The origin, the block in which it lies, and how its step reads. */
+function originOf(facts: Facts, { suspects, certain, was }: Verdict, prime: Found, effect: Effect): { origin: Origin; address: string; summary: string } {
+  const { source } = prime
+  const { secrets, graph } = facts.analysis
+  const value = 'value' in source ? source.value : undefined
+  const former = was ?? formerText(value, effect)
+  const isOwnValue = former !== undefined && source.kind !== 'file'
+  const shown = isOwnValue ? showPair(former, value, effect.sensitive, secrets) : showPair(effect.before, effect.after, effect.sensitive, secrets)
+  const transition = effect.predicate && !isOwnValue ? effect.predicate : `${effect.what} ${showTransition(shown)}`
+  const [span] = citationOf(prime)
+  const common = { key: sourceKey(source), span, uncertain: !certain, ...shown }
+
+  if (source.kind === 'attribute' || source.kind === 'instances') {
+    const address = sourceKey(source)
+    const isData = facts.plan.priorState.get(address)?.key.startsWith('data.')
+    const header = graph.byAddress.get(blockAddressOf(address))?.declaration?.header
+    if (isData) {
+      const title = `${address} gives a different answer`
+      return { origin: { ...common, kind: 'data', title, span: header }, address, summary: `${title} than at the last apply, to new arguments or the same` }
+    }
+    const owner = prime.hops?.hop.owner.address ?? address
+    const title = `${effect.what} now refers to ${address}`
+    return { origin: { ...common, key: span ? spanKey(span) : address, kind: 'edit', title }, address: owner, summary: `${owner} now takes its value from ${address}` }
+  }
+
+  const { address, block, kind } = source.owner
+  if (source.kind === 'file') return { origin: { ...common, kind: 'edit', title: `${source.path} has changed` }, address, summary: `${address} reads ${source.path}, which has changed` }
+  const isNamed = kind === 'variable' || kind === 'local'
+  const declaration = graph.byAddress.get(block)?.declaration
+  const fallback = declaration?.kind === 'variable' ? attributeOf(declaration.body, 'default') : undefined
+  const name = source.kind === 'literal' && fallback && encloses(fallback, source.span) ? `The default of ${block}` : block
+  const title = isNamed && isOwnValue ? `${name} ${showTransition(shown)}` : isNamed && effect.predicate ? `${name} is edited` : transition
+  if (source.kind === 'input') return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
+  const guess = suspects.length > 1 && !certain ? 'One of these lines is edited' : `${name} is edited`
+  return { origin: { ...common, kind: 'edit', title }, address, summary: isNamed && isOwnValue && certain ? title : `${guess}: ${transition}` }
+}
+
+export interface Ending {
+  why: string
+  /** Cited when the subject holds neither the edit nor a reference. */
+  fallback: Span
+  /** Cited besides. */
+  spans?: Span[]
+  note?: string | undefined
+  /** The way to the subject, when it is not the suspect's own. */
+  way?: Found | undefined
+}
+
+/** Tells the chain from the edited line to the subject. */
+export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effect: Effect, ending: Ending): Telling {
+  const [prime] = verdict.suspects
+  const { why, fallback, note, spans = [] } = ending
+  if (!prime) {
+    const origin: Origin = { key: spanKey(fallback), kind: 'edit', title: `${effect.what} is edited`, span: fallback, uncertain: true }
+    return { origin, steps: [subjectStep(subject, why, [fallback], { note: `No single value in ${textOf(fallback)} accounts for it.`, uncertain: true })] }
+  }
+  const { origin, address, summary } = originOf(facts, verdict, prime, effect)
+  const block = 'owner' in prime.source ? prime.source.owner.block : blockAddressOf(address)
+  const cited = origin.kind === 'data' && origin.span ? [origin.span, ...verdict.suspects.slice(1).flatMap(citationOf)] : verdict.suspects.flatMap(citationOf)
+  const uncertain = origin.uncertain || undefined
+  const { steps, ownSpans, edge } = passageOf(hopsIn((ending.way ?? prime).hops), block, subject)
+  if (block === subject.block) return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note, uncertain })] }
+
+  const first: Draft = { address, summary, spans: cited, uncertain }
+  // References within the edited declaration, such as a loop's variable, belong to its own step.
+  if (steps[0] && !steps[0].edge) first.spans = [...cited, ...(steps.shift()?.spans ?? [])]
+  const own = [...ownSpans, ...spans]
+  return { origin, steps: [first, ...steps, subjectStep(subject, why, own.length > 0 ? own : [fallback], { note, edge })] }
+}

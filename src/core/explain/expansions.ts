@@ -1,0 +1,158 @@
+import { cached, once } from '../collections'
+import { keySuffix } from '../config/address'
+import type { Body } from '../hcl/ast'
+import type { NodeKind } from '../graph/types'
+import type { Key } from '../hcl/traversal'
+import type { Instance, InstanceChange } from '../plan/types'
+import { callsIn, type Evaluator } from '../trace/evaluator'
+import { expansionOf, keysOf, type Expansion } from '../trace/expansion'
+import type { Scope } from '../trace/scope'
+import type { Found } from '../trace/sources'
+import { elementOf, keyValue, shapeOf } from '../trace/value'
+import { blockInModule } from '../trace/worlds'
+import { tellEdit } from './edits'
+import type { Facts } from './facts'
+import { flowReasons, knownSourcesOf } from './flows'
+import type { Reason } from './reason'
+import type { Detective, Inquiry, Verdict } from './suspects'
+
+/** A resource block or module call within one module instance. */
+export interface Repeated {
+  scope: Scope
+  key: string
+  kind: NodeKind
+  body: Body
+  /** The keys that its instances have in state. */
+  oldKeys: Key[]
+}
+
+interface Study {
+  expansion: Expansion
+  keys: Set<Key>
+  oldKeys: Set<Key>
+  added: Key[]
+  found: Found[]
+  inquiry: Inquiry
+  verdict(): () => Verdict
+}
+
+/** Explains instances that come or go because a `count` or `for_each` changed. */
+export class Expansions {
+  readonly #facts: Facts
+  readonly #detective: Detective
+  readonly #studies = new Map<string, Study | undefined>()
+  readonly #resources = new Map<string, Repeated | undefined>()
+  /** For each module call in state, the keys of its instances. */
+  readonly #moduleKeys: () => Map<string, Set<Key | undefined>>
+
+  constructor(facts: Facts, detective: Detective) {
+    this.#facts = facts
+    this.#detective = detective
+    this.#moduleKeys = once(() => {
+      const keys = new Map<string, Set<Key | undefined>>()
+      for (const module of new Set(facts.plan.changes.flatMap(({ before, module: address }) => (before === null ? [] : address)))) {
+        let prefix = ''
+        for (const { name, key } of callsIn(module)) {
+          cached(keys, `${prefix}module.${name}`, () => new Set<Key | undefined>()).add(key)
+          prefix += `module.${name}${keySuffix(key)}.`
+        }
+      }
+      return keys
+    })
+  }
+
+  resourceOf(instance: Instance): Repeated | undefined {
+    return cached(this.#resources, blockInModule(instance), () => {
+      const { scope, resource } = this.#facts.declarationOf(instance) ?? {}
+      const oldKeys = this.#facts.instancesAt(blockInModule(instance)).flatMap(({ before, index }) => (before === null ? [] : (index ?? [])))
+      return scope && resource && { scope, key: resource.key, kind: resource.kind, body: resource.body, oldKeys }
+    })
+  }
+
+  callOf(scope: Scope, name: string): Repeated | undefined {
+    const call = scope.module.definition?.calls.get(name)
+    const key = `module.${name}`
+    return call && { scope, key, kind: 'module', body: call.body, oldKeys: [...this.oldModuleKeys(scope, name)].filter((each) => each !== undefined) }
+  }
+
+  oldModuleKeys(scope: Scope, name: string): Set<Key | undefined> {
+    return this.#moduleKeys().get(`${scope.prefix}module.${name}`) ?? new Set()
+  }
+
+  /** Whether today's source gives the block this instance; `undefined` when that cannot be computed. */
+  has(repeated: Repeated, key: Key | undefined): boolean | undefined {
+    const study = this.#study(repeated)
+    if (!study) return key === undefined
+    return key !== undefined && keysOf(study.expansion) && study.keys.has(key)
+  }
+
+  /** The edit that made a resource gain or lose instances, if it has. */
+  changeOfCount(instance: Instance): (() => Verdict) | undefined {
+    const repeated = this.resourceOf(instance)
+    const study = repeated && this.#study(repeated)
+    return study?.inquiry.shrinkage ? study.verdict() : undefined
+  }
+
+  /** For a block with no instances yet: whether a switch that nothing else relies on has turned it on. */
+  isSwitchedOn(repeated: Repeated): boolean {
+    const study = this.#study(repeated)
+    if (!study) return false
+    const switches = this.#detective.restorers({ ...study.inquiry, shrinkage: 0 })
+    return study.found.some((each) => switches.has(each.source) && !this.#detective.hasAlibi(each) && this.#detective.isUserInput(each))
+  }
+
+  reasons(change: InstanceChange, repeated: Repeated, key: Key | undefined): Reason[] {
+    const study = this.#study(repeated)
+    if (!study) return []
+    const facts = this.#facts
+    const { expansion, keys, oldKeys, added } = study
+    const owner = repeated.kind === 'module' ? ` of ${repeated.scope.prefix}${repeated.key}` : ''
+    const quoted = JSON.stringify(key)
+    const isCreate = change.action === 'create'
+    const counted = keysOf(expansion) ? `${keys.size > oldKeys.size ? 'rises' : 'falls'} from ${oldKeys.size} to ${keys.size}` : isCreate ? 'rises' : 'falls'
+    const predicate = expansion.kind === 'count' ? `count${owner} ${counted}` : `for_each${owner} ${isCreate ? 'gains' : 'loses'} the key ${quoted}`
+    const fallback = expansion.attribute.nameSpan
+    const spans = [fallback]
+
+    // A key that is gone has no source left, but a lone new key beside it is most likely what it was renamed to.
+    const newKey = isCreate ? key : added.length === 1 && oldKeys.size === keys.size ? added[0] : undefined
+    const entry = expansion.kind === 'for_each' && newKey !== undefined ? elementOf(expansion.value, newKey) : undefined
+    const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
+    const flows = flowReasons(facts, change, ofKey.length > 0 ? ofKey : study.found, { why: () => predicate, fallback, spans }, { decisive: true })
+    const unedited = flows.length > 0 ? this.#keysIn(facts.before(), repeated) : undefined
+    if (flows.length > 0 && (!unedited || unedited.includes(key ?? '') !== isCreate)) return flows
+
+    const controls = study.found.filter(({ control }) => control)
+    const verdict = ofKey.length > 0 ? this.#detective.open({ ...study.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] }) : study.verdict()
+    const note = !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined
+    const effect = { what: expansion.kind, sensitive: false, predicate }
+    return [{ subject: change, decisive: true, tell: () => tellEdit(facts, change, verdict(), effect, { why: predicate, fallback, spans, note }) }]
+  }
+
+  #expand(evaluator: Evaluator, { scope: { address }, key, kind, body }: Repeated): Expansion | undefined {
+    const scope = evaluator.scopeAt(address)
+    return scope && evaluator.run(() => expansionOf(body, evaluator.contextOf(scope, key, kind)))
+  }
+
+  #keysIn(evaluator: Evaluator, repeated: Repeated): Key[] | undefined {
+    const expansion = this.#expand(evaluator, repeated)
+    return expansion && keysOf(expansion)
+  }
+
+  #study(repeated: Repeated): Study | undefined {
+    return cached(this.#studies, repeated.scope.prefix + repeated.key, () => {
+      const expansion = this.#expand(this.#facts.after, repeated)
+      if (!expansion) return undefined
+      const keys = new Set(keysOf(expansion))
+      const oldKeys = new Set(repeated.oldKeys)
+      const found = knownSourcesOf(this.#facts, shapeOf(expansion.value))
+      const restores = (evaluator: Evaluator): boolean => {
+        const restored = this.#keysIn(evaluator, repeated)
+        return restored?.length === oldKeys.size && restored.every((key) => oldKeys.has(key))
+      }
+      const inquiry: Inquiry = { found, shrinkage: keysOf(expansion) ? oldKeys.size - keys.size : 0, restores }
+      const added = [...keys].filter((key) => !oldKeys.has(key))
+      return { expansion, keys, oldKeys, added, found, inquiry, verdict: once(() => this.#detective.open(inquiry)) }
+    })
+  }
+}

@@ -1,0 +1,113 @@
+import { cached } from '../collections'
+import { rangeOf } from '../hcl/source'
+import { ACTIONS, countActions, type Action, type Cause, type Change, type PlanResult } from '../plan/result'
+import type { InstanceChange } from '../plan/types'
+import type { Step } from '../step'
+import { plural } from '../words'
+import { Chains, type Link } from './chains'
+import type { Facts } from './facts'
+import { Investigation, type Dossier } from './investigation'
+import { arrivalStep } from './lifecycle'
+import { spanKey, type Draft, type Origin, type Reason, type Subject } from './reason'
+import { terraformReason } from './terraform-reasons'
+import { planWarnings } from './warnings'
+
+/** A change lists up to `MAX_ROOTS` roots, and tells the chains of this many. */
+const MAX_CHAINS = 8
+
+export type Explanation = Pick<PlanResult, 'changes' | 'outputs' | 'moves' | 'causes' | 'steps' | 'warnings'>
+
+/** Traces every planned change to its origins. */
+export class Explainer {
+  readonly facts: Facts
+  readonly #investigation: Investigation
+  readonly #chains: Chains
+  readonly #steps: Step[] = []
+  readonly #stepIndexes = new Map<string, number>()
+  readonly #told = new Map<Reason, number[]>()
+  readonly #origins = new Map<string, { origin: Origin; index: number; firstStep: number | undefined }>()
+
+  constructor(facts: Facts) {
+    this.facts = facts
+    this.#investigation = new Investigation(facts)
+    this.#chains = new Chains(this.#investigation.dossiers)
+  }
+
+  explain(): Explanation {
+    const { facts } = this
+    const { dossiers, outputs, mismatched } = this.#investigation
+    const changes = Array.from(dossiers, ([change, dossier]) => this.#change(change, dossier, change))
+    const changedOutputs = Array.from(outputs, ([subject, dossier]) => this.#change(subject, dossier))
+    const moves = facts.plan.changes.flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || []).map((draft) => this.#finish(draft))
+    const causes = this.#causes(changes, changedOutputs)
+    return { changes, outputs: changedOutputs, moves, causes, steps: this.#steps, warnings: planWarnings(facts, mismatched) }
+  }
+
+  /** The roots and steps behind something that is not itself a planned change, such as an unknown `count`. */
+  trace(reasons: Reason[]): { roots: string[]; steps: Step[] } {
+    const links = this.#chains.of(reasons)
+    const indexes = links.slice(0, MAX_CHAINS).flatMap((link) => this.#stepsOn(link))
+    const steps = [...new Set(indexes.toReversed())].toReversed().flatMap((index) => this.#steps[index] ?? [])
+    return { roots: [...new Set(links.map(({ root }) => root))], steps }
+  }
+
+  #change({ address, block, action }: Subject, { reasons, rows }: Dossier, instance?: InstanceChange): Change {
+    const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
+    const arrival = instance && arrivalStep(this.facts, instance)
+    const chains = links.slice(0, MAX_CHAINS).map((link) => {
+      const steps = this.#stepsOn(link)
+      const { origin, root } = link
+      const known = cached(this.#origins, origin.key, () => ({ origin, index: this.#origins.size, firstStep: steps[0] }))
+      // One edit is told in one way, whichever of its effects came to light first.
+      const [first, told] = [steps[0], known.firstStep].map((index) => this.#steps[index ?? -1])
+      if (known.firstStep !== undefined && !first?.action && !told?.action && first?.address === told?.address) steps[0] = known.firstStep
+      if (arrival) steps.splice(-1, 0, this.#intern(arrival))
+      return { cause: known.index, root, steps }
+    })
+    return {
+      address,
+      block,
+      action: action as Action,
+      deposed: instance?.deposed,
+      reason: instance && terraformReason(instance),
+      knockOn: links.every(({ length }) => length > 1),
+      uncertain: chains.some(({ steps }) => steps.some((index) => this.#steps[index]?.uncertain)),
+      roots: [...new Set(links.map(({ root }) => root))],
+      chains,
+      attributes: rows(),
+    }
+  }
+
+  #stepsOn(link: Link): number[] {
+    return this.#chains.reasonsOn(link).flatMap((reason) => {
+      if (typeof reason === 'number') return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
+      return cached(this.#told, reason, () => this.#chains.tell(reason).steps.map((draft) => this.#intern(draft)))
+    })
+  }
+
+  #intern(draft: Draft): number {
+    const key = [draft.address, draft.summary, draft.note, ...draft.spans.map(spanKey)].join('\n')
+    return cached(this.#stepIndexes, key, () => this.#steps.push(this.#finish(draft)) - 1)
+  }
+
+  #finish({ address, summary, spans, ...rest }: Draft): Step {
+    return { ...this.facts.analysis.step(address, summary, spans), ...rest }
+  }
+
+  /** Sorts the causes, most destructive first, and renumbers the chains to match. */
+  #causes(changes: Change[], outputs: Change[]): Cause[] {
+    const members = Array.from(this.#origins.values(), (): number[] => [])
+    const byHarm = [...changes.entries()].sort(([, a], [, b]) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
+    for (const [index, { chains }] of byHarm) for (const cause of new Set(chains.map((chain) => chain.cause))) members[cause]?.push(index)
+    const causes = Array.from(this.#origins.values(), ({ origin: { kind, title, span, before, after, uncertain = false }, index }): Cause => {
+      const own = members[index] ?? []
+      const counts = countActions(own.flatMap((member) => changes[member] ?? []))
+      return { kind, title, range: span && rangeOf(span), before, after, uncertain, counts, changes: own }
+    })
+    const harm = ({ counts }: Cause): number[] => [counts.delete + counts.replace, ...ACTIONS.map((action) => counts[action])]
+    const sorted = causes.toSorted((a, b) => harm(b).map((count, index) => count - (harm(a)[index] ?? 0)).find(Boolean) ?? 0)
+    const places = new Map(sorted.map((cause, place) => [cause, place]))
+    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains)) chain.cause = places.get(causes[chain.cause] as Cause) ?? 0
+    return sorted
+  }
+}

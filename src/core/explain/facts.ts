@@ -1,0 +1,118 @@
+import type { Analysis } from '../analysis/analysis'
+import { cached, groupBy, once } from '../collections'
+import type { Resource } from '../config/types'
+import type { Span } from '../hcl/source'
+import { marksAny, maskAt, sameJson, valueAt, type Path } from '../plan/json'
+import type { Instance, InstanceChange, Plan } from '../plan/types'
+import { argumentValue } from '../trace/body'
+import { Evaluator, type Supposition } from '../trace/evaluator'
+import { instanceContext } from '../trace/expansion'
+import type { Scope } from '../trace/scope'
+import type { Source } from '../trace/trace'
+import type { Scalar, Value } from '../trace/value'
+import { blockInModule, PlanWorld } from '../trace/worlds'
+import { isEmpty } from './differences'
+
+const MAX_SUPPOSITIONS = 200
+
+/** A plan beside its source, indexed for the questions that blame asks. */
+export class Facts {
+  readonly analysis: Analysis
+  readonly plan: Plan
+  /** Over the values that the plan leaves. */
+  readonly after: Evaluator
+  /** Everything but no-ops. */
+  readonly pending: InstanceChange[]
+  readonly #changes: Map<string, InstanceChange>
+  readonly #drift: Map<string, InstanceChange>
+  readonly #siblings: Map<string, InstanceChange[]>
+  readonly #beforeWorld: () => PlanWorld
+  readonly #supposing = new Map<Span, Map<Scalar, Evaluator>>()
+  readonly before: () => Evaluator
+
+  constructor(analysis: Analysis, plan: Plan) {
+    const { inputs, options } = analysis
+    this.analysis = analysis
+    this.plan = plan
+    this.after = this.#evaluator(new PlanWorld(plan, 'after', inputs, options.workspace))
+    this.#beforeWorld = once(() => new PlanWorld(plan, 'before', inputs, options.workspace))
+    this.before = once(() => this.#evaluator(this.#beforeWorld()))
+    this.pending = plan.changes.filter(({ action }) => action !== 'no-op')
+    const current = plan.changes.filter(({ deposed }) => !deposed)
+    this.#changes = new Map(current.map((change) => [change.address, change]))
+    this.#drift = new Map(plan.drift.map((change) => [change.address, change]))
+    this.#siblings = groupBy(current, blockInModule)
+  }
+
+  #evaluator(world: PlanWorld, supposition?: Supposition): Evaluator {
+    return new Evaluator(this.analysis.configuration, this.analysis.source, world, supposition)
+  }
+
+  /** Evaluates the state before the plan as if one literal had another value. */
+  supposing(literal: Span, value: Scalar): Evaluator | undefined {
+    if (!this.#supposing.has(literal) && this.#supposing.size >= MAX_SUPPOSITIONS) return undefined
+    const byValue = cached(this.#supposing, literal, () => new Map<Scalar, Evaluator>())
+    return cached(byValue, value, () => this.#evaluator(this.#beforeWorld(), { literal, value }))
+  }
+
+  changeAt(address: string): InstanceChange | undefined {
+    return this.#changes.get(address)
+  }
+
+  driftAt(address: string): InstanceChange | undefined {
+    return this.#drift.get(address)
+  }
+
+  /** Every instance of one block in one module instance. */
+  instancesAt(address: string): InstanceChange[] {
+    return this.#siblings.get(address) ?? []
+  }
+
+  declarationOf({ module, key }: Instance, evaluator: Evaluator = this.after): { scope: Scope; resource: Resource } | undefined {
+    const scope = evaluator.scopeAt(module)
+    const resource = scope?.module.definition?.resources.get(key)
+    return scope && resource && { scope, resource }
+  }
+
+  /** The value that the source gives one argument of one instance. */
+  argument(instance: Instance, name: string, evaluator: Evaluator = this.after): Value | undefined {
+    const { scope, resource } = this.declarationOf(instance, evaluator) ?? {}
+    if (!scope || !resource) return undefined
+    return evaluator.run(() => argumentValue(resource.body, name, instanceContext(evaluator, scope, resource, instance.index)))
+  }
+
+  /** The planned changes that make a source differ or be unknown. */
+  changesBehind(source: Source): InstanceChange[] {
+    if (source.kind === 'instances') return this.instancesAt(source.address).filter(({ action }) => action === 'create' || action === 'delete' || action === 'forget')
+    const change = source.kind === 'attribute' ? this.changeAt(source.instance) : undefined
+    if (source.kind !== 'attribute' || !change || change.action === 'no-op') return []
+    return source.unknown || (change.action !== 'read' && differsAt(change, source.path, source.value === undefined)) ? [change] : []
+  }
+
+  /** Whether something outside Terraform changed this attribute since the last apply. */
+  drifted(source: Source): boolean {
+    const drift = source.kind === 'attribute' && this.driftAt(source.instance)
+    return Boolean(drift && differsAt(drift, source.path, source.value === undefined))
+  }
+
+  isSensitive(source: Source): boolean {
+    const { secrets } = this.analysis
+    if ('value' in source && typeof source.value === 'string' && secrets.taints(source.value)) return true
+    if (source.kind === 'literal') return secrets.hides(source.span)
+    if (source.kind === 'input') return this.plan.sensitiveVariables.includes(source.owner.address.slice('var.'.length))
+    if (source.kind !== 'attribute' || source.value === undefined) return false
+    const mask = this.changeAt(source.instance)?.afterSensitive ?? this.plan.priorState.get(source.instance)?.sensitive
+    // terraform_data copies its input to its output without the mark.
+    const copied = source.path[0] === 'output' ? ['input', ...source.path.slice(1)] : source.path
+    return marksAny(maskAt(mask, source.path)) || marksAny(maskAt(mask, copied))
+  }
+}
+
+/** `onlyKeys` compares which elements a collection has, and not what they hold. */
+function differsAt({ before, after, afterUnknown }: InstanceChange, path: Path, onlyKeys: boolean): boolean {
+  const [was, is] = [valueAt(before, path), valueAt(after, path)]
+  if (isEmpty(was) && isEmpty(is) && (was === null || is === null)) return false
+  if (!onlyKeys) return !sameJson(was, is)
+  const keys = new Set([...Object.keys(is ?? {}), ...Object.keys(maskAt(afterUnknown, path) ?? {})])
+  return Object.keys(was ?? {}).length !== keys.size || Object.keys(was ?? {}).some((key) => !keys.has(key))
+}

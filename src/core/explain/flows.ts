@@ -1,0 +1,95 @@
+import { uniqueBy } from '../collections'
+import { blockAddressOf } from '../config/address'
+import type { Span } from '../hcl/source'
+import type { InstanceChange } from '../plan/types'
+import { argumentNamesOf } from '../trace/body'
+import { hopsIn, sourcesOf, type Found } from '../trace/sources'
+import { allOf, type Trace } from '../trace/trace'
+import { traceOf } from '../trace/value'
+import { sourceKey } from './alibis'
+import type { Facts } from './facts'
+import { passageOf, spanKey, subjectStep, type Draft, type Origin, type Reason, type Subject } from './reason'
+import { showPath } from './show'
+
+/** No change is traced to more than this many others through one attribute. */
+export const MAX_ROOTS = 64
+
+/** The sources of a known value, looking through data sources that were read during the plan to their arguments. */
+export function knownSourcesOf(facts: Facts, trace: Trace): Found[] {
+  const seen = new Set<object>()
+  const found = sourcesOf(trace, true, undefined, seen)
+  const opened = new Set<string>()
+  for (const { source, hops, control } of found) {
+    const instance = source.kind === 'attribute' && !opened.has(source.instance) ? facts.plan.priorState.get(source.instance) : undefined
+    const resource = instance?.key.startsWith('data.') ? facts.declarationOf(instance)?.resource : undefined
+    if (!instance || !resource) continue
+    opened.add(instance.address)
+    const values = argumentNamesOf(resource.body).flatMap((name) => facts.argument(instance, name) ?? [])
+    for (const inner of sourcesOf(allOf(values.map(traceOf)), true, hops, seen)) found.push({ ...inner, control: control ?? inner.control })
+  }
+  return found
+}
+
+export function isUnknownSource({ source }: Found): boolean {
+  return (source.kind === 'attribute' && source.unknown) || (source.kind === 'impure' && source.name !== 'plantimestamp')
+}
+
+/** How a flow into the subject is worded. */
+export interface Arrival {
+  why(): string
+  fallback: Span
+  spans?: Span[]
+  /** `upstream` is missing for a function such as `timestamp()`. */
+  note?(upstream: InstanceChange | undefined): string | undefined
+  uncertain?: boolean
+}
+
+/** A reason for each source that a planned change, drift or an impure function makes differ. */
+export function flowReasons(facts: Facts, subject: Subject, found: Found[], arrival: Arrival, common: Pick<Reason, 'path' | 'decisive'>): Reason[] {
+  const { fallback, spans = [] } = arrival
+  const stepsFrom = ({ hops }: Found, block: string, note: string | undefined, own: Span[] = []): Draft[] => {
+    const { steps, ownSpans, edge } = passageOf(hopsIn(hops), block, subject)
+    const cited = [...own, ...ownSpans, ...spans]
+    return [...steps, subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain: arrival.uncertain })]
+  }
+  const fromOrigin = (each: Found, origin: Origin, first: Draft & { block: string }): Reason => {
+    const { block, ...step } = first
+    const note = (): string | undefined => arrival.note?.(undefined)
+    const steps = (): Draft[] => (block === subject.block ? stepsFrom(each, block, `${step.summary}.`, step.spans) : [step, ...stepsFrom(each, block, note())])
+    return { subject, ...common, tell: () => ({ origin, steps: steps() }) }
+  }
+
+  const reasonsOf = (each: Found): Reason[] => {
+    const { source } = each
+    if (source.kind === 'impure') {
+      const title = `${source.name}() changes on every run`
+      const { address, block } = source.owner
+      const summary = block === subject.block ? `${source.name}() gives a new value on every run` : `${address} uses ${source.name}(), which gives a new value on every run`
+      return [fromOrigin(each, { key: spanKey(source.span), kind: 'every-run', title, span: source.span }, { address, block, summary, spans: [source.span] })]
+    }
+    const path = source.kind === 'attribute' ? source.path : undefined
+    const changes = facts.changesBehind(source)
+    if (changes.length === 0 && path && facts.drifted(source)) {
+      const address = sourceKey(source)
+      const block = blockAddressOf(address)
+      const span = facts.analysis.graph.byAddress.get(block)?.declaration?.header
+      const summary = `${showPath(path)} of ${address} was changed outside Terraform`
+      return [fromOrigin(each, driftOrigin(address, span), { address, block, summary, spans: span ? [span] : [] })]
+    }
+    return changes.slice(0, MAX_ROOTS).map((change): Reason => {
+      const origin = path?.length ? `It comes from ${showPath(path)} of ${change.key}.` : `It comes from ${change.key}.`
+      const note = (): string => [origin, arrival.note?.(change)].filter(Boolean).join(' ')
+      return { subject, ...common, upstream: { change, path }, tell: () => ({ steps: stepsFrom(each, change.block, note()) }) }
+    })
+  }
+
+  const reasons: Reason[] = []
+  for (const each of uniqueBy(found, ({ source }) => sourceKey(source) + (source.kind === 'attribute' ? source.path.join() : ''))) {
+    if (reasons.length < MAX_ROOTS) reasons.push(...reasonsOf(each))
+  }
+  return reasons
+}
+
+export function driftOrigin(address: string, span: Span | undefined): Origin {
+  return { key: `drift ${address}`, kind: 'drift', title: `${address} was changed outside Terraform`, span }
+}

@@ -1,0 +1,113 @@
+import { attributeOf } from '../hcl/ast'
+import type { Span } from '../hcl/source'
+import type { AttributeChange } from '../plan/result'
+import type { InstanceChange, ValueChange } from '../plan/types'
+import type { Evaluator } from '../trace/evaluator'
+import { outputValue } from '../trace/named'
+import type { Value } from '../trace/value'
+import { argumentReasons, type Investigators } from './arguments'
+import { examine } from './attributes'
+import { Deferrals } from './deferrals'
+import { differencesIn, wholeOf } from './differences'
+import { creationReasons, deletionReasons } from './existence'
+import { Expansions } from './expansions'
+import type { Facts } from './facts'
+import { replacementReasons, sensitivityReasons } from './lifecycle'
+import { directReason, spanKey, subjectStep, type Reason, type Subject } from './reason'
+import { Detective } from './suspects'
+
+export interface Dossier {
+  /** At least one is decisive. */
+  reasons: Reason[]
+  rows(): AttributeChange[]
+}
+
+const NO_ROWS = (): AttributeChange[] => []
+
+/** Gathers the immediate reasons for every change in a plan. */
+export class Investigation {
+  readonly dossiers = new Map<InstanceChange, Dossier>()
+  readonly outputs = new Map<Subject, Dossier>()
+  /** Changes whose planned values are not those that the source gives. */
+  readonly mismatched: string[] = []
+  readonly #team: Investigators
+  readonly #deferrals: Deferrals
+  readonly #isFirstApply: boolean
+
+  constructor(facts: Facts) {
+    const detective = new Detective(facts)
+    this.#team = { facts, detective, expansions: new Expansions(facts, detective) }
+    this.#deferrals = new Deferrals(facts)
+    this.#isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
+    for (const change of facts.pending) {
+      const { reasons, rows } = this.#investigate(change)
+      this.dossiers.set(change, { reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)], rows })
+    }
+    for (const [name, change] of facts.plan.outputs) {
+      const subject = { address: `output.${name}`, block: `output.${name}`, action: change.action }
+      if (change.action !== 'no-op') this.outputs.set(subject, this.#investigateOutput(subject, name, change))
+    }
+  }
+
+  #investigate(change: InstanceChange): Dossier {
+    const team = this.#team
+    const { action, reason } = change
+    if (action === 'create') return { reasons: creationReasons(team, change, this.#isFirstApply), rows: NO_ROWS }
+    if (action === 'delete' || action === 'forget') return { reasons: deletionReasons(team, change), rows: NO_ROWS }
+    const { scope, resource } = team.facts.declarationOf(change) ?? {}
+    if (!scope || !resource) return { reasons: [], rows: NO_ROWS }
+    if (reason === 'read_because_dependency_pending') return { reasons: this.#deferrals.reasons(change), rows: NO_ROWS }
+    if (reason === 'read_because_check_nested') {
+      const span = resource.check?.header ?? resource.header
+      const origin = { key: spanKey(span), kind: 'check' as const, title: `check.${resource.check?.name} runs again after every apply`, span }
+      return { reasons: [directReason(change, origin, 'a check block reads it again to verify the result')], rows: NO_ROWS }
+    }
+
+    const { reasons, rows, mismatched } = argumentReasons(team, change, resource)
+    if (mismatched) this.mismatched.push(change.address)
+    if (action === 'replace') return { reasons: [...replacementReasons(team.facts, change, scope, resource), ...reasons], rows }
+    if (reasons.length > 0) return { reasons, rows }
+    // Before Terraform 1.2 a plan gives no reason for a read.
+    return { reasons: action === 'update' ? sensitivityReasons(change, resource) : reason ? [] : this.#deferrals.reasons(change), rows }
+  }
+
+  /** When values lead nowhere: whatever else differs, then every changed resource that the block uses, then nothing. */
+  #guesses(change: InstanceChange, others: Reason[]): Reason[] {
+    const { facts } = this.#team
+    const asGuess = (reason: Reason): Reason => ({
+      ...reason,
+      decisive: true,
+      tell() {
+        const { origin, steps } = reason.tell()
+        return { origin, steps: steps.map((step, index) => (index === steps.length - 1 ? { ...step, uncertain: true } : step)) }
+      },
+    })
+    if (others.length > 0) return others.map(asGuess)
+
+    const node = facts.analysis.graph.byAddress.get(change.block)
+    const guesses = (node ? this.#deferrals.changesUsedBy(node, change) : []).map(({ upstream, span }): Reason => {
+      const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], { uncertain: true, edge: { from: change.block, to: upstream.block } })
+      return { subject: change, decisive: true, upstream: { change: upstream }, tell: () => ({ steps: [step] }) }
+    })
+    return guesses.length > 0 ? guesses : [unexplained(change, node?.declaration?.header)]
+  }
+
+  #investigateOutput(subject: Subject, name: string, change: ValueChange): Dossier {
+    const { facts, detective } = this.#team
+    const output = facts.analysis.configuration.root.definition.outputs.get(name)
+    const span = output && (attributeOf(output.body, 'value')?.nameSpan ?? output.header)
+    if (!span || change.action !== 'update') {
+      const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'
+      return { reasons: [directReason(subject, { key: subject.address, kind: 'edit', title: `${subject.address}: ${why}`, span }, why)], rows: NO_ROWS }
+    }
+    const evaluate = (evaluator: Evaluator): Value => evaluator.run(() => outputValue(evaluator, evaluator.root, name))
+    const examined = differencesIn(wholeOf(change, evaluate(facts.after)), true).map((difference) => examine(facts, detective, { subject, difference, decisive: true, span, evaluate }))
+    const reasons = examined.flatMap((each) => each.reasons)
+    return { reasons: reasons.length > 0 ? reasons : [unexplained(subject, span)], rows: () => examined.map((each) => ({ ...each.row(), forcesReplacement: false })) }
+  }
+}
+
+export function unexplained(subject: Subject, span: Span | undefined): Reason {
+  const note = span ? 'The provider may have asked for it by itself.' : 'Its block is not in the source that Whyform can see.'
+  return directReason(subject, { key: 'unexplained', kind: 'unexplained', title: 'No cause found', uncertain: true }, 'Whyform found no cause', note, span ? [span] : [])
+}

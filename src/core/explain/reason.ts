@@ -1,0 +1,115 @@
+import { uniqueBy } from '../collections'
+import type { Span } from '../hcl/source'
+import type { Path } from '../plan/json'
+import type { Action, CauseKind } from '../plan/result'
+import type { InstanceChange } from '../plan/types'
+import type { Step } from '../step'
+import type { Hop, Owner } from '../trace/trace'
+import type { Shown } from './show'
+
+/** A step whose source lines are not yet quoted, because more secrets may still come to light. */
+export type Draft = Omit<Step, 'ranges' | 'snippets'> & { spans: Span[] }
+
+/** Where a chain begins. Changes whose origins have the same key share a cause. */
+export interface Origin extends Shown {
+  key: string
+  kind: CauseKind
+  title: string
+  span?: Span | undefined
+  uncertain?: boolean
+}
+
+/** What is being explained: a resource instance, an output, or a block's `count`. */
+export interface Subject {
+  address: string
+  block: string
+  action: Action | 'no-op' | undefined
+}
+
+export interface Telling {
+  /** Present exactly when the reason has no upstream change. */
+  origin?: Origin
+  /** From the origin or the upstream change to the subject, whose own step is last. */
+  steps: Draft[]
+}
+
+/** One thing that makes a subject change. */
+export interface Reason {
+  subject: Subject
+  /** The attribute that it changes. */
+  path?: Path
+  /** Enough by itself for the subject's action, unlike a tag that changes alongside a replacement. */
+  decisive: boolean
+  upstream?: { change: InstanceChange; path?: Path }
+  /** Called once all reasons are gathered, since one edit is recognised by all that it explains. */
+  tell(): Telling
+}
+
+const PREDICATES: Record<Action, string> = {
+  create: 'is created',
+  update: 'is updated',
+  replace: 'is replaced',
+  delete: 'is destroyed',
+  read: 'is read during apply',
+  forget: 'is forgotten, but not destroyed',
+}
+
+export function spanKey({ file, start }: Span): string {
+  return `${file.name}:${start}`
+}
+
+/** A collection is cited by its opening line, as its other lines may be innocent. */
+export function firstLineOf(span: Span): Span {
+  const { file, start, end } = span
+  return { file, start, end: Math.min(end, file.line(file.lineAt(start)).end) }
+}
+
+/** The subject's own step: `ADDRESS is replaced: why`. */
+export function subjectStep({ address, action }: Subject, why: string, spans: Span[], more: Partial<Draft> = {}): Draft {
+  const planned = action === 'no-op' ? undefined : action
+  const summary = planned ? `${address} ${PREDICATES[planned]}: ${why}` : `${address}: ${why}`
+  return { address, summary, spans: uniqueBy(spans, spanKey), action: planned, ...more }
+}
+
+/** A reason that needs no search: the origin and the subject make one step. */
+export function directReason(subject: Subject, origin: Origin, why: string, note?: string, spans: Span[] = origin.span ? [origin.span] : []): Reason {
+  return { subject, decisive: true, tell: () => ({ origin, steps: [subjectStep(subject, why, spans, { note, uncertain: origin.uncertain })] }) }
+}
+
+function describePassage({ address, kind }: Owner): string {
+  const split = (word: string): [string, string] => {
+    const at = address.lastIndexOf(`${word}.`)
+    return [address.slice(0, Math.max(0, at - 1)), address.slice(at + word.length + 1)]
+  }
+  if (kind === 'variable') return `It is passed into ${split('var').join(' as ')}`
+  if (kind === 'output') return split('output').join(' returns it as ')
+  if (kind === 'module') return `It decides the instances of ${address}`
+  if (kind === 'data') return `${address} is read with it`
+  return kind === 'provider' ? `${address} is configured with it` : `It passes through ${address}`
+}
+
+export interface Passage {
+  steps: Draft[]
+  /** The references that are written in the subject itself. */
+  ownSpans: Span[]
+  /** The subject's edge to where the value came from last. */
+  edge: Step['edge']
+}
+
+/** One step for each local, variable and output that a value passes on its way from the block `from` to `subject`. */
+export function passageOf(hops: Hop[], from: string, subject: Subject): Passage {
+  const steps: Draft[] = []
+  let previous = from
+  let last: Hop | undefined
+  let ownFrom = hops.length
+  while (hops[ownFrom - 1]?.owner.block === subject.block) ownFrom--
+  for (const hop of hops.slice(0, ownFrom)) {
+    const { owner, span } = hop
+    if (owner.block === last?.owner.block) steps.at(-1)?.spans.push(span)
+    else steps.push({ address: owner.address, summary: describePassage(owner), spans: [span], edge: previous === owner.block ? undefined : { from: owner.block, to: previous } })
+    previous = owner.block
+    last = hop
+  }
+  const edge = previous === subject.block ? undefined : { from: subject.block, to: previous }
+  return { steps, ownSpans: hops.slice(ownFrom).map(({ span }) => span).toReversed(), edge }
+}

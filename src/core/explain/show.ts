@@ -1,0 +1,41 @@
+import { keySuffix } from '../config/address'
+import type { Json, Path } from '../plan/json'
+import { MASK, type Secrets } from '../secrets/secrets'
+
+const MAX_SHOWN = 72
+const CONTEXT = 16
+
+export function showPath(path: Path): string {
+  const stepOf = (key: string | number, index: number): string => (typeof key === 'string' && /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(key) ? (index ? `.${key}` : key) : keySuffix(key))
+  return path.map(stepOf).join('') || 'its value'
+}
+
+function hclOf(json: Json, secrets: Secrets): string {
+  if (typeof json === 'string') return secrets.taints(json) ? MASK : JSON.stringify(json)
+  if (typeof json !== 'object' || json === null) return secrets.taints(String(json)) && typeof json === 'number' ? MASK : String(json)
+  if (Array.isArray(json)) return `[${json.map((item) => hclOf(item, secrets)).join(', ')}]`
+  const entries = Object.entries(json).filter(([, entry]) => entry !== null)
+  return entries.length === 0 ? '{}' : `{ ${entries.map(([key, entry]) => `${secrets.mask(key)} = ${hclOf(entry, secrets)}`).join(', ')} }`
+}
+
+export interface Shown {
+  before?: string
+  after?: string
+}
+
+/** Two values as HCL text. Long ones are cut down to the stretch in which they first differ. */
+export function showPair(before: Json | undefined, after: Json | undefined, sensitive: boolean, secrets: Secrets): Shown {
+  const [was, is] = [before, after].map((json) => (json == null ? undefined : sensitive ? MASK : hclOf(json, secrets)))
+  let shared = 0
+  while (was && is && shared < was.length && was[shared] === is[shared]) shared++
+  const from = shared > MAX_SHOWN - CONTEXT ? shared - CONTEXT : 0
+  const cut = (text: string | undefined): string | undefined => text && `${from ? '…' : ''}${text.slice(from, from + MAX_SHOWN)}${text.length > from + MAX_SHOWN ? '…' : ''}`
+  return { before: cut(was), after: cut(is) }
+}
+
+/** `is added`, `changes from 1 to 2`, … */
+export function showTransition({ before, after }: Shown): string {
+  if (before === undefined) return after === undefined || after === MASK ? 'is added' : `is added, as ${after}`
+  if (after === undefined) return 'is removed'
+  return before === after ? 'changes' : `changes from ${before} to ${after}`
+}

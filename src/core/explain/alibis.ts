@@ -25,7 +25,10 @@ export function innocentSources(facts: Facts): Set<string> {
       return
     }
     const children = value.type === 'map' ? entriesOf(value) : [...itemsOf(value).entries()]
-    const keepsShape = children.length > 0 && children.length === Object.keys(before ?? {}).length && children.every(([key]) => childOf(before, key) !== undefined)
+    const keepsShape =
+      children.length > 0 &&
+      children.length === Object.keys(before ?? {}).length &&
+      children.every(([key]) => childOf(before, key) !== undefined)
     if (keepsShape) unchanged.push(shapeOf(value))
     for (const [key, child] of children) collect(child, childOf(before, key), maskAt(unknown, [key]))
   }
@@ -48,6 +51,8 @@ export function innocentSources(facts: Facts): Set<string> {
     return expansion ? [shapeOf(expansion.value)] : []
   })
   // A switch that lets existing instances exist was on before, too.
-  const switches = sourcesOf({ kind: 'all', parts: counts }, true).filter(({ source, control }) => !control || ('value' in source && source.value === true))
+  const switches = sourcesOf({ kind: 'all', parts: counts }, true).filter(
+    ({ source, control }) => !control || ('value' in source && source.value === true),
+  )
   return new Set([...innocent, ...switches].flatMap(({ source }) => (source.kind === 'attribute' ? [] : sourceKey(source))))
 }

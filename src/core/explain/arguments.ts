@@ -77,33 +77,45 @@ function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, stric
     const differences = differencesIn({ ...part, value: span || inherited ? lead.evaluate(facts.after) : undefined }, strict)
     const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
     const isEcho = ({ path: [, key] }: Difference): boolean =>
-      ownTags !== undefined && (key === undefined || [change.before, change.after].some((json) => childOf(childOf(json, ownTags), key) !== undefined))
-    const isInherited = ({ kind, value, after }: Difference): boolean => ownTags !== undefined || kind === 'unknown' || agreesWith(value, after)
+      ownTags !== undefined &&
+      (key === undefined || [change.before, change.after].some((json) => childOf(childOf(json, ownTags), key) !== undefined))
+    const isInherited = ({ kind, value, after }: Difference): boolean =>
+      ownTags !== undefined || kind === 'unknown' || agreesWith(value, after)
     return differences
       .filter((difference) => !isEcho(difference))
-      .map((difference) => (!inherited || isInherited(difference) ? { ...lead, difference } : { ...own, difference: { ...difference, value: undefined } }))
+      .map((difference) =>
+        !inherited || isInherited(difference) ? { ...lead, difference } : { ...own, difference: { ...difference, value: undefined } },
+      )
   })
 }
 
 /** The reasons that lie in a resource's arguments, for an update, a replacement or a deferred read. */
-export function argumentReasons({ facts, detective, expansions }: Investigators, change: InstanceChange, resource: Resource): ArgumentReasons {
+export function argumentReasons(
+  { facts, detective, expansions }: Investigators,
+  change: InstanceChange,
+  resource: Resource,
+): ArgumentReasons {
   const ignored = ignoredPathsOf(resource)
   const forces = ({ path }: Difference): boolean =>
-    change.replacePaths.some((forcing) => overlaps(forcing, path)) && !ignored.some((each) => each.length <= path.length && overlaps(each, path))
+    change.replacePaths.some((forcing) => overlaps(forcing, path)) &&
+    !ignored.some((each) => each.length <= path.length && overlaps(each, path))
   const isDecisive = (difference: Difference): boolean => change.action !== 'replace' || forces(difference)
 
   let leads = leadsOf(facts, change, resource, false)
   const isTelling = ({ difference }: Lead): boolean => isDecisive(difference) && isSet(difference)
-  if (!leads.some(isTelling) && (change.action === 'update' || change.replacePaths.length > 0)) leads = leadsOf(facts, change, resource, true)
+  if (!leads.some(isTelling) && (change.action === 'update' || change.replacePaths.length > 0))
+    leads = leadsOf(facts, change, resource, true)
   // What the source does not set and the provider fills in is an effect, unless there is nothing else.
   const hasCause = leads.some(isTelling)
   const isEffect = ({ difference: each }: Lead): boolean =>
-    !each.value && (each.kind === 'unknown' || (change.action === 'replace' && !forces(each)) || (hasCause && !forces(each) && !isEmpty(each.after)))
+    !each.value &&
+    (each.kind === 'unknown' || (change.action === 'replace' && !forces(each)) || (hasCause && !forces(each) && !isEmpty(each.after)))
 
   const shiftOf = ({ path, after, kind }: Difference): Case['shift'] => {
     const [name = ''] = path
     const verdict = kind === 'changed' && typeof change.index === 'number' && after ? expansions.changeOfCount(change) : undefined
-    const isFormerOwner = (other: InstanceChange): boolean => other !== change && sameJson(childOf(other.before, name), childOf(change.after, name))
+    const isFormerOwner = (other: InstanceChange): boolean =>
+      other !== change && sameJson(childOf(other.before, name), childOf(change.after, name))
     const siblings = verdict ? facts.instancesAt(blockInModule(change)) : []
     const near = Number(change.index)
     const from = siblings.slice(Math.max(0, near - MAX_SHIFT), near + MAX_SHIFT).find(isFormerOwner)
@@ -113,13 +125,17 @@ export function argumentReasons({ facts, detective, expansions }: Investigators,
     .filter((lead) => !isEffect(lead))
     .map((lead): [Difference, Examination] => {
       const { difference } = lead
-      return [difference, examine(facts, detective, { ...lead, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) })]
+      return [
+        difference,
+        examine(facts, detective, { ...lead, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) }),
+      ]
     })
     .filter(([difference, { reasons }]) => reasons.length > 0 || (forces(difference) && marksAny(difference.unknown)))
   return {
     reasons: examined.flatMap(([, { reasons }]) => reasons),
     mismatched: examined.some(([, { mismatched }]) => mismatched),
-    rows: () => examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),
+    rows: () =>
+      examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),
   }
 }
 

@@ -45,7 +45,10 @@ function traceToFollow({ kind, before }: Difference, value: Value): Trace {
 }
 
 function descend(value: Value | undefined, path: Path): Value | undefined {
-  return path.reduce((parent, key) => (!parent || isBlank(parent) ? parent : parent.type === 'set' ? itemsOf(parent)[Number(key)] : elementOf(parent, key)), value)
+  return path.reduce(
+    (parent, key) => (!parent || isBlank(parent) ? parent : parent.type === 'set' ? itemsOf(parent)[Number(key)] : elementOf(parent, key)),
+    value,
+  )
 }
 
 /** Providers normalise case, JSON and hashes, so only plain text that is quite different counts. */
@@ -61,7 +64,11 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
   const { subject, difference, decisive, span } = examined
   const { kind, path, before, after, value } = difference
   const { secrets } = facts.analysis
-  const found = !value ? [] : kind === 'unknown' ? sourcesOf(traceOf(value), false) : knownSourcesOf(facts, traceToFollow(difference, value))
+  const found = !value
+    ? []
+    : kind === 'unknown'
+      ? sourcesOf(traceOf(value), false)
+      : knownSourcesOf(facts, traceToFollow(difference, value))
   const parts = value && kind === 'added' ? sourcesOf(traceOf(value), false) : found.filter(({ control }) => !control)
   const isMarked = marksAny(difference.beforeSensitive) || marksAny(difference.afterSensitive)
   const sensitive = isMarked || parts.some(({ source }) => facts.isSensitive(source))
@@ -81,17 +88,29 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
 
   if (kind === 'unknown') {
     const note = (upstream: InstanceChange | undefined): string | undefined => describeUnknown(shown().before, upstream)
-    return findings(flowReasons(facts, subject, found.filter(isUnknownSource), { ...arrival, note, uncertain: value?.type === 'opaque' || undefined }, common))
+    return findings(
+      flowReasons(
+        facts,
+        subject,
+        found.filter(isUnknownSource),
+        { ...arrival, note, uncertain: value?.type === 'opaque' || undefined },
+        common,
+      ),
+    )
   }
 
-  const direct = (origin: Origin, note: string): Examination => findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
+  const direct = (origin: Origin, note: string): Examination =>
+    findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
   const header = facts.analysis.graph.byAddress.get(subject.block)?.declaration?.header
   if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), path)) {
     return direct(driftOrigin(subject.address, header), 'It was changed outside Terraform, and the plan puts it back.')
   }
   if (!value) {
     const title = `${what} is no longer set on ${subject.block}`
-    return direct({ key: `${spanKey(span)} ${what}`, kind: 'edit', title, span }, 'The source does not set it, so the provider’s default applies.')
+    return direct(
+      { key: `${spanKey(span)} ${what}`, kind: 'edit', title, span },
+      'The source does not set it, so the provider’s default applies.',
+    )
   }
 
   const again = (evaluator: Evaluator): Value | undefined => descend(examined.evaluate(evaluator), difference.valuePath)
@@ -110,13 +129,21 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
   const { shift } = examined
   const restores = (evaluator: Evaluator): boolean => {
     const restored = again(evaluator)
-    return kind === 'removed' && isSet(difference) ? agreesWith(restored && elementOf(restored, path.at(-1) ?? ''), before) : agreesWith(restored, before)
+    return kind === 'removed' && isSet(difference)
+      ? agreesWith(restored && elementOf(restored, path.at(-1) ?? ''), before)
+      : agreesWith(restored, before)
   }
   const suspects = found.filter(({ source }) => facts.changesBehind(source).length === 0)
   const verdict = shift?.verdict ?? detective.open({ found: suspects, before, after, restores })
-  const ending = shift && { way: parts[0], note: `This value belonged to ${shift.from}. Instances made with count are known only by their place in the list.` }
+  const ending = shift && {
+    way: parts[0],
+    note: `This value belonged to ${shift.from}. Instances made with count are known only by their place in the list.`,
+  }
   const cause = shift ? { what: 'count', sensitive, predicate: 'the elements of a list have moved' } : effect
-  return findings([...flows, { subject, ...common, tell: () => tellEdit(facts, subject, verdict(), cause, { why: why(), fallback: span, ...ending }) }])
+  return findings([
+    ...flows,
+    { subject, ...common, tell: () => tellEdit(facts, subject, verdict(), cause, { why: why(), fallback: span, ...ending }) },
+  ])
 }
 
 /** A copy of a secret is a secret, and so is each literal that went into one. */
@@ -138,5 +165,7 @@ function undoesDrift(drift: InstanceChange | undefined, change: InstanceChange |
 function describeUnknown(before: string | undefined, upstream: InstanceChange | undefined): string | undefined {
   if (before === undefined) return undefined
   const was = before === MASK ? '' : ` It was ${before}.`
-  return upstream?.action === 'read' || upstream?.action === 'update' ? `It is unknown, not different, and may well turn out the same.${was}` : was.trim() || undefined
+  return upstream?.action === 'read' || upstream?.action === 'update'
+    ? `It is unknown, not different, and may well turn out the same.${was}`
+    : was.trim() || undefined
 }

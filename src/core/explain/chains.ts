@@ -76,7 +76,10 @@ export class Chains {
     const entered = new Set<Reason>()
     const stack = [start]
     for (let reason = stack.at(-1); reason; reason = stack.at(-1)) {
-      const waiting = this.#links.has(reason) || entered.has(reason) ? [] : this.#behind(reason).filter((each) => !this.#links.has(each) && !entered.has(each))
+      const waiting =
+        this.#links.has(reason) || entered.has(reason)
+          ? []
+          : this.#behind(reason).filter((each) => !this.#links.has(each) && !entered.has(each))
       entered.add(reason)
       for (const each of waiting) stack.push(each)
       if (waiting.length > 0) continue

@@ -27,7 +27,10 @@ export class Deferrals {
   constructor(facts: Facts) {
     const { byAddress } = facts.analysis.graph
     this.#facts = facts
-    this.#pending = groupBy(facts.pending.filter(({ action, deposed }) => action !== 'read' && !deposed), ({ block }) => block)
+    this.#pending = groupBy(
+      facts.pending.filter(({ action, deposed }) => action !== 'read' && !deposed),
+      ({ block }) => block,
+    )
     this.#leadsToPending = once(() => downstreamOf([...this.#pending.keys()].flatMap((block) => byAddress.get(block) ?? [])))
   }
 
@@ -39,7 +42,8 @@ export class Deferrals {
     for (const watch of cached(this.#watches, data, () => watchesOf(data, { flavour: plan.flavour, version: plan.terraformVersion }))) {
       const reached = watch.deep ? this.#search(watch.target) : undefined
       for (const resource of reached?.resources ?? [watch.target]) {
-        const onward = (): Edge[] => (reached && resource !== watch.target ? pathTo(reached.arrivals, resource, (node) => node === watch.target) : [])
+        const onward = (): Edge[] =>
+          reached && resource !== watch.target ? pathTo(reached.arrivals, resource, (node) => node === watch.target) : []
         for (const change of this.#pendingFor(read, data, resource)) {
           if (reasons.size >= MAX_ROOTS) return [...reasons.values()]
           if (!reasons.has(change)) reasons.set(change, waitReason(read, data, watch, onward, change))
@@ -51,7 +55,8 @@ export class Deferrals {
 
   /** The pending changes whose values could reach a block's arguments, going by references alone. */
   changesUsedBy(node: GraphNode, user: InstanceChange): { upstream: InstanceChange; span: Span }[] {
-    const carriesValue = ({ from, kind }: Edge): boolean => (from === node || !isResource(from)) && (kind === 'reference' || kind === 'completion')
+    const carriesValue = ({ from, kind }: Edge): boolean =>
+      (from === node || !isResource(from)) && (kind === 'reference' || kind === 'completion')
     const arrivals = searchFrom(node.dependencies, carriesValue)
     const used = [...arrivals.keys()].flatMap((resource) => {
       const span = pathTo(arrivals, resource, (start) => start === node)[0]?.origins[0]?.span
@@ -88,7 +93,10 @@ export class Deferrals {
 function waitReason(read: InstanceChange, data: GraphNode, watch: Watch, onward: () => Edge[], change: InstanceChange): Reason {
   const tell = (): ReturnType<Reason['tell']> => {
     const { steps, why, spans, more } = tellWaiting(data, watch, onward(), change.address)
-    const isSibling = change.module !== '' && read.block.startsWith(change.block.slice(0, -change.key.length)) && !read.address.startsWith(`${change.module}.`)
+    const isSibling =
+      change.module !== '' &&
+      read.block.startsWith(change.block.slice(0, -change.key.length)) &&
+      !read.address.startsWith(`${change.module}.`)
     const note = isSibling ? `That change is in another instance of the module, but Terraform counts it. ${more.note}` : more.note
     return { steps: [...steps, subjectStep(read, why, spans, { ...more, note })] }
   }

@@ -64,11 +64,13 @@ export function isUnchanged({ before, after, unknown }: Part): boolean {
 export function differencesIn(part: Part, strict: boolean): Difference[] {
   const { before, after, unknown, value } = part
   if (unknown === true) return [{ ...part, kind: 'unknown' }]
-  if (isUnchanged(part) || (!strict && !marksAny(unknown) && isEmpty(before) && isEmpty(after) && (before == null || after == null))) return []
+  if (isUnchanged(part) || (!strict && !marksAny(unknown) && isEmpty(before) && isEmpty(after) && (before == null || after == null)))
+    return []
   // The keys of a sensitive collection are secret too.
   if (part.beforeSensitive === true || part.afterSensitive === true) return [{ ...part, kind: marksAny(unknown) ? 'unknown' : 'changed' }]
   // A provider may store a single block as an object, and JSON syntax may write one so.
-  if (isObject(after) && value?.type === 'list') return differencesIn({ ...part, value: elementOf(value, 0), valuePath: [...part.valuePath, 0] }, strict)
+  if (isObject(after) && value?.type === 'list')
+    return differencesIn({ ...part, value: elementOf(value, 0), valuePath: [...part.valuePath, 0] }, strict)
   if (Array.isArray(after) && value?.type === 'map') return differencesIn({ ...part, value: list([value], value.trace) }, strict)
 
   if (isObject(after) && (isObject(before) || before === null)) return keysIn(part).flatMap((key) => entryDifferences(part, key, strict))
@@ -89,7 +91,8 @@ function entryDifferences(parent: Part, key: string, strict: boolean): Differenc
 /** How many scalars two values share at the same places, less those in which they conflict. */
 function likeness(a: Json | undefined, b: Json | undefined): number {
   if (a == null || b == null) return 0
-  if (typeof a !== 'object' || typeof b !== 'object') return typeof a !== 'object' && typeof b !== 'object' && String(a) === String(b) ? 1 : -1
+  if (typeof a !== 'object' || typeof b !== 'object')
+    return typeof a !== 'object' && typeof b !== 'object' && String(a) === String(b) ? 1 : -1
   return Object.entries(a).reduce((sum, [key, child]) => sum + likeness(child, childOf(b, key)), 0)
 }
 
@@ -106,9 +109,12 @@ function mostAlike(candidates: Iterable<number>, near: number, scoreOf: (index: 
 function elementDifferences(parent: Part, before: Json[], after: Json[], strict: boolean): Difference[] {
   const { value, unknown } = parent
   const isKnown = (index: number): boolean => !marksAny(childOf(unknown, index))
-  const moved = (index: number): boolean => !(index < after.length && index < before.length && isKnown(index) && sameJson(before[index], after[index]))
+  const moved = (index: number): boolean =>
+    !(index < after.length && index < before.length && isKnown(index) && sameJson(before[index], after[index]))
   const leaving = groupBy([...before.keys()].filter(moved), (index) => JSON.stringify(before[index]))
-  const arriving = [...after.keys()].filter((index) => moved(index) && !(isKnown(index) && leaving.get(JSON.stringify(after[index]))?.shift() !== undefined))
+  const arriving = [...after.keys()].filter(
+    (index) => moved(index) && !(isKnown(index) && leaving.get(JSON.stringify(after[index]))?.shift() !== undefined),
+  )
   const gone = new Set([...leaving.values()].flat())
   if (arriving.length + gone.size === 0 || arriving.length * Math.max(before.length, after.length) > MAX_COMPARISONS) {
     return [{ ...parent, kind: marksAny(unknown) ? 'unknown' : 'changed' }]
@@ -122,13 +128,19 @@ function elementDifferences(parent: Part, before: Json[], after: Json[], strict:
     const itemIndex = mostAlike(unclaimed, index, (each) => likeness(written[each], after[index]) + agreesOnUnknown(items[each]))
     const oldIndex = mostAlike(gone, index, (each) => likeness(before[each], after[index]))
     // With more arrivals than departures, only a close likeness or the same place makes a pair.
-    const isPair = oldIndex !== undefined && (arriving.length - place <= gone.size || oldIndex === index || likeness(before[oldIndex], after[index]) > 0)
+    const isPair =
+      oldIndex !== undefined && (arriving.length - place <= gone.size || oldIndex === index || likeness(before[oldIndex], after[index]) > 0)
     if (isPair) gone.delete(oldIndex)
     if (itemIndex !== undefined) unclaimed.delete(itemIndex)
     const item = itemIndex === undefined ? (value && isBlank(value) ? value : undefined) : items[itemIndex]
     return differencesIn(partOf(parent, index, item, itemIndex, isPair ? oldIndex : -1), strict || !isPair)
   })
-  const removals = [...gone].map((index): Difference => ({ ...partOf(parent, index, value, undefined), kind: 'removed', after: undefined, unknown: false }))
+  const removals = [...gone].map((index): Difference => ({
+    ...partOf(parent, index, value, undefined),
+    kind: 'removed',
+    after: undefined,
+    unknown: false,
+  }))
   return [...differences, ...removals]
 }
 
@@ -141,5 +153,10 @@ export function agreesWith(value: Value | undefined, json: Json | undefined): bo
   if (!value || isNull(value)) return isEmpty(json)
   if (value.type === 'scalar') return json !== undefined && typeof json !== 'object' && asString(value) === String(json)
   const count = value.type === 'map' ? value.entries.size : itemsOf(value).length
-  return !blankIn(value) && typeof json === 'object' && count === Object.keys(json ?? {}).length && likeness(toJson(value), json) === likeness(json, json)
+  return (
+    !blankIn(value) &&
+    typeof json === 'object' &&
+    count === Object.keys(json ?? {}).length &&
+    likeness(toJson(value), json) === likeness(json, json)
+  )
 }

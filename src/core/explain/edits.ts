@@ -34,7 +34,9 @@ function formerText(text: Scalar | undefined, { before, after }: Effect): Json |
   const [was, is] = [String(before), String(after)]
   const at = is.indexOf(String(text))
   const [head, tail] = [is.slice(0, at), is.slice(at + String(text).length)]
-  return at >= 0 && was.length >= head.length + tail.length && was.startsWith(head) && was.endsWith(tail) ? was.slice(head.length, was.length - tail.length) : undefined
+  return at >= 0 && was.length >= head.length + tail.length && was.startsWith(head) && was.endsWith(tail)
+    ? was.slice(head.length, was.length - tail.length)
+    : undefined
 }
 
 function citationOf({ source, hops }: Found): Span[] {
@@ -43,13 +45,20 @@ function citationOf({ source, hops }: Found): Span[] {
 }
 
 /** The origin, the block in which it lies, and how its step reads. */
-function originOf(facts: Facts, { suspects, certain, was }: Verdict, prime: Found, effect: Effect): { origin: Origin; address: string; summary: string } {
+function originOf(
+  facts: Facts,
+  { suspects, certain, was }: Verdict,
+  prime: Found,
+  effect: Effect,
+): { origin: Origin; address: string; summary: string } {
   const { source } = prime
   const { secrets, graph } = facts.analysis
   const value = 'value' in source ? source.value : undefined
   const former = was ?? formerText(value, effect)
   const isOwnValue = former !== undefined && source.kind !== 'file'
-  const shown = isOwnValue ? showPair(former, value, effect.sensitive, secrets) : showPair(effect.before, effect.after, effect.sensitive, secrets)
+  const shown = isOwnValue
+    ? showPair(former, value, effect.sensitive, secrets)
+    : showPair(effect.before, effect.after, effect.sensitive, secrets)
   const transition = effect.predicate && !isOwnValue ? effect.predicate : `${effect.what} ${showTransition(shown)}`
   const [span] = citationOf(prime)
   const common = { key: sourceKey(source), span, uncertain: !certain, ...shown }
@@ -60,23 +69,41 @@ function originOf(facts: Facts, { suspects, certain, was }: Verdict, prime: Foun
     const header = graph.byAddress.get(blockAddressOf(address))?.declaration?.header
     if (isData) {
       const title = `${address} gives a different answer`
-      return { origin: { ...common, kind: 'data', title, span: header }, address, summary: `${title} than at the last apply, to new arguments or the same` }
+      return {
+        origin: { ...common, kind: 'data', title, span: header },
+        address,
+        summary: `${title} than at the last apply, to new arguments or the same`,
+      }
     }
     const owner = prime.hops?.hop.owner.address ?? address
     const title = `${effect.what} now refers to ${address}`
-    return { origin: { ...common, key: span ? spanKey(span) : address, kind: 'edit', title }, address: owner, summary: `${owner} now takes its value from ${address}` }
+    return {
+      origin: { ...common, key: span ? spanKey(span) : address, kind: 'edit', title },
+      address: owner,
+      summary: `${owner} now takes its value from ${address}`,
+    }
   }
 
   const { address, block, kind } = source.owner
-  if (source.kind === 'file') return { origin: { ...common, kind: 'edit', title: `${source.path} has changed` }, address, summary: `${address} reads ${source.path}, which has changed` }
+  if (source.kind === 'file')
+    return {
+      origin: { ...common, kind: 'edit', title: `${source.path} has changed` },
+      address,
+      summary: `${address} reads ${source.path}, which has changed`,
+    }
   const isNamed = kind === 'variable' || kind === 'local'
   const declaration = graph.byAddress.get(block)?.declaration
   const fallback = declaration?.kind === 'variable' ? attributeOf(declaration.body, 'default') : undefined
   const name = source.kind === 'literal' && fallback && encloses(fallback, source.span) ? `The default of ${block}` : block
   const title = isNamed && isOwnValue ? `${name} ${showTransition(shown)}` : isNamed && effect.predicate ? `${name} is edited` : transition
-  if (source.kind === 'input') return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
+  if (source.kind === 'input')
+    return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
   const guess = suspects.length > 1 && !certain ? 'One of these lines is edited' : `${name} is edited`
-  return { origin: { ...common, kind: 'edit', title }, address, summary: isNamed && isOwnValue && certain ? title : `${guess}: ${transition}` }
+  return {
+    origin: { ...common, kind: 'edit', title },
+    address,
+    summary: isNamed && isOwnValue && certain ? title : `${guess}: ${transition}`,
+  }
 }
 
 export interface Ending {
@@ -96,14 +123,21 @@ export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effec
   const { why, fallback, note, spans = [] } = ending
   if (!prime) {
     const origin: Origin = { key: spanKey(fallback), kind: 'edit', title: `${effect.what} is edited`, span: fallback, uncertain: true }
-    return { origin, steps: [subjectStep(subject, why, [fallback], { note: `No single value in ${textOf(fallback)} accounts for it.`, uncertain: true })] }
+    return {
+      origin,
+      steps: [subjectStep(subject, why, [fallback], { note: `No single value in ${textOf(fallback)} accounts for it.`, uncertain: true })],
+    }
   }
   const { origin, address, summary } = originOf(facts, verdict, prime, effect)
   const block = 'owner' in prime.source ? prime.source.owner.block : blockAddressOf(address)
-  const cited = origin.kind === 'data' && origin.span ? [origin.span, ...verdict.suspects.slice(1).flatMap(citationOf)] : verdict.suspects.flatMap(citationOf)
+  const cited =
+    origin.kind === 'data' && origin.span
+      ? [origin.span, ...verdict.suspects.slice(1).flatMap(citationOf)]
+      : verdict.suspects.flatMap(citationOf)
   const uncertain = origin.uncertain || undefined
   const { steps, ownSpans, edge } = passageOf(hopsIn((ending.way ?? prime).hops), block, subject)
-  if (block === subject.block) return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note, uncertain })] }
+  if (block === subject.block)
+    return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note, uncertain })] }
 
   const first: Draft = { address, summary, spans: cited, uncertain }
   // References within the edited declaration, such as a loop's variable, belong to its own step.

@@ -32,7 +32,12 @@ export function refactoringOf(facts: Facts, change: InstanceChange, type: 'moved
     const expression = attributeOf(block.body, argument)?.expression
     const traversal = expression && addressOf(expression)
     const rest = change.address.slice(scope.prefix.length)
-    return traversal !== undefined && [rest, blockAddressOf(rest)].some((address) => `${address}.`.startsWith(`${spell(traversal)}.`) || address.startsWith(`${spell(traversal)}[`))
+    return (
+      traversal !== undefined &&
+      [rest, blockAddressOf(rest)].some(
+        (address) => `${address}.`.startsWith(`${spell(traversal)}.`) || address.startsWith(`${spell(traversal)}[`),
+      )
+    )
   }
   return scopes.flatMap((scope) => scope?.module.definition?.[type].filter((block) => covers(scope, block)) ?? [])[0]
 }
@@ -41,10 +46,26 @@ export function creationReasons({ facts, expansions }: Investigators, change: In
   const header = facts.declarationOf(change)?.resource.header
   if (facts.driftAt(change.address)?.action === 'delete') {
     const origin = { ...driftOrigin(change.address, header), title: `${change.address} was deleted or altered outside Terraform` }
-    return [directReason(change, origin, 'its provider reports that it no longer exists', 'Something outside Terraform deleted or altered it after the last apply.')]
+    return [
+      directReason(
+        change,
+        origin,
+        'its provider reports that it no longer exists',
+        'Something outside Terraform deleted or altered it after the last apply.',
+      ),
+    ]
   }
   const headers = header ? [header] : []
-  if (isFirstApply) return [directReason(change, { key: 'empty', kind: 'state', title: 'The state is empty' }, 'nothing has been applied yet', undefined, headers)]
+  if (isFirstApply)
+    return [
+      directReason(
+        change,
+        { key: 'empty', kind: 'state', title: 'The state is empty' },
+        'nothing has been applied yet',
+        undefined,
+        headers,
+      ),
+    ]
 
   for (const { scope, name, key } of callsAround(facts, change)) {
     const oldKeys = expansions.oldModuleKeys(scope, name)
@@ -53,21 +74,40 @@ export function creationReasons({ facts, expansions }: Investigators, change: In
     if (key !== undefined && (call.oldKeys.length > 0 || expansions.isSwitchedOn(call))) return expansions.reasons(change, call, key)
     const address = `${scope.prefix}module.${name}${keySuffix(key)}`
     const origin = edit(`${blockAddressOf(address)} is new to the state`, scope.module.definition?.calls.get(name)?.header)
-    return [directReason(change, origin, `nothing in ${address} exists yet`, undefined, [...(origin.span ? [origin.span] : []), ...headers])]
+    return [
+      directReason(change, origin, `nothing in ${address} exists yet`, undefined, [...(origin.span ? [origin.span] : []), ...headers]),
+    ]
   }
   const repeated = expansions.resourceOf(change)
   if (repeated && change.index !== undefined && (repeated.oldKeys.length > 0 || expansions.isSwitchedOn(repeated))) {
     return expansions.reasons(change, repeated, change.index)
   }
   const expansion = repeated && expansionAttributeOf(repeated.body)
-  return [directReason(change, edit(`${change.block} is new to the state`, header), 'it is in the source but not yet in the state', undefined, [...headers, ...(expansion ? [expansion.nameSpan] : [])])]
+  return [
+    directReason(change, edit(`${change.block} is new to the state`, header), 'it is in the source but not yet in the state', undefined, [
+      ...headers,
+      ...(expansion ? [expansion.nameSpan] : []),
+    ]),
+  ]
 }
 
 export function deletionReasons({ facts, expansions }: Investigators, change: InstanceChange): Reason[] {
   const { resource } = facts.declarationOf(change) ?? {}
   if (change.deposed) {
-    const origin: Origin = { key: `deposed ${change.address}`, kind: 'state', title: `An old ${change.address} was left behind`, span: resource?.header }
-    return [directReason(change, origin, 'this is its old object, left from an earlier replacement', 'That apply created the new object but did not get to destroy this one.')]
+    const origin: Origin = {
+      key: `deposed ${change.address}`,
+      kind: 'state',
+      title: `An old ${change.address} was left behind`,
+      span: resource?.header,
+    }
+    return [
+      directReason(
+        change,
+        origin,
+        'this is its old object, left from an earlier replacement',
+        'That apply created the new object but did not get to destroy this one.',
+      ),
+    ]
   }
   const removed = refactoringOf(facts, change, 'removed', 'from')
   if (removed && !resource) {
@@ -77,28 +117,67 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
     return [directReason(change, edit(`A removed block names ${change.block}`, spans[0]), 'a removed block names it', note, spans)]
   }
   const moved = change.previousAddress && !resource ? refactoringOf(facts, change, 'moved', 'to') : undefined
-  if (moved) return [directReason(change, edit('A moved block leads nowhere', attributeOf(moved.body, 'to')), `${change.previousAddress} is moved to it, but no such block exists`)]
+  if (moved)
+    return [
+      directReason(
+        change,
+        edit('A moved block leads nowhere', attributeOf(moved.body, 'to')),
+        `${change.previousAddress} is moved to it, but no such block exists`,
+      ),
+    ]
 
   const rekeyed = (address: string, span: Span | undefined): Reason[] => [
-    directReason(change, edit(`${address} changes between count, for_each and a single instance`, span), 'its key is no longer of the kind that the source gives', 'A moved block would keep it.'),
+    directReason(
+      change,
+      edit(`${address} changes between count, for_each and a single instance`, span),
+      'its key is no longer of the kind that the source gives',
+      'A moved block would keep it.',
+    ),
   ]
   for (const { scope, name, key } of callsAround(facts, change)) {
     const call = expansions.callOf(scope, name)
     const address = `${scope.module.prefix}module.${name}`
-    if (!call) return [directReason(change, edit(`${address} is gone from the source`, undefined), `the call of ${address} is gone`, 'If it was renamed, a moved block keeps what it holds.')]
-    if (isRekeyed(call.body, key)) return rekeyed(address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
+    if (!call)
+      return [
+        directReason(
+          change,
+          edit(`${address} is gone from the source`, undefined),
+          `the call of ${address} is gone`,
+          'If it was renamed, a moved block keeps what it holds.',
+        ),
+      ]
+    if (isRekeyed(call.body, key))
+      return rekeyed(address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
     if (!(expansions.has(call, key) ?? change.reason !== 'delete_because_no_module')) return expansions.reasons(change, call, key)
   }
   const repeated = expansions.resourceOf(change)
   if (!resource || !repeated) {
-    return [directReason(change, edit(`${change.block} is gone from the source`, undefined), 'its block is gone', 'If it was renamed, a moved block keeps it.')]
+    return [
+      directReason(
+        change,
+        edit(`${change.block} is gone from the source`, undefined),
+        'its block is gone',
+        'If it was renamed, a moved block keeps it.',
+      ),
+    ]
   }
   const enabled = blocksOf(resource.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'enabled') ?? [])
-  if (change.reason === 'delete_because_enabled_false') return [directReason(change, edit(`${change.block} is disabled`, enabled[0]), 'enabled is false')]
+  if (change.reason === 'delete_because_enabled_false')
+    return [directReason(change, edit(`${change.block} is disabled`, enabled[0]), 'enabled is false')]
   if (isRekeyed(resource.body, change.index)) return rekeyed(change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
   if (change.reason || expansions.has(repeated, change.index) === false) return expansions.reasons(change, repeated, change.index)
   const isDestroyPlan = facts.pending.every(({ action }) => action === 'delete' || action === 'read')
-  return isDestroyPlan ? [directReason(change, { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy' }, 'the plan was made with -destroy', undefined, [resource.header])] : []
+  return isDestroyPlan
+    ? [
+        directReason(
+          change,
+          { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy' },
+          'the plan was made with -destroy',
+          undefined,
+          [resource.header],
+        ),
+      ]
+    : []
 }
 
 function isRekeyed(body: Block['body'], key: Key | undefined): boolean {

@@ -64,7 +64,9 @@ export class Expansions {
   resourceOf(instance: Instance): Repeated | undefined {
     return cached(this.#resources, blockInModule(instance), () => {
       const { scope, resource } = this.#facts.declarationOf(instance) ?? {}
-      const oldKeys = this.#facts.instancesAt(blockInModule(instance)).flatMap(({ before, index }) => (before === null ? [] : (index ?? [])))
+      const oldKeys = this.#facts
+        .instancesAt(blockInModule(instance))
+        .flatMap(({ before, index }) => (before === null ? [] : (index ?? [])))
       return scope && resource && { scope, key: resource.key, kind: resource.kind, body: resource.body, oldKeys }
     })
   }
@@ -72,7 +74,15 @@ export class Expansions {
   callOf(scope: Scope, name: string): Repeated | undefined {
     const call = scope.module.definition?.calls.get(name)
     const key = `module.${name}`
-    return call && { scope, key, kind: 'module', body: call.body, oldKeys: [...this.oldModuleKeys(scope, name)].filter((each) => each !== undefined) }
+    return (
+      call && {
+        scope,
+        key,
+        kind: 'module',
+        body: call.body,
+        oldKeys: [...this.oldModuleKeys(scope, name)].filter((each) => each !== undefined),
+      }
+    )
   }
 
   oldModuleKeys(scope: Scope, name: string): Set<Key | undefined> {
@@ -109,8 +119,13 @@ export class Expansions {
     const owner = repeated.kind === 'module' ? ` of ${repeated.scope.prefix}${repeated.key}` : ''
     const quoted = JSON.stringify(key)
     const isCreate = change.action === 'create'
-    const counted = keysOf(expansion) ? `${keys.size > oldKeys.size ? 'rises' : 'falls'} from ${oldKeys.size} to ${keys.size}` : isCreate ? 'rises' : 'falls'
-    const predicate = expansion.kind === 'count' ? `count${owner} ${counted}` : `for_each${owner} ${isCreate ? 'gains' : 'loses'} the key ${quoted}`
+    const counted = keysOf(expansion)
+      ? `${keys.size > oldKeys.size ? 'rises' : 'falls'} from ${oldKeys.size} to ${keys.size}`
+      : isCreate
+        ? 'rises'
+        : 'falls'
+    const predicate =
+      expansion.kind === 'count' ? `count${owner} ${counted}` : `for_each${owner} ${isCreate ? 'gains' : 'loses'} the key ${quoted}`
     const fallback = expansion.attribute.nameSpan
     const spans = [fallback]
 
@@ -118,15 +133,29 @@ export class Expansions {
     const newKey = isCreate ? key : added.length === 1 && oldKeys.size === keys.size ? added[0] : undefined
     const entry = expansion.kind === 'for_each' && newKey !== undefined ? elementOf(expansion.value, newKey) : undefined
     const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
-    const flows = flowReasons(facts, change, ofKey.length > 0 ? ofKey : study.found, { why: () => predicate, fallback, spans }, { decisive: true })
+    const flows = flowReasons(
+      facts,
+      change,
+      ofKey.length > 0 ? ofKey : study.found,
+      { why: () => predicate, fallback, spans },
+      { decisive: true },
+    )
     const unedited = flows.length > 0 ? this.#keysIn(facts.before(), repeated) : undefined
     if (flows.length > 0 && (!unedited || unedited.includes(key ?? '') !== isCreate)) return flows
 
     const controls = study.found.filter(({ control }) => control)
-    const verdict = ofKey.length > 0 ? this.#detective.open({ ...study.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] }) : study.verdict()
-    const note = !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined
+    const verdict =
+      ofKey.length > 0 ? this.#detective.open({ ...study.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] }) : study.verdict()
+    const note =
+      !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined
     const effect = { what: expansion.kind, sensitive: false, predicate }
-    return [{ subject: change, decisive: true, tell: () => tellEdit(facts, change, verdict(), effect, { why: predicate, fallback, spans, note }) }]
+    return [
+      {
+        subject: change,
+        decisive: true,
+        tell: () => tellEdit(facts, change, verdict(), effect, { why: predicate, fallback, spans, note }),
+      },
+    ]
   }
 
   #expand(evaluator: Evaluator, { scope: { address }, key, kind, body }: Repeated): Expansion | undefined {

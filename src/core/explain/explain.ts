@@ -38,7 +38,9 @@ export class Explainer {
     const { dossiers, outputs, mismatched } = this.#investigation
     const changes = Array.from(dossiers, ([change, dossier]) => this.#change(change, dossier, change))
     const changedOutputs = Array.from(outputs, ([subject, dossier]) => this.#change(subject, dossier))
-    const moves = facts.plan.changes.flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || []).map((draft) => this.#finish(draft))
+    const moves = facts.plan.changes
+      .flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || [])
+      .map((draft) => this.#finish(draft))
     const causes = this.#causes(changes, changedOutputs)
     return { changes, outputs: changedOutputs, moves, causes, steps: this.#steps, warnings: planWarnings(facts, mismatched) }
   }
@@ -80,7 +82,8 @@ export class Explainer {
 
   #stepsOn(link: Link): number[] {
     return this.#chains.reasonsOn(link).flatMap((reason) => {
-      if (typeof reason === 'number') return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
+      if (typeof reason === 'number')
+        return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
       return cached(this.#told, reason, () => this.#chains.tell(reason).steps.map((draft) => this.#intern(draft)))
     })
   }
@@ -99,15 +102,24 @@ export class Explainer {
     const members = Array.from(this.#origins.values(), (): number[] => [])
     const byHarm = [...changes.entries()].sort(([, a], [, b]) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
     for (const [index, { chains }] of byHarm) for (const cause of new Set(chains.map((chain) => chain.cause))) members[cause]?.push(index)
-    const causes = Array.from(this.#origins.values(), ({ origin: { kind, title, span, before, after, uncertain = false }, index }): Cause => {
-      const own = members[index] ?? []
-      const counts = countActions(own.flatMap((member) => changes[member] ?? []))
-      return { kind, title, range: span && rangeOf(span), before, after, uncertain, counts, changes: own }
-    })
+    const causes = Array.from(
+      this.#origins.values(),
+      ({ origin: { kind, title, span, before, after, uncertain = false }, index }): Cause => {
+        const own = members[index] ?? []
+        const counts = countActions(own.flatMap((member) => changes[member] ?? []))
+        return { kind, title, range: span && rangeOf(span), before, after, uncertain, counts, changes: own }
+      },
+    )
     const harm = ({ counts }: Cause): number[] => [counts.delete + counts.replace, ...ACTIONS.map((action) => counts[action])]
-    const sorted = causes.toSorted((a, b) => harm(b).map((count, index) => count - (harm(a)[index] ?? 0)).find(Boolean) ?? 0)
+    const sorted = causes.toSorted(
+      (a, b) =>
+        harm(b)
+          .map((count, index) => count - (harm(a)[index] ?? 0))
+          .find(Boolean) ?? 0,
+    )
     const places = new Map(sorted.map((cause, place) => [cause, place]))
-    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains)) chain.cause = places.get(causes[chain.cause] as Cause) ?? 0
+    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains))
+      chain.cause = places.get(causes[chain.cause] as Cause) ?? 0
     return sorted
   }
 }

@@ -83,7 +83,8 @@ export class Facts {
 
   /** The planned changes that make a source differ or be unknown. */
   changesBehind(source: Source): InstanceChange[] {
-    if (source.kind === 'instances') return this.instancesAt(source.address).filter(({ action }) => action === 'create' || action === 'delete' || action === 'forget')
+    if (source.kind === 'instances')
+      return this.instancesAt(source.address).filter(({ action }) => action === 'create' || action === 'delete' || action === 'forget')
     const change = source.kind === 'attribute' ? this.changeAt(source.instance) : undefined
     if (source.kind !== 'attribute' || !change || change.action === 'no-op') return []
     return source.unknown || (change.action !== 'read' && differsAt(change, source.path, source.value === undefined)) ? [change] : []

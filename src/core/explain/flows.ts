@@ -45,17 +45,27 @@ export interface Arrival {
 }
 
 /** A reason for each source that a planned change, drift or an impure function makes differ. */
-export function flowReasons(facts: Facts, subject: Subject, found: Found[], arrival: Arrival, common: Pick<Reason, 'path' | 'decisive'>): Reason[] {
+export function flowReasons(
+  facts: Facts,
+  subject: Subject,
+  found: Found[],
+  arrival: Arrival,
+  common: Pick<Reason, 'path' | 'decisive'>,
+): Reason[] {
   const { fallback, spans = [] } = arrival
   const stepsFrom = ({ hops }: Found, block: string, note: string | undefined, own: Span[] = []): Draft[] => {
     const { steps, ownSpans, edge } = passageOf(hopsIn(hops), block, subject)
     const cited = [...own, ...ownSpans, ...spans]
-    return [...steps, subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain: arrival.uncertain })]
+    return [
+      ...steps,
+      subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain: arrival.uncertain }),
+    ]
   }
   const fromOrigin = (each: Found, origin: Origin, first: Draft & { block: string }): Reason => {
     const { block, ...step } = first
     const note = (): string | undefined => arrival.note?.(undefined)
-    const steps = (): Draft[] => (block === subject.block ? stepsFrom(each, block, `${step.summary}.`, step.spans) : [step, ...stepsFrom(each, block, note())])
+    const steps = (): Draft[] =>
+      block === subject.block ? stepsFrom(each, block, `${step.summary}.`, step.spans) : [step, ...stepsFrom(each, block, note())]
     return { subject, ...common, tell: () => ({ origin, steps: steps() }) }
   }
 
@@ -64,8 +74,17 @@ export function flowReasons(facts: Facts, subject: Subject, found: Found[], arri
     if (source.kind === 'impure') {
       const title = `${source.name}() changes on every run`
       const { address, block } = source.owner
-      const summary = block === subject.block ? `${source.name}() gives a new value on every run` : `${address} uses ${source.name}(), which gives a new value on every run`
-      return [fromOrigin(each, { key: spanKey(source.span), kind: 'every-run', title, span: source.span }, { address, block, summary, spans: [source.span] })]
+      const summary =
+        block === subject.block
+          ? `${source.name}() gives a new value on every run`
+          : `${address} uses ${source.name}(), which gives a new value on every run`
+      return [
+        fromOrigin(
+          each,
+          { key: spanKey(source.span), kind: 'every-run', title, span: source.span },
+          { address, block, summary, spans: [source.span] },
+        ),
+      ]
     }
     const path = source.kind === 'attribute' ? source.path : undefined
     const changes = facts.changesBehind(source)

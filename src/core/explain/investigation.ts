@@ -41,7 +41,10 @@ export class Investigation {
     this.#isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
     for (const change of facts.pending) {
       const { reasons, rows } = this.#investigate(change)
-      this.dossiers.set(change, { reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)], rows })
+      this.dossiers.set(change, {
+        reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)],
+        rows,
+      })
     }
     for (const [name, change] of facts.plan.outputs) {
       const subject = { address: `output.${name}`, block: `output.${name}`, action: change.action }
@@ -59,7 +62,12 @@ export class Investigation {
     if (reason === 'read_because_dependency_pending') return { reasons: this.#deferrals.reasons(change), rows: NO_ROWS }
     if (reason === 'read_because_check_nested') {
       const span = resource.check?.header ?? resource.header
-      const origin = { key: spanKey(span), kind: 'check' as const, title: `check.${resource.check?.name} runs again after every apply`, span }
+      const origin = {
+        key: spanKey(span),
+        kind: 'check' as const,
+        title: `check.${resource.check?.name} runs again after every apply`,
+        span,
+      }
       return { reasons: [directReason(change, origin, 'a check block reads it again to verify the result')], rows: NO_ROWS }
     }
 
@@ -86,7 +94,10 @@ export class Investigation {
 
     const node = facts.analysis.graph.byAddress.get(change.block)
     const guesses = (node ? this.#deferrals.changesUsedBy(node, change) : []).map(({ upstream, span }): Reason => {
-      const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], { uncertain: true, edge: { from: change.block, to: upstream.block } })
+      const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], {
+        uncertain: true,
+        edge: { from: change.block, to: upstream.block },
+      })
       return { subject: change, decisive: true, upstream: { change: upstream }, tell: () => ({ steps: [step] }) }
     })
     return guesses.length > 0 ? guesses : [unexplained(change, node?.declaration?.header)]
@@ -98,16 +109,30 @@ export class Investigation {
     const span = output && (attributeOf(output.body, 'value')?.nameSpan ?? output.header)
     if (!span || change.action !== 'update') {
       const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'
-      return { reasons: [directReason(subject, { key: subject.address, kind: 'edit', title: `${subject.address}: ${why}`, span }, why)], rows: NO_ROWS }
+      return {
+        reasons: [directReason(subject, { key: subject.address, kind: 'edit', title: `${subject.address}: ${why}`, span }, why)],
+        rows: NO_ROWS,
+      }
     }
     const evaluate = (evaluator: Evaluator): Value => evaluator.run(() => outputValue(evaluator, evaluator.root, name))
-    const examined = differencesIn(wholeOf(change, evaluate(facts.after)), true).map((difference) => examine(facts, detective, { subject, difference, decisive: true, span, evaluate }))
+    const examined = differencesIn(wholeOf(change, evaluate(facts.after)), true).map((difference) =>
+      examine(facts, detective, { subject, difference, decisive: true, span, evaluate }),
+    )
     const reasons = examined.flatMap((each) => each.reasons)
-    return { reasons: reasons.length > 0 ? reasons : [unexplained(subject, span)], rows: () => examined.map((each) => ({ ...each.row(), forcesReplacement: false })) }
+    return {
+      reasons: reasons.length > 0 ? reasons : [unexplained(subject, span)],
+      rows: () => examined.map((each) => ({ ...each.row(), forcesReplacement: false })),
+    }
   }
 }
 
 export function unexplained(subject: Subject, span: Span | undefined): Reason {
   const note = span ? 'The provider may have asked for it by itself.' : 'Its block is not in the source that Whyform can see.'
-  return directReason(subject, { key: 'unexplained', kind: 'unexplained', title: 'No cause found', uncertain: true }, 'Whyform found no cause', note, span ? [span] : [])
+  return directReason(
+    subject,
+    { key: 'unexplained', kind: 'unexplained', title: 'No cause found', uncertain: true },
+    'Whyform found no cause',
+    note,
+    span ? [span] : [],
+  )
 }

@@ -19,9 +19,15 @@ import { showPath } from './show'
 /** The reasons for a replacement that lie outside the resource's arguments. */
 export function replacementReasons(facts: Facts, change: InstanceChange, scope: Scope, resource: Resource): Reason[] {
   const { address, reason } = change
-  const fromState = (title: string, why: string, note?: string): Reason[] => [directReason(change, { key: title, kind: 'state', title, span: resource.header }, why, note)]
+  const fromState = (title: string, why: string, note?: string): Reason[] => [
+    directReason(change, { key: title, kind: 'state', title, span: resource.header }, why, note),
+  ]
   if (reason === 'replace_because_tainted') {
-    return fromState(`${address} is tainted`, 'it is marked as tainted in the state', 'Its creation failed part way, or someone ran taint. untaint clears the mark.')
+    return fromState(
+      `${address} is tainted`,
+      'it is marked as tainted in the state',
+      'Its creation failed part way, or someone ran taint. untaint clears the mark.',
+    )
   }
   if (reason === 'replace_by_request') return fromState(`-replace names ${address}`, 'the plan was made with -replace')
   if (reason !== 'replace_by_triggers') return []
@@ -58,13 +64,19 @@ function triggerReasons(facts: Facts, change: InstanceChange, scope: Scope, reso
   return instances.filter(fires).map((upstream) => {
     const why = `replace_triggered_by names ${path.length > 0 ? `${showPath(path)} of ${upstream.key}, which changes` : `${upstream.key}, so any change to that replaces it`}`
     const steps = [subjectStep(change, why, [entry], { edge: { from: change.block, to: upstream.block } })]
-    return { subject: change, decisive: true, upstream: { change: upstream, path: path.length > 0 ? path : undefined }, tell: () => ({ steps }) }
+    return {
+      subject: change,
+      decisive: true,
+      upstream: { change: upstream, path: path.length > 0 ? path : undefined },
+      tell: () => ({ steps }),
+    }
   })
 }
 
 /** An update in which no value differs, only whether it is marked sensitive. */
 export function sensitivityReasons(change: InstanceChange, resource: Resource): Reason[] {
-  const marks = (mask: InstanceChange['afterSensitive'], name: string): string => JSON.stringify(marksAny(childOf(mask, name)) && childOf(mask, name))
+  const marks = (mask: InstanceChange['afterSensitive'], name: string): string =>
+    JSON.stringify(marksAny(childOf(mask, name)) && childOf(mask, name))
   return keysIn(wholeOf(change, undefined)).flatMap((name) => {
     const span = nameSpanOf(resource.body, name)
     if (!span || marks(change.beforeSensitive, name) === marks(change.afterSensitive, name)) return []

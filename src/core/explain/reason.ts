@@ -72,8 +72,18 @@ export function subjectStep({ address, action }: Subject, why: string, spans: Sp
 }
 
 /** A reason that needs no search: the origin and the subject make one step. */
-export function directReason(subject: Subject, origin: Origin, why: string, note?: string, spans: Span[] = origin.span ? [origin.span] : []): Reason {
-  return { subject, decisive: true, tell: () => ({ origin, steps: [subjectStep(subject, why, spans, { note, uncertain: origin.uncertain })] }) }
+export function directReason(
+  subject: Subject,
+  origin: Origin,
+  why: string,
+  note?: string,
+  spans: Span[] = origin.span ? [origin.span] : [],
+): Reason {
+  return {
+    subject,
+    decisive: true,
+    tell: () => ({ origin, steps: [subjectStep(subject, why, spans, { note, uncertain: origin.uncertain })] }),
+  }
 }
 
 function describePassage({ address, kind }: Owner): string {
@@ -106,10 +116,23 @@ export function passageOf(hops: Hop[], from: string, subject: Subject): Passage 
   for (const hop of hops.slice(0, ownFrom)) {
     const { owner, span } = hop
     if (owner.block === last?.owner.block) steps.at(-1)?.spans.push(span)
-    else steps.push({ address: owner.address, summary: describePassage(owner), spans: [span], edge: previous === owner.block ? undefined : { from: owner.block, to: previous } })
+    else
+      steps.push({
+        address: owner.address,
+        summary: describePassage(owner),
+        spans: [span],
+        edge: previous === owner.block ? undefined : { from: owner.block, to: previous },
+      })
     previous = owner.block
     last = hop
   }
   const edge = previous === subject.block ? undefined : { from: subject.block, to: previous }
-  return { steps, ownSpans: hops.slice(ownFrom).map(({ span }) => span).toReversed(), edge }
+  return {
+    steps,
+    ownSpans: hops
+      .slice(ownFrom)
+      .map(({ span }) => span)
+      .toReversed(),
+    edge,
+  }
 }

@@ -6,7 +6,8 @@ const MAX_SHOWN = 72
 const CONTEXT = 16
 
 export function showPath(path: Path): string {
-  const stepOf = (key: string | number, index: number): string => (typeof key === 'string' && /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(key) ? (index ? `.${key}` : key) : keySuffix(key))
+  const stepOf = (key: string | number, index: number): string =>
+    typeof key === 'string' && /^[\p{L}_][\p{L}\p{N}_-]*$/u.test(key) ? (index ? `.${key}` : key) : keySuffix(key)
   return path.map(stepOf).join('') || 'its value'
 }
 
@@ -29,7 +30,8 @@ export function showPair(before: Json | undefined, after: Json | undefined, sens
   let shared = 0
   while (was && is && shared < was.length && was[shared] === is[shared]) shared++
   const from = shared > MAX_SHOWN - CONTEXT ? shared - CONTEXT : 0
-  const cut = (text: string | undefined): string | undefined => text && `${from ? '…' : ''}${text.slice(from, from + MAX_SHOWN)}${text.length > from + MAX_SHOWN ? '…' : ''}`
+  const cut = (text: string | undefined): string | undefined =>
+    text && `${from ? '…' : ''}${text.slice(from, from + MAX_SHOWN)}${text.length > from + MAX_SHOWN ? '…' : ''}`
   return { before: cut(was), after: cut(is) }
 }
 

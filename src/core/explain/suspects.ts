@@ -65,7 +65,7 @@ function byAppearance(parts: Found[], { before, after }: Inquiry): Found[] {
   const likely = (fresh.length > 0 ? fresh : shown.filter(({ text }) => touchesChange(text, was, is))).map(({ part }) => part)
   // A data source's answer follows from its arguments, so an argument that shows in it is the deeper cause.
   if (fresh.length > 0) return preferring(likely, ({ source }) => source.kind !== 'attribute')
-  if ((likely.length > 0 && !hasHiddenString)) return likely
+  if (likely.length > 0 && !hasHiddenString) return likely
   return preferring(parts, (part) => likely.includes(part) || hidden.includes(part) || typeof valueOf(part.source) === 'number')
 }
 
@@ -73,7 +73,8 @@ function byAppearance(parts: Found[], { before, after }: Inquiry): Found[] {
 function switchedControls({ found, before, after }: Inquiry): Found[] {
   if (before == null || typeof before === 'object') return []
   const [was, is] = [textOf(before), textOf(after)]
-  const isOld = (json: Json): boolean => textOf(json) === was || (typeof json === 'string' && json.length > 2 && was.includes(textOf(json)) && !is.includes(textOf(json)))
+  const isOld = (json: Json): boolean =>
+    textOf(json) === was || (typeof json === 'string' && json.length > 2 && was.includes(textOf(json)) && !is.includes(textOf(json)))
   return found.filter(({ control }) => control?.alternatives?.().some((other) => !blankIn(other) && scalarsIn(toJson(other)).some(isOld)))
 }
 
@@ -117,7 +118,9 @@ export class Detective {
   restorers(inquiry: Inquiry): Map<Source, Scalar> {
     const olds = new Map<Source, Scalar>()
     for (const type of ['boolean', 'number']) {
-      const literals = uniqueBy(inquiry.found, ({ source }) => sourceKey(source)).filter(({ source }) => source.kind === 'literal' && typeof source.value === type)
+      const literals = uniqueBy(inquiry.found, ({ source }) => sourceKey(source)).filter(
+        ({ source }) => source.kind === 'literal' && typeof source.value === type,
+      )
       for (const { source } of olds.size > 0 ? [] : literals.toSorted((a, b) => this.#rank(a) - this.#rank(b)).slice(0, MAX_TRIALS)) {
         if (source.kind !== 'literal') continue
         const guesses = typeof source.value === 'number' ? (inquiry.shrinkage ? [source.value + inquiry.shrinkage] : []) : [!source.value]
@@ -132,7 +135,10 @@ export class Detective {
 
   #narrow(inquiry: Inquiry): { suspects: Found[]; olds: Map<Source, Scalar> } {
     const { found, before } = inquiry
-    const likely = byAppearance(found.filter(({ control }) => !control), inquiry)
+    const likely = byAppearance(
+      found.filter(({ control }) => !control),
+      inquiry,
+    )
     const switched = switchedControls(inquiry)
     const isEvident = likely.length === 1 && switched.length === 0 && before != null && inquiry.after != null
     const olds = isEvident ? new Map<Source, Scalar>() : this.restorers(inquiry)

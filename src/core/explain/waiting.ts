@@ -3,7 +3,8 @@ import type { Edge, GraphNode } from '../graph/types'
 import { conditionsOf, type Watch } from '../graph/watch'
 import type { Draft } from './reason'
 
-const INDEXED_NOTE = 'An entry with an index defers reads only from Terraform 1.6 on, and not in OpenTofu, so an upgrade alone can start this.'
+const INDEXED_NOTE =
+  'An entry with an index defers reads only from Terraform 1.6 on, and not in OpenTofu, so an upgrade alone can start this.'
 
 const isSilent = ({ kind }: Edge): boolean => kind === 'containment' || kind === 'completion'
 
@@ -36,9 +37,16 @@ export function tellWaiting(data: GraphNode, watch: Watch, onward: Edge[], resou
   const steps = written.map((edge, index): Draft => {
     const isWatching = edge === watch.edges.at(-1)
     const target = `${edge.to.isEnd ? 'everything in ' : ''}${plainAddress(edge.to)}`
-    const summary = isWatching && edge.from.child ? `Everything in ${edge.from.address}, data sources included, waits for ${target}` : describeEdge(edge)
+    const summary =
+      isWatching && edge.from.child ? `Everything in ${edge.from.address}, data sources included, waits for ${target}` : describeEdge(edge)
     const note = isWatching && watch.indexed ? INDEXED_NOTE : undefined
-    return { address: plainAddress(edge.from), summary, spans: spansOf(edge), note, edge: { from: edge.from.address, to: reachOf(index + 1) } }
+    return {
+      address: plainAddress(edge.from),
+      summary,
+      spans: spansOf(edge),
+      note,
+      edge: { from: edge.from.address, to: reachOf(index + 1) },
+    }
   })
   const conditions = watch.rule === 'condition' ? conditionsOf(data).map(({ header }) => header) : []
   const spans = [...conditions.slice(0, 2), ...(own ? spansOf(own) : [])]

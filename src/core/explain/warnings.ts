@@ -9,16 +9,26 @@ export function planWarnings({ plan, analysis }: Facts, mismatched: string[]): s
   const unseen = configuration.modules.filter(({ definition }) => !definition)
   const isHidden = (block: string): boolean => unseen.some(({ prefix }) => block.startsWith(prefix))
   const onlyPlanned = [...plan.blocks].filter((block) => !graph.byAddress.has(block) && !isHidden(block))
-  const onlyWritten = graph.nodes.filter(({ kind, address }) => (kind === 'resource' || kind === 'data') && plan.blocks.size > 0 && !plan.blocks.has(address))
+  const onlyWritten = graph.nodes.filter(
+    ({ kind, address }) => (kind === 'resource' || kind === 'data') && plan.blocks.size > 0 && !plan.blocks.has(address),
+  )
   const mismatches = [
     onlyPlanned.length > 0 && `only the plan has ${listOf(onlyPlanned, MAX_NAMED)}`,
-    onlyWritten.length > 0 && `only the source has ${listOf(onlyWritten.map(({ address }) => address), MAX_NAMED)}`,
+    onlyWritten.length > 0 &&
+      `only the source has ${listOf(
+        onlyWritten.map(({ address }) => address),
+        MAX_NAMED,
+      )}`,
     mismatched.length > 0 && `the source gives other values for ${listOf(mismatched, MAX_NAMED)}`,
   ].filter(Boolean)
   return [
     plan.errored && 'Terraform stopped at an error, so this plan is explained only as far as it goes.',
     !plan.errored && !plan.complete && 'This plan is targeted, so it leaves out changes that a whole plan would make.',
     mismatches.length > 0 && `The plan does not match this source, so explanations may be wrong: ${mismatches.join('; ')}. Plan again.`,
-    unseen.length > 0 && `Changes cannot be traced inside ${listOf(unseen.map(({ address }) => address), MAX_NAMED)}, whose source is not installed. Run init.`,
+    unseen.length > 0 &&
+      `Changes cannot be traced inside ${listOf(
+        unseen.map(({ address }) => address),
+        MAX_NAMED,
+      )}, whose source is not installed. Run init.`,
   ].filter((warning) => warning !== false)
 }

@@ -53,7 +53,8 @@ export function watchesOf(data: GraphNode, { flavour, version }: Release): Watch
   for (const [node, { lead, borrowed }] of heirs) {
     for (const edge of node.dependencies) {
       if (edge.kind === 'depends_on' && node !== data) add(borrowed ? 'borrowed' : 'module', lead, edge, true)
-      const toStart = borrows && edge.kind === 'reference' && edge.to.isEnd ? edge.to.dependencies.find(({ kind }) => kind === 'containment') : undefined
+      const toStart =
+        borrows && edge.kind === 'reference' && edge.to.isEnd ? edge.to.dependencies.find(({ kind }) => kind === 'containment') : undefined
       if (toStart && !heirs.has(toStart.to)) heirs.set(toStart.to, { lead: [...lead, edge, toStart], borrowed: true })
       if (edge.kind === 'containment' && !heirs.has(edge.to)) heirs.set(edge.to, { lead: [...lead, edge], borrowed })
     }

@@ -25,6 +25,7 @@ export function evaluateCall(call: Call, context: Context): Value {
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
   if (call.expandsLast && last && isBlank(last)) return blankFrom(args) ?? last
+  if (call.expandsLast && last && !('items' in last)) return blank('error', shapeOf(last))
   const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
   const result =
     spread.find(({ type }) => type === 'error') ?? (READS_FILE.test(name) ? readFile(name, call, spread, context) : apply(name, spread))
@@ -44,7 +45,7 @@ function firstThatWorks({ args }: Call, context: Context): Value {
     const value = evaluate(argument, context)
     const rest = (): Value[] => args.slice(index + 1).map((later) => evaluate(later, context))
     if (value.type === 'error') failures.push(shapeOf(value))
-    else if (blankIn(value) === 'unknown') return blank('unknown', traceOf(value))
+    else if (blankIn(value) === 'unknown') return blankFrom([value]) ?? value
     else {
       const result = value.type === 'opaque' ? blank('opaque', allOf([value, ...rest()].map(traceOf))) : value
       return failures.length > 0 ? chosenBy(result, allOf(failures)) : result

@@ -1,5 +1,5 @@
 import type { Expression } from '../hcl/ast'
-import { blank, blankIn, isBlank, isNull, scalar, toJson, type Scalar, type Value } from './value'
+import { blank, blankIn, compareText, isBlank, isNull, itemsOf, scalar, toJson, type Scalar, type Value } from './value'
 
 /** Terraform's text for a number never has an exponent. */
 export function textOfScalar(value: Exclude<Scalar, null>): string {
@@ -8,12 +8,8 @@ export function textOfScalar(value: Exclude<Scalar, null>): string {
     : String(value)
 }
 
-/** Terraform orders text by code point, which differs from JavaScript's order beyond the basic plane. */
-export function compareText(a: string, b: string): number {
-  let index = 0
-  while (index < a.length && a[index] === b[index]) index++
-  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1)
-}
+/** Whether doubles add and multiply this without rounding, as Terraform's wider numbers do. */
+export const isExact = (number: number): boolean => Number.isSafeInteger(number) || Number.isSafeInteger(number * 1024)
 
 /** Each gives `undefined` for a value that Terraform would refuse to convert, and for a blank. */
 export function asString(value: Value): string | undefined {
@@ -51,15 +47,26 @@ export function identityOf(value: Value): string {
   return 'items' in value ? `[${value.items.map(identityOf).join()}]` : JSON.stringify(toJson(value))
 }
 
+/** Terraform orders collections by a text in which each element ends with a semicolon. */
+function sortKeyOf(value: Value): string {
+  if (value.type === 'scalar') return value.scalar === null ? '~' : JSON.stringify(value.scalar)
+  const inner = itemsOf(value).map((item) => `${sortKeyOf(item)};`)
+  return `<${inner.join('')}>`
+}
+
+function inSetOrder(a: Value, b: Value): number {
+  if (isNull(a) || isNull(b)) return isNull(a) ? 1 : -1
+  if (a.type !== 'scalar' || b.type !== 'scalar') return compareText(sortKeyOf(a), sortKeyOf(b))
+  return typeof a.scalar === 'number' ? a.scalar - Number(b.scalar) : compareText(String(a.scalar), String(b.scalar))
+}
+
 /** Drops repeats and sorts. An element that is not wholly known is never a repeat, and comes last. */
 export function toSet(value: Value): Value {
   if (!('items' in value)) return isBlank(value) || isNull(value) ? value : blank('error', value.trace)
   const hasString = value.items.some((item) => item.type === 'scalar' && typeof item.scalar === 'string')
   const items = hasString ? value.items.map((item) => toPrimitive(item, 'string')) : value.items
   const known = new Map(items.filter((item) => !blankIn(item)).map((item) => [identityOf(item), item]))
-  const rank = (item: Value): string | number =>
-    item.type === 'scalar' && typeof item.scalar === 'number' ? item.scalar : (asString(item) ?? identityOf(item))
-  const sorted = [...known.values()].sort((a, b) => (rank(a) < rank(b) ? -1 : 1))
+  const sorted = [...known.values()].sort(inSetOrder)
   return { ...value, type: 'set', items: [...sorted, ...items.filter(blankIn)] }
 }
 

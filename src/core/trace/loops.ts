@@ -42,6 +42,7 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
   for (const iteration of iterationsOf(collection)) {
     const inner = bind(bind(context, loop.keyName, iteration.key), loop.valueName, iteration.value)
     const test = loop.condition && evaluate(loop.condition, inner)
+    if (test && !isBlank(test) && asBool(test) === undefined) return blank('error', traceOf(test))
     if (test) deciders.push(test)
     if (test && asBool(test) !== true && test.type !== 'opaque') continue
     const key = loop.key && evaluate(loop.key, inner)

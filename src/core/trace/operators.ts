@@ -1,5 +1,5 @@
 import type { BinaryOperator, ExpressionOf } from '../hcl/ast'
-import { asBool, asNumber, identityOf } from './convert'
+import { asBool, asNumber, identityOf, isExact } from './convert'
 import { evaluate } from './evaluate'
 import type { Context } from './scope'
 import { allOf } from './trace'
@@ -10,7 +10,7 @@ const NUMERIC: Partial<Record<BinaryOperator, (a: number, b: number) => number |
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
   '/': (a, b) => a / b,
-  '%': (a, b) => a % b,
+  '%': (a, b) => (b === 0 ? a : a % b),
   '<': (a, b) => a < b,
   '<=': (a, b) => a <= b,
   '>': (a, b) => a > b,
@@ -31,7 +31,10 @@ export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>
   if (compares) return scalar((identityOf(a) === identityOf(b)) === (operator === '=='), trace)
   const [x, y] = [asNumber(a), asNumber(b)]
   const result = x === undefined || y === undefined ? undefined : NUMERIC[operator]?.(x, y)
-  return result === undefined || Number.isNaN(result) ? blank('error', trace) : scalar(result, trace)
+  if (result === undefined || Number.isNaN(result)) return blank('error', trace)
+  // A rounded quotient is kept, because nearly all go straight to `floor` or `ceil`.
+  const isSure = typeof result === 'boolean' || [x, y, operator === '/' ? 0 : result].every((number) => isExact(Number(number)))
+  return isSure ? scalar(result, trace) : blank('opaque', trace)
 }
 
 /** `decisive` is the operand value that settles the result by itself. */

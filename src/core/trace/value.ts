@@ -26,7 +26,12 @@ export type Value = Content & {
   keyTrace?: Trace | undefined
 }
 
-export const scalar = (value: Scalar, trace: Trace): Value => ({ type: 'scalar', scalar: value, trace })
+/** Terraform keeps all text in composed form. */
+export const scalar = (value: Scalar, trace: Trace): Value => ({
+  type: 'scalar',
+  scalar: typeof value === 'string' ? value.normalize() : value,
+  trace,
+})
 export const list = (items: readonly Value[], trace: Trace): Value => ({ type: 'list', items, trace })
 export const map = (entries: Iterable<readonly [string, Value]>, trace: Trace): Value => ({ type: 'map', entries: new Map(entries), trace })
 export const blank = (type: Blank, trace: Trace): Value => ({ type, trace })
@@ -70,17 +75,25 @@ export function itemsOf(value: Value): Value[] {
   return value.type === 'list' || value.type === 'set' ? value.items.map((item) => routed(item, value.route)) : []
 }
 
+/** Terraform orders text by code point, which differs from JavaScript's order beyond the basic plane. */
+export function compareText(a: string, b: string): number {
+  let index = 0
+  while (index < a.length && a[index] === b[index]) index++
+  return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1)
+}
+
 /** A map's entries, sorted by key. */
 export function entriesOf(value: Value): [string, Value][] {
   if (value.type !== 'map') return []
   return Array.from(value.entries, ([key, entry]): [string, Value] => [key, routed(entry, value.route)]).sort(([a], [b]) =>
-    a < b ? -1 : 1,
+    compareText(a, b),
   )
 }
 
 /** One element of a list or map, without touching the others. */
 export function elementOf(value: Value, key: string | number): Value | undefined {
-  const element = value.type === 'map' ? value.entries.get(String(key)) : value.type === 'list' ? value.items[Number(key)] : undefined
+  const element =
+    value.type === 'map' ? value.entries.get(String(key)) : value.type === 'list' && key !== '' ? value.items[Number(key)] : undefined
   return element && routed(element, value.route)
 }
 
@@ -107,7 +120,21 @@ function strongest(blanks: (Blank | undefined)[]): Blank | undefined {
 /** The result of an operation that needs all of its operands, or `undefined` when they are wholly known. */
 export function blankFrom(operands: Value[]): Value | undefined {
   const type = strongest(operands.map(blankIn))
-  return type && blank(type, allOf((type === 'unknown' ? operands.filter((each) => blankIn(each) === type) : operands).map(traceOf)))
+  return type && blank(type, type === 'unknown' ? unknownsIn(operands) : allOf(operands.map(traceOf)))
+}
+
+const unknownParts = new WeakMap<object, Trace>()
+
+/** The origins of the unknown parts alone. */
+function unknownsIn(values: Value[]): Trace {
+  const partsOf = (value: Value): Trace => {
+    const elements = value.type === 'map' ? value.entries : 'items' in value ? value.items : undefined
+    if (!elements) return shapeOf(value)
+    const trace = unknownParts.get(elements) ?? unknownsIn([...elements.values()])
+    unknownParts.set(elements, trace)
+    return shapeOf({ ...value, trace })
+  }
+  return allOf(values.filter((value) => blankIn(value) === 'unknown').map(partsOf))
 }
 
 /** Blanks become `null`, so check `blankIn` first. */

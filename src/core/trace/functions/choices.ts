@@ -18,7 +18,9 @@ function coalesce(...args: Value[]): Value {
 }
 
 function coalescelist(...args: Value[]): Value {
-  const result = firstFilled(args, (candidate) => isNull(candidate) || (candidate.type === 'list' && candidate.items.length === 0))
+  // Terraform skips a null list but refuses a null of no type, and values do not record which they are.
+  if (args.some(isNull)) return opaque(...args)
+  const result = firstFilled(args, (candidate) => candidate.type === 'list' && candidate.items.length === 0)
   return isBlank(result) || result.type === 'list' ? result : failure(result)
 }
 
@@ -31,6 +33,7 @@ function one(source: Value): Value {
 }
 
 function contains(source: Value, wanted: Value): Value {
+  if (isNull(wanted)) return failure(wanted)
   const blocked = blockedBy([source, wanted])
   if (blocked?.type === 'unknown') return blocked
   if (!isSequence(source)) return blocked ?? failure(source)

@@ -1,5 +1,6 @@
 import type { Json } from '../../plan/json'
-import { compareText, textOfScalar } from '../convert'
+import { textOfScalar } from '../convert'
+import { compareText } from '../value'
 import { refuse, textOf } from './arguments'
 import type { PlainFunction } from './types'
 
@@ -15,7 +16,7 @@ export function jsonencode(json: Json): string {
 
 function jsondecode(source: Json): Json | undefined {
   const text = textOf(source)
-  const json: Json = JSON.parse(text)
+  const json = JSON.parse(text) as Json
   const losesDigits = /[\d.]{17}|\d{16}|e[+-]?\d{3}/i.test(text.replace(/"(?:[^"\\]|\\.)*"/g, ''))
   return losesDigits ? undefined : json
 }

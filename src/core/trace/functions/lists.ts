@@ -1,6 +1,6 @@
-import { asString, compareText, identityOf, toPrimitive } from '../convert'
+import { asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
-import { blankFrom, chosenBy, elementOf, isBlank, isNull, itemsOf, list, scalar, shapeOf, traceOf, type Value } from '../value'
+import { blankFrom, chosenBy, compareText, elementOf, isBlank, isNull, itemsOf, list, scalar, shapeOf, traceOf, type Value } from '../value'
 import { asInteger, charactersOf } from './arguments'
 import { blockedBy, failure, isSequence, listFrom, opaque, unified, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'

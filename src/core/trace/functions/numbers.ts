@@ -1,11 +1,9 @@
 import type { Json } from '../../plan/json'
+import { isExact } from '../convert'
 import { arrayOf, integerOf, numberOf, refuse } from './arguments'
 import type { PlainFunction } from './types'
 
 const MAX_RANGE = 1024
-
-/** Doubles add these without rounding, as Terraform's wider numbers do. */
-const isExact = (number: number): boolean => Number.isSafeInteger(number * 1024)
 
 function range(...args: Json[]): Json | undefined {
   const numbers = args.map(numberOf)
@@ -36,7 +34,7 @@ export const NUMBER_FUNCTIONS: Record<string, PlainFunction> = {
   min: (first, ...rest) => Math.min(numberOf(first), ...rest.map(numberOf)),
   max: (first, ...rest) => Math.max(numberOf(first), ...rest.map(numberOf)),
   abs: (number) => Math.abs(numberOf(number)),
-  ceil: (number) => safe(Math.ceil(numberOf(number)) + 0),
+  ceil: (number) => safe(Math.ceil(numberOf(number))),
   floor: (number) => safe(Math.floor(numberOf(number))),
   signum: (number) => Math.sign(integerOf(number)),
   // Go and JavaScript may round a fractional power differently.

@@ -28,7 +28,7 @@ function translate(token: string): string | undefined {
   if (!token.startsWith('[')) return token
   const parts = token.match(/\[:\^?\w+:\]|\\.|./gsu) ?? []
   const translated = parts.map(
-    (part) => CLASSES[part] ?? (/^(\\[^bB]|\[:)/.test(part) ? translateEscape(part) : /^\\/.test(part) ? undefined : part),
+    (part) => CLASSES[part] ?? (/^(\\[^bB]|\[:)/.test(part) ? translateEscape(part) : part.startsWith('\\') ? undefined : part),
   )
   return translated.includes(undefined) ? undefined : translated.join('')
 }

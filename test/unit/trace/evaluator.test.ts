@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest'
+import { hopsIn, sourcesOf } from '../../../src/core/trace/sources'
+import { traceOf } from '../../../src/core/trace/value'
+import { evaluatorFor, shown } from './evaluation'
+
+function chain(length: number, first: string, link: (previous: string) => string) {
+  const links = Array.from({ length }, (_, index) => `l${index + 1} = ${link(`local.l${index}`)}`)
+  return evaluatorFor({ 'main.tf': `locals {\nl0 = ${first}\n${links.join('\n')}\n}\n` })(`local.l${length}`)
+}
+
+test('5,000 chained locals keep their value and every hop', () => {
+  const value = chain(5000, '"a"', (previous) => `lower(${previous})`)
+  expect(shown(value)).toBe('a')
+  expect(sourcesOf(traceOf(value), true).map(({ hops }) => hopsIn(hops).length)).toEqual([5001])
+})
+
+test('5,000 stacked diamonds are walked once', () => {
+  const value = chain(5000, '{ k = "a" }', (previous) => `merge(${previous}, ${previous})`)
+  expect(shown(value)).toEqual({ k: 'a' })
+  expect(sourcesOf(traceOf(value), true)).toHaveLength(3)
+})
+
+test.each([0, 1, 5000])('a cycle through %i more locals is opaque', (length) => {
+  expect(shown(chain(length, `local.l${length}`, (previous) => `upper(${previous})`))).toBe('(opaque)')
+})
+
+test.each([
+  ['object({ a = optional(number, 5), b = optional(string) })', '{}', { a: 5, b: null }],
+  ['object({ a = optional(string, "d") })', '{ a = null, extra = 1 }', { a: 'd' }],
+  ['object({ a = optional(object({ b = optional(string, 1) }), {}) })', '{}', { a: { b: '1' } }],
+  ['map(object({ a = optional(bool, true) }))', '{ x = {}, y = { a = "false" } }', { x: { a: true }, y: { a: false } }],
+  ['set(string)', '[10, 9, "9"]', ['10', '9']],
+  ['tuple([string, number])', '[1, "2"]', ['1', 2]],
+])('converts to %s', (type, given, expected) => {
+  const ask = evaluatorFor({
+    'main.tf': `module "m" {\nsource = "./m"\nv = ${given}\n}\n`,
+    'm/main.tf': `variable "v" {\ntype = ${type}\n}\noutput "v" {\nvalue = var.v\n}\n`,
+  })
+  expect(shown(ask('module.m.v'))).toEqual(expected)
+})

@@ -81,7 +81,7 @@ test.each(['darwin', 'linux'] as const)('the %s menu sends every command and ope
   const items = flatten(menuTemplate({ platform, recent: ['/r&d'], hasFolder: false }, { command: record, openRecent: record }))
   for (const item of items) item.click?.()
 
-  expect(sent.join(' ')).toBe('open-folder /r&d save save-all close-tab close-folder toggle-theme plan init cancel settings')
+  expect(sent.join(' ')).toBe('open-folder /r&d open-plan save save-all close-tab close-folder toggle-theme plan init cancel settings')
   expect(items.filter((item) => item.click && item.enabled !== false).map((item) => item.label)).toEqual([
     'Open Folder…',
     '/r&&d',

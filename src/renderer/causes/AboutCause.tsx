@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react'
-import { cascadeOf, summaryOf } from '../../core/plan/cascade'
+import { cascadeOf } from '../../core/plan/cascade'
 import { causeIdsOf } from '../../core/plan/identity'
 import { StepItem } from '../details/StepList'
 import { usePlan } from '../state/plan'
@@ -19,7 +19,7 @@ export function AboutCause({ id }: { id: string }): ReactNode {
     <>
       <header>
         <h2>{cause.title}</h2>
-        {cause.before !== undefined && cause.after !== undefined && (
+        {cause.before !== undefined && cause.after !== undefined && !cause.title.includes(cause.after) && (
           <span className="mono muted">{`${cause.before} → ${cause.after}`}</span>
         )}
         <span className="cause-facts">
@@ -29,7 +29,7 @@ export function AboutCause({ id }: { id: string }): ReactNode {
       </header>
       <ol className="steps" aria-label="From the cause to its effects">
         {rows.slice(0, MAX_ROWS).map((row, index) => (
-          <StepItem key={index} step={row.step} summary={summaryOf(row)} depth={row.depth} />
+          <StepItem key={index} step={row.step} row={row} />
         ))}
       </ol>
       {rows.length > MAX_ROWS && (

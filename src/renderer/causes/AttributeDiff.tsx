@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { AttributeChange } from '../../core/plan/result'
-import { Dotted } from './marks'
+import { Dotted } from '../widgets/Dotted'
 
 function verdictOf({ before, after, unknown }: AttributeChange): string {
   if (unknown) return before === undefined ? 'unknown' : 'unknown, may be the same'

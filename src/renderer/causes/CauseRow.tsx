@@ -6,9 +6,10 @@ import { useGraph } from '../graph/store'
 import { ACTION_WORDS } from '../graph/words'
 import { revealStep, useSelection } from '../state/selection'
 import { attempt } from '../state/shell'
+import { Dotted } from '../widgets/Dotted'
 import { placeOf } from '../widgets/format'
 import { explainCause, explainChange } from './actions'
-import { CauseMarks, Counts, Dotted } from './marks'
+import { CauseMarks, Counts } from './marks'
 import type { Row } from './rows'
 
 type RowOf<Kind> = Extract<Row, { kind: Kind }>

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS, type ActionCounts, type Cause, type CauseKind } from '../../core/plan/result'
 import { ACTION_WORDS } from '../graph/words'
 
@@ -12,11 +12,14 @@ const KIND_MARKS: Partial<Record<CauseKind, string>> = {
   unexplained: 'no cause found',
 }
 
-export function CauseMarks({ cause: { kind, uncertain } }: { cause: Cause }): ReactNode {
+export function CauseMarks({ cause: { kind, title, uncertain } }: { cause: Cause }): ReactNode {
   const unexplained = kind === 'unexplained'
+  const mark = KIND_MARKS[kind]
   return (
     <>
-      {KIND_MARKS[kind] && <span className={`pill tone-${unexplained ? 'warning' : 'info'}`}>{KIND_MARKS[kind]}</span>}
+      {mark && !(kind === 'every-run' && title.includes(mark)) && (
+        <span className={`pill tone-${unexplained ? 'warning' : 'info'}`}>{mark}</span>
+      )}
       {uncertain && !unexplained && <span className="pill tone-warning">uncertain</span>}
     </>
   )
@@ -31,14 +34,4 @@ export function Counts({ counts, worded }: { counts: ActionCounts; worded?: bool
       </span>
     )
   })
-}
-
-/** Lets a line break after a dot, so that a long address does not break inside a name. */
-export function Dotted({ text }: { text: string }): ReactNode {
-  return text.split(/(?<=\.)(?=\w)/).map((part, index) => (
-    <Fragment key={index}>
-      {index > 0 && <wbr />}
-      {part}
-    </Fragment>
-  ))
 }

@@ -1,6 +1,6 @@
 import { foldAddresses } from '../../core/plan/fold'
 import { causeIdsOf } from '../../core/plan/identity'
-import type { Cause, Change, PlanResult } from '../../core/plan/result'
+import { ACTIONS, type Cause, type Change, type PlanResult } from '../../core/plan/result'
 import type { Step } from '../../core/step'
 import { append } from '../../core/view/nodes'
 
@@ -11,9 +11,13 @@ export type Row =
   | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string }
   | { kind: 'move'; step: Step }
 
+const distanceOf = ({ chains }: Change): number => chains[0]?.steps.length ?? 0
+const worstThenNearest = (a: Change, b: Change): number =>
+  ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || distanceOf(a) - distanceOf(b)
+
 function folded(changes: Change[], cause?: string): Row[] {
   const groups = new Map<string, Change[]>()
-  for (const change of changes) append(groups, `${change.block} ${change.action} ${change.deposed}`, change)
+  for (const change of changes.toSorted(worstThenNearest)) append(groups, `${change.block} ${change.action} ${change.deposed}`, change)
   return [...groups.values()].map((group) => ({
     kind: 'changes',
     label: foldAddresses(group.map(({ address }) => address)),

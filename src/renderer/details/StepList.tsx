@@ -1,23 +1,47 @@
 import type { ReactNode } from 'react'
+import { summaryOf, type CascadeRow } from '../../core/plan/cascade'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
 import type { Step } from '../../core/step'
 import { revealStep, useSelection } from '../state/selection'
+import { Dotted } from '../widgets/Dotted'
 import { placeOf } from '../widgets/format'
 import './step-list.css'
 
 const INDENT = 18
 const MAX_DEPTH = 8
 
-/** `summary` and `depth` are for a step that stands in a tree, perhaps for several instances. */
-export function StepItem({ step, summary = step.summary, depth = 0 }: { step: Step; summary?: string; depth?: number }): ReactNode {
+/** The planned change stands out from the reason that follows its colon. */
+function Sentence({ text, planned }: { text: string; planned: boolean }): ReactNode {
+  const head = planned ? (/^(?:[^":]|"(?:[^"\\]|\\.)*")*/.exec(text)?.[0] ?? '') : ''
+  return (
+    <>
+      <b>
+        <Dotted text={head} />
+      </b>
+      <Dotted text={text.slice(head.length)} />
+    </>
+  )
+}
+
+/** `row` is given for a step that stands in a tree, perhaps for several instances. */
+export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): ReactNode {
   const current = useSelection((selection) => selection.step === step)
   return (
-    <li data-current={current || undefined} style={{ paddingLeft: Math.min(depth, MAX_DEPTH) * INDENT }}>
+    <li
+      data-current={current || undefined}
+      data-branch={row?.startsBranch || undefined}
+      style={{ marginLeft: Math.min(row?.depth ?? 0, MAX_DEPTH) * INDENT }}
+    >
       <span className={`step-marker mono tone-${step.action ?? 'link'}`}>{step.action && ACTION_SYMBOLS[step.action]}</span>
       <div className="step-body">
-        <button className="step-summary" data-action={step.action} onClick={() => revealStep(step)}>
-          {summary}
+        <button className="step-summary" onClick={() => revealStep(step)}>
+          <Sentence text={row ? summaryOf(row) : step.summary} planned={step.action !== undefined} />
           {step.uncertain && <span className="pill tone-warning">likely, not proven</span>}
+          {row?.varies && (
+            <span className="pill muted" title={`The details are those of ${step.address}`}>
+              shown for the first
+            </span>
+          )}
           {step.note && <small className="muted">{step.note}</small>}
         </button>
         <div className="step-sources">

@@ -41,7 +41,7 @@ function Panes(): ReactNode {
       <Boundary>
         <Sidebar />
       </Boundary>
-      <Split name="the details" orientation="vertical" firstSize="60%">
+      <Split name="the details" orientation="vertical" firstSize="62%">
         <Split name="the editor" firstSize="48%">
           <Boundary>
             <EditorPane />

@@ -26,6 +26,31 @@ test('merges chains, folds instances and puts the destructive branch first', () 
   ])
 })
 
+test('tells a new branch from the next step, and says when folded steps differ', () => {
+  const steps = [
+    step('t.a', 'update'),
+    step('t.b[0]', 'update'),
+    step('t.b[1]', 'update'),
+    step('t.c[0]', 'update'),
+    { ...step('t.c[1]', 'update'), note: 'It was 1.' },
+    step('t.d', 'update'),
+  ]
+  const rows = cascadeOf(
+    planOf(steps, [
+      [0, 1, 3],
+      [0, 2, 4],
+      [0, 5],
+    ]),
+    0,
+  )
+  expect(rows.map((row) => [row.label, row.depth, row.startsBranch, row.varies])).toEqual([
+    ['t.a', 0, false, false],
+    ['t.b[0..1]', 1, true, false],
+    ['t.c[0..1]', 1, false, true],
+    ['t.d', 1, true, false],
+  ])
+})
+
 test('keeps instances with different actions apart', () => {
   const rows = cascadeOf(planOf([step('t.s[0]', 'update'), step('t.s[1]', 'delete')], [[0], [1]]), 0)
   expect(rows.map((row) => row.label)).toEqual(['t.s[1]', 't.s[0]'])

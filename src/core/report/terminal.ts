@@ -14,6 +14,11 @@ export function printable(text: string): string {
   )
 }
 
+/** For where a line break in a key or value could pass for a line of the report. */
+export function printableLine(text: string): string {
+  return printable(text).replace(/\s*[\n\t]\s*/g, ' ')
+}
+
 export function placeOf({ filename, start }: Range): string {
   return `${filename}:${start.line}`
 }

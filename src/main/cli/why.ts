@@ -1,9 +1,10 @@
+import { snakeCased } from '../../core/report/json'
 import { planDocument } from '../../core/report/plan-json'
+import { planTable } from '../../core/report/plan-table'
+import { planText } from '../../core/report/plan-text'
 import { selectAddress } from '../../core/report/selection'
-import { stepLines } from '../../core/report/terminal'
-import { stepsOf } from '../../core/plan/result'
 import { ProblemError } from '../problem'
-import { answer, reportDiagnostics } from './output'
+import { printJson, printText, reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { planned } from './planned'
 import { sourceDiagnostics } from './workspace'
@@ -20,11 +21,9 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   }
   const selected = address === undefined ? result : selectAddress(result, analysis.graph, address)
   const diagnostics = [...sourceDiagnostics(analysis), ...result.diagnostics]
-  answer(options.json || options.format === 'json', planDocument({ ...selected, diagnostics }), (palette) =>
-    selected.changes
-      .flatMap((change) => [`${change.action} ${change.address}`, ...stepLines(stepsOf(selected, change), '  ', palette)])
-      .join('\n'),
-  )
+  const print = options.format === 'table' ? planTable : planText
+  if (options.json || options.format === 'json') printJson(snakeCased(planDocument({ ...selected, diagnostics })))
+  else printText((palette) => print(selected, address, palette))
   reportDiagnostics(diagnostics)
   if (problem) process.exitCode = 2
 }

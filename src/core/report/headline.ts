@@ -1,0 +1,37 @@
+import { countActions, type CauseKind, type PlanResult } from '../plan/result'
+import { describeCounts, listOf, plural } from '../words'
+
+const MAX_KINDS_NAMED = 2
+
+const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, [one: string, many: string]> = {
+  edit: ['edit', 'edits'],
+  input: ['changed input', 'changed inputs'],
+  'every-run': ['value that changes on every run', 'values that change on every run'],
+  drift: ['change made outside Terraform', 'changes made outside Terraform'],
+  data: ['new answer from a data source', 'new answers from data sources'],
+  state: ['forced change', 'forced changes'],
+  check: ['check block', 'check blocks'],
+}
+
+/** `1 edit causes 3 replacements and 1 deferred read`. Changes with no known cause are never credited to one. */
+export function headlineOf({ causes, changes }: PlanResult): string {
+  const found = causes.filter((cause) => cause.kind !== 'unexplained' && cause.changes.length > 0)
+  const explained = new Set(found.flatMap((cause) => cause.changes))
+  const kinds = Object.entries(CAUSE_NOUNS).flatMap(([kind, [one, many]]) => {
+    const count = found.filter((cause) => cause.kind === kind).length
+    return count > 0 ? `${count} ${count === 1 ? one : many}` : []
+  })
+  const subject = kinds.length > MAX_KINDS_NAMED ? `${found.length} causes lead to` : `${listOf(kinds)} cause${found.length > 1 ? '' : 's'}`
+  const effects = describeCounts(countActions(changes.filter((_, index) => explained.has(index))))
+  const rest = describeCounts(countActions(changes.filter((_, index) => !explained.has(index))))
+  return [effects && `${subject} ${effects}`, rest && `No cause was found for ${rest}`].filter(Boolean).join('. ')
+}
+
+/** Tells the changes that were asked for from the noise that they bring. Empty when there is no noise. */
+export function knockOnSummary({ changes }: PlanResult): string {
+  const direct = changes.filter(({ knockOn }) => !knockOn)
+  const knockOn = changes.length - direct.length
+  if (knockOn === 0 || direct.length === 0) return ''
+  const others = knockOn === 1 ? 'The other is a knock-on effect' : `The other ${knockOn} are knock-on effects`
+  return `${plural(direct.length, 'change')} ${direct.length === 1 ? 'is' : 'are'} direct (${describeCounts(countActions(direct))}). ${others}.`
+}

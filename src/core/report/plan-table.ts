@@ -1,0 +1,37 @@
+import { ACTIONS, type Change, type PlanResult } from '../plan/result'
+import { nothingChanges, paintAction, warningLines } from './plan-text'
+import { placeOf, printableLine, type Palette } from './terminal'
+
+const HEADINGS = ['ACTION', 'ADDRESS', 'FORCED BY', 'TERRAFORM SAYS', 'ROOT CAUSE']
+
+function rootCauseOf({ causes }: PlanResult, { chains, uncertain }: Change): string {
+  const named = [...new Set(chains.map(({ cause }) => cause))]
+    .flatMap((index) => causes[index] ?? [])
+    .filter(({ kind }) => kind !== 'unexplained')
+    .map(({ title, range }) => (range ? `${title} (${placeOf(range)})` : title))
+  return named.length === 0 ? 'no cause was found' : named.join('; ') + (uncertain ? ' (uncertain)' : '')
+}
+
+function cellsOf(result: PlanResult, change: Change): string[] {
+  const { action, address, deposed, attributes, reason = '' } = change
+  const forcing = attributes.filter(({ forcesReplacement }) => forcesReplacement).map(({ path }) => path)
+  const cells = [action, deposed ? `${address} (deposed)` : address, forcing.join(', '), reason, rootCauseOf(result, change)]
+  return cells.map((cell) => printableLine(cell) || '-')
+}
+
+/** One line a change, most destructive first, so that it can be searched and sorted. */
+export function planTable(result: PlanResult, address: string | undefined, palette: Palette): string {
+  const sorted = result.changes.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
+  const rows = [...sorted, ...result.outputs].map((change) => ({ action: change.action, cells: cellsOf(result, change) }))
+  const warnings = warningLines(result, palette)
+  if (rows.length === 0) return [...warnings, nothingChanges({ ...result, moves: [] }, address)].join('\n')
+  const widths = HEADINGS.map((heading, column) =>
+    rows.reduce((widest, { cells }) => Math.max(widest, cells[column]?.length ?? 0), heading.length),
+  )
+  const padded = (cells: string[]): string[] => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0))
+  const lines = rows.map(({ action, cells }) => {
+    const [first = '', ...rest] = padded(cells)
+    return [paintAction(action, first, palette), ...rest].join('  ').trimEnd()
+  })
+  return [...warnings, palette.bold(padded(HEADINGS).join('  ').trimEnd()), ...lines].join('\n')
+}

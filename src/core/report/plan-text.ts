@@ -1,0 +1,145 @@
+import { cascadeOf, summaryOf, type CascadeRow } from '../plan/cascade'
+import { ACTION_SYMBOLS, stepsOf, type Action, type AttributeChange, type Cause, type Change, type PlanResult } from '../plan/result'
+import type { Step } from '../step'
+import { describeCounts, listOf } from '../words'
+import { headlineOf, knockOnSummary } from './headline'
+import { citationLines, printable, printableLine, type Palette } from './terminal'
+
+/** Past this, more indentation only pushes the text off the screen. */
+const MAX_DEPTH = 6
+const MAX_DIFFS = 10
+const MAX_ROOTS_NAMED = 3
+
+const ACTION_COLOURS: Record<Action, keyof Palette> = {
+  create: 'green',
+  update: 'yellow',
+  replace: 'magenta',
+  delete: 'red',
+  read: 'cyan',
+  forget: 'red',
+}
+
+export function paintAction(action: Action, text: string, palette: Palette): string {
+  return palette[ACTION_COLOURS[action]](text)
+}
+
+function symbolOf(action: Action | undefined, palette: Palette): string {
+  return action ? palette.bold(paintAction(action, ACTION_SYMBOLS[action].padStart(2), palette)) : palette.dim(' │')
+}
+
+/** `lead` stands before the first line, and as many spaces before the rest. */
+function linkLines(step: Step, lead: string, palette: Palette): string[] {
+  const summary = printableLine(step.summary)
+  const indent = ' '.repeat(lead.length + 5)
+  return [
+    `${lead}${symbolOf(step.action, palette)} ${step.action ? palette.bold(summary) : summary}${step.uncertain ? palette.yellow(' (uncertain)') : ''}`,
+    ...citationLines(step, indent, palette),
+    ...(step.note ? [indent + palette.cyan(printableLine(step.note))] : []),
+  ]
+}
+
+/** The steps that come just before each step, on any chain. */
+function predecessorsIn({ changes, steps }: PlanResult): Map<Step | undefined, Set<Step | undefined>> {
+  const predecessors = new Map<Step | undefined, Set<Step | undefined>>()
+  for (const chain of changes.flatMap(({ chains }) => chains)) {
+    for (const [at, index] of chain.steps.entries()) {
+      const step = steps[index]
+      predecessors.set(step, (predecessors.get(step) ?? new Set()).add(steps[chain.steps[at - 1] ?? -1]))
+    }
+  }
+  return predecessors
+}
+
+function cascadeLines(rows: CascadeRow[], predecessors: ReturnType<typeof predecessorsIn>, palette: Palette): string[] {
+  const follows = ({ step, depth }: CascadeRow, above: CascadeRow): boolean =>
+    depth === above.depth &&
+    [...(predecessors.get(step) ?? [])].some(
+      (before) => before && before.action === above.step.action && above.addresses.includes(before.address),
+    )
+  return rows.flatMap((row, index) => {
+    const above = rows[index - 1]
+    const branches = above !== undefined && !follows(row, above)
+    const indent = '    '.repeat(Math.min(row.depth, MAX_DEPTH))
+    const lead = branches && row.depth > 0 ? `${indent.slice(1)}└▶` : `${indent} `
+    return [...(branches ? [''] : []), ...linkLines({ ...row.step, summary: summaryOf(row) }, lead, palette)]
+  })
+}
+
+function headingOf({ title, counts, uncertain }: Cause, index: number, palette: Palette): string {
+  const effects = palette.dim(`(${describeCounts(counts)})`)
+  return `${palette.bold(`Cause ${index + 1}: ${printableLine(title)}`)} ${effects}${uncertain ? palette.yellow(' (uncertain)') : ''}`
+}
+
+function changeLine({ action, address, deposed }: Change, remark: string, palette: Palette): string {
+  return ` ${symbolOf(action, palette)} ${printableLine(address + (deposed ? ` (deposed object ${deposed})` : '') + remark)}`
+}
+
+function causeSections(result: PlanResult, palette: Palette): string[][] {
+  const predecessors = predecessorsIn(result)
+  const told = new Set<number>()
+  const sections = result.causes.flatMap((cause, index) => {
+    const rows = cascadeOf(result, index)
+    for (const row of rows) for (const change of row.changes) told.add(change)
+    const heading = result.causes.length > 1 ? [headingOf(cause, index, palette), ''] : []
+    return rows.length > 0 ? [[...heading, ...cascadeLines(rows, predecessors, palette)]] : []
+  })
+  const untold = result.changes.filter((_, index) => !told.has(index))
+  const lines = untold.map((change) => changeLine(change, change.reason ? `: ${change.reason}` : '', palette))
+  return [...sections, titled('No cause was found', lines, palette)]
+}
+
+function outputLines(result: PlanResult, output: Change, inFull: boolean, palette: Palette): string[] {
+  const steps = stepsOf(result, output)
+  if (steps.length > 0 && (inFull || !output.knockOn)) return steps.flatMap((step) => linkLines(step, ' ', palette))
+  return [changeLine(output, output.roots.length > 0 ? ` follows from ${listOf(output.roots, MAX_ROOTS_NAMED)}` : '', palette)]
+}
+
+function attributeLine({ path, before, after, unknown, forcesReplacement }: AttributeChange, palette: Palette): string {
+  const diff = `${path}: ${before ?? '(not set)'} → ${unknown ? '(known after apply)' : (after ?? '(not set)')}`
+  return `      ${printableLine(diff)}${forcesReplacement ? palette.red('  # forces replacement') : ''}`
+}
+
+function diffSection({ changes }: PlanResult, palette: Palette): string[] {
+  const differing = changes.filter(({ attributes }) => attributes.length > 0)
+  if (differing.length > MAX_DIFFS) return []
+  const lines = differing.flatMap((change) => [
+    changeLine(change, '', palette),
+    ...change.attributes.map((each) => attributeLine(each, palette)),
+  ])
+  return titled('What differs', lines, palette)
+}
+
+function titled(title: string, lines: string[], { bold }: Palette): string[] {
+  return lines.length > 0 ? [bold(title), ...lines] : []
+}
+
+export function warningLines({ warnings }: PlanResult, palette: Palette): string[] {
+  return warnings.map((warning) => `${palette.yellow('Warning')}: ${printable(warning)}`)
+}
+
+/** What to say when no resource changes. An incomplete plan cannot promise that nothing would. */
+export function nothingChanges({ status, outputs, moves }: PlanResult, address: string | undefined): string {
+  const limit = status === 'complete' ? '' : ' in the part that was planned'
+  if (outputs.length + moves.length > 0) return address === undefined ? `No resource is changed${limit}.` : ''
+  return address === undefined ? `No changes${limit}.` : `${printableLine(address)} has no planned change${limit}.`
+}
+
+/** With `address`, `result` has been narrowed to it, and is told in more detail. */
+export function planText(result: PlanResult, address: string | undefined, palette: Palette): string {
+  const narrowed = address !== undefined
+  const headline =
+    result.changes.length > 0 ? [palette.bold(headlineOf(result)), knockOnSummary(result)] : [nothingChanges(result, address)]
+  const outputs = result.outputs.flatMap((output) => outputLines(result, output, narrowed, palette))
+  const moves = result.moves.flatMap((step) => linkLines(step, ' ', palette))
+  return [
+    warningLines(result, palette),
+    headline.filter(Boolean),
+    ...causeSections(result, palette),
+    narrowed ? diffSection(result, palette) : [],
+    titled('Outputs', outputs, palette),
+    titled('Moves and imports', moves, palette),
+  ]
+    .filter((section) => section.length > 0)
+    .map((section) => section.join('\n'))
+    .join('\n\n')
+}

@@ -18,6 +18,7 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
     flavour: plan?.flavour ?? options.flavour,
     terraformVersion: plan?.terraformVersion,
     status: plan ? (plan.complete ? 'complete' : 'partial') : 'failed',
+    errored: plan?.errored,
     counts: countActions(explanation.changes),
     ...explanation,
     diagnostics: diagnosticsIn(output.messages ?? '', options.root).map(({ severity, summary, detail, range }) => ({

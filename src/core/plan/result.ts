@@ -91,6 +91,8 @@ export interface PlanResult {
   terraformVersion?: string
   /** `partial`: errored or targeted. `failed`: there is no plan, only diagnostics. */
   status: 'complete' | 'partial' | 'failed'
+  /** Terraform stopped at an error. Plan JSON says so without saying which. */
+  errored?: boolean
   counts: ActionCounts
   changes: Change[]
   /** Root outputs that change. They are in no cause's `changes` or `counts`. */

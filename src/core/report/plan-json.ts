@@ -15,11 +15,12 @@ function causeDocument({ changes }: PlanResult, cause: Cause, index: number): ob
 
 /** What `why --json` prints. Fields are picked one by one, because they are a contract and `PlanResult` is not. */
 export function planDocument(result: PlanResult): object {
-  const { flavour, terraformVersion, status, counts, changes, outputs, causes, moves, warnings, diagnostics } = result
+  const { flavour, terraformVersion, status, errored, counts, changes, outputs, causes, moves, warnings, diagnostics } = result
   return {
     flavour,
     terraformVersion,
     status,
+    errored,
     summary: {
       total: counts,
       direct: countActions(changes.filter(({ knockOn }) => !knockOn)),

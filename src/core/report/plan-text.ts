@@ -38,31 +38,12 @@ function linkLines(step: Step, lead: string, palette: Palette): string[] {
   ]
 }
 
-/** The steps that come just before each step, on any chain. */
-function predecessorsIn({ changes, steps }: PlanResult): Map<Step | undefined, Set<Step | undefined>> {
-  const predecessors = new Map<Step | undefined, Set<Step | undefined>>()
-  for (const chain of changes.flatMap(({ chains }) => chains)) {
-    for (const [at, index] of chain.steps.entries()) {
-      const step = steps[index]
-      predecessors.set(step, (predecessors.get(step) ?? new Set()).add(steps[chain.steps[at - 1] ?? -1]))
-    }
-  }
-  return predecessors
-}
-
-function cascadeLines(rows: CascadeRow[], predecessors: ReturnType<typeof predecessorsIn>, palette: Palette): string[] {
-  const follows = ({ step, depth }: CascadeRow, above: CascadeRow): boolean =>
-    depth === above.depth &&
-    [...(predecessors.get(step) ?? [])].some(
-      (before) => before && before.action === above.step.action && above.addresses.includes(before.address),
-    )
-  return rows.flatMap((row, index) => {
-    const above = rows[index - 1]
-    const branches = above !== undefined && !follows(row, above)
-    const indent = '    '.repeat(Math.min(row.depth, MAX_DEPTH))
-    const lead = branches && row.depth > 0 ? `${indent.slice(1)}└▶` : `${indent} `
-    return [...(branches ? [''] : []), ...linkLines({ ...row.step, summary: summaryOf(row) }, lead, palette)]
-  })
+function rowLines(row: CascadeRow, index: number, palette: Palette): string[] {
+  const { step, depth, startsBranch, varies } = row
+  const indent = '    '.repeat(Math.min(depth, MAX_DEPTH))
+  const lead = startsBranch && depth > 0 ? `${indent.slice(2)}└▶ ` : `${indent} `
+  const note = [step.note, varies && `These details are those of ${step.address}; the others differ.`].filter(Boolean).join(' ')
+  return [...(startsBranch && index > 0 ? [''] : []), ...linkLines({ ...step, summary: summaryOf(row), note }, lead, palette)]
 }
 
 function headingOf({ title, counts, uncertain }: Cause, index: number, palette: Palette): string {
@@ -75,13 +56,12 @@ function changeLine({ action, address, deposed }: Change, remark: string, palett
 }
 
 function causeSections(result: PlanResult, palette: Palette): string[][] {
-  const predecessors = predecessorsIn(result)
   const told = new Set<number>()
   const sections = result.causes.flatMap((cause, index) => {
     const rows = cascadeOf(result, index)
     for (const row of rows) for (const change of row.changes) told.add(change)
     const heading = result.causes.length > 1 ? [headingOf(cause, index, palette), ''] : []
-    return rows.length > 0 ? [[...heading, ...cascadeLines(rows, predecessors, palette)]] : []
+    return rows.length > 0 ? [[...heading, ...rows.flatMap((row, at) => rowLines(row, at, palette))]] : []
   })
   const untold = result.changes.filter((_, index) => !told.has(index))
   const lines = untold.map((change) => changeLine(change, change.reason ? `: ${change.reason}` : '', palette))

@@ -25,5 +25,5 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   if (options.json || options.format === 'json') printJson(snakeCased(planDocument({ ...selected, diagnostics })))
   else printText((palette) => print(selected, address, palette))
   reportDiagnostics(diagnostics)
-  if (problem) process.exitCode = 2
+  if (problem || result.errored) process.exitCode = 2
 }

@@ -3,7 +3,8 @@ import { addressOf } from '../config/references'
 import type { Resource } from '../config/types'
 import { attributeOf, blocksOf, entriesOf, type Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import { childOf, marksAny, sameJson, type Path } from '../plan/json'
+import type { Key } from '../hcl/traversal'
+import { childOf, marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
 import type { AttributeChange } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
 import { argumentValue, blockTypeOf } from '../trace/body'
@@ -64,6 +65,17 @@ function inheritedArgument(facts: Facts, change: InstanceChange, name: string): 
   return { span, evaluate }
 }
 
+/** When a default tag is edited, the refresh files its old value under `tags`, which looks like drift but is not. */
+function isFormerDefaultTag(drift: InstanceChange | undefined, key: Key): boolean {
+  const [applied, found] = [drift?.before, drift?.after].map((json) => valueAt(json, ['tags_all', key]))
+  return (
+    applied !== undefined &&
+    applied === found &&
+    valueAt(drift?.before, ['tags', key]) === undefined &&
+    valueAt(drift?.after, ['tags', key]) === found
+  )
+}
+
 function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, strict: boolean): Lead[] {
   // A read has no earlier value to differ from, so only what is unknown in it counts.
   const whole = wholeOf(change.action === 'read' ? { ...change, before: change.after } : change, undefined)
@@ -76,9 +88,11 @@ function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, stric
     const lead = inherited ?? own
     const differences = differencesIn({ ...part, value: span || inherited ? lead.evaluate(facts.after) : undefined }, strict)
     const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
-    const isEcho = ({ path: [, key] }: Difference): boolean =>
-      ownTags !== undefined &&
-      (key === undefined || [change.before, change.after].some((json) => childOf(childOf(json, ownTags), key) !== undefined))
+    const isEcho = ({ path: [, key] }: Difference): boolean => {
+      if (key !== undefined && isFormerDefaultTag(facts.driftAt(change.address), key)) return name === 'tags'
+      const isOwn = (json: Json): boolean => key === undefined || valueAt(json, [ownTags ?? '', key]) !== undefined
+      return ownTags !== undefined && [change.before, change.after].some(isOwn)
+    }
     const isInherited = ({ kind, value, after }: Difference): boolean =>
       ownTags !== undefined || kind === 'unknown' || agreesWith(value, after)
     return differences

@@ -3,12 +3,13 @@ import { attributeOf } from '../hcl/ast'
 import { encloses, textOf, type Span } from '../hcl/source'
 import type { Json } from '../plan/json'
 import { hopsIn, type Found } from '../trace/sources'
+import type { Owner, Source } from '../trace/trace'
 import type { Scalar } from '../trace/value'
 import { sourceKey } from './alibis'
 import type { Facts } from './facts'
 import { firstLineOf, passageOf, spanKey, subjectStep, type Draft, type Origin, type Subject, type Telling } from './reason'
 import { showPair, showTransition } from './show'
-import type { Verdict } from './suspects'
+import { replacedBy, type Verdict } from './suspects'
 
 /** What an edit did to the subject, in the terms that name its cause. */
 export interface Effect {
@@ -30,18 +31,33 @@ const INPUT_SOURCES = {
 /** When `after` holds `text` and the rest is as it was, what `text` replaced. */
 function formerText(text: Scalar | undefined, { before, after }: Effect): Json | undefined {
   if (text == null || before == null || after == null || typeof before === 'object' || typeof after === 'object') return undefined
-  if (String(text) === String(after)) return before
-  const [was, is] = [String(before), String(after)]
-  const at = is.indexOf(String(text))
-  const [head, tail] = [is.slice(0, at), is.slice(at + String(text).length)]
-  return at >= 0 && was.length >= head.length + tail.length && was.startsWith(head) && was.endsWith(tail)
-    ? was.slice(head.length, was.length - tail.length)
-    : undefined
+  return String(text) === String(after) ? before : replacedBy(String(text), String(before), String(after))
 }
 
 function citationOf({ source, hops }: Found): Span[] {
   if (!('span' in source)) return hops ? [hops.hop.span] : []
   return [source.kind === 'literal' && source.value === undefined ? firstLineOf(source.span) : source.span]
+}
+
+/** What to call the declaration that holds a source, and whether the source is all of its value. */
+function holderOf({ analysis }: Facts, { owner, span, kind }: Extract<Source, { owner: Owner }>): { name: string; isWhole: boolean } {
+  const { declaration, module } = analysis.graph.byAddress.get(owner.block) ?? {}
+  if (declaration?.kind !== 'variable')
+    return { name: owner.block, isWhole: declaration?.kind === 'local' && declaration.expression === span }
+  const fallback = attributeOf(declaration.body, 'default')
+  if (kind === 'literal' && fallback && encloses(fallback, span))
+    return { name: `The default of ${owner.block}`, isWhole: fallback.expression === span }
+  if (module?.call) {
+    return {
+      name: `${declaration.name} of ${module.address}`,
+      isWhole: attributeOf(module.call.body, declaration.name)?.expression === span,
+    }
+  }
+  const assignments = analysis.inputs.assignments.get(declaration.name) ?? []
+  return {
+    name: owner.block,
+    isWhole: kind === 'input' || assignments.some((each) => 'attribute' in each && each.attribute.expression === span),
+  }
 }
 
 /** The origin, the block in which it lies, and how its step reads. */
@@ -61,7 +77,7 @@ function originOf(
     : showPair(effect.before, effect.after, effect.sensitive, secrets)
   const transition = effect.predicate && !isOwnValue ? effect.predicate : `${effect.what} ${showTransition(shown)}`
   const [span] = citationOf(prime)
-  const common = { key: sourceKey(source), span, uncertain: !certain, ...shown }
+  const common = { key: sourceKey(source), span, uncertain: !certain, exact: isOwnValue, ...shown }
 
   if (source.kind === 'attribute' || source.kind === 'instances') {
     const address = sourceKey(source)
@@ -84,7 +100,7 @@ function originOf(
     }
   }
 
-  const { address, block, kind } = source.owner
+  const { address, kind } = source.owner
   if (source.kind === 'file')
     return {
       origin: { ...common, kind: 'edit', title: `${source.path} has changed` },
@@ -92,10 +108,9 @@ function originOf(
       summary: `${address} reads ${source.path}, which has changed`,
     }
   const isNamed = kind === 'variable' || kind === 'local'
-  const declaration = graph.byAddress.get(block)?.declaration
-  const fallback = declaration?.kind === 'variable' ? attributeOf(declaration.body, 'default') : undefined
-  const name = source.kind === 'literal' && fallback && encloses(fallback, source.span) ? `The default of ${block}` : block
-  const title = isNamed && isOwnValue ? `${name} ${showTransition(shown)}` : isNamed && effect.predicate ? `${name} is edited` : transition
+  const { name, isWhole } = holderOf(facts, source)
+  const changed = `${isWhole ? name : `A value in ${name.replace(/^The/, 'the')}`} ${showTransition(shown)}`
+  const title = isNamed && isOwnValue ? changed : isNamed && effect.predicate ? `${name} is edited` : transition
   if (source.kind === 'input')
     return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
   const guess = suspects.length > 1 && !certain ? 'One of these lines is edited' : `${name} is edited`
@@ -136,8 +151,9 @@ export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effec
       : verdict.suspects.flatMap(citationOf)
   const uncertain = origin.uncertain || undefined
   const { steps, ownSpans, edge } = passageOf(hopsIn((ending.way ?? prime).hops), block, subject)
+  const doubt = uncertain && 'One of these lines is edited. The plan does not hold the old source, so Whyform cannot tell which.'
   if (block === subject.block)
-    return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note, uncertain })] }
+    return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note: note ?? doubt, uncertain })] }
 
   const first: Draft = { address, summary, spans: cited, uncertain }
   // References within the edited declaration, such as a loop's variable, belong to its own step.

@@ -60,9 +60,7 @@ export class Explainer {
       const steps = this.#stepsOn(link)
       const { origin, root } = link
       const known = cached(this.#origins, origin.key, () => ({ origin, index: this.#origins.size, firstStep: steps[0] }))
-      // One edit is told in one way, whichever of its effects came to light first.
-      const [first, told] = [steps[0], known.firstStep].map((index) => this.#steps[index ?? -1])
-      if (known.firstStep !== undefined && !first?.action && !told?.action && first?.address === told?.address) steps[0] = known.firstStep
+      if (origin.exact && !known.origin.exact) Object.assign(known, { origin, firstStep: steps[0] })
       if (arrival) steps.splice(-1, 0, this.#intern(arrival))
       return { cause: known.index, root, steps }
     })
@@ -118,8 +116,15 @@ export class Explainer {
           .find(Boolean) ?? 0,
     )
     const places = new Map(sorted.map((cause, place) => [cause, place]))
-    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains))
+    const firstSteps = Array.from(this.#origins.values(), ({ firstStep }) => firstStep ?? -1)
+    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains)) {
+      // One edit is told in one way, whichever of its effects a chain leads to.
+      const best = firstSteps[chain.cause] ?? -1
+      const [own, told] = [this.#steps[chain.steps[0] ?? -1], this.#steps[best]]
+      if (own && told && !own.action && !told.action && own.address === told.address && own.uncertain === told.uncertain)
+        chain.steps[0] = best
       chain.cause = places.get(causes[chain.cause] as Cause) ?? 0
+    }
     return sorted
   }
 }

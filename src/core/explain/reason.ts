@@ -17,6 +17,8 @@ export interface Origin extends Shown {
   title: string
   span?: Span | undefined
   uncertain?: boolean
+  /** `before` and `after` are the edited value's own, not those of something computed from it. */
+  exact?: boolean
 }
 
 /** What is being explained: a resource instance, an output, or a block's `count`. */

@@ -35,15 +35,21 @@ const valueOf = (source: Source): Scalar | undefined => ('value' in source ? sou
 const textOf = (json: Json | undefined): string => (typeof json === 'string' ? json : JSON.stringify(json ?? null)).toLowerCase()
 const scalarsIn = (json: Json): Json[] => (typeof json === 'object' && json !== null ? Object.values(json).flatMap(scalarsIn) : [json])
 
-/** Whether `text` occurs in `after` where it differs from `before`. */
-function touchesChange(text: string, before: string, after: string): boolean {
-  let start = 0
-  let end = after.length
-  while (start < end && after[start] === before[start]) start++
-  while (end > start && before.length - (after.length - end) > start && after[end - 1] === before.at(end - after.length - 1)) end--
-  const reach = end === start ? text.length : text.length - 1
-  return after.slice(Math.max(0, start - reach), end + reach).includes(text)
+/** When `after` is `before` with one stretch replaced by `text`: that stretch. */
+export function replacedBy(text: string, before: string, after: string): string | undefined {
+  for (
+    let at = after.indexOf(text);
+    at >= 0 && at < after.length && before.startsWith(after.slice(0, at));
+    at = after.indexOf(text, at + 1)
+  ) {
+    const tail = after.slice(at + text.length)
+    if (before.length >= at + tail.length && before.endsWith(tail)) return before.slice(at, before.length - tail.length)
+  }
+  return undefined
 }
+
+const isSeparator = ({ source }: Found): boolean =>
+  source.kind === 'literal' && typeof source.value === 'string' && !/[\p{L}\p{N}]/u.test(source.value)
 
 /** The parts whose own text shows in the new value and not in the old; failing that, the next likeliest. */
 function byAppearance(parts: Found[], { before, after }: Inquiry): Found[] {
@@ -62,10 +68,10 @@ function byAppearance(parts: Found[], { before, after }: Inquiry): Found[] {
     return text === undefined ? [] : [{ part, text }]
   })
   const fresh = shown.filter(({ text }) => !was.includes(text))
-  const likely = (fresh.length > 0 ? fresh : shown.filter(({ text }) => touchesChange(text, was, is))).map(({ part }) => part)
+  const likely = (fresh.length > 0 ? fresh : shown.filter(({ text }) => replacedBy(text, was, is) !== undefined)).map(({ part }) => part)
   // A data source's answer follows from its arguments, so an argument that shows in it is the deeper cause.
   if (fresh.length > 0) return preferring(likely, ({ source }) => source.kind !== 'attribute')
-  if (likely.length > 0 && !hasHiddenString) return likely
+  if (likely.length > 0 && !hasHiddenString) return preferring(likely, (part) => !isSeparator(part))
   return preferring(parts, (part) => likely.includes(part) || hidden.includes(part) || typeof valueOf(part.source) === 'number')
 }
 
@@ -161,13 +167,14 @@ export class Detective {
   }
 
   /** Users edit their inputs more often than a module's insides, and an installed module never. */
-  #rank({ source }: Found): number {
+  #rank(found: Found): number {
+    const { source } = found
     if (!('owner' in source)) return 2
     const node = this.#facts.analysis.graph.byAddress.get(source.owner.block)
     const fallback = node?.declaration?.kind === 'variable' ? attributeOf(node.declaration.body, 'default') : undefined
     const isDefault = fallback !== undefined && encloses(fallback, source.span)
     const writtenIn = node?.kind === 'variable' && !isDefault ? (node.module.parent ?? node.module) : node?.module
-    return (writtenIn?.installed ? 6 : writtenIn?.parent ? 3 : 0) + Number(isDefault)
+    return (writtenIn?.installed ? 6 : writtenIn?.parent ? 3 : 0) + Number(isDefault || isSeparator(found))
   }
 }
 

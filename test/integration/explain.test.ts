@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest'
+import { Analysis } from '../../src/core/analysis/analysis'
+import { diskSource } from '../../src/main/files/disk'
+import { editedFolder, explain, lookup, resource, zones } from '../support/explain'
+import { terraform, writeFiles } from '../support/terraform'
+
+const explainEdit = async (marked, args?, options?) => explain(await editedFolder(marked), args, options)
+const locals = (...lines) => `locals {\n${lines.join('\n')}\n}\n`
+
+describe('finds the edited line', () => {
+  test.each([
+    [
+      'part of a template',
+      locals('a = "«eu|us»"', 'b = "web"') + resource('r', 'input = "${local.a}-${local.b}"'),
+      'local.a changes from "eu" to "us"',
+    ],
+    [
+      'a shortened part',
+      locals('a = "«prod-old|prod»"', 'b = "web"') +
+        resource('other', 'input = local.b') +
+        resource('r', 'input = "${local.a}-${local.b}"'),
+      'local.a changes from "prod-old" to "prod"',
+    ],
+    [
+      'a switch, not the branch',
+      locals('big = «false|true»') + resource('r', 'input = local.big ? "large" : "small"'),
+      'local.big changes from false to true',
+    ],
+    [
+      'a branch, not the switch',
+      locals('big = true', 'size = "«large|huge»"') + resource('r', 'input = local.big ? local.size : "small"'),
+      'local.size changes from "large" to "huge"',
+    ],
+    [
+      'the key of a lookup',
+      locals('env = "«dev|prod»"', 'sizes = { dev = "tiny", prod = "vast" }') + resource('r', 'input = local.sizes[local.env]'),
+      'local.env is edited: input changes from "tiny" to "vast"',
+    ],
+    [
+      'a removed key',
+      locals('tags = { a = 1«, b = 2|» }', 'more = { c = 3 }') +
+        resource('r', 'input = merge(local.tags, local.more)') +
+        resource('other', 'input = local.more'),
+      'local.tags is edited: input.b is removed',
+    ],
+    [
+      'an argument of an opaque function',
+      locals('a = "«one|two»"', 'b = "salt"') +
+        resource('r', 'input = sha1("${local.a}${local.b}")') +
+        resource('other', 'input = local.b'),
+      'local.a is edited',
+    ],
+    [
+      'a list element',
+      locals('ports = [\n80,\n«|443,»\n]') + resource('r', 'input = local.ports'),
+      'local.ports is edited: input[1] is added, as 443',
+    ],
+  ])('%s', async (_, source, summary) => {
+    const { changes, result } = await explainEdit(source)
+    expect(changes.r.roots).toEqual(['terraform_data.r'])
+    expect(result.causes).toHaveLength(1)
+    expect(changes.r.text.split('\n')[0]).toMatch(summary)
+  })
+
+  test('in a template file', async () => {
+    const { changes } = await explainEdit({
+      'main.tf': resource('r', 'input = templatefile("boot.tpl", { n = 1 })'),
+      'boot.tpl': 'id ${n}\nmode «slow|fast»\n',
+    })
+    expect(changes.r).toMatchObject({ uncertain: false, lines: ['mode fast', 'input = templatefile("boot.tpl", { n = 1 })'] })
+  })
+
+  test('or says that it cannot tell', async () => {
+    const { changes } = await explainEdit(locals('a = "«one|two»"', 'b = "salt"') + resource('r', 'input = sha1("${local.a}${local.b}")'))
+    expect(changes.r.uncertain).toBe(true)
+    expect(changes.r.lines).toEqual(expect.arrayContaining(['a = "two"', 'b = "salt"']))
+  })
+
+  test('or the flag that overrides it', async () => {
+    const inputs = [{ kind: 'flag', name: 'v', text: 'b' }]
+    const { result } = await explainEdit(`variable "v" {\ndefault = "a"\n}\n${resource('r', 'input = var.v')}`, ['-var=v=b'], { inputs })
+    expect(result.causes).toMatchObject([{ kind: 'input', title: 'var.v changes from "a" to "b"' }])
+  })
+})
+
+test('blames the change whose value arrives, not one that is only mentioned', async () => {
+  const { changes } = await explainEdit(
+    resource('a', 'triggers_replace = «1|2»') +
+      resource('b', 'triggers_replace = «1|2»') +
+      resource('known', 'input = { zone = "«north|south»", tail = "«a1|a2»" }') +
+      locals('ids = { a = terraform_data.a.id, b = terraform_data.b.id }') +
+      resource('r', 'triggers_replace = local.ids.a', 'input = local.ids.b') +
+      resource('copy', 'input = terraform_data.known.input.zone') +
+      resource('cut', 'input = "${substr(terraform_data.known.input.tail, 0, 1)}«x|y»"') +
+      'output "o" {\nvalue = terraform_data.r.input\n}\n',
+  )
+  expect(changes.r).toMatchObject({
+    roots: ['terraform_data.a'],
+    knockOn: true,
+    attributes: [{ path: 'input' }, { forcesReplacement: true, unknown: true }],
+  })
+  expect(changes['output.o'].roots).toEqual(['terraform_data.b'])
+  expect(changes.copy.causes).toEqual(['input.zone changes from "north" to "south"'])
+  expect(changes.cut.roots).toEqual(['terraform_data.cut'])
+})
+
+test('names the rule behind each deferred read', async () => {
+  const { changes } = await explainEdit({
+    'main.tf':
+      resource('a', 'input = «1|2»') +
+      resource('b', 'input = terraform_data.a.id') +
+      locals('id = terraform_data.b.id') +
+      lookup('direct', 'defaults = { x = terraform_data.a.id }') +
+      lookup('shallow', 'depends_on = [terraform_data.b]') +
+      lookup('checked', 'lifecycle {\nprecondition {\ncondition = local.id != ""\nerror_message = "No."\n}\n}') +
+      lookup('unknown', 'defaults = { x = terraform_data.a.output }') +
+      lookup('borrows', 'defaults = { x = module.m }') +
+      'module "m" {\nsource = "./m"\ndepends_on = [terraform_data.b]\n}\n',
+    'm/main.tf': lookup('inside'),
+  })
+  const texts = Object.fromEntries(Object.entries(changes).map(([address, { text }]) => [address.split('.').at(-1), text]))
+  expect(texts).not.toHaveProperty('shallow')
+  expect(texts).toMatchObject({
+    direct: expect.stringMatching(/Naming a resource directly/),
+    checked: expect.stringMatching(/with a condition/),
+    unknown: expect.stringMatching(/defaults\.x is unknown/),
+    borrows: expect.stringMatching(/1\.8\.1/),
+    inside: expect.stringMatching(/Everything in module\.m, data sources included/),
+  })
+  for (const { roots, uncertain } of Object.values(changes))
+    expect({ roots, uncertain }).toEqual({ roots: ['terraform_data.a'], uncertain: false })
+})
+
+test('explains instances that come and go', async () => {
+  const { changes, result } = await explainEdit({
+    'main.tf':
+      locals('on = «false|true»', 'always = true', 'teams = ["a", "«b|c»"]', 'queues = [\n"x",\n«"y",|»\n"z",\n]') +
+      resource('switched', 'count = local.always && local.on ? 1 : 0') +
+      resource('steady', 'count = local.always ? 1 : 0') +
+      `«|${resource('fresh', 'count = local.always ? 1 : 0')}»` +
+      resource('queue', 'count = length(local.queues)', 'input = local.queues[count.index]') +
+      'module "m" {\nsource = "./m"\nfor_each = toset(local.teams)\n}\n' +
+      `«${resource('old')}|${resource('new')}moved {\nfrom = terraform_data.old\nto = terraform_data.new\n}\n»` +
+      `«${resource('kept')}|removed {\nfrom = terraform_data.kept\nlifecycle {\ndestroy = false\n}\n}\n»`,
+    'm/main.tf': resource('r'),
+  })
+  expect(changes['switched[0]'].causes).toEqual(['local.on changes from false to true'])
+  expect(changes['fresh[0]'].causes).toEqual(['terraform_data.fresh is new to the state'])
+  expect(changes['queue[1]'].text).toMatch(/belonged to \[2\]/)
+  expect(changes['queue[1]'].causes).toEqual(changes['queue[2]'].causes)
+  expect(changes['module.m["b"].r']).toMatchObject({ action: 'delete', causes: changes['module.m["c"].r'].causes })
+  expect(changes.kept).toMatchObject({ action: 'forget', lines: ['destroy = false', 'from = terraform_data.kept'] })
+  expect(result.moves).toMatchObject([{ snippets: ['to = terraform_data.new'] }])
+  expect(result.changes.filter(({ uncertain }) => uncertain)).toEqual([])
+})
+
+test('explains what no edit caused', async () => {
+  const dir = await editedFolder({
+    'main.tf':
+      lookup('z') +
+      resource('placed', 'input = data.terraform_remote_state.z.outputs.zone') +
+      resource('stamped', 'input = timestamp()') +
+      resource('tainted') +
+      resource('asked') +
+      resource('follows', 'count = 1', 'lifecycle {\nreplace_triggered_by = [terraform_data.placed.id, terraform_data.asked.id]\n}'),
+    'zones.json': zones('«north|south»'),
+  })
+  await terraform(dir, 'taint', 'terraform_data.tainted')
+  const { result, changes } = await explain(dir, ['-replace=terraform_data.asked'])
+  expect(result.causes.map(({ kind }) => kind).toSorted()).toEqual(['data', 'every-run', 'state', 'state'])
+  expect(changes['follows[0]'].roots).toEqual(['terraform_data.asked'])
+})
+
+test('masks secrets, their unmarked copies and what is made of them', async () => {
+  const { result, changes } = await explainEdit({
+    'main.tf':
+      'variable "token" {\nsensitive = true\n}\n' +
+      resource('holder', 'input = var.token') +
+      resource('first', 'input = sensitive("canary-fixed")') +
+      resource('copy', 'input = "${upper(terraform_data.first.output)}«1|2»"') +
+      resource('marked', 'input = «"plain"|sensitive("plain")»'),
+    'terraform.tfvars': 'token = "canary-«old|new»"',
+  })
+  expect(JSON.stringify(result)).not.toMatch(/canary/i)
+  expect(changes.holder.lines[0]).toBe('token = (sensitive)')
+  expect(changes.marked.text).toMatch(/is now marked sensitive/)
+})
+
+test('labels a targeted plan, and one that does not match the source', async () => {
+  const dir = await editedFolder(resource('r', 'input = "«one|two»"') + resource('s'))
+  const { json, result } = await explain(dir, ['-target=terraform_data.r'])
+  expect(result).toMatchObject({ status: 'partial', warnings: [expect.stringMatching(/targeted/)] })
+  writeFiles(dir, { 'main.tf': resource('r', 'input = "three"') })
+  const { warnings } = new Analysis(diskSource(dir), { root: '.', flavour: 'terraform' }).interpret({ json })
+  expect(warnings[1]).toMatch(/only the plan has terraform_data\.s; the source gives other values for terraform_data\.r/)
+})

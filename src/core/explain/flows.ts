@@ -4,7 +4,7 @@ import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import { argumentNamesOf } from '../trace/body'
 import { hopsIn, sourcesOf, type Found } from '../trace/sources'
-import { allOf, type Trace } from '../trace/trace'
+import { allOf, type Source, type Trace } from '../trace/trace'
 import { traceOf } from '../trace/value'
 import { sourceKey } from './alibis'
 import type { Facts } from './facts'
@@ -96,8 +96,7 @@ export function flowReasons(
       return [fromOrigin(each, driftOrigin(address, span), { address, block, summary, spans: span ? [span] : [] })]
     }
     return changes.slice(0, MAX_ROOTS).map((change): Reason => {
-      const origin = path?.length ? `It comes from ${showPath(path)} of ${change.key}.` : `It comes from ${change.key}.`
-      const note = (): string => [origin, arrival.note?.(change)].filter(Boolean).join(' ')
+      const note = (): string => [describeUpstream(change, source), arrival.note?.(change)].filter(Boolean).join(' ')
       return { subject, ...common, upstream: { change, path }, tell: () => ({ steps: stepsFrom(each, change.block, note()) }) }
     })
   }
@@ -107,6 +106,14 @@ export function flowReasons(
     if (reasons.length < MAX_ROOTS) reasons.push(...reasonsOf(each))
   }
   return reasons
+}
+
+function describeUpstream({ key, action }: InstanceChange, source: Source): string {
+  if (source.kind !== 'attribute') return `It depends on which instances ${key} has.`
+  if (action === 'read') return `It uses the result of ${key}.`
+  const what = source.path.length > 0 ? `${showPath(source.path)} of ${key}` : key
+  if (!source.unknown) return `It uses ${what}.`
+  return `It uses ${what}, which is not known until that is ${action === 'update' ? 'updated' : 'created'}.`
 }
 
 export function driftOrigin(address: string, span: Span | undefined): Origin {

@@ -88,7 +88,7 @@ export function directReason(
   }
 }
 
-function describePassage({ address, kind }: Owner): string {
+function describePassage({ block: address, kind }: Owner): string {
   const split = (word: string): [string, string] => {
     const at = address.lastIndexOf(`${word}.`)
     return [address.slice(0, Math.max(0, at - 1)), address.slice(at + word.length + 1)]

@@ -53,7 +53,7 @@ export function tellWaiting(data: GraphNode, watch: Watch, onward: Edge[], resou
   const note = own === watch.edges.at(-1) && watch.indexed ? INDEXED_NOTE : NOTES[watch.rule]
   return {
     steps: steps.toReversed(),
-    why: `it waits for the change to ${resource}, so its result is unknown`,
+    why: `the change to ${resource} must come first, so the result is unknown`,
     spans: spans.length > 0 || !data.declaration ? spans : [data.declaration.header],
     more: { note, edge: { from: data.address, to: reachOf(0) } },
   }

@@ -12,6 +12,8 @@ const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], 
 export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
   const { secrets, options } = analysis
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
+  // OpenTofu admits to targeting only in its messages.
+  if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
   if (plan) collectPlanSecrets(secrets, plan)
   const explanation = plan ? new Explainer(new Facts(analysis, plan)).explain() : NOTHING
   return {

@@ -60,7 +60,7 @@ test('saving on close keeps CRLF line ends', async ({ workbench }) => {
 
 test('hover, definition and references cross modules on a line with emoji', async ({ workbench }) => {
   const page = await workbench.open({
-    'main.tf': `module "net" {\n  source = "./net"\n}\noutput "o" { value = ["${'🌍'.repeat(12)}", module.net.zone] }\n`,
+    'main.tf': `module "net" {\n  source = "./net"\n}\nlocals {\n  o = ["${'🌍'.repeat(12)}", module.net.zone]\n}\n`,
     'net/main.tf': `${block('a')}output "zone" { value = terraform_data.a.id }\n`,
   })
   const reference = workbench.editor.getByText('zone')
@@ -75,7 +75,7 @@ test('hover, definition and references cross modules on a line with emoji', asyn
   await page.keyboard.press('Shift+F12')
   await expect(workbench.editor).toContainText('module.net.zone')
   await page.keyboard.press('Shift+End')
-  expect(await workbench.selectedText()).toBe('module.net.zone] }')
+  expect(await workbench.selectedText()).toBe('module.net.zone]')
 })
 
 test('a syntax error is marked and listed while it is being typed', async ({ workbench }) => {

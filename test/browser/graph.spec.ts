@@ -36,6 +36,13 @@ test('the picture follows typing and holds still', async ({ workbench }) => {
   for (const side of ['x', 'y', 'width'] as const) expect(Math.abs(after[side] - before[side])).toBeLessThan(3)
 })
 
+test('a fitted picture stays in its pane as typing adds nodes', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('a') })
+  await expect(node(page, 't.a')).toBeVisible()
+  await workbench.append(block('b', 'x = t.a.id') + block('c', 'x = t.b.id') + block('d', 'x = t.c.id'))
+  for (const address of ['t.d', 't.a']) await expect(node(page, address)).toBeInViewport({ ratio: 0.99 })
+})
+
 test('search, focus, paths and the values switch', async ({ workbench }) => {
   const page = await workbench.open(FIREWALL)
   const find = async (text: string) => {

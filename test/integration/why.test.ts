@@ -123,6 +123,15 @@ test('an errored plan is explained as far as it goes and exits with 2, run or re
   }
 })
 
+test('warns first when the source of a plan has a syntax error', async () => {
+  const cwd = scratchFolder()
+  cpSync(`${TAG}/config`, cwd, { recursive: true })
+  writeFiles(cwd, { 'main.tf': readFileSync(`${cwd}/main.tf`, 'utf8').replace('input =', 'input\u00a0=') })
+  const { exitCode, stdout } = await why(['--plan', `${TAG}/plan.json`], { cwd })
+  expect(exitCode).toBe(2)
+  expect(stdout).toMatch(/^Warning: Part of the source cannot be read/)
+})
+
 test('with no plan there is no answer', async () => {
   const cwd = scratchFolder({ 'main.tf': 'module "m" {\n source = "./m"\n}\n', 'm/main.tf': '' })
   expect(await why(['--json'], { cwd })).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('Run init') })

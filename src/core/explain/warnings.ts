@@ -24,6 +24,8 @@ export function planWarnings({ plan, analysis }: Facts, mismatched: string[]): s
   return [
     plan.errored && 'Terraform stopped at an error, so this plan is explained only as far as it goes.',
     !plan.errored && !plan.complete && 'This plan is targeted, so it leaves out changes that a whole plan would make.',
+    [...configuration.diagnostics, ...analysis.inputs.diagnostics].some(({ severity }) => severity === 'error') &&
+      'Part of the source cannot be read, so explanations may be wrong. Correct its errors first.',
     mismatches.length > 0 && `The plan does not match this source, so explanations may be wrong: ${mismatches.join('; ')}. Plan again.`,
     unseen.length > 0 &&
       `Changes cannot be traced inside ${listOf(

@@ -3,6 +3,8 @@ import { loadConfiguration } from '../config/load'
 import { ParseCache } from '../config/parse-cache'
 import type { Configuration, FileSource } from '../config/types'
 import { loadRootInputs, type RootInputs } from '../config/variables'
+import type { Finding } from '../findings/finding'
+import { sourceFindings } from '../findings/rules'
 import { buildGraph } from '../graph/build'
 import { crossCheck } from '../graph/cross-check'
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
@@ -27,6 +29,7 @@ export class Analysis {
   readonly graph: Graph
   /** The plan that queries show beside the source. */
   plan: PlanResult | undefined
+  #findings: Finding[] | undefined
   #secrets: Secrets | undefined
   #inheritedSecrets: readonly string[] = []
 
@@ -66,6 +69,11 @@ export class Analysis {
       files: [...new Set([...files.keys(), ...this.inputs.files.map(({ name }) => name), ...dataFilesOf(this.configuration)])],
       diagnostics: [...diagnostics, ...this.inputs.diagnostics],
     }
+  }
+
+  /** What the source alone shows, errors first. */
+  get findings(): Finding[] {
+    return (this.#findings ??= sourceFindings(this))
   }
 
   nodeAt(address: string): GraphNode {

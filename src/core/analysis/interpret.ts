@@ -1,6 +1,7 @@
 import { Explainer, type Explanation } from '../explain/explain'
 import { Facts } from '../explain/facts'
-import { diagnosticsIn } from '../plan/messages'
+import { errorFindings } from '../findings/rules'
+import { diagnosticsIn, versionIn } from '../plan/messages'
 import { readPlan } from '../plan/read'
 import { countActions, type PlanResult } from '../plan/result'
 import { collectPlanSecrets } from '../secrets/in-plan'
@@ -15,15 +16,20 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
   // OpenTofu admits to targeting only in its messages.
   if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
   if (plan) collectPlanSecrets(secrets, plan)
-  const explanation = plan ? new Explainer(new Facts(analysis, plan)).explain() : NOTHING
+  const explainer = plan && new Explainer(new Facts(analysis, plan))
+  const explanation = explainer?.explain() ?? NOTHING
+  const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')
+  const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
+  const { findings, unexplained } = errorFindings(diagnostics, { analysis, explainer, terraformVersion })
   return {
     flavour: plan?.flavour ?? options.flavour,
-    terraformVersion: plan?.terraformVersion,
+    terraformVersion,
     status: plan ? (plan.complete ? 'complete' : 'partial') : 'failed',
     errored: plan?.errored,
     counts: countActions(explanation.changes),
     ...explanation,
-    diagnostics: diagnosticsIn(output.messages ?? '', options.root).map(({ severity, summary, detail, range }) => ({
+    findings,
+    diagnostics: unexplained.map(({ severity, summary, detail, range }) => ({
       severity,
       summary: secrets.mask(summary),
       detail: secrets.mask(detail),

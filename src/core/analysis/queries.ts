@@ -1,3 +1,4 @@
+import type { Finding } from '../findings/finding'
 import { definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { Location, Range } from '../range'
 import { viewQueries, type ViewRequests } from '../view/queries'
@@ -6,6 +7,8 @@ import type { Hover, PathAnswer } from './types'
 
 /** Questions about the open root module. The workbench passes them to its analysis worker unseen. */
 export interface QueryRequests extends ViewRequests {
+  /** Those of the source. A plan's are in its result. */
+  findings(params: object): Finding[]
   hover(params: Location): Hover | null
   definition(params: Location): Range[]
   references(params: Location): Range[]
@@ -15,6 +18,7 @@ export interface QueryRequests extends ViewRequests {
 export function queriesOf(analysis: Analysis): QueryRequests {
   return {
     ...viewQueries(analysis),
+    findings: () => analysis.findings,
     hover: (at) => hoverAt(analysis, at),
     definition: (at) => definitionAt(analysis, at),
     references: (at) => referencesAt(analysis, at),

@@ -32,3 +32,8 @@ export function diagnosticsIn(messages: string, root: string): PlanDiagnostic[] 
     return [{ severity: raw.severity === 'error' ? 'error' : 'warning', summary, detail, address, range: located }]
   })
 }
+
+/** The release that wrote a `-json` stream, which it names on the first line. */
+export function versionIn(messages: string): string | undefined {
+  return /"(?:terraform|tofu)":"(\d[^"]*)"/.exec(messages.slice(0, 1000))?.[1]
+}

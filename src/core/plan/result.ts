@@ -1,3 +1,4 @@
+import type { Finding } from '../findings/finding'
 import type { Diagnostic, Range } from '../range'
 import type { Step } from '../step'
 
@@ -45,6 +46,8 @@ export interface Change {
   deposed?: string
   /** Terraform's own reason, in plain words. */
   reason?: string
+  /** The provider configuration that it uses, when that is aliased or belongs to a module. */
+  provider?: string
   /** Caused only by other planned changes. */
   knockOn: boolean
   /** Some step is a guess, or no cause was found. */
@@ -87,7 +90,7 @@ export interface Cause {
 /** All that is kept of a plan. It is plain data with every secret already masked, so it can be stored and shown. */
 export interface PlanResult {
   flavour: Flavour
-  /** Missing when Terraform failed before it wrote a plan. */
+  /** Missing when Terraform failed before it said. */
   terraformVersion?: string
   /** `partial`: errored or targeted. `failed`: there is no plan, only diagnostics. */
   status: 'complete' | 'partial' | 'failed'
@@ -105,6 +108,9 @@ export interface PlanResult {
   steps: Step[]
   /** What the reader should know first: the plan is partial, or does not match the source. */
   warnings: string[]
+  /** Terraform's errors, explained. */
+  findings: Finding[]
+  /** Its other errors and its warnings. */
   diagnostics: Diagnostic[]
 }
 

@@ -1,7 +1,6 @@
 import { providerOf } from '../config/providers'
-import { addressOf } from '../config/references'
 import type { Resource } from '../config/types'
-import { attributeOf, blocksOf, entriesOf, type Body } from '../hcl/ast'
+import { attributeOf, type Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { Key } from '../hcl/traversal'
 import { childOf, marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
@@ -10,6 +9,7 @@ import type { InstanceChange } from '../plan/types'
 import { argumentValue, blockTypeOf } from '../trace/body'
 import type { Evaluator } from '../trace/evaluator'
 import type { Scope } from '../trace/scope'
+import { ignoredPathsOf } from '../trace/uses'
 import { elementOf, type Value } from '../trace/value'
 import { blockInModule } from '../trace/worlds'
 import { examine, type Case, type Examination } from './attributes'
@@ -39,11 +39,6 @@ export function overlaps(a: Path, b: Path): boolean {
 
 export function nameSpanOf(body: Body, name: string): Span | undefined {
   return attributeOf(body, name)?.nameSpan ?? body.blocks.find((block) => blockTypeOf(block) === name)?.header
-}
-
-function ignoredPathsOf({ body }: Resource): Path[] {
-  const entries = blocksOf(body, 'lifecycle').flatMap((lifecycle) => entriesOf(lifecycle.body, 'ignore_changes'))
-  return entries.flatMap((entry) => addressOf(entry) ?? []).map(({ root, steps }) => [root, ...steps.map(({ key }) => key)])
 }
 
 /** What a resource takes from its provider's block: default tags and labels, or a setting such as `region`. */

@@ -10,6 +10,7 @@ import { Investigation, type Dossier } from './investigation'
 import { arrivalStep } from './lifecycle'
 import { spanKey, type Draft, type Origin, type Reason, type Subject } from './reason'
 import { terraformReason } from './terraform-reasons'
+import { finishStep } from './use-steps'
 import { planWarnings } from './warnings'
 
 /** A change lists up to `MAX_ROOTS` roots, and tells the chains of this many. */
@@ -40,7 +41,7 @@ export class Explainer {
     const changedOutputs = Array.from(outputs, ([subject, dossier]) => this.#change(subject, dossier))
     const moves = facts.plan.changes
       .flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || [])
-      .map((draft) => this.#finish(draft))
+      .map((draft) => finishStep(this.facts.analysis, draft))
     const causes = this.#causes(changes, changedOutputs)
     return { changes, outputs: changedOutputs, moves, causes, steps: this.#steps, warnings: planWarnings(facts, mismatched) }
   }
@@ -88,11 +89,7 @@ export class Explainer {
 
   #intern(draft: Draft): number {
     const key = [draft.address, draft.summary, draft.note, ...draft.spans.map(spanKey)].join('\n')
-    return cached(this.#stepIndexes, key, () => this.#steps.push(this.#finish(draft)) - 1)
-  }
-
-  #finish({ address, summary, spans, ...rest }: Draft): Step {
-    return { ...this.facts.analysis.step(address, summary, spans), ...rest }
+    return cached(this.#stepIndexes, key, () => this.#steps.push(finishStep(this.facts.analysis, draft)) - 1)
   }
 
   /** Sorts the causes, most destructive first, and renumbers the chains to match. */

@@ -1,0 +1,18 @@
+import type { Analysis } from '../analysis/analysis'
+import type { Span } from '../hcl/source'
+import type { Step } from '../step'
+import { hopsIn } from '../trace/sources'
+import type { Use } from '../trace/uses'
+import { passageOf, type Draft } from './reason'
+
+export function finishStep(analysis: Analysis, { address, summary, spans, ...rest }: Draft): Step {
+  return { ...analysis.step(address, summary, spans), ...rest }
+}
+
+/** The way of a value from the block `from` to the argument that uses it. `own` is cited on the last step too. */
+export function useSteps(analysis: Analysis, { consumer, argument, hops }: Use, from: string, own: Span[] = []): Step[] {
+  const { address } = consumer
+  const { steps, ownSpans, edge } = passageOf(hopsIn(hops), from, { address, block: address, action: undefined })
+  const summary = consumer.kind === 'output' ? `${address} returns it` : `${address} uses it in ${argument}`
+  return [...steps, { address, summary, spans: [...own, ...ownSpans], edge }].map((draft) => finishStep(analysis, draft))
+}

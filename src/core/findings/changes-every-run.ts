@@ -29,7 +29,8 @@ export function impureUses(analysis: Analysis): ImpureUse[] {
 }
 
 export function changesEveryRun(analysis: Analysis): Finding[] {
-  const isEditable = ({ source }: ImpureUse): boolean => !analysis.graph.byAddress.get(source.owner.block)?.module.installed || source.owner.kind === 'variable'
+  const isEditable = ({ source }: ImpureUse): boolean =>
+    !analysis.graph.byAddress.get(source.owner.block)?.module.installed || source.owner.kind === 'variable'
   const byCall = groupBy(impureUses(analysis).filter(isEditable), ({ source }) => spanKey(source.span))
   return [...byCall.values()].flatMap((all): Finding[] => {
     const uses = uniqueBy(all, ({ consumer }) => consumer)
@@ -37,14 +38,20 @@ export function changesEveryRun(analysis: Analysis): Finding[] {
     if (!first) return []
     const { owner, span, name } = first.source
     const isInline = owner.block === first.consumer.address
-    const origin = isInline ? [] : [analysis.step(owner.block, `${owner.block} calls ${name}(), which gives a new value on every run`, [span])]
-    const fed = listOf(uses.map(({ consumer, argument }) => `${argument} of ${consumer.address}`), 2)
+    const origin = isInline
+      ? []
+      : [analysis.step(owner.block, `${owner.block} calls ${name}(), which gives a new value on every run`, [span])]
+    const fed = listOf(
+      uses.map(({ consumer, argument }) => `${argument} of ${consumer.address}`),
+      2,
+    )
     return [
       {
         rule: 'changes-every-run',
         severity: 'warning',
         summary: `${name}() feeds ${fed}, so no plan will ever be clean`,
-        advice: 'Add the argument to ignore_changes, or keep the value in state with a time_static or random_uuid resource. Silence this if the change is meant.',
+        advice:
+          'Add the argument to ignore_changes, or keep the value in state with a time_static or random_uuid resource. Silence this if the change is meant.',
         range: rangeOf(span),
         subject: first.consumer.address,
         steps: [...origin, ...uses.slice(0, MAX_TOLD).flatMap((use) => useSteps(analysis, use, owner.block, isInline ? [span] : []))],

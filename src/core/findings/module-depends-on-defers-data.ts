@@ -41,22 +41,34 @@ export function deferringCalls(analysis: Analysis, uses: Uses = new Uses(analysi
 export function moduleDependsOnDefersData(analysis: Analysis): Finding[] {
   const uses = new Uses(analysis)
   const tell = (data: GraphNode, call: GraphNode): Step[] => {
-    const steps = [{ ...analysis.step(data.address, `${data.address} is then read during apply`, data.declaration ? [data.declaration.header] : []), edge: { from: data.address, to: call.address } }]
+    const steps = [
+      {
+        ...analysis.step(data.address, `${data.address} is then read during apply`, data.declaration ? [data.declaration.header] : []),
+        edge: { from: data.address, to: call.address },
+      },
+    ]
     const fed: Step[][] = []
     for (const use of uses.consumersOf(data)) if (fed.push(useSteps(analysis, use, data.address)) === MAX_CONSUMERS) break
     return [...steps, ...fed.flat()]
   }
   return deferringCalls(analysis, uses).map(({ call, entries, dataSources }) => {
-    const awaited = listOf([...entries].map(({ to }) => plainAddress(to)), 2)
+    const awaited = listOf(
+      [...entries].map(({ to }) => plainAddress(to)),
+      2,
+    )
     const [span] = [...entries].flatMap(spansOf)
     const names = [...dataSources].map(({ address }) => address.slice(call.address.length + 1))
     const subject = names.length > 2 ? plural(names.length, 'data source') : listOf(names)
-    const waits = (entry: Edge): Step => ({ ...analysis.stepOf(entry), summary: `Everything in ${call.address}, data sources included, waits for ${plainAddress(entry.to)}` })
+    const waits = (entry: Edge): Step => ({
+      ...analysis.stepOf(entry),
+      summary: `Everything in ${call.address}, data sources included, waits for ${plainAddress(entry.to)}`,
+    })
     return {
       rule: 'module-depends-on-defers-data',
       severity: 'warning',
       summary: `Any change to ${awaited} puts off reading ${subject} in ${call.address}`,
-      advice: 'All that uses their results becomes unknown, and may be replaced. Pass the module a value from what it needs instead, so that only its resources wait.',
+      advice:
+        'All that uses their results becomes unknown, and may be replaced. Pass the module a value from what it needs instead, so that only its resources wait.',
       range: span && rangeOf(span),
       subject: call.address,
       steps: [...[...entries].map(waits), ...[...dataSources].slice(0, MAX_TOLD).flatMap((data) => tell(data, call))],

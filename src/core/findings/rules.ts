@@ -2,12 +2,15 @@ import { uniqueBy } from '../collections'
 import type { Analysis } from '../analysis/analysis'
 import type { PlanDiagnostic } from '../plan/messages'
 import type { Severity } from '../range'
+import { changesEveryRun } from './changes-every-run'
+import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
+import { unknownExpansion } from './unknown-expansion'
 import type { ErrorRule, Finding, RunContext, SourceRule } from './finding'
 import { isSilenced } from './silence'
 
-const SOURCE_RULES: SourceRule[] = []
+const SOURCE_RULES: SourceRule[] = [moduleDependsOnDefersData, changesEveryRun]
 
-const ERROR_RULES: ErrorRule[] = []
+const ERROR_RULES: ErrorRule[] = [unknownExpansion]
 
 const SEVERITIES: Severity[] = ['error', 'warning', 'info']
 

@@ -57,19 +57,30 @@ function traceInPlan(explainer: Explainer, { node, body, attribute }: Expanded):
     const expansion = facts.after.run(() => expansionOf(body, facts.after.contextOf(scope, key, node.kind)))
     if (expansion?.value.type !== 'unknown') return []
     const subject = { address: scope.prefix + key, block: node.address, action: undefined }
-    const arrival = { why: () => `${attribute.name} cannot be worked out before apply`, fallback: attribute.nameSpan, spans: [attribute.nameSpan] }
-    const reasons = flowReasons(facts, subject, sourcesOf(traceOf(expansion.value), false).filter(isUnknownSource), arrival, { decisive: true })
+    const arrival = {
+      why: () => `${attribute.name} cannot be worked out before apply`,
+      fallback: attribute.nameSpan,
+      spans: [attribute.nameSpan],
+    }
+    const reasons = flowReasons(facts, subject, sourcesOf(traceOf(expansion.value), false).filter(isUnknownSource), arrival, {
+      decisive: true,
+    })
     return reasons.length > 0 ? [{ subject: subject.address, ...explainer.trace(reasons) }] : []
   })
 }
 
 /** Without a plan to say which value is unknown, every resource that reaches the expression is a candidate. */
 function guessFromSource(analysis: Analysis, { node, attribute }: Expanded): Traced[] {
-  const candidates = new Uses(analysis).of(node).flatMap((use) => (use.argument === attribute.name && use.source.kind === 'attribute' ? [{ use, address: use.source.instance }] : []))
+  const candidates = new Uses(analysis)
+    .of(node)
+    .flatMap((use) => (use.argument === attribute.name && use.source.kind === 'attribute' ? [{ use, address: use.source.instance }] : []))
   const told = uniqueBy(candidates, ({ address }) => address).slice(0, MAX_GUESSES)
   const steps = told.flatMap(({ use, address }) => {
     const header = analysis.graph.byAddress.get(address)?.declaration?.header
-    return [{ ...analysis.step(address, `${address} may not be known until apply`, header ? [header] : []), uncertain: true }, ...useSteps(analysis, use, address, [attribute.nameSpan])]
+    return [
+      { ...analysis.step(address, `${address} may not be known until apply`, header ? [header] : []), uncertain: true },
+      ...useSteps(analysis, use, address, [attribute.nameSpan]),
+    ]
   })
   return told.length > 0 ? [{ subject: node.address, roots: told.map(({ address }) => address), steps }] : []
 }

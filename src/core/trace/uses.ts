@@ -41,7 +41,8 @@ function withoutIgnored(value: Value, ignored: Path[]): Trace {
   return allOf([shapeOf(value), ...parts.map(([key, part]) => withoutIgnored(part, within(key)))])
 }
 
-const carriesValue = ({ kind, origins }: Edge): boolean => kind === 'completion' || (kind === 'reference' && origins.some(({ role }) => role === 'argument' || role === 'expansion'))
+const carriesValue = ({ kind, origins }: Edge): boolean =>
+  kind === 'completion' || (kind === 'reference' && origins.some(({ role }) => role === 'argument' || role === 'expansion'))
 
 /** Which values reach which arguments, from source alone. */
 export class Uses {
@@ -60,7 +61,9 @@ export class Uses {
   mayExist({ declaration, module, kind, address }: GraphNode): boolean {
     const evaluator = this.#evaluator
     const isEmpty = (home: ModuleNode, key: string, body: Resource['body']): boolean => {
-      const expansion = evaluator.run(() => expansionOf(body, evaluator.contextOf(this.#scopeOf(home), key, key.startsWith('module.') ? 'module' : kind)))
+      const expansion = evaluator.run(() =>
+        expansionOf(body, evaluator.contextOf(this.#scopeOf(home), key, key.startsWith('module.') ? 'module' : kind)),
+      )
       return expansion !== undefined && keysOf(expansion)?.length === 0
     }
     for (let at = module; at.parent && at.call; at = at.parent) if (isEmpty(at.parent, `module.${at.call.name}`, at.call.body)) return false
@@ -98,7 +101,9 @@ export class Uses {
     return cached(this.#uses, consumer, () => {
       const seen = new Set<object>()
       const traces = this.#evaluator.run(() => this.#tracesOf(consumer))
-      return traces.flatMap(([argument, trace]) => sourcesOf(trace, true, undefined, seen).map((found) => ({ ...found, consumer, argument })))
+      return traces.flatMap(([argument, trace]) =>
+        sourcesOf(trace, true, undefined, seen).map((found) => ({ ...found, consumer, argument })),
+      )
     })
   }
 
@@ -116,7 +121,14 @@ export class Uses {
     const ignored = resource ? ignoredPathsOf(resource) : []
     for (const name of argumentNamesOf(declaration.body)) {
       const value = argumentValue(declaration.body, name, context)
-      if (value) traces.push([name, withoutIgnored(value, ignored.filter(([first]) => first === name).map((path) => path.slice(1)))])
+      if (value)
+        traces.push([
+          name,
+          withoutIgnored(
+            value,
+            ignored.filter(([first]) => first === name).map((path) => path.slice(1)),
+          ),
+        ])
     }
     return traces
   }

@@ -3,7 +3,8 @@ import { definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { Location, Range } from '../range'
 import { viewQueries, type ViewRequests } from '../view/queries'
 import type { Analysis } from './analysis'
-import type { Hover, PathAnswer } from './types'
+import { explainProvider } from './provider'
+import type { Hover, PathAnswer, ProviderAnswer } from './types'
 
 /** Questions about the open root module. The workbench passes them to its analysis worker unseen. */
 export interface QueryRequests extends ViewRequests {
@@ -13,6 +14,8 @@ export interface QueryRequests extends ViewRequests {
   definition(params: Location): Range[]
   references(params: Location): Range[]
   path(params: { from: string; to: string }): PathAnswer
+  /** Fails for anything but a resource, data source or action. */
+  provider(params: { address: string }): ProviderAnswer
 }
 
 export function queriesOf(analysis: Analysis): QueryRequests {
@@ -23,5 +26,6 @@ export function queriesOf(analysis: Analysis): QueryRequests {
     definition: (at) => definitionAt(analysis, at),
     references: (at) => referencesAt(analysis, at),
     path: ({ from, to }) => analysis.path(from, to),
+    provider: ({ address }) => explainProvider(analysis, address),
   }
 }

@@ -39,6 +39,14 @@ export interface PathAnswer {
   paths: { steps: Step[] }[]
 }
 
+export interface ProviderAnswer {
+  address: string
+  /** The configuration, spelled as in state. */
+  provider: string
+  /** From the block outwards. */
+  steps: Step[]
+}
+
 export interface Hover {
   range: Range
   /** Plain text, never markup. */

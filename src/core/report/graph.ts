@@ -1,5 +1,5 @@
 import type { Analysis } from '../analysis/analysis'
-import type { PathAnswer } from '../analysis/types'
+import type { PathAnswer, ProviderAnswer } from '../analysis/types'
 import { plainAddress } from '../graph/describe'
 import type { Edge, EdgeKind, Graph, NodeKind } from '../graph/types'
 import { rangeOf } from '../hcl/source'
@@ -43,6 +43,11 @@ export function graphText({ graph }: Analysis, { bold, dim, yellow }: Palette): 
     return node.isEnd ? [] : [bold(printable(node.address)) + missing, ...node.dependencies.filter(isListed).map(lineOf)]
   })
   return [...lines, '', dim(`${plural(graph.nodes.length, 'node')}, ${plural(graph.edges.length, 'edge')}`)].join('\n')
+}
+
+export function providerText({ address, provider, steps }: ProviderAnswer, palette: Palette): string {
+  const verdict = `${palette.bold(printable(address))} uses ${palette.bold(printable(provider))}.`
+  return [verdict, '', ...stepLines(steps, '  ', palette)].join('\n')
 }
 
 export function pathText({ from, to, depends, paths }: PathAnswer, palette: Palette): string {

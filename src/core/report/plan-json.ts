@@ -2,9 +2,22 @@ import { countActions, stepsOf, type Cause, type Change, type PlanResult } from 
 
 /** Causes are numbered from 1, here and in the text. */
 function changeDocument(result: PlanResult, change: Change): object {
-  const { address, block, action, deposed, reason, knockOn, uncertain, roots, chains, attributes } = change
+  const { address, block, action, deposed, reason, provider, knockOn, uncertain, roots, chains, attributes } = change
   const causes = [...new Set(chains.map(({ cause }) => cause + 1))]
-  return { address, block, action, deposed, reason, knockOn, uncertain, roots, causes, attributes, steps: stepsOf(result, change) }
+  return {
+    address,
+    block,
+    action,
+    deposed,
+    reason,
+    provider,
+    knockOn,
+    uncertain,
+    roots,
+    causes,
+    attributes,
+    steps: stepsOf(result, change),
+  }
 }
 
 function causeDocument({ changes }: PlanResult, cause: Cause, index: number): object {
@@ -15,7 +28,7 @@ function causeDocument({ changes }: PlanResult, cause: Cause, index: number): ob
 
 /** What `why --json` prints. Fields are picked one by one, because they are a contract and `PlanResult` is not. */
 export function planDocument(result: PlanResult): object {
-  const { flavour, terraformVersion, status, errored, counts, changes, outputs, causes, moves, warnings, diagnostics } = result
+  const { flavour, terraformVersion, status, errored, counts, changes, outputs, causes, moves, warnings, findings, diagnostics } = result
   return {
     flavour,
     terraformVersion,
@@ -32,6 +45,7 @@ export function planDocument(result: PlanResult): object {
     outputs: outputs.map((change) => changeDocument(result, change)),
     moves,
     warnings,
+    findings,
     diagnostics,
   }
 }

@@ -1,4 +1,4 @@
-import type { Diagnostic, Range } from '../range'
+import type { Diagnostic, Range, Severity } from '../range'
 import type { Step } from '../step'
 
 type Paint = (text: string) => string
@@ -38,11 +38,16 @@ export function stepLines(steps: Step[], indent: string, palette: Palette): stri
   return steps.flatMap((step, index) => [
     `${indent}${palette.dim(`${String(index + 1).padStart(width)}.`)} ${printable(step.summary)}${step.uncertain ? palette.yellow(' (uncertain)') : ''}`,
     ...citationLines(step, `${indent}${' '.repeat(width + 4)}`, palette),
+    ...(step.note ? [`${indent}${' '.repeat(width + 4)}${palette.cyan(printableLine(step.note))}`] : []),
   ])
 }
 
+export function severityLabel(severity: Severity, { red, yellow, cyan }: Palette): string {
+  return { error: red('Error'), warning: yellow('Warning'), info: cyan('Note') }[severity]
+}
+
 export function diagnosticLines({ severity, summary, detail, range }: Diagnostic, palette: Palette): string[] {
-  const label = severity === 'error' ? palette.red('Error') : palette.yellow('Warning')
+  const label = severityLabel(severity, palette)
   const place = range ? palette.dim(printable(`  ${placeOf(range)}`)) : ''
   return [`${label}: ${printable(summary)}${place}`, ...(detail ? [printable(detail).replace(/^/gm, '  ')] : [])]
 }

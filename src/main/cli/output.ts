@@ -1,4 +1,6 @@
 import pc from 'picocolors'
+import type { Finding } from '../../core/findings/finding'
+import { findingLines } from '../../core/report/findings'
 import { snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
 import type { Diagnostic } from '../../core/range'
@@ -21,6 +23,12 @@ export function printText(text: (palette: Palette) => string): void {
 export function answer(json: boolean | undefined, document: object, text: (palette: Palette) => string): void {
   if (json) printJson(snakeCased(document))
   else printText(text)
+}
+
+/** Terraform's errors, explained. */
+export function reportFindings(findings: Finding[]): void {
+  for (const finding of findings) console.error(`${findingLines(finding, paletteFor(process.stderr)).join('\n')}\n`)
+  if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 2
 }
 
 /** An answer that comes with an error is still an answer, and exits with 2. */

@@ -18,7 +18,7 @@ export interface Planned {
   problem?: Problem
 }
 
-function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInput[] {
+export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInput[] {
   return flags.flatMap(({ name, value }): VariableInput[] => {
     if (name === 'var-file') {
       const file = path.resolve(chdir, value)

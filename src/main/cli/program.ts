@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../package.json'
 import { UserError } from '../../core/errors'
 import { suggestions } from '../../core/graph/lookup'
+import type { CheckOptions } from './check'
 import { withPlanOptions } from './plan-options'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
@@ -61,6 +62,18 @@ export function createProgram(): Command {
       new Option('--format <format>', 'how to print the answer').choices(['text', 'table', 'json']).default('text').conflicts('json'),
     )
     .action(async (address: string | undefined, options: WhyOptions) => (await import('./why')).why(address, options))
+
+  withPlanOptions(
+    question('check', 'Explain Terraform’s errors, and warn of hazards.', 'whyform check -var-file=prod.tfvars', 'whyform check --static'),
+  )
+    .addOption(new Option('--static', 'read the source alone, and run no Terraform').conflicts(['plan', 'target', 'replace', 'refresh']))
+    .action(async (options: CheckOptions) => (await import('./check')).check(options))
+
+  question(
+    'provider <address>',
+    'Show which provider configuration a block uses, and how it was chosen. Runs no Terraform.',
+    'whyform provider module.dns.aws_route53_record.www',
+  ).action(async (address: string, options: CommonOptions) => (await import('./provider')).provider(address, options))
 
   question(
     'graph',

@@ -4,7 +4,7 @@ import { planTable } from '../../core/report/plan-table'
 import { planText } from '../../core/report/plan-text'
 import { selectAddress } from '../../core/report/selection'
 import { ProblemError } from '../problem'
-import { printJson, printText, reportDiagnostics } from './output'
+import { printJson, printText, reportDiagnostics, reportFindings } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { planned } from './planned'
 import { sourceDiagnostics } from './workspace'
@@ -16,6 +16,7 @@ export interface WhyOptions extends PlanCommandOptions {
 export async function why(address: string | undefined, options: WhyOptions): Promise<void> {
   const { analysis, result, problem } = await planned(options)
   if (problem && result.status === 'failed') {
+    reportFindings(result.findings)
     reportDiagnostics(result.diagnostics)
     throw new ProblemError(problem)
   }
@@ -24,6 +25,7 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   const print = options.format === 'table' ? planTable : planText
   if (options.json || options.format === 'json') printJson(snakeCased(planDocument({ ...selected, diagnostics })))
   else printText((palette) => print(selected, address, palette))
+  reportFindings(result.findings)
   reportDiagnostics(diagnostics)
   if (problem || result.errored) process.exitCode = 2
 }

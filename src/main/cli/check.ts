@@ -1,0 +1,42 @@
+import { mergeFindings } from '../../core/findings/rules'
+import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
+import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
+import { answer } from './output'
+import type { PlanCommandOptions } from './plan-options'
+import { inputsOf, planned, type Planned } from './planned'
+import { openRoot, sourceDiagnostics } from './workspace'
+
+export interface CheckOptions extends PlanCommandOptions {
+  static?: boolean
+}
+
+export async function check(options: CheckOptions): Promise<void> {
+  const run: Pick<Planned, 'analysis'> & Partial<Planned> = options.static
+    ? { analysis: openRoot(options, { inputs: inputsOf(options) }) }
+    : await planned(options)
+  const { analysis, result } = run
+  const findings = mergeFindings(result?.findings ?? [], analysis.findings)
+  const diagnostics = untoldDiagnostics(findings, sourceDiagnostics(analysis), result?.diagnostics ?? [])
+  const all = [...findings, ...diagnostics]
+  const hasError = all.some(({ severity }) => severity === 'error')
+  // That Terraform reported an error adds nothing to the error itself.
+  const problem = run.problem?.code === 'terraform-error' && hasError ? undefined : run.problem
+  const warnings = result?.warnings ?? []
+  const status = result?.status ?? 'static'
+  const scope = { static: ' in the source alone', failed: '; there is no plan', partial: '; the plan is partial', complete: '' }[status]
+
+  const document = { status, findings, diagnostics, warnings, problem: problem && { title: problem.title, advice: problem.advice } }
+  answer(options.json, document, (palette) =>
+    [
+      warnings.map((warning) => `${severityLabel('warning', palette)}: ${printable(warning)}`),
+      ...findings.map((finding) => findingLines(finding, palette)),
+      ...diagnostics.map((diagnostic) => diagnosticLines(diagnostic, palette)),
+      problem ? [palette.red(printable(problem.title)), `  ${printable(problem.advice)}`] : [],
+      [palette.bold(`${tallyOf(all)}${scope}.`)],
+    ]
+      .filter((section) => section.length > 0)
+      .map((section) => section.join('\n'))
+      .join('\n\n'),
+  )
+  if (hasError || problem || result?.errored) process.exitCode = 2
+}

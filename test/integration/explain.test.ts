@@ -154,6 +154,13 @@ test('explains instances that come and go', async () => {
   expect(result.changes.filter(({ uncertain }) => uncertain)).toEqual([])
 })
 
+test('an instance that mirrors another is blamed on that one alone', async () => {
+  const { changes } = await explainEdit(
+    resource('a', 'for_each = toset(["kept", «"x", "y"|"p", "q"»])') + resource('b', 'for_each = terraform_data.a'),
+  )
+  for (const key of ['x', 'y', 'p', 'q']) expect(changes[`b["${key}"]`].roots).toEqual([`terraform_data.a["${key}"]`])
+})
+
 test('explains what no edit caused', async () => {
   const dir = await editedFolder({
     'main.tf':

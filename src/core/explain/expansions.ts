@@ -26,6 +26,9 @@ export interface Repeated {
   oldKeys: Key[]
 }
 
+/** Each instance that comes or goes looks through its block's sources, so their number is bounded. */
+const MAX_DECIDERS = 500
+
 interface Study {
   expansion: Expansion
   keys: Set<Key>
@@ -133,13 +136,10 @@ export class Expansions {
     const newKey = isCreate ? key : added.length === 1 && oldKeys.size === keys.size ? added[0] : undefined
     const entry = expansion.kind === 'for_each' && newKey !== undefined ? elementOf(expansion.value, newKey) : undefined
     const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
-    const flows = flowReasons(
-      facts,
-      change,
-      ofKey.length > 0 ? ofKey : study.found,
-      { why: () => predicate, fallback, spans },
-      { decisive: true },
-    )
+    // An instance that mirrors one of another resource comes and goes with that one alone.
+    const mirrored = (each: Found): Found => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each)
+    const deciders = (isCreate && ofKey.length > 0 ? ofKey : study.found).map(mirrored)
+    const flows = flowReasons(facts, change, deciders, { why: () => predicate, fallback, spans }, { decisive: true })
     const unedited = flows.length > 0 ? this.#keysIn(facts.before(), repeated) : undefined
     if (flows.length > 0 && (!unedited || unedited.includes(key ?? '') !== isCreate)) return flows
 
@@ -174,7 +174,7 @@ export class Expansions {
       if (!expansion) return undefined
       const keys = new Set(keysOf(expansion))
       const oldKeys = new Set(repeated.oldKeys)
-      const found = knownSourcesOf(this.#facts, shapeOf(expansion.value))
+      const found = knownSourcesOf(this.#facts, shapeOf(expansion.value)).slice(0, MAX_DECIDERS)
       const restores = (evaluator: Evaluator): boolean => {
         const restored = this.#keysIn(evaluator, repeated)
         return restored?.length === oldKeys.size && restored.every((key) => oldKeys.has(key))

@@ -1,5 +1,6 @@
 import type { Analysis } from '../analysis/analysis'
 import { cached, groupBy, once } from '../collections'
+import { keySuffix } from '../config/address'
 import type { Resource } from '../config/types'
 import type { Span } from '../hcl/source'
 import { marksAny, maskAt, sameJson, valueAt, type Path } from '../plan/json'
@@ -26,6 +27,7 @@ export class Facts {
   readonly #changes: Map<string, InstanceChange>
   readonly #drift: Map<string, InstanceChange>
   readonly #siblings: Map<string, InstanceChange[]>
+  readonly #turnover = new Map<string, InstanceChange[]>()
   readonly #beforeWorld: () => PlanWorld
   readonly #supposing = new Map<Span, Map<Scalar, Evaluator>>()
   readonly before: () => Evaluator
@@ -83,8 +85,13 @@ export class Facts {
 
   /** The planned changes that make a source differ or be unknown. */
   changesBehind(source: Source): InstanceChange[] {
-    if (source.kind === 'instances')
-      return this.instancesAt(source.address).filter(({ action }) => action === 'create' || action === 'delete' || action === 'forget')
+    if (source.kind === 'instances') {
+      const comesOrGoes = ({ action }: InstanceChange): boolean => action === 'create' || action === 'delete' || action === 'forget'
+      const one = source.key === undefined ? undefined : this.changeAt(source.address + keySuffix(source.key))
+      return one && comesOrGoes(one)
+        ? [one]
+        : cached(this.#turnover, source.address, () => this.instancesAt(source.address).filter(comesOrGoes))
+    }
     const change = source.kind === 'attribute' ? this.changeAt(source.instance) : undefined
     if (source.kind !== 'attribute' || !change || change.action === 'no-op') return []
     return source.unknown || (change.action !== 'read' && differsAt(change, source.path, source.value === undefined)) ? [change] : []

@@ -22,6 +22,7 @@ const SCALAR = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 /** Throws a `SyntaxFault` at the first error. */
 export function parseJsonTree(file: SourceFile): JsonNode {
   const scanner = new Scanner(file)
+  if (peek(scanner) === '') scanner.fail('Empty JSON file', 'It must hold an object, such as {}.')
   const root = readValue(scanner)
   if (peek(scanner) !== '') scanner.fail('Invalid JSON', 'There is more text after the JSON value.')
   return root

@@ -105,9 +105,11 @@ function valueChangeOf(raw: RawChange): ValueChange {
   }
 }
 
-function instanceOf({ mode, type, name, index }: RawInstance, module: string): Instance {
+function instanceOf({ address, mode, type, name, index }: RawInstance, module: string): Instance {
   const key = `${mode === 'managed' ? '' : `${mode}.`}${type}.${name}`
   const prefix = module && `${module}.`
+  const isSound = address.startsWith(prefix + key) && address.endsWith('"]') === (typeof index === 'string')
+  if (!isSound) throw new UserError(`The plan’s entry for ${address} contradicts its own address.`, HOW_TO_MAKE)
   return { address: prefix + key + keySuffix(index), module, block: blockAddressOf(prefix) + key, key, index }
 }
 

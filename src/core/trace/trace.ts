@@ -1,5 +1,6 @@
 import type { NodeKind } from '../graph/types'
 import type { Span } from '../hcl/source'
+import type { Key } from '../hcl/traversal'
 import type { Path } from '../plan/json'
 import type { Scalar, Value } from './value'
 
@@ -36,8 +37,8 @@ export type Source =
   /** A root variable that was set outside the files. */
   | { kind: 'input'; owner: Owner; span: Span; value?: Scalar; by: 'flag' | 'environment' | 'unseen' }
   | { kind: 'attribute'; instance: string; path: Path; value?: Scalar; unknown: boolean }
-  /** Which instances a resource has. `address` is the block within one module instance. */
-  | { kind: 'instances'; address: string }
+  /** Which instances a resource has. `address` is the block within one module instance; `key` narrows it to one. */
+  | { kind: 'instances'; address: string; key?: Key }
   | { kind: 'impure'; owner: Owner; span: Span; name: string }
   | { kind: 'file'; owner: Owner; span: Span; path: string; value?: string }
 

@@ -9,6 +9,7 @@ test.each([
   ['{"format_version":"2.0","planned_values":{}}', /format version 2\.0/],
   ['{"format_version":"1.2","resource_changes":[{}]}', /lacks fields/],
   ['Terraform will perform the following actions', /not plan JSON/],
+  ['{"format_version":"1.2","resource_changes":[{"address":"t.n[0]","mode":"managed","type":"t","name":"n","index":"0"}]}', /contradicts/],
   ['', /empty/],
 ])('%s is refused with its cause', (text, message) => expect(() => readPlan(text, 'terraform')).toThrow(message))
 

@@ -82,8 +82,8 @@ test('a syntax error is marked and listed while it is being typed', async ({ wor
   const page = await workbench.open({ 'main.tf': block('standing') })
   await workbench.append('locals {\n  a = = 1\n}\n')
   await expect(page.locator('.squiggly-error').first()).toBeVisible()
-  await page.getByRole('tab', { name: 'Problems' }).click()
-  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('main.tf:3')
+  await page.getByRole('tab', { name: 'Findings' }).click()
+  await expect(page.getByRole('list', { name: 'Findings' })).toContainText('main.tf:3')
   await expect(page.locator('[data-node="terraform_data.standing"]')).toBeVisible()
 })
 

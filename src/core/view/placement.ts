@@ -4,13 +4,13 @@ import type { GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
 import { append, boxOf, counted, isBlock, lineageOf } from './nodes'
 import type { Subgraph } from './scope'
-import type { Shape, ViewOptions } from './types'
+import type { GraphScope, Shape, ViewOptions } from './types'
 
 export const MAX_NODES = 300
 /** The first picture must be quick and readable. Expanding anything, a fold included, lifts this limit. */
 const MAX_OPENING_NODES = 120
 /** Up to how many nodes modules open by themselves. */
-const OPEN_UP_TO: Record<ViewOptions['scope']['kind'], number> = { overview: 24, focus: 36, path: 48, cause: 48, links: MAX_NODES }
+const OPEN_UP_TO: Record<GraphScope['kind'], number> = { overview: 24, focus: 36, path: 48, cause: 48 }
 
 /** One thing in the picture. */
 export interface Place {
@@ -34,7 +34,7 @@ export interface Placement {
 /** What each module would show if it were open, with a module's start standing for the module. */
 type Contents = Map<ModuleNode, GraphNode[]>
 
-export function placementOf(analysis: Analysis, subgraph: Subgraph, options: ViewOptions): Placement {
+export function placementOf(analysis: Analysis, subgraph: Subgraph, options: ViewOptions<GraphScope>): Placement {
   const contents = contentsOf(analysis, subgraph, options.showValues)
   const { root } = analysis.configuration
   const open = openModules(root, contents, subgraph, options)
@@ -106,7 +106,7 @@ function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, sho
   return contents
 }
 
-function openModules(root: ModuleNode, contents: Contents, { pinned }: Subgraph, { scope, expanded }: ViewOptions): Set<ModuleNode> {
+function openModules(root: ModuleNode, contents: Contents, { pinned }: Subgraph, { scope, expanded }: ViewOptions<GraphScope>): Set<ModuleNode> {
   const limit = OPEN_UP_TO[scope.kind]
   const total = [...contents.values()].reduce((sum, items) => sum + items.length, 0)
   const holdsPinned = new Set([...pinned].flatMap((node) => lineageOf(node.module)))

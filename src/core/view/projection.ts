@@ -8,7 +8,8 @@ import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
 import { subgraphOf } from './scope'
 import { thin } from './thinning'
-import type { View, ViewEdge, ViewNode, ViewOptions } from './types'
+import type { GraphScope, View, ViewEdge, ViewNode, ViewOptions } from './types'
+import { nameOf } from './words'
 
 /** A view, with what is needed to trace it back to the full graph. */
 export interface Projection {
@@ -21,9 +22,9 @@ export interface Projection {
 
 const MAX_REMOVED = 60
 
-export function project(analysis: Analysis, asked: ViewOptions): Projection {
+export function project(analysis: Analysis, asked: ViewOptions<GraphScope>): Projection {
   const { graph, plan } = analysis
-  const options: ViewOptions = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
+  const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
   const subgraph = subgraphOf(analysis, options.scope)
   const placement = placementOf(analysis, subgraph, options)
   const { places, placeOf } = placement
@@ -81,19 +82,14 @@ function removedNodes(changes: Change[], places: Place[]): ViewNode[] {
 function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number>): Pick<ViewNode, 'name' | 'caption'> {
   const blockCount = members.filter(isBlock).length
   if (!node) return { name: counted(blockCount || members.length, blockCount ? 'more block' : 'more value'), caption: 'folded' }
-  const name = node.address.slice(node.module.prefix.length)
   if (node.child) {
+    const name = node.address.slice(node.module.prefix.length)
     const size = sizes.get(node.child) ?? 0
     const part = shape === 'expanded' || blockCount === size ? '' : `${blockCount} of `
     const missing = node.child.installed ? 'not installed' : 'not found'
     return { name, caption: shape === 'opaque' ? missing : part + counted(size, 'block') }
   }
-  const { declaration } = node
-  if (declaration && 'type' in declaration && name === declaration.key) {
-    return { name: declaration.name, caption: name.slice(0, -declaration.name.length - 1) }
-  }
-  // provider["host/namespace/aws"].east reads better as aws.east.
-  return { name: node.kind === 'provider' ? name.replace(/^provider\["(?:.*\/)?(.*)"\]/, '$1') : name, caption: node.kind }
+  return nameOf(node)
 }
 
 function tally(actions: Action[]): Partial<ActionCounts> {

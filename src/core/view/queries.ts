@@ -1,10 +1,11 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Location } from '../range'
 import type { Step } from '../step'
+import { CycleView } from './cycle'
 import { detailsOf, stepsOf } from './details'
 import { highlightAt, highlightStep } from './highlight'
 import { plannedBlocksIn } from './planned'
-import { project, type Projection } from './projection'
+import { project } from './projection'
 import { search } from './search'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View, ViewOptions } from './types'
 
@@ -18,28 +19,42 @@ export interface ViewRequests {
   searchNodes(params: { text: string }): Match[]
 }
 
-/** Every move of the cursor asks about the view that is on screen, so the last one is kept. */
-const latest = new WeakMap<Analysis, { key: string; plan: Analysis['plan']; projection: Projection }>()
+interface Drawing {
+  view: View
+  hopsOf(id: string): Steps | null
+  highlight(at: Location | Step): Highlight
+}
 
-function projectionOf(analysis: Analysis, options: ViewOptions): Projection {
+function draw(analysis: Analysis, { scope, ...options }: ViewOptions): Drawing {
+  if (scope.kind === 'cycle') return new CycleView(analysis, scope.links)
+  const projection = project(analysis, { ...options, scope })
+  return {
+    view: projection.view,
+    hopsOf: (id) => {
+      const connection = projection.connections.get(id)
+      return connection ? stepsOf(analysis, projection.routes.hopsOf(connection)) : null
+    },
+    highlight: (at) => ('address' in at ? highlightStep(analysis, projection, at) : highlightAt(analysis, projection, at)),
+  }
+}
+
+/** Every move of the cursor asks about the view that is on screen, so the last one is kept. */
+const latest = new WeakMap<Analysis, { key: string; plan: Analysis['plan']; drawing: Drawing }>()
+
+function drawingOf(analysis: Analysis, options: ViewOptions): Drawing {
   const key = JSON.stringify(options)
   const known = latest.get(analysis)
-  if (known?.key === key && known.plan === analysis.plan) return known.projection
-  const projection = project(analysis, options)
-  latest.set(analysis, { key, plan: analysis.plan, projection })
-  return projection
+  if (known?.key === key && known.plan === analysis.plan) return known.drawing
+  const drawing = draw(analysis, options)
+  latest.set(analysis, { key, plan: analysis.plan, drawing })
+  return drawing
 }
 
 export function viewQueries(analysis: Analysis): ViewRequests {
   return {
-    view: (options) => projectionOf(analysis, options).view,
-    viewEdge: ({ view, id }) => {
-      const { connections, routes } = projectionOf(analysis, view)
-      const connection = connections.get(id)
-      return connection ? stepsOf(analysis, routes.hopsOf(connection)) : null
-    },
-    viewHighlight: ({ view, at }) =>
-      'address' in at ? highlightStep(analysis, projectionOf(analysis, view), at) : highlightAt(analysis, projectionOf(analysis, view), at),
+    view: (options) => drawingOf(analysis, options).view,
+    viewEdge: ({ view, id }) => drawingOf(analysis, view).hopsOf(id),
+    viewHighlight: ({ view, at }) => drawingOf(analysis, view).highlight(at),
     plannedBlocks: ({ filename }) => plannedBlocksIn(analysis, filename),
     nodeDetails: ({ address }) => detailsOf(analysis, address),
     searchNodes: ({ text }) => search(analysis.graph, text),

@@ -31,6 +31,10 @@ interface Arrival {
 /** A route takes the kind of its strongest hop. */
 const KINDS: ViewEdgeKind[] = ['reference', 'implied', 'provider', 'depends_on']
 
+export function strongestKind(hops: Edge[]): ViewEdgeKind {
+  return KINDS.findLast((kind) => hops.some((hop) => hop.kind === kind)) ?? 'implied'
+}
+
 export class Routes {
   readonly #graph: Graph
   readonly #subgraph: Subgraph

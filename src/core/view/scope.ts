@@ -6,7 +6,7 @@ import { causeIndexOf } from '../plan/identity'
 import type { Change, PlanResult } from '../plan/result'
 import type { Position, Range } from '../range'
 import { counted, distancesFrom, isBlock, isStructural, membersOf } from './nodes'
-import type { CitedLink, Direction, Scope } from './types'
+import type { CitedLink, Direction, GraphScope } from './types'
 
 /** The part of the full graph that a scope covers. */
 export interface Subgraph {
@@ -21,13 +21,12 @@ export interface Subgraph {
   removed?: Change[]
 }
 
-export function subgraphOf(analysis: Analysis, scope: Scope): Subgraph {
+export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
   const { graph, plan } = analysis
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, analysis.nodeAt(scope.address), scope.direction)
   if (scope.kind === 'path') return between(graph, analysis.nodeAt(scope.from), analysis.nodeAt(scope.to))
-  if (scope.kind === 'links') return along(graph, scope.links, scope.nodes ?? [])
-  return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [], [])
+  return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [])
 }
 
 function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
@@ -37,7 +36,7 @@ function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
   for (const { edge, ranges } of [...steps].flatMap((index) => plan.steps[index] ?? [])) {
     if (edge && edge.from !== edge.to) links.set(JSON.stringify([edge, ranges]), { ...edge, ranges })
   }
-  const subgraph = along(graph, [...links.values()], [])
+  const subgraph = along(graph, [...links.values()])
   for (const node of changes.flatMap(({ block }) => graph.byAddress.get(block) ?? [])) {
     if (!subgraph.nodes.has(node)) subgraph.nodes.set(node, subgraph.nodes.size)
   }
@@ -67,12 +66,12 @@ function* onRoutes(graph: Graph, from: GraphNode, to: GraphNode): Generator<[Gra
   }
 }
 
-function along(graph: Graph, links: CitedLink[], addresses: string[]): Subgraph {
+function along(graph: Graph, links: CitedLink[]): Subgraph {
   const routes = links.map((link) => routeOf(graph, link))
   const edges = new Set(routes.flat())
-  const pinned = new Set(addresses.flatMap((address) => graph.byAddress.get(address) ?? []))
+  const pinned = new Set<GraphNode>()
   const linked = links.flatMap(({ from, to }) => [to, from]).flatMap((address) => graph.byAddress.get(address) ?? [])
-  const members = [...pinned, ...linked, ...[...edges].flatMap((edge) => [edge.to, edge.from])]
+  const members = [...linked, ...[...edges].flatMap((edge) => [edge.to, edge.from])]
 
   // An edge needs something to end on, so a value stays visible where a chain ends or has too few blocks to show its shape.
   const waiting = new Set([...edges].map((edge) => edge.from))

@@ -14,6 +14,11 @@ export interface CitedLink extends Link {
   ranges?: Range[]
 }
 
+export interface CycleLink extends Link {
+  /** False for a link that only the state holds. */
+  inSource: boolean
+}
+
 export type Direction = 'upstream' | 'downstream'
 
 /** The part of the graph to draw. */
@@ -24,11 +29,14 @@ export type Scope =
   | { kind: 'path'; from: string; to: string }
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
   | { kind: 'cause'; id: string }
-  /** A chain or a cycle. `nodes` are drawn even when they are values or no link touches them. */
-  | { kind: 'links'; title: string; links: Link[]; nodes?: string[] }
+  /** The loop of a finding, by the id that the workbench gives it. */
+  | { kind: 'cycle'; finding: string; links: CycleLink[] }
 
-export interface ViewOptions {
-  scope: Scope
+/** The scopes that are cut from the graph. A cycle may have links that the graph lacks. */
+export type GraphScope = Exclude<Scope, { kind: 'cycle' }>
+
+export interface ViewOptions<Of extends Scope = Scope> {
+  scope: Of
   /** The modules that the user opened or closed, by address. The view decides for the rest. */
   expanded: Record<string, boolean>
   /** Draws locals, variables, outputs and every provider, instead of passing edges through them. */
@@ -64,7 +72,7 @@ export interface ViewNode {
   pinned: boolean
 }
 
-export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on'
+export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on' | 'state'
 
 /** `from` waits for `to`, so the arrow is drawn from `to`. The `viewEdge` request lists the hops that it stands for. */
 export interface ViewEdge extends Link {
@@ -72,8 +80,8 @@ export interface ViewEdge extends Link {
   kind: ViewEdgeKind
   /** For a module's `depends_on`: how many block-to-block dependencies the one entry creates. */
   count: number | null
-  /** The expression or `depends_on` entry to select. */
-  range: Range
+  /** The expression or `depends_on` entry to select. In a cycle, missing for a link that the graph lacks. */
+  range: Range | null
 }
 
 export interface View {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { changeIdOf } from '../../core/plan/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/plan/result'
+import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { ACTION_WORDS } from '../graph/words'
 import { usePlan } from '../state/plan'
@@ -58,11 +59,13 @@ export function AboutChange({ id }: { id: string }): ReactNode {
         </h2>
         {change.knockOn && <span className="subject-tag">knock-on</span>}
         {change.uncertain && <span className="pill tone-warning">uncertain</span>}
+        {change.provider && <span className="subject-tag mono">{change.provider}</span>}
         <Instances plan={plan} change={change} />
       </header>
       <div className="why-columns">
         <div>
           <Chains plan={plan} change={change} />
+<ProviderChoice address={change.block} />
         </div>
         {(change.attributes.length > 0 || change.reason) && (
           <section>

@@ -1,6 +1,7 @@
 import { FileJson, X } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
 import type { PlanResult } from '../../core/plan/result'
+import { LeadFinding } from '../findings/FindingList'
 import { CommandButton } from '../shell/CommandButton'
 import { useWorkbench } from '../state/workbench'
 import { SeverityIcon } from '../widgets/Banner'
@@ -61,7 +62,7 @@ function NoChanges({ status }: Pick<PlanResult, 'status'>): ReactNode {
       title={status === 'failed' ? 'Terraform could not finish the plan' : 'No changes in the part that was planned'}
       advice="The graph and the editor still work."
     >
-      <CommandButton command={stale ? 'plan' : 'show-problems'} />
+      <CommandButton command={stale ? 'plan' : 'show-findings'} />
     </Empty>
   )
 }
@@ -97,11 +98,11 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
 }
 
 export function CauseList({ plan }: { plan: PlanResult | null }): ReactNode {
-  if (!plan) return <NoPlan />
   return (
     <>
-      <Notices plan={plan} />
-      <Causes plan={plan} />
+      {plan && <Notices plan={plan} />}
+<LeadFinding />
+{plan ? <Causes plan={plan} /> : <NoPlan />}
     </>
   )
 }

@@ -2,6 +2,7 @@ import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { changeIdOf } from '../../core/plan/identity'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { providerNameOf } from '../../core/view/words'
 import { useGraph } from '../graph/store'
 import { ACTION_WORDS } from '../graph/words'
 import { revealStep, useSelection } from '../state/selection'
@@ -53,6 +54,11 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
       <span>
         <Dotted text={label.slice(prefix.length)} /> {change.deposed !== undefined && <span className="pill">deposed</span>}
         {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
+        {change.provider && (
+          <span className="pill tone-info provider-mark" title={`Uses the provider configuration ${change.provider}`}>
+            {change.provider.startsWith('module.') ? 'module’s provider' : providerNameOf(change.provider)}
+          </span>
+        )}
         {prefix && (
           <small className="muted">
             <Dotted text={prefix.slice(0, -1)} />

@@ -2,8 +2,9 @@ import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SubjectDetails } from '../graph/SubjectDetails'
 import { useGraph } from '../graph/store'
+import { useFindings } from '../state/findings'
 import { usePlan } from '../state/plan'
-import { useSelection } from '../state/selection'
+import { useSelection, type Subject } from '../state/selection'
 import { showDetails, useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Empty } from '../widgets/Empty'
@@ -15,7 +16,10 @@ function Details(): ReactNode {
   const subject = useSelection((selection) => selection.subject)
   const scope = useGraph((graph) => graph.options.scope)
   const hasCauses = usePlan((plan) => Boolean(plan?.causes.length))
-  const shown = subject ?? (scope.kind === 'cause' && hasCauses ? scope : null)
+  const lead = useFindings((findings) => findings.lead?.id)
+  const finding = scope.kind === 'cycle' ? scope.finding : lead
+  const cause = scope.kind === 'cause' && hasCauses ? scope : null
+  const shown: Subject | null = subject ?? (finding === undefined ? cause : { kind: 'finding', id: finding })
   if (shown) return <SubjectDetails key={JSON.stringify(shown)} subject={shown} />
   return (
     <Empty

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type ReactNode } from 'react'
 import { summaryOf, type CascadeRow } from '../../core/plan/cascade'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
 import type { Step } from '../../core/step'
@@ -26,8 +26,14 @@ function Sentence({ text, planned }: { text: string; planned: boolean }): ReactN
 /** `row` is given for a step that stands in a tree, perhaps for several instances. */
 export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): ReactNode {
   const current = useSelection((selection) => selection.step === step)
+  const item = useRef<HTMLLIElement>(null)
+  // A step can be chosen from the graph, while it is out of sight here.
+  useEffect(() => {
+    if (current) item.current?.scrollIntoView({ block: 'nearest' })
+  }, [current])
   return (
     <li
+      ref={item}
       data-current={current || undefined}
       data-branch={row?.startsBranch || undefined}
       style={{ marginLeft: Math.min(row?.depth ?? 0, MAX_DEPTH) * INDENT }}

@@ -1,6 +1,6 @@
 import type { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { useDiagnostics } from '../state/plan'
+import { useFindings } from '../state/findings'
 import { moveCursor, useSelection } from '../state/selection'
 import { markDiagnostics, modelOf, toEditorRange, toLocation } from './models'
 import { createEditor } from './monaco'
@@ -13,7 +13,7 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
   const container = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   const revealed = useSelection((selection) => selection.revealed)
-  const diagnostics = useDiagnostics()
+  const diagnostics = useFindings(({ entries }) => entries)
 
   useEffect(() => {
     const created = createEditor(container.current!)

@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from 'react'
 import type { ViewEdge } from '../../core/view/types'
+import { placeOf } from '../widgets/format'
 import { chooseEdge } from './actions'
 import { pathThrough, type Box, type Point } from './geometry'
 import { labelOf } from './layout'
@@ -14,7 +15,7 @@ interface Props {
 }
 
 export const EdgeShape = memo(function EdgeShape({ edge, points, label, lit, selected }: Props): ReactNode {
-  const description = `${edge.from} waits for ${edge.to}: ${EDGE_WORDS[edge.kind]} at ${edge.range.filename}:${edge.range.start.line}`
+  const description = `${edge.from} waits for ${edge.to}: ${EDGE_WORDS[edge.kind]}${edge.range ? ` at ${placeOf(edge.range)}` : ''}`
   return (
     <g
       className="graph-edge"

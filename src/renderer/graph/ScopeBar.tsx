@@ -2,9 +2,11 @@ import { ArrowLeft, X } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { causeIdsOf } from '../../core/plan/identity'
 import { explainCause } from '../causes/actions'
+import { explainFinding } from '../findings/actions'
+import { useFindings } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { Menu, MenuChoices } from '../widgets/Menu'
-import { cancelPath, showOverview, useGraph } from './store'
+import { cancelPath, cycleScopeOf, nameOf, showOverview, useGraph } from './store'
 import { Tool } from './Tool'
 import { titleOf } from './words'
 
@@ -16,6 +18,7 @@ export function ScopeBar(): ReactNode {
   const scope = useGraph((state) => state.options.scope)
   const pathStart = useGraph((state) => state.pathStart)
   const plan = usePlan()
+  const findings = useFindings((state) => state.findings)
   const causes = useMemo(
     () => (plan ? causeIdsOf(plan).map((value, at) => ({ value, label: `Cause: ${plan.causes[at]?.title}` })) : []),
     [plan],
@@ -30,18 +33,26 @@ export function ScopeBar(): ReactNode {
       </div>
     )
   }
+  const cycles = findings.filter(cycleScopeOf)
+  const choices = [...cycles.map(({ id, summary }) => ({ value: id, label: summary })), ...causes]
   const current =
-    scope.kind === 'cause' ? (causes.find(({ value }) => value === scope.id) ?? OVERVIEW) : { value: scope.kind, label: titleOf(scope) }
+    choices.find(({ value }) => value === nameOf(scope)) ?? (scope.kind === 'cause' ? OVERVIEW : { value: scope.kind, label: titleOf(scope) })
+  const choose = (value: string): void => {
+    const cycle = cycles.find(({ id }) => id === value)
+    if (cycle) explainFinding(cycle)
+    else if (value === OVERVIEW.value) showOverview()
+    else explainCause(value)
+  }
   const atOverview = current.value === OVERVIEW.value
-  if (atOverview && causes.length === 0) return null
+  if (atOverview && choices.length === 0) return null
   return (
     <div className="graph-scope">
       {!atOverview && <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />}
       <Menu title="Choose what to draw" label={current.label}>
         <MenuChoices
           value={current.value}
-          options={[OVERVIEW, ...causes.slice(0, MAX_CHOICES)]}
-          onChange={(value) => (value === OVERVIEW.value ? showOverview() : explainCause(value))}
+          options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]}
+          onChange={choose}
         />
       </Menu>
     </div>

@@ -7,7 +7,9 @@ import type { Problem } from '../../shared/api'
 import { explainChange } from '../causes/actions'
 import { AboutCause } from '../causes/AboutCause'
 import { AboutChange } from '../causes/AboutChange'
+import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
+import { AboutFinding } from '../findings/AboutFinding'
 import { useQuery } from '../state/query'
 import { reveal, type Subject } from '../state/selection'
 import { attempt } from '../state/shell'
@@ -20,6 +22,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
     <div className="subject" data-subject={subject.kind}>
       {subject.kind === 'cause' && <AboutCause id={subject.id} />}
       {subject.kind === 'change' && <AboutChange id={subject.id} />}
+      {subject.kind === 'finding' && <AboutFinding id={subject.id} />}
       {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}
       {subject.kind === 'edge' && <AboutEdge key={subject.edge.id} edge={subject.edge} view={subject.view} />}
       {subject.kind === 'path' && <AboutPath key={`${subject.from} ${subject.to}`} from={subject.from} to={subject.to} />}
@@ -73,6 +76,7 @@ function AboutNode({ address }: { address: string }): ReactNode {
         <Listing title="Waits for" {...node.dependencies} />
         <Listing title="Is waited for by" {...node.dependents} />
       </div>
+<ProviderChoice address={address} />
     </>
   )
 }

@@ -39,18 +39,43 @@ export function shapeKeyOf(view: View): string {
 
 /** With no flow given, a small view takes whichever shows it larger in the pane. */
 export async function layOut(view: View, pane: Size, flow: Flow | undefined): Promise<Layout> {
-  const run = async (way: Flow): Promise<Layout> => read(await elk.layout(inputFor(view, way, pane.width / pane.height)), way)
+  const run = async (way: Flow): Promise<Layout> => {
+    const attempt = async (indents?: Indents): Promise<Layout> => read(await elk.layout(inputFor(view, way, pane.width / pane.height, indents)), way)
+    const first = await attempt()
+    const indents = indentsFor(view, first)
+    return indents.size > 0 ? attempt(indents) : first
+  }
   if (flow || view.nodes.length > MAX_DOWNWARD_NODES) return run(flow ?? 'RIGHT')
   const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
   const scaleOf = ({ width, height }: Layout): number => Math.min(1, pane.width / width, pane.height / height)
   return scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.75) ? down : right
 }
 
+/** By module: how far its contents must move right for the edges that enter from above to miss its title. */
+type Indents = Map<string, number>
+
+function indentsFor({ nodes }: View, { boxes, lines }: Layout): Indents {
+  const indents: Indents = new Map()
+  for (const node of nodes) {
+    const box = node.shape === 'expanded' && boxes.get(node.id)
+    if (!box) continue
+    const middle = box.y + HEADER_HEIGHT / 2
+    const titleEnd = box.x + sizeOf(node).width
+    for (const { points } of lines.values()) {
+      for (const [index, { x, y }] of points.entries()) {
+        const crosses = y < middle !== (points[index + 1]?.y ?? y) < middle && box.x < x && x < titleEnd
+        if (crosses) indents.set(node.id, Math.max(indents.get(node.id) ?? 0, Math.ceil(titleEnd - x)))
+      }
+    }
+  }
+  return indents
+}
+
 function isSmall({ nodes, edges }: View): boolean {
   return nodes.length + edges.length <= SMALL_VIEW
 }
 
-function inputFor(view: View, flow: Flow, aspectRatio: number): ElkNode {
+function inputFor(view: View, flow: Flow, aspectRatio: number, indents?: Indents): ElkNode {
   const nested = view.nodes.some(({ parent }) => parent !== null)
   const root: ElkNode = {
     id: '(root)',
@@ -72,17 +97,17 @@ function inputFor(view: View, flow: Flow, aspectRatio: number): ElkNode {
   const inputs = new Map<string | null, ElkNode>([[null, root]])
   for (const node of view.nodes) {
     const size = sizeOf(node)
-    const input: ElkNode = node.shape === 'expanded' ? moduleInputFor(node.id, size, flow) : { id: node.id, ...size }
+    const input: ElkNode = node.shape === 'expanded' ? moduleInputFor(node.id, size, flow, indents?.get(node.id) ?? 0) : { id: node.id, ...size }
     inputs.set(node.id, input)
     inputs.get(node.parent)?.children?.push(input)
   }
   return root
 }
 
-function moduleInputFor(id: string, { width, height }: Size, flow: Flow): ElkNode {
+function moduleInputFor(id: string, { width, height }: Size, flow: Flow, indent: number): ElkNode {
   const layoutOptions = {
     ...SPACING,
-    'elk.padding': `[top=${HEADER_HEIGHT + 12},left=14,bottom=14,right=14]`,
+    'elk.padding': `[top=${HEADER_HEIGHT + 12},left=${14 + indent},bottom=14,right=14]`,
     'elk.nodeSize.constraints': 'MINIMUM_SIZE',
     // ELK applies a parent's minimum size before it turns a downward layout upright.
     'elk.nodeSize.minimum': flow === 'RIGHT' ? `(${width},${height})` : `(${height},${width})`,

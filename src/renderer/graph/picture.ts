@@ -4,6 +4,7 @@ import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
 import { useQuery } from '../state/query'
 import { layOut, shapeKeyOf, type Layout } from './layout'
+import { ringOf } from './ring'
 
 /** A view together with its layout and the options that asked for it. */
 export interface Picture {
@@ -32,7 +33,7 @@ export function usePicture(
       const before = last.current
       const size = { width: pane.current?.clientWidth || 1, height: pane.current?.clientHeight || 1 }
       const flow = before?.options === options ? before.layout.flow : undefined
-      const layout = before?.key === key ? before.layout : await layOut(view, size, flow)
+      const layout = before?.key === key ? before.layout : (options.scope.kind === 'cycle' && ringOf(view)) || (await layOut(view, size, flow))
       last.current = { key, layout, options }
       if (!wanted) return
       setPicture({ options, view, layout })

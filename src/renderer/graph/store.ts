@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { causeIdsOf } from '../../core/plan/identity'
 import type { Direction, Scope, ViewOptions } from '../../core/view/types'
+import { useFindings, type ListedFinding } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
@@ -28,15 +29,34 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
-// The worst cause is drawn first, and then stays for as long as the plan has it, so that saving does not move the picture.
-usePlan.subscribe((plan) => {
+export function cycleScopeOf({ id, rule, steps }: ListedFinding): Scope | undefined {
+  const links = steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, inSource: ranges.length > 0 }] : []))
+  return rule === 'cycle' && links.length > 0 ? { kind: 'cycle', finding: id, links } : undefined
+}
+
+/** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */
+function followResults(): void {
   const { options, chosen } = useGraph.getState()
-  const ids = plan ? causeIdsOf(plan) : []
-  const replaceable = options.scope.kind === 'cause' ? !ids.includes(options.scope.id) : !chosen
-  if (ids[0] !== undefined && replaceable) {
-    useGraph.setState({ options: { ...options, scope: { kind: 'cause', id: ids[0] }, expanded: {} }, attention: null })
-  }
-})
+  const { scope } = options
+  const plan = usePlan.getState()
+  const causes = (plan ? causeIdsOf(plan) : []).map((id): Scope => ({ kind: 'cause', id }))
+  const candidates = [...useFindings.getState().findings.flatMap((finding) => cycleScopeOf(finding) ?? []), ...causes]
+  const same = candidates.find((each) => nameOf(each) === nameOf(scope))
+  const followsResults = scope.kind === 'cause' || scope.kind === 'cycle'
+  if (chosen && !followsResults) return
+  const stays = chosen || same?.kind === candidates[0]?.kind
+  const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' ? INITIAL.options.scope : scope)
+  if (JSON.stringify(next) === JSON.stringify(scope)) return
+  useGraph.setState({ options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same })
+}
+
+/** Tells one cause or cycle from another. */
+export function nameOf(scope: Scope): string {
+  return scope.kind === 'cause' ? scope.id : scope.kind === 'cycle' ? scope.finding : scope.kind
+}
+
+usePlan.subscribe(followResults)
+useFindings.subscribe(followResults)
 
 function change(changes: Partial<ViewOptions>, attention: string | null = null): void {
   useGraph.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
@@ -50,6 +70,11 @@ function show(scope: Scope, attention: string | null = null): void {
 export const showOverview = (): void => show({ kind: 'overview' })
 export const focusOn = (address: string, direction: Direction | 'both'): void => show({ kind: 'focus', address, direction }, address)
 export const showCause = (id: string): void => show({ kind: 'cause', id })
+
+export function showCycle(finding: ListedFinding): void {
+  const scope = cycleScopeOf(finding)
+  if (scope) show(scope)
+}
 
 export function showPath(from: string, to: string): void {
   show({ kind: 'path', from, to }, from)

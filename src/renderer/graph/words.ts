@@ -15,11 +15,12 @@ export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
   depends_on: 'depends_on',
   provider: 'provider configuration',
   implied: 'added by Terraform',
+  state: 'recorded in state',
 }
 
 export function titleOf(scope: Exclude<Scope, { kind: 'cause' }>): string {
   if (scope.kind === 'overview') return 'Overview'
-  if (scope.kind === 'links') return scope.title
+  if (scope.kind === 'cycle') return 'Cycle'
   if (scope.kind === 'path') return `Between ${scope.from} and ${scope.to}`
   return `${{ upstream: 'Upstream of', downstream: 'Downstream of', both: 'Around' }[scope.direction]} ${scope.address}`
 }

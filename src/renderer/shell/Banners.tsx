@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Severity } from '../../core/range'
 import type { Problem, WorkspaceState } from '../../shared/api'
-import { useDiagnostics } from '../state/plan'
+import { useFindings } from '../state/findings'
 import { reveal } from '../state/selection'
 import { useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
@@ -13,7 +13,7 @@ import { TRUST_ADVICE } from './commands'
 
 function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: Severity; onDismiss?: () => void }): ReactNode {
   const [dismissed, setDismissed] = useState(false)
-  const firstError = useDiagnostics().find(({ severity, range }) => severity === 'error' && range)
+  const firstError = useFindings(({ entries }) => entries).find(({ severity, range, finding }) => severity === 'error' && range && !finding)
   if (dismissed) return null
   const { range, summary } = (problem.code === 'syntax-error' && firstError) || {}
   return (

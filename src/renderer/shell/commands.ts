@@ -63,7 +63,7 @@ export const COMMANDS = [
   { id: 'toggle-theme', title: 'Switch theme', run: toggleTheme },
   { id: 'show-causes', title: 'Show causes', shortcut: { key: 'Y', shift: true }, run: () => showSidebar('causes') },
   { id: 'show-files', title: 'Show files', shortcut: { key: 'E', shift: true }, run: () => showSidebar('files') },
-  { id: 'show-problems', title: 'Show problems', shortcut: { key: 'M', shift: true }, run: () => showSidebar('problems') },
+  { id: 'show-findings', title: 'Show findings', shortcut: { key: 'M', shift: true }, run: () => showSidebar('findings') },
   { id: 'show-output', title: 'Show Terraform output', shortcut: { key: 'U', shift: true }, run: () => showDetails('output') },
 ] as const satisfies Command[]
 

@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react'
 import { CauseList } from '../causes/CauseList'
-import { useDiagnostics, usePlan } from '../state/plan'
+import { FindingList } from '../findings/FindingList'
+import { useFindings } from '../state/findings'
+import { usePlan } from '../state/plan'
 import { showSidebar, useShell } from '../state/shell'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
-import { ProblemList } from './ProblemList'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
   const active = useShell((shell) => shell.sidebarTab)
   const plan = usePlan()
-  const diagnostics = useDiagnostics()
+  const entries = useFindings((state) => state.entries)
   return (
     <TabbedPane
       label="Sidebar"
@@ -23,13 +24,13 @@ export function Sidebar(): ReactNode {
           badge: plan?.causes[0] && <span className="pill">{plan.causes.length}</span>,
           content: <CauseList plan={plan} />,
         },
-        { id: 'files', title: 'Files', content: <FileTree /> },
         {
-          id: 'problems',
-          title: 'Problems',
-          badge: diagnostics[0] && <span className={`pill tone-${diagnostics[0].severity}`}>{diagnostics.length}</span>,
-          content: <ProblemList diagnostics={diagnostics} />,
+          id: 'findings',
+          title: 'Findings',
+          badge: entries[0] && <span className={`pill tone-${entries[0].severity}`}>{entries.length}</span>,
+          content: <FindingList />,
         },
+        { id: 'files', title: 'Files', content: <FileTree /> },
       ]}
     />
   )

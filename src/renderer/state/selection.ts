@@ -7,6 +7,7 @@ import type { ViewEdge, ViewOptions } from '../../core/view/types'
 export type Subject =
   | { kind: 'cause'; id: string }
   | { kind: 'change'; id: string }
+  | { kind: 'finding'; id: string }
   | { kind: 'node'; address: string }
   | { kind: 'edge'; edge: ViewEdge; view: ViewOptions }
   | { kind: 'path'; from: string; to: string }

@@ -13,7 +13,7 @@ function PlanSummary({ plan: { counts, status, stale, source, fileName, finished
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
   const failed = status === 'failed'
   return (
-    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'problems' : 'causes')}>
+    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'findings' : 'causes')}>
       {failed ? <span className="tone-error">Plan failed</span> : <span className="muted">Plan</span>}
       {!failed &&
         actions.map((action) => (

@@ -1,0 +1,92 @@
+import type { Analysis } from '../analysis/analysis'
+import { blockAddressOf } from '../config/address'
+import type { Edge, Graph, GraphNode } from '../graph/types'
+import { pathTo, searchFrom } from '../graph/walk'
+import { rangeOf } from '../hcl/source'
+import type { Location } from '../range'
+import type { Step } from '../step'
+import { stepsOf } from './details'
+import { isStructural } from './nodes'
+import { strongestKind } from './routes'
+import { routeOf } from './scope'
+import type { CycleLink, Highlight, Link, Steps, View, ViewEdge, ViewNode } from './types'
+import { nameOf } from './words'
+
+interface Arc {
+  edge: ViewEdge
+  /** Empty when the graph does not hold the link. */
+  hops: Edge[]
+}
+
+const idOf = ({ from, to }: Link): string => `${from} → ${to}`
+
+/** A cycle, with one arrow for each step. Nothing is hidden or boxed, because any hop may be the one to cut. */
+export class CycleView {
+  readonly view: View
+  readonly #analysis: Analysis
+  readonly #arcs: Map<string, Arc>
+
+  constructor(analysis: Analysis, links: CycleLink[]) {
+    const { graph } = analysis
+    const arcs = [...links.map((link) => arcOf(graph, link)), ...joinsOf(graph, links)]
+    this.#analysis = analysis
+    this.#arcs = new Map(arcs.map((arc) => [arc.edge.id, arc]))
+    const edges = [...this.#arcs.values()].map(({ edge }) => edge)
+    const addresses = new Set(edges.flatMap(({ from, to }) => [from, to]))
+    const notes = edges.some(({ kind }) => kind === 'state') ? ['An amber arrow is a link that only the state holds.'] : []
+    this.view = { nodes: [...addresses].map((address) => nodeOf(graph, address)), edges, notes }
+  }
+
+  hopsOf(id: string): Steps | null {
+    const arc = this.#arcs.get(id)
+    return arc ? stepsOf(this.#analysis, arc.hops) : null
+  }
+
+  highlight(at: Location | Step): Highlight {
+    if ('address' in at) return { nodes: [at.edge?.from ?? blockAddressOf(at.address)], edges: at.edge ? [idOf(at.edge)] : [] }
+    const file = this.#analysis.configuration.files.get(at.filename)
+    const offset = file?.offsetAt(at) ?? 0
+    const isUnderCursor = (hop: Edge): boolean =>
+      !isStructural(hop) && hop.origins.some(({ span }) => span.file === file && span.start <= offset && offset <= span.end)
+    const edges = [...this.#arcs.values()].filter(({ hops }) => hops.some(isUnderCursor)).map(({ edge }) => edge)
+    return { nodes: edges.map(({ from }) => from), edges: edges.map(({ id }) => id) }
+  }
+}
+
+function arcOf(graph: Graph, link: CycleLink): Arc {
+  const hops = link.inSource ? routeOf(graph, link) : []
+  return arcThrough(link, hops, link.inSource ? (hops.length > 0 ? strongestKind(hops) : 'reference') : 'state')
+}
+
+function arcThrough({ from, to }: Link, hops: Edge[], kind: ViewEdge['kind']): Arc {
+  const span = hops[0]?.origins[0]?.span
+  return { hops, edge: { id: idOf({ from, to }), from, to, kind, count: null, range: span ? rangeOf(span) : null } }
+}
+
+/** Being inside a module takes no line of source, so the steps may leave it out. These arrows close the gaps. */
+function joinsOf(graph: Graph, links: Link[]): Arc[] {
+  const waiting = new Set(links.map(({ from }) => from))
+  const awaited = new Set(links.map(({ to }) => to))
+  const looseOf = (ends: Set<string>, others: Set<string>): GraphNode[] =>
+    [...ends].flatMap((address) => (others.has(address) ? [] : (graph.byAddress.get(address) ?? [])))
+  return looseOf(awaited, waiting).flatMap((from) => {
+    const search = searchFrom(from.dependencies.filter(isStructural), isStructural)
+    const routes = looseOf(waiting, awaited).map((to) => ({ to, hops: pathTo(search, to, (node) => node === from) }))
+    const [nearest] = routes.filter(({ hops }) => hops.length > 0).toSorted((a, b) => a.hops.length - b.hops.length)
+    return nearest ? [arcThrough({ from: from.address, to: nearest.to.address }, nearest.hops, 'implied')] : []
+  })
+}
+
+function nodeOf(graph: Graph, id: string): ViewNode {
+  const node = graph.byAddress.get(id)
+  const common = { id, parent: null, actions: {}, pinned: false }
+  if (!node) {
+    const cut = id.lastIndexOf('.')
+    return { ...common, kind: 'resource', shape: 'removed', name: id.slice(cut + 1), caption: id.slice(0, Math.max(cut, 0)) }
+  }
+  const { kind, child, module } = node
+  if (child) return { ...common, kind, shape: 'block', name: child.address, caption: node.isEnd ? 'end of' : 'start of' }
+  const { name, caption } = nameOf(node)
+  if (!module.parent) return { ...common, kind, shape: 'block', name, caption }
+  return { ...common, kind, shape: 'block', name: kind === 'provider' ? `provider ${name}` : id.slice(module.prefix.length), caption: module.address }
+}

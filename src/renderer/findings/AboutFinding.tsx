@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react'
+import type { Step } from '../../core/step'
+import { StepList } from '../details/StepList'
+import { useFindings } from '../state/findings'
+import { reveal } from '../state/selection'
+import { SeverityIcon } from '../widgets/Banner'
+import { placeOf } from '../widgets/format'
+
+function Section({ title, steps = [], ranked }: { title: string; steps: Step[] | undefined; ranked?: boolean }): ReactNode {
+  return (
+    steps.length > 0 && (
+      <section aria-label={title} className={ranked ? 'ranked-steps' : undefined}>
+        <h3>{title}</h3>
+        <StepList steps={steps} />
+      </section>
+    )
+  )
+}
+
+export function AboutFinding({ id }: { id: string }): ReactNode {
+  const finding = useFindings(({ findings }) => findings.find((each) => each.id === id))
+  if (!finding) return <p className="muted">This finding is gone. One that came from a plan returns if the next plan fails too.</p>
+  const { rule, severity, summary, advice, range, steps, breaks } = finding
+  return (
+    <>
+      <header>
+        <h2 className="finding-title">
+          <SeverityIcon severity={severity} /> {summary}
+        </h2>
+        <span className="subject-tag">{rule}</span>
+        {range && (
+          <button className="subject-link mono" onClick={() => reveal(range)}>
+            {placeOf(range)}
+          </button>
+        )}
+      </header>
+      <p className="finding-advice">{advice}</p>
+      <div className="subject-columns">
+        <Section title={rule === 'cycle' && steps.some(({ edge }) => edge) ? 'The loop' : 'Why'} steps={steps} />
+        <Section title="Where to break it, best first" steps={breaks} ranked />
+      </div>
+      {range && (
+        <p className="muted finding-silence">
+          To silence it, put <code className="mono"># whyform:ignore {rule}</code> above {placeOf(range)}, or{' '}
+          <code className="mono"># whyform:ignore-file {rule}</code> anywhere in that file.
+          {severity === 'error' && ' An error that stops a plan is still shown.'}
+        </p>
+      )}
+    </>
+  )
+}

@@ -88,5 +88,11 @@ function nodeOf(graph: Graph, id: string): ViewNode {
   if (child) return { ...common, kind, shape: 'block', name: child.address, caption: node.isEnd ? 'end of' : 'start of' }
   const { name, caption } = nameOf(node)
   if (!module.parent) return { ...common, kind, shape: 'block', name, caption }
-  return { ...common, kind, shape: 'block', name: kind === 'provider' ? `provider ${name}` : id.slice(module.prefix.length), caption: module.address }
+  return {
+    ...common,
+    kind,
+    shape: 'block',
+    name: kind === 'provider' ? `provider ${name}` : id.slice(module.prefix.length),
+    caption: module.address,
+  }
 }

@@ -106,7 +106,12 @@ function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, sho
   return contents
 }
 
-function openModules(root: ModuleNode, contents: Contents, { pinned }: Subgraph, { scope, expanded }: ViewOptions<GraphScope>): Set<ModuleNode> {
+function openModules(
+  root: ModuleNode,
+  contents: Contents,
+  { pinned }: Subgraph,
+  { scope, expanded }: ViewOptions<GraphScope>,
+): Set<ModuleNode> {
   const limit = OPEN_UP_TO[scope.kind]
   const total = [...contents.values()].reduce((sum, items) => sum + items.length, 0)
   const holdsPinned = new Set([...pinned].flatMap((node) => lineageOf(node.module)))

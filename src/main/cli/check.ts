@@ -1,4 +1,4 @@
-import { mergeFindings } from '../../core/findings/rules'
+import { mergeFindings } from '../../core/findings/merge'
 import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
 import { answer } from './output'

@@ -65,7 +65,7 @@ export function AboutChange({ id }: { id: string }): ReactNode {
       <div className="why-columns">
         <div>
           <Chains plan={plan} change={change} />
-<ProviderChoice address={change.block} />
+          <ProviderChoice address={change.block} />
         </div>
         {(change.attributes.length > 0 || change.reason) && (
           <section>

@@ -101,8 +101,8 @@ export function CauseList({ plan }: { plan: PlanResult | null }): ReactNode {
   return (
     <>
       {plan && <Notices plan={plan} />}
-<LeadFinding />
-{plan ? <Causes plan={plan} /> : <NoPlan />}
+      <LeadFinding />
+      {plan ? <Causes plan={plan} /> : <NoPlan />}
     </>
   )
 }

@@ -36,7 +36,8 @@ export function ScopeBar(): ReactNode {
   const cycles = findings.filter(cycleScopeOf)
   const choices = [...cycles.map(({ id, summary }) => ({ value: id, label: summary })), ...causes]
   const current =
-    choices.find(({ value }) => value === nameOf(scope)) ?? (scope.kind === 'cause' ? OVERVIEW : { value: scope.kind, label: titleOf(scope) })
+    choices.find(({ value }) => value === nameOf(scope)) ??
+    (scope.kind === 'cause' ? OVERVIEW : { value: scope.kind, label: titleOf(scope) })
   const choose = (value: string): void => {
     const cycle = cycles.find(({ id }) => id === value)
     if (cycle) explainFinding(cycle)
@@ -49,11 +50,7 @@ export function ScopeBar(): ReactNode {
     <div className="graph-scope">
       {!atOverview && <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />}
       <Menu title="Choose what to draw" label={current.label}>
-        <MenuChoices
-          value={current.value}
-          options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]}
-          onChange={choose}
-        />
+        <MenuChoices value={current.value} options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]} onChange={choose} />
       </Menu>
     </div>
   )

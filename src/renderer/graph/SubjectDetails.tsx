@@ -76,7 +76,7 @@ function AboutNode({ address }: { address: string }): ReactNode {
         <Listing title="Waits for" {...node.dependencies} />
         <Listing title="Is waited for by" {...node.dependents} />
       </div>
-<ProviderChoice address={address} />
+      <ProviderChoice address={address} />
     </>
   )
 }

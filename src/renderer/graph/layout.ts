@@ -40,7 +40,8 @@ export function shapeKeyOf(view: View): string {
 /** With no flow given, a small view takes whichever shows it larger in the pane. */
 export async function layOut(view: View, pane: Size, flow: Flow | undefined): Promise<Layout> {
   const run = async (way: Flow): Promise<Layout> => {
-    const attempt = async (indents?: Indents): Promise<Layout> => read(await elk.layout(inputFor(view, way, pane.width / pane.height, indents)), way)
+    const attempt = async (indents?: Indents): Promise<Layout> =>
+      read(await elk.layout(inputFor(view, way, pane.width / pane.height, indents)), way)
     const first = await attempt()
     const indents = indentsFor(view, first)
     return indents.size > 0 ? attempt(indents) : first
@@ -97,7 +98,8 @@ function inputFor(view: View, flow: Flow, aspectRatio: number, indents?: Indents
   const inputs = new Map<string | null, ElkNode>([[null, root]])
   for (const node of view.nodes) {
     const size = sizeOf(node)
-    const input: ElkNode = node.shape === 'expanded' ? moduleInputFor(node.id, size, flow, indents?.get(node.id) ?? 0) : { id: node.id, ...size }
+    const input: ElkNode =
+      node.shape === 'expanded' ? moduleInputFor(node.id, size, flow, indents?.get(node.id) ?? 0) : { id: node.id, ...size }
     inputs.set(node.id, input)
     inputs.get(node.parent)?.children?.push(input)
   }

@@ -33,7 +33,8 @@ export function usePicture(
       const before = last.current
       const size = { width: pane.current?.clientWidth || 1, height: pane.current?.clientHeight || 1 }
       const flow = before?.options === options ? before.layout.flow : undefined
-      const layout = before?.key === key ? before.layout : (options.scope.kind === 'cycle' && ringOf(view)) || (await layOut(view, size, flow))
+      const layout =
+        before?.key === key ? before.layout : (options.scope.kind === 'cycle' && ringOf(view)) || (await layOut(view, size, flow))
       last.current = { key, layout, options }
       if (!wanted) return
       setPicture({ options, view, layout })

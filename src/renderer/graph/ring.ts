@@ -33,7 +33,8 @@ export function ringOf(view: View): Layout | undefined {
     width,
     height: NODE_HEIGHT,
   })
-  const lineAt = (index: number): Point[] => lineBetween(boxAt(index), boxAt((index + 1) % loop.length), loop.length <= 2 && index === loop.length - 1)
+  const lineAt = (index: number): Point[] =>
+    lineBetween(boxAt(index), boxAt((index + 1) % loop.length), loop.length <= 2 && index === loop.length - 1)
   return {
     flow: 'DOWN',
     width: width + GAP + (loop.length > 2 ? width : 0),
@@ -48,7 +49,10 @@ function lineBetween(tail: Box, head: Box, around: boolean): Point[] {
   const [start, end] = [centreOf(tail), centreOf(head)]
   const right = head.x + head.width
   if (around) {
-    const out = [{ x: right, y: start.y }, { x: right + GAP, y: start.y }]
+    const out = [
+      { x: right, y: start.y },
+      { x: right + GAP, y: start.y },
+    ]
     return tail.y === head.y
       ? [...out, { x: right + GAP, y: head.y - GAP }, { x: end.x, y: head.y - GAP }, { x: end.x, y: head.y }]
       : [...out, { x: right + GAP, y: end.y }, { x: right, y: end.y }]

@@ -49,7 +49,13 @@ function publish(): void {
   const ours = workspace?.overview?.diagnostics ?? []
   const known = new Set(ours.map(keyOf))
   const entries: Entry[] = [
-    ...findings.map((finding) => ({ severity: finding.severity, summary: finding.summary, detail: finding.advice, range: finding.range, finding })),
+    ...findings.map((finding) => ({
+      severity: finding.severity,
+      summary: finding.summary,
+      detail: finding.advice,
+      range: finding.range,
+      finding,
+    })),
     ...ours,
     ...(plan?.diagnostics ?? []).filter((diagnostic) => !known.has(keyOf(diagnostic))),
   ].toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))

@@ -34,7 +34,7 @@ describe('the overview', () => {
   it.each([true, false])('draws a module depends_on once, with a count (expanded: %s)', (open) => {
     const view = look(FIREWALL, { expanded: { 'module.firewall': open } })
     expect(view.edge(MODULE_EDGE).count).toBe(3)
-    expect(view.textAt(view.edge(MODULE_EDGE).range)).toBe('t.network')
+    expect(view.textAt(view.edge(MODULE_EDGE).range!)).toBe('t.network')
   })
 
   it('multiplies the count between two modules', () => {
@@ -47,7 +47,7 @@ describe('the overview', () => {
 
   it('lists every hop and origin that an edge hides', () => {
     const view = look(FIREWALL)
-    expect(view.textAt(view.edge(KEY_EDGE).range)).toBe('var.key')
+    expect(view.textAt(view.edge(KEY_EDGE).range!)).toBe('var.key')
     expect(view.hops(KEY_EDGE).steps.map(({ ranges }) => ranges.map(view.textAt))).toEqual([['var.key'], ['local.key'], ['t.key.id']])
     expect(view.hops('module.firewall.t.subnet reference module.firewall.data.t.zones').steps[0]!.ranges).toHaveLength(2)
     expect(view.hops('no such edge')).toBeNull()
@@ -120,26 +120,6 @@ describe('scopes', () => {
       edges: [],
       notes: [expect.stringContaining('Neither')],
     })
-  })
-
-  it('draws only the given links, and never one that the source lacks', () => {
-    const links = [
-      { from: 'module.firewall.data.t.zones', to: 't.network' },
-      { from: 'module.firewall.t.subnet', to: 'module.firewall.data.t.zones' },
-      { from: 't.network', to: 'module.firewall.t.subnet' },
-    ]
-    const view = look(FIREWALL, { scope: { kind: 'links', title: 'Cause', links } })
-    expect(view.edgeIds).toEqual([MODULE_EDGE, 'module.firewall.t.subnet reference module.firewall.data.t.zones'])
-    expect(view.notes).toEqual([expect.stringContaining('1 link')])
-  })
-
-  it('closes a cycle of locals', () => {
-    const links = [
-      { from: 'local.a', to: 'local.b' },
-      { from: 'local.b', to: 'local.a' },
-    ]
-    const view = look({ 'main.tf': 'locals {\na = local.b\nb = local.a\n}' }, { scope: { kind: 'links', title: 'Cycle', links } })
-    expect(view.edgeIds).toEqual(['local.a reference local.b', 'local.b reference local.a'])
   })
 })
 

@@ -50,6 +50,12 @@ describe('finds the edited line', () => {
         resource('other', 'input = local.b'),
       'local.a is edited',
     ],
+    ['a padded number', locals('n = «1|2»') + resource('r', 'input = format("web-%02d", local.n)'), 'local.n changes from 1 to 2'],
+    [
+      'a default',
+      `variable "v" {\ndefault = "«a|b»"\n}\n${resource('r', 'input = var.v')}`,
+      'var.v, now at its default, changes from "a" to "b"',
+    ],
     [
       'a list element',
       locals('ports = [\n80,\n«|443,»\n]') + resource('r', 'input = local.ports'),
@@ -152,6 +158,11 @@ test('explains instances that come and go', async () => {
   expect(changes.kept).toMatchObject({ action: 'forget', lines: ['destroy = false', 'from = terraform_data.kept'] })
   expect(result.moves).toMatchObject([{ snippets: ['to = terraform_data.new'] }])
   expect(result.changes.filter(({ uncertain }) => uncertain)).toEqual([])
+})
+
+test('a move from count to for_each is one cause', async () => {
+  const { result } = await explainEdit(resource('r', '«count = 2|for_each = toset(["x", "y"])»'))
+  expect(result.causes).toMatchObject([{ counts: { create: 2, delete: 2 } }])
 })
 
 test('an instance that mirrors another is blamed on that one alone', async () => {

@@ -121,7 +121,11 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
     const unedited = again(facts.before())
     const isComputed = unedited !== undefined && !blankIn(unedited)
     if (isComputed && identityOf(unedited) === identityOf(value)) flows = flows.filter(({ upstream }) => !upstream)
-    isEdited = isComputed && !agreesWith(unedited, before) && flows.every(({ upstream }) => upstream)
+    isEdited =
+      isComputed &&
+      !agreesWith(unedited, before) &&
+      !found.some(({ source }) => facts.drifted(source)) &&
+      flows.every(({ upstream }) => upstream)
   }
   if (!isEdited) return findings(flows)
 

@@ -31,7 +31,9 @@ const INPUT_SOURCES = {
 /** When `after` holds `text` and the rest is as it was, what `text` replaced. */
 function formerText(text: Scalar | undefined, { before, after }: Effect): Json | undefined {
   if (text == null || before == null || after == null || typeof before === 'object' || typeof after === 'object') return undefined
-  return String(text) === String(after) ? before : replacedBy(String(text), String(before), String(after))
+  if (String(text) === String(after)) return before
+  const former = replacedBy(String(text), String(before), String(after))
+  return typeof text === 'number' && former !== undefined ? (/^\d+$/.test(former) ? Number(former) : undefined) : former
 }
 
 function citationOf({ source, hops }: Found): Span[] {
@@ -44,18 +46,15 @@ function holderOf({ analysis }: Facts, { owner, span, kind }: Extract<Source, { 
   const { declaration, module } = analysis.graph.byAddress.get(owner.block) ?? {}
   if (declaration?.kind !== 'variable')
     return { name: owner.block, isWhole: declaration?.kind === 'local' && declaration.expression === span }
+  const name = module?.call ? `${declaration.name} of ${module.address}` : owner.block
   const fallback = attributeOf(declaration.body, 'default')
+  // Either the default was edited or what overrode it was removed, and this wording holds for both.
   if (kind === 'literal' && fallback && encloses(fallback, span))
-    return { name: `The default of ${owner.block}`, isWhole: fallback.expression === span }
-  if (module?.call) {
-    return {
-      name: `${declaration.name} of ${module.address}`,
-      isWhole: attributeOf(module.call.body, declaration.name)?.expression === span,
-    }
-  }
+    return { name: `${name}, now at its default,`, isWhole: fallback.expression === span }
+  if (module?.call) return { name, isWhole: attributeOf(module.call.body, declaration.name)?.expression === span }
   const assignments = analysis.inputs.assignments.get(declaration.name) ?? []
   return {
-    name: owner.block,
+    name,
     isWhole: kind === 'input' || assignments.some((each) => 'attribute' in each && each.attribute.expression === span),
   }
 }
@@ -109,7 +108,7 @@ function originOf(
     }
   const isNamed = kind === 'variable' || kind === 'local'
   const { name, isWhole } = holderOf(facts, source)
-  const changed = `${isWhole ? name : `A value in ${name.replace(/^The/, 'the')}`} ${showTransition(shown)}`
+  const changed = `${isWhole ? name : `A value in ${name}`} ${showTransition(shown)}`
   const title = isNamed && isOwnValue ? changed : isNamed && effect.predicate ? `${name} is edited` : transition
   if (source.kind === 'input')
     return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
@@ -153,7 +152,16 @@ export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effec
   const { steps, ownSpans, edge } = passageOf(hopsIn((ending.way ?? prime).hops), block, subject)
   const doubt = uncertain && 'One of these lines is edited. The plan does not hold the old source, so Whyform cannot tell which.'
   if (block === subject.block)
-    return { origin, steps: [...steps, subjectStep(subject, why, [...cited, ...ownSpans, ...spans], { note: note ?? doubt, uncertain })] }
+    return {
+      origin,
+      steps: [
+        ...steps,
+        subjectStep(subject, why, [...cited, ...ownSpans, ...spans], {
+          note: note ?? doubt ?? (prime.source.kind === 'literal' ? undefined : `${origin.title}.`),
+          uncertain,
+        }),
+      ],
+    }
 
   const first: Draft = { address, summary, spans: cited, uncertain }
   // References within the edited declaration, such as a loop's variable, belong to its own step.

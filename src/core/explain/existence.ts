@@ -7,6 +7,7 @@ import type { InstanceChange } from '../plan/types'
 import { callsIn } from '../trace/evaluator'
 import { expansionAttributeOf } from '../trace/expansion'
 import type { Scope } from '../trace/scope'
+import { blockInModule } from '../trace/worlds'
 import type { Investigators } from './arguments'
 import type { Facts } from './facts'
 import { driftOrigin } from './flows'
@@ -79,6 +80,10 @@ export function creationReasons({ facts, expansions }: Investigators, change: In
     ]
   }
   const repeated = expansions.resourceOf(change)
+  const sibling = facts.instancesAt(blockInModule(change)).find(({ before }) => before !== null)
+  if (repeated && sibling && isRekeyed(repeated.body, sibling.index)) {
+    return rekeyed(change, change.block, expansionAttributeOf(repeated.body)?.nameSpan ?? header)
+  }
   if (repeated && change.index !== undefined && (repeated.oldKeys.length > 0 || expansions.isSwitchedOn(repeated))) {
     return expansions.reasons(change, repeated, change.index)
   }
@@ -126,14 +131,6 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
       ),
     ]
 
-  const rekeyed = (address: string, span: Span | undefined): Reason[] => [
-    directReason(
-      change,
-      edit(`${address} changes between count, for_each and a single instance`, span),
-      'its key is no longer of the kind that the source gives',
-      'A moved block would keep it.',
-    ),
-  ]
   for (const { scope, name, key } of callsAround(facts, change)) {
     const call = expansions.callOf(scope, name)
     const address = `${scope.module.prefix}module.${name}`
@@ -147,7 +144,7 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
         ),
       ]
     if (isRekeyed(call.body, key))
-      return rekeyed(address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
+      return rekeyed(change, address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
     if (!(expansions.has(call, key) ?? change.reason !== 'delete_because_no_module')) return expansions.reasons(change, call, key)
   }
   const repeated = expansions.resourceOf(change)
@@ -164,7 +161,8 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
   const enabled = blocksOf(resource.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'enabled') ?? [])
   if (change.reason === 'delete_because_enabled_false')
     return [directReason(change, edit(`${change.block} is disabled`, enabled[0]), 'enabled is false')]
-  if (isRekeyed(resource.body, change.index)) return rekeyed(change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
+  if (isRekeyed(resource.body, change.index))
+    return rekeyed(change, change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
   if (change.reason || expansions.has(repeated, change.index) === false) return expansions.reasons(change, repeated, change.index)
   const isDestroyPlan = facts.pending.every(({ action }) => action === 'delete' || action === 'read')
   return isDestroyPlan
@@ -182,4 +180,16 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
 
 function isRekeyed(body: Block['body'], key: Key | undefined): boolean {
   return expansionAttributeOf(body)?.name !== (key === undefined ? undefined : typeof key === 'number' ? 'count' : 'for_each')
+}
+
+function rekeyed(change: InstanceChange, address: string, span: Span | undefined): Reason[] {
+  const origin = edit(`${address} changes between count, for_each and a single instance`, span)
+  return [
+    directReason(
+      change,
+      origin,
+      'the source gives the block another kind of key than the state has',
+      'A moved block would keep the old object.',
+    ),
+  ]
 }

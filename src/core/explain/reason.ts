@@ -1,4 +1,3 @@
-import { uniqueBy } from '../collections'
 import type { Span } from '../hcl/source'
 import type { Path } from '../plan/json'
 import type { Action, CauseKind } from '../plan/result'
@@ -70,7 +69,7 @@ export function firstLineOf(span: Span): Span {
 export function subjectStep({ address, action }: Subject, why: string, spans: Span[], more: Partial<Draft> = {}): Draft {
   const planned = action === 'no-op' ? undefined : action
   const summary = planned ? `${address} ${PREDICATES[planned]}: ${why}` : `${address}: ${why}`
-  return { address, summary, spans: uniqueBy(spans, spanKey), action: planned, ...more }
+  return { address, summary, spans, action: planned, ...more }
 }
 
 /** A reason that needs no search: the origin and the subject make one step. */

@@ -1,12 +1,13 @@
 import type { Analysis } from '../analysis/analysis'
+import { uniqueBy } from '../collections'
 import type { Span } from '../hcl/source'
 import type { Step } from '../step'
 import { hopsIn } from '../trace/sources'
 import type { Use } from '../trace/uses'
-import { passageOf, type Draft } from './reason'
+import { passageOf, spanKey, type Draft } from './reason'
 
 export function finishStep(analysis: Analysis, { address, summary, spans, ...rest }: Draft): Step {
-  return { ...analysis.step(address, summary, spans), ...rest }
+  return { ...analysis.step(address, summary, uniqueBy(spans, spanKey)), ...rest }
 }
 
 /** The way of a value from the block `from` to the argument that uses it. `own` is cited on the last step too. */

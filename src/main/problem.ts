@@ -1,4 +1,6 @@
 import { UserError } from '../core/errors'
+import type { Finding } from '../core/findings/finding'
+import { plural } from '../core/words'
 import type { Problem } from '../shared/api'
 
 /** A failure that the user can act on. The commands print it like any other `UserError`. */
@@ -9,6 +11,13 @@ export class ProblemError extends UserError {
     super(problem.title, problem.advice)
     this.problem = problem
   }
+}
+
+/** Says what the error is in place of only that there was one, when a rule explains it. */
+export function withFindings(problem: Problem, [first, ...rest]: Finding[]): Problem {
+  if (problem.code !== 'terraform-error' || !first) return problem
+  const more = rest.length > 0 ? `, and ${plural(rest.length, 'more error')}` : ''
+  return { ...problem, title: first.summary, advice: `The Findings list explains it step by step${more}.` }
 }
 
 export function messageOf(error: unknown): string {

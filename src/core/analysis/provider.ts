@@ -20,8 +20,8 @@ export function providerOfNode({ configuration }: Analysis, { declaration, modul
 /** The configuration that a block uses, when that is not a default one of the root module. */
 export function unusualProvider(analysis: Analysis, block: string): string | undefined {
   const node = analysis.graph.byAddress.get(block)
-  const address = node?.dependencies.find(({ kind, to }) => kind === 'provider' && to.kind === 'provider')?.to.address
-  return address !== undefined && node?.kind !== 'output' && !/^provider\[[^\]]*\]$/.test(address) ? address : undefined
+  const resolved = node && providerOfNode(analysis, node)
+  return resolved && (resolved.module.parent || resolved.alias !== undefined) ? resolved.address : undefined
 }
 
 function describeChoice(address: string, choice: ProviderChoice, { block }: ResolvedProvider): string {

@@ -1,3 +1,4 @@
+import { unusualProvider } from '../analysis/provider'
 import { cached } from '../collections'
 import { rangeOf } from '../hcl/source'
 import { ACTIONS, countActions, type Action, type Cause, type Change, type PlanResult } from '../plan/result'
@@ -71,6 +72,7 @@ export class Explainer {
       action: action as Action,
       deposed: instance?.deposed,
       reason: instance && terraformReason(instance),
+      provider: unusualProvider(this.facts.analysis, block),
       knockOn: links.every(({ length }) => length > 1),
       uncertain: chains.some(({ steps }) => steps.some((index) => this.#steps[index]?.uncertain)),
       roots: [...new Set(links.map(({ root }) => root))],

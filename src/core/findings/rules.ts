@@ -5,11 +5,25 @@ import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
 import { unknownExpansion } from './unknown-expansion'
 import type { ErrorRule, Finding, RunContext, SourceRule } from './finding'
 import { mergeFindings } from './merge'
+import { emptyProviderBlock } from './empty-provider-block'
+import { missingProvider } from './missing-provider'
+import { moduleProvider } from './module-provider'
+import { redundantDependsOn } from './redundant-depends-on'
+import { undeclaredReference } from './undeclared-reference'
+import { unknownOutput } from './unknown-output'
 import { isSilenced } from './silence'
 
-const SOURCE_RULES: SourceRule[] = [moduleDependsOnDefersData, changesEveryRun]
+const SOURCE_RULES: SourceRule[] = [
+  moduleDependsOnDefersData,
+  changesEveryRun,
+  undeclaredReference,
+  unknownOutput,
+  emptyProviderBlock,
+  moduleProvider,
+  redundantDependsOn,
+]
 
-const ERROR_RULES: ErrorRule[] = [unknownExpansion]
+const ERROR_RULES: ErrorRule[] = [unknownExpansion, missingProvider]
 
 export function sourceFindings(analysis: Analysis): Finding[] {
   return mergeFindings(SOURCE_RULES.flatMap((rule) => rule(analysis)).filter((finding) => !isSilenced(finding, analysis.configuration)))

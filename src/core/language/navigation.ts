@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis/analysis'
+import { providerOfNode, providerSteps } from '../analysis/provider'
 import type { Hover } from '../analysis/types'
 import { plainAddress } from '../graph/describe'
 import type { GraphNode } from '../graph/types'
@@ -7,7 +8,8 @@ import { attributeOf, stringOf } from '../hcl/ast'
 import { encloses, rangeOf, type Span } from '../hcl/source'
 import { countActions } from '../plan/result'
 import type { Location, Range } from '../range'
-import { describeCounts, plural } from '../words'
+import { placeOf } from '../report/terminal'
+import { describeCounts, listOf, plural } from '../words'
 import { assignmentsOf, isWritten, mentionAt } from './locate'
 
 function distinctRanges(spans: Span[]): Range[] {
@@ -48,7 +50,21 @@ export function hoverAt(analysis: Analysis, at: Location): Hover | null {
   return { range: rangeOf(mention.span), title, facts }
 }
 
-function factsOf({ secrets, plan, inputs }: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+/** The calls of one module can give a block different configurations. The steps are those of the first. */
+function providerFacts(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+  const resolved = providerOfNode(analysis, node)
+  if (!resolved) return {}
+  const others = new Set(nodes.flatMap((each) => providerOfNode(analysis, each)?.address ?? []))
+  others.delete(resolved.address)
+  const steps = providerSteps(analysis, node, resolved).map(({ summary, ranges: [range] }, index): [string, string] => [
+    `Choice ${index + 1}`,
+    range ? `${summary} (${placeOf(range)})` : summary,
+  ])
+  return { Provider: resolved.address, ...Object.fromEntries(steps), 'In other calls': listOf([...others], 3) }
+}
+
+function factsOf(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+  const { secrets, plan, inputs } = analysis
   const { declaration, module } = node
   const body = declaration && 'body' in declaration ? declaration.body : undefined
   const written = (name: string): string | undefined => {
@@ -71,7 +87,7 @@ function factsOf({ secrets, plan, inputs }: Analysis, node: GraphNode, nodes: Gr
     [module.call ? 'Passed in' : 'Set in']: setAt && `${setAt.file.name}: ${secrets.snippet(setAt)}`,
     Value: declaration?.kind === 'local' ? secrets.snippet(declaration.span) : node.kind === 'output' ? written('value') : undefined,
     Source: node.child && (node.child.definition?.dir ?? 'not installed; run init'),
-    Provider: node.dependencies.find(({ kind }) => kind === 'provider')?.to.address,
+    ...providerFacts(analysis, node, nodes),
     Planned: changes && describeCounts(countActions(changes)),
     'Waits for': resourcesIn(upstreamOf(nodes)),
     'Holds up': resourcesIn(downstreamOf(nodes)),

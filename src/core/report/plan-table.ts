@@ -13,9 +13,9 @@ function rootCauseOf({ causes }: PlanResult, { chains, uncertain }: Change): str
 }
 
 function cellsOf(result: PlanResult, change: Change): string[] {
-  const { action, address, deposed, attributes, reason = '' } = change
+  const { action, address, deposed, attributes, reason = '', provider = '' } = change
   const forcing = attributes.filter(({ forcesReplacement }) => forcesReplacement).map(({ path }) => path)
-  const cells = [action, deposed ? `${address} (deposed)` : address, forcing.join(', '), reason, rootCauseOf(result, change)]
+  const cells = [action, deposed ? `${address} (deposed)` : address, forcing.join(', '), reason, rootCauseOf(result, change), provider]
   return cells.map((cell) => printableLine(cell) || '-')
 }
 
@@ -25,13 +25,14 @@ export function planTable(result: PlanResult, address: string | undefined, palet
   const rows = [...sorted, ...result.outputs].map((change) => ({ action: change.action, cells: cellsOf(result, change) }))
   const warnings = warningLines(result, palette)
   if (rows.length === 0) return [...warnings, nothingChanges({ ...result, moves: [] }, address)].join('\n')
-  const widths = HEADINGS.map((heading, column) =>
+  const headings = result.changes.some(({ provider }) => provider) ? [...HEADINGS, 'PROVIDER'] : HEADINGS
+  const widths = headings.map((heading, column) =>
     rows.reduce((widest, { cells }) => Math.max(widest, cells[column]?.length ?? 0), heading.length),
   )
-  const padded = (cells: string[]): string[] => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0))
+  const padded = (cells: string[]): string[] => widths.map((width, column) => (cells[column] ?? '').padEnd(width))
   const lines = rows.map(({ action, cells }) => {
     const [first = '', ...rest] = padded(cells)
     return [paintAction(action, first, palette), ...rest].join('  ').trimEnd()
   })
-  return [...warnings, palette.bold(padded(HEADINGS).join('  ').trimEnd()), ...lines].join('\n')
+  return [...warnings, palette.bold(padded(headings).join('  ').trimEnd()), ...lines].join('\n')
 }

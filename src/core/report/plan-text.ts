@@ -1,4 +1,6 @@
+import { groupBy } from '../collections'
 import { cascadeOf, summaryOf, type CascadeRow } from '../plan/cascade'
+import { foldAddresses } from '../plan/fold'
 import { ACTION_SYMBOLS, stepsOf, type Action, type AttributeChange, type Cause, type Change, type PlanResult } from '../plan/result'
 import type { Step } from '../step'
 import { describeCounts, listOf } from '../words'
@@ -89,6 +91,18 @@ function diffSection({ changes }: PlanResult, palette: Palette): string[] {
   return titled('What differs', lines, palette)
 }
 
+/** The changes that do not go through a default configuration of the root module. */
+function providerSection({ changes }: PlanResult, palette: Palette): string[] {
+  const lines = [...groupBy(changes, ({ provider }) => provider)].flatMap(([provider, users]) => {
+    if (provider === undefined) return []
+    const stories = groupBy(users, ({ action, block }) => `${action} ${block}`).values()
+    const lineOf = (alike: Change[]): string =>
+      `   ${symbolOf(alike[0]?.action, palette)} ${printableLine(foldAddresses(alike.map(({ address }) => address)))}`
+    return [`  ${palette.yellow(printableLine(provider))}`, ...Array.from(stories, lineOf)]
+  })
+  return titled('Through an aliased or non-root provider', lines, palette)
+}
+
 function titled(title: string, lines: string[], { bold }: Palette): string[] {
   return lines.length > 0 ? [bold(title), ...lines] : []
 }
@@ -116,6 +130,7 @@ export function planText(result: PlanResult, address: string | undefined, palett
     headline.filter(Boolean),
     ...causeSections(result, palette),
     narrowed ? diffSection(result, palette) : [],
+    providerSection(result, palette),
     titled('Outputs', outputs, palette),
     titled('Moves and imports', moves, palette),
   ]

@@ -18,7 +18,8 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   if (problem && result.status === 'failed') {
     reportFindings(result.findings)
     reportDiagnostics(result.diagnostics)
-    throw new ProblemError(problem)
+    const explained = result.findings.length > 0 && problem.code === 'terraform-error'
+    throw new ProblemError(explained ? { ...problem, advice: 'There is no plan to explain until that is corrected.' } : problem)
   }
   const selected = address === undefined ? result : selectAddress(result, analysis.graph, address)
   const diagnostics = [...sourceDiagnostics(analysis), ...result.diagnostics]

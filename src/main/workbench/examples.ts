@@ -6,12 +6,26 @@ import type { Example } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
 import { realLocation } from '../files/location'
 
-const manifestSchema = z.object({ order: z.number(), title: z.string(), description: z.string() })
+const manifestSchema = z.object({
+  order: z.number(),
+  title: z.string(),
+  description: z.string(),
+  downloadsProviders: z.boolean().optional(),
+})
+
+function manifestOf(examplesDir: string, id: string): z.infer<typeof manifestSchema> | undefined {
+  return unlessMissing(() => manifestSchema.parse(JSON.parse(readFileSync(path.join(examplesDir, id, 'example.json'), 'utf8'))))
+}
+
+/** Such an example is initialised only on request. */
+export function downloadsProviders(examplesDir: string, id: string): boolean {
+  return manifestOf(examplesDir, id)?.downloadsProviders === true
+}
 
 export function listExamples(examplesDir: string): Example[] {
   const manifests = (unlessMissing(() => readdirSync(examplesDir)) ?? []).flatMap((id) => {
-    const manifest = unlessMissing(() => readFileSync(path.join(examplesDir, id, 'example.json'), 'utf8'))
-    return manifest === undefined ? [] : [{ id, ...manifestSchema.parse(JSON.parse(manifest)) }]
+    const manifest = manifestOf(examplesDir, id)
+    return manifest ? [{ id, ...manifest }] : []
   })
   return manifests.sort((a, b) => a.order - b.order).map(({ id, title, description }) => ({ id, title, description }))
 }

@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { GraphVerdict } from '../../core/analysis/types'
 import type { Diagnostic } from '../../core/range'
 import type { Activity, Problem } from '../../shared/api'
-import { problemOf, ProblemError } from '../problem'
+import { problemOf, ProblemError, withFindings } from '../problem'
 import { findBinary } from '../terraform/binary'
 import * as terraform from '../terraform/runner'
 import type { Context } from './context'
@@ -190,9 +190,10 @@ export class Planner {
 
     const run = { key: begun.key, finishedAt: Date.now(), result }
     if (result.status !== 'failed') this.context.store.addRun(root.id, run)
-    for (const line of result.diagnostics.flatMap(describeDiagnostic)) this.log.add(line)
+    const explained = result.findings.map((finding): Diagnostic => ({ ...finding, detail: `${finding.advice}\nFindings has each step.` }))
+    for (const line of [...explained, ...result.diagnostics].flatMap(describeDiagnostic)) this.log.add(line)
     await root.show(run, 'run')
-    this.problem = problem
+    this.problem = problem && withFindings(problem, result.findings)
   }
 
   /** The slow extras, which the next plan is free to cancel. Their failures are only logged, as the plan stands without them. */

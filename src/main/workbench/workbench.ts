@@ -7,7 +7,7 @@ import { isInside, realLocation } from '../files/location'
 import { problemOf, ProblemError } from '../problem'
 import { Store } from '../store/store'
 import type { Context } from './context'
-import { listExamples, scratchCopy, scratchRoot } from './examples'
+import { downloadsProviders, listExamples, scratchCopy, scratchRoot } from './examples'
 import type { Planner } from './planner'
 import { dispatch, isWorkbenchRequest, queryParams, type Handlers } from './requests'
 import { Sequence } from './scheduling'
@@ -135,6 +135,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     const folder = realLocation(await scratchCopy(examplesDir, home, id))
     store.setPreference('trusted', [folder], true)
     await openFolder(folder)
+    if (downloadsProviders(examplesDir, id)) return
     if (!existsSync(path.join(folder, '.terraform')) && !current().root.isPlanned()) current().planner.init()
   }
 

@@ -1,0 +1,39 @@
+import type { Analysis } from '../analysis/analysis'
+import { targetOf } from '../config/target'
+import type { GraphNode, Origin } from '../graph/types'
+import { rangeOf } from '../hcl/source'
+import type { Traversal } from '../hcl/traversal'
+import type { Finding } from './finding'
+
+/** During apply, a reference to one instance waits for that instance alone, where `depends_on` may wait for more. */
+function waitsForEveryInstance({ span, role }: Origin): boolean {
+  const first = targetOf(span as Traversal)?.rest[0]
+  return (role === 'argument' || role === 'expansion') && !first?.indexed && typeof first?.key !== 'number'
+}
+
+/** Only between two managed resources is `depends_on` nothing but order. Elsewhere it also decides when data is read. */
+function redundantIn(analysis: Analysis, { address, dependencies }: GraphNode): Finding[] {
+  const entries = dependencies.filter(({ kind, to }) => kind === 'depends_on' && to.kind === 'resource')
+  if (entries.length === 0) return []
+  const references = new Map(dependencies.filter(({ kind }) => kind === 'reference').map(({ to, origins }) => [to, origins]))
+  return entries.flatMap(({ to, origins }) => {
+    const reference = references.get(to)?.find(waitsForEveryInstance)
+    if (!reference) return []
+    return origins.map(({ span }): Finding => ({
+      rule: 'redundant-depends-on',
+      severity: 'info',
+      summary: `${address} already waits for ${to.address} without depends_on`,
+      advice: 'Delete the entry. The order stays the same.',
+      range: rangeOf(span),
+      subject: address,
+      steps: [
+        analysis.step(address, `${reference.argument} uses ${to.address}, which makes ${address} wait for it`, [reference.span]),
+        analysis.step(address, 'This depends_on entry asks for the same', [span]),
+      ],
+    }))
+  })
+}
+
+export function redundantDependsOn(analysis: Analysis): Finding[] {
+  return analysis.graph.nodes.flatMap((node) => (node.kind === 'resource' && !node.module.installed ? redundantIn(analysis, node) : []))
+}

@@ -1,0 +1,45 @@
+import type { Analysis } from '../analysis/analysis'
+import { moduleName } from '../analysis/provider'
+import { cached } from '../collections'
+import type { ModuleDefinition } from '../config/types'
+import { plainAddress } from '../graph/describe'
+import { rangeOf } from '../hcl/source'
+import type { Finding } from './finding'
+import { danglingReferences, didYouMean, wholeModules } from './unresolved'
+
+function namesIn({ resources, variables, locals, calls }: ModuleDefinition): string[] {
+  const prefixed = (prefix: string, declared: Map<string, unknown>): string[] => Array.from(declared.keys(), (name) => `${prefix}.${name}`)
+  return [...resources.keys(), ...prefixed('var', variables), ...prefixed('local', locals), ...prefixed('module', calls)]
+}
+
+/** The same name under another prefix, as `local.region` is for `var.region`, comes before a misspelling. */
+function hintFor(key: string, definition: ModuleDefinition): string {
+  const names = namesIn(definition)
+  const bare = (name: string): string => name.replace(/^(var|local|module|data|ephemeral)\./, '')
+  const twin = names.find((name) => bare(name) === bare(key))
+  return twin ? `Did you mean ${twin}? ` : didYouMean(key, names)
+}
+
+export function undeclaredReference(analysis: Analysis): Finding[] {
+  const whole = wholeModules(analysis.configuration)
+  const hints = new Map<string, string>()
+  return danglingReferences(analysis).flatMap(({ from, span, target, kind, scope }): Finding[] => {
+    const definition = whole(scope)
+    if (kind === 'output' || !definition) return []
+    const key = target.slice(scope.prefix.length)
+    const hint = cached(hints, target, () => hintFor(key, definition))
+    const subject = plainAddress(from)
+    const reach = scope.parent ? ' A module sees only its own declarations, so a value from its caller needs a variable.' : ''
+    return [
+      {
+        rule: 'undeclared-reference',
+        severity: 'error',
+        summary: `${key} is not declared in ${moduleName(scope)}`,
+        advice: hint ? hint.trim() : `Declare it, or correct the reference.${reach}`,
+        range: rangeOf(span),
+        subject,
+        steps: [analysis.step(subject, `${subject} refers to ${key}`, [span])],
+      },
+    ]
+  })
+}

@@ -2,14 +2,14 @@ import type { Analysis } from '../analysis/analysis'
 import { blockAddressOf } from '../config/address'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { pathTo, searchFrom } from '../graph/walk'
-import { rangeOf } from '../hcl/source'
+import { rangeOf, type Span } from '../hcl/source'
 import type { Location } from '../range'
 import type { Step } from '../step'
 import { stepsOf } from './details'
 import { isStructural } from './nodes'
 import { strongestKind } from './routes'
-import { routeOf } from './scope'
-import type { CycleLink, Highlight, Link, Steps, View, ViewEdge, ViewNode } from './types'
+import { overlap, routeOf } from './scope'
+import type { CitedLink, Highlight, Link, Steps, View, ViewEdge, ViewNode } from './types'
 import { nameOf } from './words'
 
 interface Arc {
@@ -26,14 +26,16 @@ export class CycleView {
   readonly #analysis: Analysis
   readonly #arcs: Map<string, Arc>
 
-  constructor(analysis: Analysis, links: CycleLink[]) {
+  constructor(analysis: Analysis, links: CitedLink[]) {
     const { graph } = analysis
     const arcs = [...links.map((link) => arcOf(graph, link)), ...joinsOf(graph, links)]
     this.#analysis = analysis
     this.#arcs = new Map(arcs.map((arc) => [arc.edge.id, arc]))
     const edges = [...this.#arcs.values()].map(({ edge }) => edge)
     const addresses = new Set(edges.flatMap(({ from, to }) => [from, to]))
-    const notes = edges.some(({ kind }) => kind === 'state') ? ['An amber arrow is a link that only the state holds.'] : []
+    const notes = edges.some(({ kind }) => kind === 'ordering')
+      ? ['No expression makes an amber arrow. Click it to see how the state or Terraform does.']
+      : []
     this.view = { nodes: [...addresses].map((address) => nodeOf(graph, address)), edges, notes }
   }
 
@@ -53,9 +55,14 @@ export class CycleView {
   }
 }
 
-function arcOf(graph: Graph, link: CycleLink): Arc {
-  const hops = link.inSource ? routeOf(graph, link) : []
-  return arcThrough(link, hops, link.inSource ? (hops.length > 0 ? strongestKind(hops) : 'reference') : 'state')
+function arcOf(graph: Graph, link: CitedLink): Arc {
+  const { from, to, ranges = [] } = link
+  const isCited = (span: Span | undefined): boolean => span !== undefined && ranges.some((range) => overlap(range, rangeOf(span)))
+  const hops = routeOf(graph, link)
+  if (hops.some(({ origins }) => origins.some(({ span }) => isCited(span)))) return arcThrough(link, hops, strongestKind(hops))
+  // The graph omits a block's references to itself. Any other link that it lacks can cite only a block's header.
+  const isWritten = from === to && ranges.length > 0 && !isCited(graph.byAddress.get(from)?.declaration?.header)
+  return arcThrough(link, [], isWritten ? 'reference' : 'ordering')
 }
 
 function arcThrough({ from, to }: Link, hops: Edge[], kind: ViewEdge['kind']): Arc {

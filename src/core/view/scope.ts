@@ -100,4 +100,4 @@ export function routeOf(graph: Graph, link: CitedLink): Edge[] {
 }
 
 const isBefore = (a: Position, b: Position): boolean => (a.line - b.line || a.column - b.column) < 0
-const overlap = (a: Range, b: Range): boolean => a.filename === b.filename && isBefore(a.start, b.end) && isBefore(b.start, a.end)
+export const overlap = (a: Range, b: Range): boolean => a.filename === b.filename && isBefore(a.start, b.end) && isBefore(b.start, a.end)

@@ -14,11 +14,6 @@ export interface CitedLink extends Link {
   ranges?: Range[]
 }
 
-export interface CycleLink extends Link {
-  /** False for a link that only the state holds. */
-  inSource: boolean
-}
-
 export type Direction = 'upstream' | 'downstream'
 
 /** The part of the graph to draw. */
@@ -30,7 +25,7 @@ export type Scope =
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
   | { kind: 'cause'; id: string }
   /** The loop of a finding, by the id that the workbench gives it. */
-  | { kind: 'cycle'; finding: string; links: CycleLink[] }
+  | { kind: 'cycle'; finding: string; links: CitedLink[] }
 
 /** The scopes that are cut from the graph. A cycle may have links that the graph lacks. */
 export type GraphScope = Exclude<Scope, { kind: 'cycle' }>
@@ -72,7 +67,8 @@ export interface ViewNode {
   pinned: boolean
 }
 
-export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on' | 'state'
+/** `ordering` occurs only in a cycle: a link that no expression makes, such as one that the state recorded. */
+export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on' | 'ordering'
 
 /** `from` waits for `to`, so the arrow is drawn from `to`. The `viewEdge` request lists the hops that it stands for. */
 export interface ViewEdge extends Link {

@@ -30,7 +30,7 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
 })
 
 export function cycleScopeOf({ id, rule, steps }: ListedFinding): Scope | undefined {
-  const links = steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, inSource: ranges.length > 0 }] : []))
+  const links = steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
   return rule === 'cycle' && links.length > 0 ? { kind: 'cycle', finding: id, links } : undefined
 }
 

@@ -15,7 +15,7 @@ export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
   depends_on: 'depends_on',
   provider: 'provider configuration',
   implied: 'added by Terraform',
-  state: 'recorded in state',
+  ordering: 'order from state or plan',
 }
 
 export function titleOf(scope: Exclude<Scope, { kind: 'cause' }>): string {

@@ -1,8 +1,17 @@
 import { describe, expect, it } from 'vitest'
+import { rangeOf } from '../../../src/core/hcl/source'
+import { analyse } from '../../support/analysis'
 import { block, look } from './support'
 
-const draw = (files: Record<string, string>, ...links: [from: string, to: string, inSource?: boolean][]) =>
-  look(files, { scope: { kind: 'cycle', finding: '', links: links.map(([from, to, inSource = true]) => ({ from, to, inSource })) } })
+const draw = (files: Record<string, string>, ...links: [from: string, to: string][]) => {
+  const analysis = analyse(files)
+  const cited = links.map(([from, to]) => {
+    const node = analysis.graph.byAddress.get(from)
+    const edge = node?.dependencies.find((each) => each.to.address === to)
+    return { from, to, ranges: edge ? analysis.stepOf(edge).ranges : node ? [rangeOf(node.declaration!.header)] : [] }
+  })
+  return look(files, { scope: { kind: 'cycle', finding: '', links: cited } }, analysis)
+}
 
 describe('a cycle', () => {
   it('shows its values, and lights the link under the cursor', () => {
@@ -23,8 +32,8 @@ describe('a cycle', () => {
   })
 
   it('draws a link of the state without source, even to a removed block', () => {
-    const view = draw({ 'main.tf': block('a') }, ['t.a', 't.gone', false], ['t.gone', 't.a', false])
-    expect(view.edge('t.a → t.gone')).toMatchObject({ kind: 'state', range: null })
+    const view = draw({ 'main.tf': block('a') }, ['t.a', 't.gone'], ['t.gone', 't.a'])
+    expect(view.edges.map(({ kind }) => kind)).toEqual(['ordering', 'ordering'])
     expect(view.node('t.gone')?.shape).toBe('removed')
   })
 })

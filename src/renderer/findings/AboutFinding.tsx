@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Step } from '../../core/step'
 import { StepList } from '../details/StepList'
-import { useFindings } from '../state/findings'
+import { isLoop, useFindings } from '../state/findings'
 import { reveal } from '../state/selection'
 import { SeverityIcon } from '../widgets/Banner'
 import { placeOf } from '../widgets/format'
@@ -36,7 +36,7 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
       </header>
       <p className="finding-advice">{advice}</p>
       <div className="subject-columns">
-        <Section title={rule === 'cycle' && steps.some(({ edge }) => edge) ? 'The loop' : 'Why'} steps={steps} />
+        <Section title={isLoop(finding) ? 'The loop' : 'Why'} steps={steps} />
         <Section title="Where to break it, best first" steps={breaks} ranked />
       </div>
       {range && (

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import { causeIdsOf } from '../../core/plan/identity'
 import type { Direction, Scope, ViewOptions } from '../../core/view/types'
-import { useFindings, type ListedFinding } from '../state/findings'
+import { isLoop, useFindings, type ListedFinding } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
@@ -29,9 +29,9 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
-export function cycleScopeOf({ id, rule, steps }: ListedFinding): Scope | undefined {
-  const links = steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
-  return rule === 'cycle' && links.length > 0 ? { kind: 'cycle', finding: id, links } : undefined
+export function cycleScopeOf(finding: ListedFinding): Scope | undefined {
+  const links = finding.steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
+  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links } : undefined
 }
 
 /** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */

@@ -26,6 +26,11 @@ interface Findings {
 
 export const useFindings = create<Findings>(() => ({ findings: [], entries: [], lead: undefined }))
 
+/** A cycle whose members alone are known has no loop to draw. */
+export function isLoop({ rule, steps }: Finding): boolean {
+  return (rule === 'cycle' || rule === 'self-reference') && steps.some(({ edge }) => edge)
+}
+
 let fromSource: Finding[] = []
 let published = ''
 

@@ -1,6 +1,6 @@
 // Records the plan that each example shows when there is no Terraform: node scripts/record-examples.ts
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 
@@ -21,4 +21,5 @@ function record(example: string): void {
   }
 }
 
-for (const id of readdirSync(EXAMPLES)) record(path.join(EXAMPLES, id))
+// An example that its source alone explains has no recording.
+for (const id of readdirSync(EXAMPLES)) if (existsSync(path.join(EXAMPLES, id, 'plan.json'))) record(path.join(EXAMPLES, id))

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
 import type { PlanResult } from '../../../src/core/plan/result'
@@ -16,10 +16,12 @@ const outline = (plan: PlanResult | null) => ({
 
 it('lists the examples in their order', async () => {
   const { examples } = await startWorkbench().ask('state')
-  expect(examples.map(({ id }) => id)).toEqual(['tag', 'unrelated-data-source', 'perpetual-reads'])
+  expect(examples.map(({ id }) => id)).toEqual(['tag', 'unrelated-data-source', 'perpetual-reads', 'empty-provider-block'])
 })
 
-it.each(readdirSync('resources/examples'))('shows the same plan for the %s example with and without Terraform', async (id) => {
+const RECORDED = readdirSync('resources/examples').filter((id) => existsSync(`resources/examples/${id}/plan.json`))
+
+it.each(RECORDED)('shows the same plan for the %s example with and without Terraform', async (id) => {
   const [live, recorded] = [startWorkbench(), startWorkbench(WITHOUT_TERRAFORM)]
   for (const bench of [live, recorded]) await bench.ask('openExample', { id })
   await live.until(({ plan }) => plan?.source === 'run')

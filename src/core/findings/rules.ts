@@ -3,6 +3,9 @@ import type { PlanDiagnostic } from '../plan/messages'
 import { changesEveryRun } from './changes-every-run'
 import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
 import { unknownExpansion } from './unknown-expansion'
+import { configuredCycles } from './cycles/configured'
+import { reportedCycles } from './cycles/reported'
+import { reportedSelfReference, selfReferences } from './cycles/self-reference'
 import type { ErrorRule, Finding, RunContext, SourceRule } from './finding'
 import { mergeFindings } from './merge'
 import { emptyProviderBlock } from './empty-provider-block'
@@ -14,6 +17,8 @@ import { unknownOutput } from './unknown-output'
 import { isSilenced } from './silence'
 
 const SOURCE_RULES: SourceRule[] = [
+  configuredCycles,
+  selfReferences,
   moduleDependsOnDefersData,
   changesEveryRun,
   undeclaredReference,
@@ -23,7 +28,7 @@ const SOURCE_RULES: SourceRule[] = [
   redundantDependsOn,
 ]
 
-const ERROR_RULES: ErrorRule[] = [unknownExpansion, missingProvider]
+const ERROR_RULES: ErrorRule[] = [reportedCycles, reportedSelfReference, unknownExpansion, missingProvider]
 
 export function sourceFindings(analysis: Analysis): Finding[] {
   return mergeFindings(SOURCE_RULES.flatMap((rule) => rule(analysis)).filter((finding) => !isSilenced(finding, analysis.configuration)))

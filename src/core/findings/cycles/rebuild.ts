@@ -72,9 +72,20 @@ function sourceWaits(vertices: Vertex[], { analysis }: RunContext): Wait[] {
   )
 }
 
-function impliedWait({ analysis }: RunContext, from: Vertex, to: Vertex, cause: Wait['cause'], summary: string, extra?: Partial<Step>): Wait {
+function impliedWait(
+  { analysis }: RunContext,
+  from: Vertex,
+  to: Vertex,
+  cause: Wait['cause'],
+  summary: string,
+  extra?: Partial<Step>,
+): Wait {
   const header = (from.node ?? to.node)?.declaration?.header
-  const step = (): Step => ({ ...analysis.step(from.address, summary, header ? [header] : []), edge: { from: from.block, to: to.block }, ...extra })
+  const step = (): Step => ({
+    ...analysis.step(from.address, summary, header ? [header] : []),
+    edge: { from: from.block, to: to.block },
+    ...extra,
+  })
   return { from, to, cause, step }
 }
 
@@ -84,7 +95,13 @@ function checkWaits(vertices: Vertex[], context: RunContext): Wait[] {
     .filter(({ node }) => node?.declaration?.kind === 'data' && node.declaration.check)
     .flatMap((from) =>
       resources.map((to) =>
-        impliedWait(context, from, to, 'checks', `${from.address} is in a check block, so it is read after every resource, even ${to.address}`),
+        impliedWait(
+          context,
+          from,
+          to,
+          'checks',
+          `${from.address} is in a check block, so it is read after every resource, even ${to.address}`,
+        ),
       ),
     )
 }

@@ -41,7 +41,11 @@ function explainLoop(loop: Wait[], { analysis }: RunContext): Finding {
   const breaks = [...lifecycleBreaks(loop), ...rankBreaks(analysis, edges).map(({ step }) => step)]
   const hasChecks = loop.some(({ cause }) => cause === 'checks')
   const destroys = loop.some(({ from }) => isDestroy(from))
-  const reason = hasChecks ? ', because a check block reads its data after every resource' : destroys ? ', through the order of destruction' : ''
+  const reason = hasChecks
+    ? ', because a check block reads its data after every resource'
+    : destroys
+      ? ', through the order of destruction'
+      : ''
   const advice = [
     destroys && IN_TWO_STEPS,
     hasChecks && 'Move the data source out of its check block, or the check out of the module that is waited for.',

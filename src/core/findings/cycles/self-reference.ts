@@ -79,7 +79,9 @@ function verdictOf({ address, references, isRepeated }: SelfNaming): Verdict | u
   if (references.length < 2) return undefined
   return warning(
     `${address} names itself while it is provisioned, which can fail as a cycle from Terraform 1.6 on, and in OpenTofu`,
-    isRepeated ? `Where the instance means itself, write self. Move a provisioner that needs another instance to a terraform_data.` : USE_SELF,
+    isRepeated
+      ? `Where the instance means itself, write self. Move a provisioner that needs another instance to a terraform_data.`
+      : USE_SELF,
   )
 }
 

@@ -16,7 +16,13 @@ const outline = (plan: PlanResult | null) => ({
 
 it('lists the examples in their order', async () => {
   const { examples } = await startWorkbench().ask('state')
-  expect(examples.map(({ id }) => id)).toEqual(['tag', 'unrelated-data-source', 'perpetual-reads', 'empty-provider-block'])
+  expect(examples.map(({ id }) => id)).toEqual([
+    'tag',
+    'unrelated-data-source',
+    'perpetual-reads',
+    'empty-provider-block',
+    'invisible-cycle',
+  ])
 })
 
 const RECORDED = readdirSync('resources/examples').filter((id) => existsSync(`resources/examples/${id}/plan.json`))
@@ -28,6 +34,13 @@ it.each(RECORDED)('shows the same plan for the %s example with and without Terra
   expect((await recorded.state()).plan).toMatchObject({ source: 'recorded', stale: false })
   expect((await live.state()).plan?.counts.read).toBeGreaterThan(0)
   expect(outline(await recorded.ask('plan'))).toEqual(outline(await live.ask('plan')))
+})
+
+it('opens an example that has no recording, without Terraform', async () => {
+  const bench = startWorkbench(WITHOUT_TERRAFORM)
+  await bench.ask('openExample', { id: 'invisible-cycle' })
+  expect(await bench.ask('plan')).toBeNull()
+  expect(await bench.state()).toMatchObject({ overview: { blockCount: 3, diagnostics: [] } })
 })
 
 it('marks a recording stale once the example is edited, even after reopening it', async () => {

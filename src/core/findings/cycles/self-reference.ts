@@ -12,6 +12,7 @@ import type { Step } from '../../step'
 import type { Finding, RunContext } from '../finding'
 
 const USE_SELF = 'Write self in place of the resource’s own address. It gives the same values and makes no dependency.'
+const USE_SELF_OR_MOVE = 'Where an instance means itself, write self. Move a provisioner that needs other instances to a terraform_data.'
 const USE_LOCAL = 'Put the value in a local or a variable, and use that in both places.'
 const SPLIT = 'Instances of one block cannot build on each other. Split them into separate blocks, or compute the value from the inputs.'
 
@@ -74,14 +75,12 @@ function verdictOf({ address, references, isRepeated }: SelfNaming): Verdict | u
   if (references.some(({ role }) => role === 'expansion'))
     return warning(`The number of instances of ${address} depends on the block itself, which recent releases refuse`, USE_LOCAL)
   if (isRepeated && references.some(namesEveryInstance))
-    return warning(`A provisioner of ${address} names all its instances, which is a cycle once two are created together`, USE_SELF)
+    return warning(`A provisioner of ${address} names all its instances, which is a cycle once two are created together`, USE_SELF_OR_MOVE)
   // Terraform drops such references, but from 1.6 on it can overlook one when there are several.
   if (references.length < 2) return undefined
   return warning(
     `${address} names itself while it is provisioned, which can fail as a cycle from Terraform 1.6 on, and in OpenTofu`,
-    isRepeated
-      ? `Where the instance means itself, write self. Move a provisioner that needs another instance to a terraform_data.`
-      : USE_SELF,
+    isRepeated ? USE_SELF_OR_MOVE : USE_SELF,
   )
 }
 
@@ -114,12 +113,14 @@ export function cycleWithin(analysis: Analysis, node: GraphNode, instances: stri
   const { address, references, isRepeated } = naming
   const inProvisioners = references.every(({ role }) => role === 'provisioner')
   const isBetweenInstances = instances.length > 1 && references.some(namesEveryInstance)
-  const advice = inProvisioners ? (isRepeated ? (verdictOf(naming)?.advice ?? USE_SELF) : USE_SELF) : SPLIT
+  const advice = inProvisioners ? (isRepeated ? USE_SELF_OR_MOVE : USE_SELF) : SPLIT
   const summary = isBetweenInstances
     ? `The instances of ${address} wait for each other, because a reference without a constant key waits for all of them`
     : `${address} waits for itself, because it is named in its own ${inProvisioners ? 'provisioners or connections' : 'block'}`
   const history = inProvisioners && !isBetweenInstances ? ' Terraform accepted this up to 1.5; it fails from 1.6 on, and in OpenTofu.' : ''
   const finding = findingOf(analysis, naming, { severity: 'error', summary, advice: advice + history })
-  const remedy = inProvisioners ? 'Write self here' : 'Take this value from outside the block'
+  const remedy = inProvisioners
+    ? `Write self here${isRepeated ? ', if it means this instance' : ''}`
+    : 'Take this value from outside the block'
   return { ...finding, rule: 'cycle', members: [address], breaks: finding.steps.map((step) => ({ ...step, summary: remedy })) }
 }

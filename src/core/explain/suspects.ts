@@ -10,6 +10,7 @@ import { innocentSources, sourceKey } from './alibis'
 import type { Facts } from './facts'
 
 const MAX_TRIALS = 16
+const FORMAT_VERB = /%[-+#\d.[\]]*[a-z]/
 
 /** A value differs, no planned change accounts for it, and the plan does not hold the old source. Which line was edited? */
 export interface Inquiry {
@@ -52,9 +53,14 @@ const isSeparator = ({ source }: Found): boolean =>
   source.kind === 'literal' && typeof source.value === 'string' && !/[\p{L}\p{N}]/u.test(source.value)
 
 /** The parts whose own text shows in the new value and not in the old; failing that, the next likeliest. */
-function byAppearance(parts: Found[], { before, after }: Inquiry): Found[] {
-  if (after == null || before == null) return parts
+function byAppearance(all: Found[], { before, after }: Inquiry): Found[] {
+  if (after == null || before == null) return all
   const [was, is] = [textOf(before), textOf(after)]
+  const isSteadyPattern = ({ source }: Found): boolean => {
+    const pieces = textOf(valueOf(source)).split(FORMAT_VERB)
+    return pieces.length > 1 && pieces.every((piece) => was.includes(piece) && is.includes(piece))
+  }
+  const parts = preferring(all, (part) => !isSteadyPattern(part))
   const shownAs = ({ source }: Found): string | undefined => {
     const value = valueOf(source)
     const text = value == null ? '' : textOf(value).trim()

@@ -11,7 +11,7 @@ export function finishStep(analysis: Analysis, { address, summary, spans, ...res
 }
 
 /** The way of a value from the block `from` to the argument that uses it. `own` is cited on the last step too. */
-export function useSteps(analysis: Analysis, { consumer, argument, hops }: Use, from: string, own: Span[] = []): Step[] {
+export function stepsToUse(analysis: Analysis, { consumer, argument, hops }: Use, from: string, own: Span[] = []): Step[] {
   const { address } = consumer
   const { steps, ownSpans, edge } = passageOf(hopsIn(hops), from, { address, block: address, action: undefined })
   const summary = consumer.kind === 'output' ? `${address} returns it` : `${address} uses it in ${argument}`

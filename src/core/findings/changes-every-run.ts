@@ -1,7 +1,7 @@
 import type { Analysis } from '../analysis/analysis'
 import { groupBy, uniqueBy } from '../collections'
 import { spanKey } from '../explain/reason'
-import { useSteps } from '../explain/use-steps'
+import { stepsToUse } from '../explain/use-steps'
 import { rangeOf, textOf } from '../hcl/source'
 import type { Source } from '../trace/trace'
 import { Uses, type Use } from '../trace/uses'
@@ -54,7 +54,7 @@ export function changesEveryRun(analysis: Analysis): Finding[] {
           'Add the argument to ignore_changes, or keep the value in state with a time_static or random_uuid resource. Silence this if the change is meant.',
         range: rangeOf(span),
         subject: first.consumer.address,
-        steps: [...origin, ...uses.slice(0, MAX_TOLD).flatMap((use) => useSteps(analysis, use, owner.block, isInline ? [span] : []))],
+        steps: [...origin, ...uses.slice(0, MAX_TOLD).flatMap((use) => stepsToUse(analysis, use, owner.block, isInline ? [span] : []))],
       },
     ]
   })

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis'
 import { cached, once } from '../collections'
-import { useSteps } from '../explain/use-steps'
+import { stepsToUse } from '../explain/use-steps'
 import { plainAddress, spansOf } from '../graph/describe'
 import type { Edge, GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
@@ -48,7 +48,7 @@ export function moduleDependsOnDefersData(analysis: Analysis): Finding[] {
       },
     ]
     const fed: Step[][] = []
-    for (const use of uses.consumersOf(data)) if (fed.push(useSteps(analysis, use, data.address)) === MAX_CONSUMERS) break
+    for (const use of uses.consumersOf(data)) if (fed.push(stepsToUse(analysis, use, data.address)) === MAX_CONSUMERS) break
     return [...steps, ...fed.flat()]
   }
   return deferringCalls(analysis, uses).map(({ call, entries, dataSources }) => {

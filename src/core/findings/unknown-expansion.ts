@@ -3,7 +3,7 @@ import { uniqueBy } from '../collections'
 import type { ModuleNode } from '../config/types'
 import type { Explainer } from '../explain/explain'
 import { flowReasons, isUnknownSource } from '../explain/flows'
-import { useSteps } from '../explain/use-steps'
+import { stepsToUse } from '../explain/use-steps'
 import type { GraphNode } from '../graph/types'
 import type { Attribute, Body } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
@@ -79,7 +79,7 @@ function guessFromSource(analysis: Analysis, { node, attribute }: Expanded): Tra
     const header = analysis.graph.byAddress.get(address)?.declaration?.header
     return [
       { ...analysis.step(address, `${address} may not be known until apply`, header ? [header] : []), uncertain: true },
-      ...useSteps(analysis, use, address, [attribute.nameSpan]),
+      ...stepsToUse(analysis, use, address, [attribute.nameSpan]),
     ]
   })
   return told.length > 0 ? [{ subject: node.address, roots: told.map(({ address }) => address), steps }] : []

@@ -16,8 +16,15 @@ function isCertain({ from, origins }: Edge): boolean {
 }
 
 /** A local that names itself is left to the `self-reference` rule. */
-export function tanglesOf({ edges }: Graph): Edge[][] {
-  return findTangles(edges.filter((edge) => edge.from !== edge.to && isCertain(edge)))
+export function tanglesOf({ nodes, edges }: Graph): Edge[][] {
+  // This runs on every edit, and setting aside all that can be put in order usually leaves nothing to search.
+  const waiting = nodes.map(({ dependencies }) => dependencies.length)
+  const ordered = nodes.filter(({ index }) => waiting[index] === 0)
+  for (const { dependents } of ordered) {
+    for (const { from } of dependents) if ((waiting[from.index] = (waiting[from.index] ?? 0) - 1) === 0) ordered.push(from)
+  }
+  if (ordered.length === nodes.length) return []
+  return findTangles(edges.filter((edge) => waiting[edge.to.index] !== 0 && edge.from !== edge.to && isCertain(edge)))
 }
 
 function bySourceOrder(a: Edge, b: Edge): number {

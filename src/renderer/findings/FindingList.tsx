@@ -20,7 +20,7 @@ function Row({ severity, summary, detail, range, finding }: Entry): ReactNode {
         <Dotted text={summary} />
         {!finding && <small className="muted">{detail}</small>}
         <small>
-          {range && <span className="finding-place">{placeOf(range)}</span>} <span className="muted">{finding?.rule}</span>
+          {range && <span className="finding-place">{placeOf(range)}</span>} <span className="muted finding-rule">{finding?.rule}</span>
         </small>
       </span>
     </button>

@@ -40,11 +40,15 @@ function followResults(): void {
   const { scope } = options
   const plan = usePlan.getState()
   const causes = (plan ? causeIdsOf(plan) : []).map((id): Scope => ({ kind: 'cause', id }))
-  const candidates = [...useFindings.getState().findings.flatMap((finding) => cycleScopeOf(finding) ?? []), ...causes]
+  const { findings } = useFindings.getState()
+  const loops = (failing: boolean): Scope[] =>
+    findings.flatMap((finding) => ((finding.severity === 'error') === failing && cycleScopeOf(finding)) || [])
+  // A loop that only might fail gives way to a plan that works.
+  const candidates = [...loops(true), ...causes, ...loops(false)]
   const same = candidates.find((each) => nameOf(each) === nameOf(scope))
   const followsResults = scope.kind === 'cause' || scope.kind === 'cycle'
   if (chosen && !followsResults) return
-  const stays = chosen || same?.kind === candidates[0]?.kind
+  const stays = chosen || (same?.kind === 'cause' && candidates[0]?.kind === 'cause')
   const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' ? INITIAL.options.scope : scope)
   if (JSON.stringify(next) === JSON.stringify(scope)) return
   useGraph.setState({ options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same })

@@ -63,7 +63,8 @@ test('hover, definition and references cross modules on a line with emoji', asyn
     'main.tf': `module "net" {\n  source = "./net"\n}\nlocals {\n  o = ["${'🌍'.repeat(12)}", module.net.zone]\n}\n`,
     'net/main.tf': `${block('a')}output "zone" { value = terraform_data.a.id }\n`,
   })
-  const reference = workbench.editor.getByText('zone')
+  // Until the line is tokenised it is one element, whose centre is on the emoji.
+  const reference = workbench.editor.getByText('zone').filter({ hasNotText: '🌍' })
   await reference.hover()
   await expect(page.locator('.monaco-hover:visible')).toContainText('zone')
   await reference.click()

@@ -1,6 +1,7 @@
 import { Explainer, type Explanation } from '../explain/explain'
 import { Facts } from '../explain/facts'
 import { errorFindings } from '../findings/rules'
+import { offerOf, proposalsFor } from '../fix/proposals'
 import { diagnosticsIn, versionIn } from '../plan/messages'
 import { readPlan } from '../plan/read'
 import { countActions, type PlanResult } from '../plan/result'
@@ -28,6 +29,7 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
     errored: plan?.errored,
     counts: countActions(explanation.changes),
     ...explanation,
+    fixes: proposalsFor({ analysis, facts: explainer?.facts }).map(offerOf),
     findings,
     diagnostics: unexplained.map(({ severity, summary, detail, range }) => ({
       severity,

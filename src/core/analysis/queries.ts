@@ -1,4 +1,7 @@
 import type { Finding } from '../findings/finding'
+import { offerOf, proposalsFor } from '../fix/proposals'
+import type { FixOffer } from '../fix/types'
+import { impactOf, type Impact } from '../impact/impact'
 import { definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { Location, Range } from '../range'
 import { viewQueries, type ViewRequests } from '../view/queries'
@@ -10,6 +13,9 @@ import type { Hover, PathAnswer, ProviderAnswer } from './types'
 export interface QueryRequests extends ViewRequests {
   /** Those of the source. A plan's are in its result. */
   findings(params: object): Finding[]
+  /** Those that need no plan. A plan's result has them all. */
+  fixes(params: object): FixOffer[]
+  impact(params: { address: string }): Impact
   hover(params: Location): Hover | null
   definition(params: Location): Range[]
   references(params: Location): Range[]
@@ -22,6 +28,8 @@ export function queriesOf(analysis: Analysis): QueryRequests {
   return {
     ...viewQueries(analysis),
     findings: () => analysis.findings,
+    fixes: () => proposalsFor({ analysis, facts: undefined }).map(offerOf),
+    impact: ({ address }) => impactOf(analysis, address),
     hover: (at) => hoverAt(analysis, at),
     definition: (at) => definitionAt(analysis, at),
     references: (at) => referencesAt(analysis, at),

@@ -1,4 +1,5 @@
 import type { Finding } from '../findings/finding'
+import type { FixOffer } from '../fix/types'
 import type { Diagnostic, Range } from '../range'
 import type { Step } from '../step'
 
@@ -108,6 +109,8 @@ export interface PlanResult {
   steps: Step[]
   /** What the reader should know first: the plan is partial, or does not match the source. */
   warnings: string[]
+  /** Not yet proven. */
+  fixes: FixOffer[]
   /** Terraform's errors, explained. */
   findings: Finding[]
   /** Its other errors and its warnings. */

@@ -12,7 +12,7 @@ import { outputValue } from './named'
 import type { Scope } from './scope'
 import { sourcesOf, type Found } from './sources'
 import { allOf, type Trace } from './trace'
-import { blank, entriesOf as entriesIn, itemsOf, shapeOf, traceOf, type Value } from './value'
+import { blank, blankIn, entriesOf as entriesIn, itemsOf, shapeOf, traceOf, type Value } from './value'
 import { STATIC_WORLD } from './worlds'
 
 /** A source that reaches one argument of a block. */
@@ -40,6 +40,8 @@ function withoutIgnored(value: Value, ignored: Path[]): Trace {
   const within = (key: string | number): Path[] => ignored.filter(([first]) => String(first) === String(key)).map((path) => path.slice(1))
   return allOf([shapeOf(value), ...parts.map(([key, part]) => withoutIgnored(part, within(key)))])
 }
+
+const isSurelyUnknown = (value: Value): boolean => blankIn(value) === 'unknown'
 
 const carriesValue = ({ kind, origins }: Edge): boolean =>
   kind === 'completion' || (kind === 'reference' && origins.some(({ role }) => role === 'argument' || role === 'expansion'))
@@ -96,6 +98,20 @@ export class Uses {
     }
   }
 
+  /** Treats a data source as deferred. Call it before anything that uses it is asked about. */
+  assumeUnknown({ address, module }: GraphNode): void {
+    const value = blank('unknown', { kind: 'attribute', instance: address, path: [], unknown: true })
+    this.#scopeOf(module).memo.set(address.slice(module.prefix.length), value)
+  }
+
+  /** The sources that certainly make an argument unknown, whatever the root variables hold. */
+  unknownsOf(consumer: GraphNode): Use[] {
+    return this.#evaluator
+      .run(() => this.#tracesOf(consumer, true))
+      .flatMap(([argument, trace]) => sourcesOf(trace, false).map((found) => ({ ...found, consumer, argument })))
+      .filter(({ source }) => source.kind === 'attribute' && source.unknown)
+  }
+
   /** Every source of a block's arguments and of its `count` or `for_each`. */
   of(consumer: GraphNode): Use[] {
     return cached(this.#uses, consumer, () => {
@@ -107,21 +123,22 @@ export class Uses {
     })
   }
 
-  #tracesOf({ declaration, module, address, kind, child }: GraphNode): [string, Trace][] {
+  #tracesOf({ declaration, module, address, kind, child }: GraphNode, onlyUnknown = false): [string, Trace][] {
     const evaluator = this.#evaluator
     const scope = this.#scopeOf(module)
     if (!declaration || !('body' in declaration)) return []
     if (declaration.kind === 'output') return [['value', traceOf(outputValue(evaluator, scope, declaration.name))]]
     const block = evaluator.contextOf(scope, address.slice(module.prefix.length), kind)
     const expansion = expansionOf(declaration.body, block)
-    const traces: [string, Trace][] = expansion ? [[expansion.kind, shapeOf(expansion.value)]] : []
+    const traces: [string, Trace][] = expansion && !onlyUnknown ? [[expansion.kind, shapeOf(expansion.value)]] : []
     const resource = 'type' in declaration ? declaration : undefined
     if (child?.definition || (resource && ignoresAll(resource))) return traces
     const context = resource ? instanceContext(evaluator, scope, resource, undefined) : block
     const ignored = resource ? ignoredPathsOf(resource) : []
     for (const name of argumentNamesOf(declaration.body)) {
       const value = argumentValue(declaration.body, name, context)
-      if (value)
+      const isSure = (each: Value): boolean => ignored.every(([first]) => first !== name) && isSurelyUnknown(each)
+      if (value && (!onlyUnknown || isSure(value)))
         traces.push([
           name,
           withoutIgnored(

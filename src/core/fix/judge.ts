@@ -1,0 +1,88 @@
+import type { Analysis } from '../analysis/analysis'
+import { lostOrderings } from '../graph/reachability'
+import { diagnosticsIn } from '../plan/messages'
+import { ACTIONS, countActions, type ActionCounts } from '../plan/result'
+import type { Plan } from '../plan/types'
+import { describeCount } from '../words'
+import { proposalsFor } from './proposals'
+import type { Attempt } from './trials'
+import type { FixOffer, PlannedChange, Proof } from './types'
+
+/** One of the two plans that a proof compares. */
+export interface Side {
+  analysis: Analysis
+  plan: Plan | undefined
+  messages: string
+}
+
+type Pending = PlannedChange & { block: string }
+
+function changesOf({ plan }: Side): Pending[] {
+  return (plan?.changes ?? []).flatMap(({ address, block, action }) => (action === 'no-op' ? [] : { address, block, action }))
+}
+
+/** A cycle's members come in varying order, so it is known by its first word. */
+function errorsOf({ analysis, messages, plan }: Side): Map<string, string> {
+  const errors = diagnosticsIn(messages, analysis.options.root).filter(({ severity }) => severity === 'error')
+  if (errors.length === 0 && (!plan || plan.errored)) return new Map([['', 'Terraform failed without saying why']])
+  const { secrets } = analysis
+  return new Map(
+    errors.map(({ summary, detail, address = '' }) => [
+      `${summary.replace(/^Cycle:[^]*/, 'Cycle')} ${address}`,
+      secrets.mask([summary, detail].filter(Boolean).join(': ')),
+    ]),
+  )
+}
+
+function describeOutcome(before: ActionCounts, after: ActionCounts): string[] {
+  const present = ACTIONS.filter((action) => before[action] + after[action] > 0)
+  const moved = present
+    .filter((action) => before[action] !== after[action])
+    .map((action) => `${describeCount(action, before[action])} → ${after[action]}`)
+  const steady = present
+    .filter((action) => before[action] === after[action])
+    .map((action) => `${describeCount(action, after[action])} remain${after[action] === 1 ? 's' : ''}`)
+  return [...moved, ...steady]
+}
+
+/** A fix helps when what it targets is gone and nothing new is destroyed. */
+export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof, 'diff'> {
+  const [was, is] = [changesOf(baseline), changesOf(trial)]
+  const [oldErrors, newErrors] = [errorsOf(baseline), errorsOf(trial)]
+  const errors = [...newErrors].flatMap(([key, text]) => (oldErrors.has(key) && trial.plan ? [] : text))
+  const keyOf = ({ address, action }: PlannedChange): string => `${action} ${address}`
+  const [oldKeys, newKeys] = [new Set(was.map(keyOf)), new Set(is.map(keyOf))]
+  const newChanges = is.filter((change) => !oldKeys.has(keyOf(change))).map(({ address, action }) => ({ address, action }))
+  const destroys = ({ action }: PlannedChange): boolean => action === 'delete' || action === 'replace'
+  const alreadyDestroyed = new Set(was.filter(destroys).map(({ address }) => address))
+  const newlyDestroyed = newChanges.filter((change) => destroys(change) && !alreadyDestroyed.has(change.address))
+
+  const remaining = new Set(proposalsFor({ analysis: trial.analysis, facts: undefined }).map(({ id }) => id))
+  const hasCycle = (side: Map<string, string>): boolean => [...side.keys()].some((key) => key.startsWith('Cycle'))
+  const works = ({ id, rule, targets }: FixOffer): boolean => {
+    const aimedAt = was.filter(({ block }) => targets.includes(block))
+    if (aimedAt.length > 0) return aimedAt.some((change) => !newKeys.has(keyOf(change)))
+    return !remaining.has(id) && !(rule === 'self-reference' && hasCycle(newErrors))
+  }
+  // An errored plan stops short, so what the fix lets Terraform reach was going to be destroyed anyway.
+  const isComparable = oldErrors.size === 0
+  const helps = attempt.offers.every(works) && (newlyDestroyed.length === 0 || !isComparable)
+  const lost = lostOrderings(baseline.analysis.graph, trial.analysis.graph)
+  const [before, after] = [countActions(was), countActions(is)]
+  const cured = oldErrors.size > 0 && newErrors.size === 0 ? ['the plan no longer fails'] : []
+  const uncovered = newlyDestroyed.length > 0 && !isComparable
+  return {
+    verdict: errors.length > 0 ? 'errors' : helps ? 'helps' : 'no-help',
+    outcome: errors.length > 0 ? 'the plan fails' : [...cured, ...describeOutcome(before, after)].join(', ') || 'the plan stays empty',
+    changesBehaviour: attempt.changesBehaviour || lost.length > 0 || uncovered,
+    caveats: [
+      ...new Set(attempt.caveats),
+      ...(uncovered ? ['The plan now gets further, and destroys things that the failing plan did not reach.'] : []),
+    ],
+    before,
+    after,
+    newChanges,
+    lostOrderings: lost,
+    errors,
+  }
+}

@@ -1,0 +1,109 @@
+import type { Analysis } from '../analysis/analysis'
+import { UserError } from '../errors'
+import { stepsToUse } from '../explain/use-steps'
+import { plainAddress } from '../graph/describe'
+import type { GraphNode } from '../graph/types'
+import { isResource } from '../graph/walk'
+import { textOf } from '../hcl/source'
+import type { Step } from '../step'
+import { argumentNamesOf } from '../trace/body'
+import { expansionAttributeOf } from '../trace/expansion'
+import { Uses, type Use } from '../trace/uses'
+import { Watchers } from './watchers'
+
+/** A block that a change could reach. */
+export interface Affected {
+  address: string
+  /** The block that passes the change on to it: the one asked about, or another in these lists. */
+  through: string
+  /** From `through` to `address`. */
+  steps: Step[]
+}
+
+export interface Impact {
+  address: string
+  /** Data sources that any pending change to the block defers. */
+  defers: Affected[]
+  /** Whatever else could change, nearest first. */
+  mayChange: Affected[]
+}
+
+/** Whether a use reads something that only the provider can say, which a deferred read leaves unknown. */
+function readsComputed({ hops }: Use, { declaration }: GraphNode): boolean {
+  if (!hops || !declaration || !('type' in declaration)) return false
+  const [, key, name] = /^data\s*\.[^.]+\.[^.[]+(\[[^\]*]+\])?\s*\.\s*([\w-]+)/.exec(textOf(hops.hop.span)) ?? []
+  const isRepeated = expansionAttributeOf(declaration.body) !== undefined
+  return name !== undefined && isRepeated === (key !== undefined) && !argumentNamesOf(declaration.body).includes(name)
+}
+
+/** What follows for certain: watchers are deferred, what takes their results is unknown and so pending, and so on. */
+function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Affected[] {
+  const watchers = new Watchers(analysis, uses)
+  const certain = new Map<GraphNode, Affected | undefined>([[start, undefined]])
+  for (let wave = [start]; wave.length > 0;) {
+    const deferred = wave.filter(({ kind }) => kind === 'data')
+    for (const resource of wave.filter(({ kind }) => kind === 'resource')) {
+      for (const { data, steps } of watchers.of(resource)) {
+        if (certain.has(data)) continue
+        certain.set(data, { address: data.address, through: resource.address, steps: steps() })
+        deferred.push(data)
+      }
+    }
+    const unknowns = new Uses(analysis)
+    for (const data of deferred) unknowns.assumeUnknown(data)
+    wave = []
+    for (const data of deferred) {
+      for (const consumer of uses.candidatesFor(data)) {
+        const isOpen = !certain.has(consumer) && isResource(consumer) && uses.mayExist(consumer)
+        const use = isOpen
+          ? unknowns
+              .unknownsOf(consumer)
+              .find((each) => 'instance' in each.source && each.source.instance === data.address && readsComputed(each, data))
+          : undefined
+        if (!use) continue
+        certain.set(consumer, { address: consumer.address, through: data.address, steps: stepsToUse(analysis, use, data.address) })
+        wave.push(consumer)
+      }
+    }
+  }
+  return [...certain].flatMap(([{ kind }, affected]) => (kind === 'data' && affected) || [])
+}
+
+/** What could change if a block does, found by following values: an edge that only orders two blocks carries nothing. */
+export function impactOf(analysis: Analysis, address: string): Impact {
+  const start = analysis.nodeAt(address)
+  const isValue = start.kind === 'variable' || start.kind === 'local' || start.kind === 'output'
+  if (!isValue && !isResource(start) && start.kind !== 'provider') {
+    throw new UserError(
+      `${plainAddress(start)} is a ${start.kind}, which has no value of its own.`,
+      'Name a resource, data source, variable or local.',
+    )
+  }
+  const uses = new Uses(analysis, isValue ? start : undefined)
+  const watchers = new Watchers(analysis, uses)
+  const reached = new Map<GraphNode, Affected | undefined>([[start, undefined]])
+  for (const node of reached.keys()) {
+    const add = (next: GraphNode, steps: () => Step[]): void => {
+      if (!reached.has(next)) reached.set(next, { address: next.address, through: node.address, steps: steps() })
+    }
+    if (node.kind === 'resource') for (const { data, steps } of watchers.of(node)) add(data, steps)
+    if (!node.child && node.kind !== 'provider')
+      for (const use of uses.consumersOf(node)) add(use.consumer, () => stepsToUse(analysis, use, node.address))
+    for (const edge of node.dependents) {
+      // A module's count or for_each can add or remove all that is in it.
+      const isInside =
+        node.child !== undefined &&
+        edge.kind === 'containment' &&
+        (isResource(edge.from) || (edge.from.child !== undefined && !edge.from.isEnd))
+      const isTriggered = edge.origins.some(({ role }) => role === 'replace_triggered_by')
+      if (isInside || isTriggered || edge.kind === 'provider') add(edge.from, () => [analysis.stepOf(edge)])
+    }
+  }
+  const defers = start.kind === 'resource' ? certainDeferrals(analysis, start, uses) : []
+  const isDeferred = new Set(defers.map((each) => each.address))
+  return {
+    address: start.address,
+    defers,
+    mayChange: [...reached.values()].flatMap((each) => (each && !isDeferred.has(each.address) ? each : [])),
+  }
+}

@@ -1,9 +1,12 @@
 import { moduleDependsOnFixes } from './module-depends-on'
 import type { FixContext, FixRule, Proposal } from './proposal'
+import { ignoreChangesFixes } from './ignore-changes'
+import { renamedObjectFixes } from './renamed-object'
+import { shiftedIndexFixes } from './shifted-indexes'
 import { selfFixes } from './self'
 import type { FixOffer } from './types'
 
-const RULES: FixRule[] = [selfFixes, moduleDependsOnFixes]
+const RULES: FixRule[] = [selfFixes, moduleDependsOnFixes, renamedObjectFixes, shiftedIndexFixes, ignoreChangesFixes]
 
 export function proposalsFor(context: FixContext): Proposal[] {
   return RULES.flatMap((rule) => rule(context))

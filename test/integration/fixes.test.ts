@@ -43,8 +43,13 @@ describe('a module depends_on', () => {
     expect(proof).toMatchObject({ ...SAFE, after: { replace: 0, read: 0, update: 1 } })
     expect(texts['main.tf']).toContain('# routing')
     expect(texts['m/main.tf'].match(/variable "wait_for"/g)).toHaveLength(1)
-    expect(texts['m/main.tf'].match(/depends_on/g)).toHaveLength(3)
+    expect(texts['m/main.tf'].match(/depends_on =/g)).toHaveLength(3)
     expect(unformatted).toBe('')
+  })
+
+  test('is still passed to a module of data sources alone, when something waits for all of it', async () => {
+    const root = network + call('m', './m', 'depends_on = [terraform_data.network]') + resource('last', 'depends_on = [module.m]')
+    expect((await tryFix({ 'main.tf': root, 'm/main.tf': lookup('zones') }, RULE)).proof).toMatchObject(SAFE)
   })
 
   test('changes behaviour when a data source looks up what it waits for', async () => {

@@ -16,11 +16,13 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   // OpenTofu admits to targeting only in its messages.
   if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
+  const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
+  // A cycle in the apply order is found after the plan is written, so the plan does not record it.
+  if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
   if (plan) collectPlanSecrets(secrets, plan)
   const explainer = plan && new Explainer(new Facts(analysis, plan))
   const explanation = explainer?.explain() ?? NOTHING
   const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')
-  const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
   const { findings, unexplained } = errorFindings(diagnostics, { analysis, explainer, terraformVersion })
   return {
     flavour: plan?.flavour ?? options.flavour,

@@ -55,16 +55,16 @@ function spread(covered: Set<GraphNode>, start: GraphNode, dropped: Set<Edge>): 
   return covered
 }
 
-/** Everything in a module that orders a managed resource: its resources, and the outputs that resources outside use. Dependencies first. */
+/** All of a module that orders a managed resource: its own, and its outputs and end where others wait for them. Dependencies first. */
 function orderedIn({ graph }: Analysis, child: ModuleNode): GraphNode[] {
-  const inside = graph.nodes.filter(({ address }) => address.startsWith(child.prefix))
-  const isUsedOutside = (output: GraphNode): boolean =>
-    [...downstreamOf(output.dependents.flatMap(({ from, kind }) => (kind === 'completion' ? [] : from)))].some(
+  const isUsedOutside = (node: GraphNode): boolean =>
+    [...downstreamOf(node.dependents.flatMap(({ from, kind }) => (kind === 'completion' && !node.isEnd ? [] : from)))].some(
       ({ kind }) => kind === 'resource',
     )
-  const ordered = inside.filter(
-    (node) => node.kind === 'resource' || (node.kind === 'output' && node.module === child && isUsedOutside(node)),
-  )
+  const ordered = graph.nodes.filter((node) => {
+    const isExit = node.kind === 'output' ? node.module === child : node.isEnd && node.child === child
+    return isExit ? isUsedOutside(node) : node.kind === 'resource' && node.address.startsWith(child.prefix)
+  })
   const depths = new Map(ordered.map((node) => [node, upstreamOf([node]).size]))
   return ordered.toSorted((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0))
 }
@@ -106,7 +106,7 @@ function prepare(analysis: Analysis, { call, dataSources }: Deferring): Preparat
   const waiters = ordered.filter((node) => {
     const isCovered = needed.every(({ covered }) => covered.has(node))
     for (const { covered } of needed) spread(covered, node, dropped)
-    return !isCovered
+    return !isCovered && !node.isEnd
   })
   const edits = passIn(
     analysis,

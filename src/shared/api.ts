@@ -1,5 +1,6 @@
 import type { GraphVerdict, Overview } from '../core/analysis/types'
 import type { QueryRequests } from '../core/analysis/queries'
+import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
 import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
 
 /** Something that stops work, with its cause and the next step. */
@@ -38,7 +39,7 @@ export interface PlanStatus {
 }
 
 export interface Activity {
-  kind: 'init' | 'plan' | 'graph'
+  kind: 'init' | 'plan' | 'graph' | 'fix'
   startedAt: number
   message: string
 }
@@ -63,6 +64,8 @@ export interface WorkspaceState {
   activity: Activity | null
   plan: PlanStatus | null
   verdict: GraphVerdict | null
+  /** The last fix that was applied, for as long as it can be undone. */
+  appliedFix: { summary: string } | null
   problem: Problem | null
 }
 
@@ -114,6 +117,11 @@ export interface WorkbenchRequests {
   openPlanFile(params: { name: string; base64: string }): null
   closePlanFile(params: object): null
   runInit(params: object): null
+  /** Answers when the trial plans are done. `cancel` makes it fail with the code `cancelled`. */
+  proveFix(params: { id: string }): { offer: FixOffer; proof: Proof; files: FileEdit[] }
+  /** Only the fix that was last proven, if it helps and nothing has changed since. */
+  applyFix(params: { id: string }): null
+  undoFix(params: object): null
   cancel(params: object): null
   plan(params: object): PlanResult | null
   /** Terraform's messages from the current or last run, masked. */

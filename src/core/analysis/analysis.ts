@@ -62,6 +62,9 @@ export class Analysis {
     const moduleDirs = new Map(modules.flatMap(({ definition, installed }) => (definition ? [[definition.dir, installed] as const] : [])))
     return {
       blockCount: this.graph.nodes.filter(isResource).length,
+      hasBackend: this.configuration.root.definition.settings.some(({ body }) =>
+        body.blocks.some(({ type }) => type === 'backend' || type === 'cloud'),
+      ),
       missingModules: modules.flatMap(({ address, source, call, definition, installed }) =>
         call && installed && !definition ? [{ address, source: withoutCredentials(source), range: rangeOf(call.header) }] : [],
       ),

@@ -22,6 +22,8 @@ export interface AnalysisOptions {
 export interface Overview {
   /** Resource and data blocks, across all modules. */
   blockCount: number
+  /** The root module has a `backend` or `cloud` block. */
+  hasBackend: boolean
   /** Module calls whose source has not been installed by `init`. */
   missingModules: { address: string; source: string; range: Range }[]
   /** Every module's directory, relative to the opened folder. Installed modules are read-only. */

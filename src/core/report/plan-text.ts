@@ -1,9 +1,11 @@
 import { groupBy } from '../collections'
+import { relevantOffers } from '../fix/relevance'
 import { cascadeOf, summaryOf, type CascadeRow } from '../plan/cascade'
 import { foldAddresses } from '../plan/fold'
 import { ACTION_SYMBOLS, stepsOf, type Action, type AttributeChange, type Cause, type Change, type PlanResult } from '../plan/result'
 import type { Step } from '../step'
 import { describeCounts, listOf } from '../words'
+import { offerLines } from './fixes'
 import { headlineOf, knockOnSummary } from './headline'
 import { citationLines, printable, printableLine, type Palette } from './terminal'
 
@@ -133,6 +135,7 @@ export function planText(result: PlanResult, address: string | undefined, palett
     providerSection(result, palette),
     titled('Outputs', outputs, palette),
     titled('Moves and imports', moves, palette),
+    offerLines(relevantOffers(result), palette),
   ]
     .filter((section) => section.length > 0)
     .map((section) => section.join('\n'))

@@ -1,5 +1,7 @@
 import { mergeFindings } from '../../core/findings/merge'
 import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
+import { proposalsFor } from '../../core/fix/proposals'
+import { offerLines } from '../../core/report/fixes'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
 import { answer } from './output'
 import type { PlanCommandOptions } from './plan-options'
@@ -25,6 +27,10 @@ export async function check(options: CheckOptions): Promise<void> {
   const status = result?.status ?? 'static'
   const scope = { static: ' in the source alone', failed: '; there is no plan', partial: '; the plan is partial', complete: '' }[status]
 
+  const offers = (result?.fixes ?? proposalsFor({ analysis, facts: undefined })).filter(({ subject }) =>
+    findings.some((finding) => finding.subject === subject),
+  )
+
   const document = { status, findings, diagnostics, warnings, problem: problem && { title: problem.title, advice: problem.advice } }
   answer(options.json, document, (palette) =>
     [
@@ -32,6 +38,7 @@ export async function check(options: CheckOptions): Promise<void> {
       ...findings.map((finding) => findingLines(finding, palette)),
       ...diagnostics.map((diagnostic) => diagnosticLines(diagnostic, palette)),
       problem ? [palette.red(printable(problem.title)), `  ${printable(problem.advice)}`] : [],
+      offerLines(offers, palette),
       [palette.bold(`${tallyOf(all)}${scope}.`)],
     ]
       .filter((section) => section.length > 0)

@@ -13,14 +13,14 @@ function parseRefresh(text: string): boolean {
   return text === 'true'
 }
 
-export function withPlanOptions(command: Command): Command {
+export function withPlanOptions(command: Command, { takesPlanFile } = { takesPlanFile: true }): Command {
   // One list for all of them, because a later -var overrides an earlier -var-file and the other way round.
   const flags: PlanFlag[] = []
   const flag = (name: PlanFlag['name'], argument: string, summary: string): Option =>
     new Option(`--${name} <${argument}>`, summary).argParser((value) => flags.push({ name, value }))
+  if (takesPlanFile) command.option('--plan <file>', 'read the output of terraform show -json instead of planning; - for standard input')
   return command
     .setOptionValue('flags', flags)
-    .option('--plan <file>', 'read the output of terraform show -json instead of planning; - for standard input')
     .addOption(flag('var', 'name=value', 'set a variable'))
     .addOption(flag('var-file', 'file', 'set variables from a file, relative to the root module'))
     .addOption(flag('target', 'address', 'plan only this and what it depends on').conflicts('plan'))

@@ -4,10 +4,20 @@ import { description, version } from '../../../package.json'
 import { UserError } from '../../core/errors'
 import { suggestions } from '../../core/graph/lookup'
 import type { CheckOptions } from './check'
+import type { FixOptions } from './fix'
 import { withPlanOptions } from './plan-options'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
 
+const FIX_RULES = [
+  'module-depends-on-defers-data',
+  'self-reference',
+  'cycle',
+  'deferred-read',
+  'empty-provider-block',
+  'renamed-object',
+  'changes-every-run',
+]
 const TERRAFORM_FLAG = /^-(var|var-file|target|replace|refresh)(=|$)/
 
 /** Lets users write Terraform's flags as Terraform spells them. */
@@ -68,6 +78,27 @@ export function createProgram(): Command {
   )
     .addOption(new Option('--static', 'read the source alone, and run no Terraform').conflicts(['plan', 'target', 'replace', 'refresh']))
     .action(async (options: CheckOptions) => (await import('./check')).check(options))
+
+  withPlanOptions(
+    question(
+      'fix [address]',
+      'Prove fixes with trial plans of a private copy, and apply them.',
+      'whyform fix',
+      'whyform fix --write',
+      'whyform fix module.signing --write --rule empty-provider-block',
+    ),
+    { takesPlanFile: false },
+  )
+    .option('--write', 'apply the proven fixes that change no behaviour')
+    .addOption(new Option('--rule <rule>', 'only the fixes of this rule; with --write, even if they change behaviour').choices(FIX_RULES))
+    .action(async (address: string | undefined, options: FixOptions) => (await import('./fix')).fix(address, options))
+
+  question(
+    'impact <address>',
+    'Show what a change to a block would defer, and what else it could change. Runs no Terraform.',
+    'whyform impact aws_vpc.main',
+    'whyform impact var.region',
+  ).action(async (address: string, options: CommonOptions) => (await import('./impact')).impact(address, options))
 
   question(
     'provider <address>',

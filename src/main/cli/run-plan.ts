@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors'
 import { printable } from '../../core/report/terminal'
 import { messageOf } from '../problem'
 import { findBinary, type Binary } from '../terraform/binary'
-import { plan, type PlanOptions, type PlanRun } from '../terraform/runner'
+import { plan, type Invocation, type PlanOptions, type PlanRun } from '../terraform/runner'
 import { paletteFor } from './output'
 import type { CommonOptions } from './workspace'
 
@@ -24,14 +24,22 @@ function showProgress(line: string): void {
 }
 
 /** On Ctrl-C, the runner's exit hooks end Terraform and remove its plan file. */
-export async function runPlan(binary: Binary, options: CommonOptions & PlanOptions): Promise<PlanRun> {
+export async function withProgress<Value>(
+  binary: Binary,
+  { chdir }: CommonOptions,
+  work: (invocation: Invocation) => Promise<Value>,
+): Promise<Value> {
   const clear = (): void => showProgress('')
   const forgetExit = onExit(clear)
-  showProgress(`Running ${binary.flavour} plan…`)
+  showProgress(`Running ${binary.flavour}…`)
   try {
-    return await plan({ binary, dir: path.resolve(options.chdir), env: process.env, onProgress: showProgress }, options)
+    return await work({ binary, dir: path.resolve(chdir), env: process.env, onProgress: showProgress })
   } finally {
     clear()
     forgetExit()
   }
+}
+
+export function runPlan(binary: Binary, options: CommonOptions & PlanOptions): Promise<PlanRun> {
+  return withProgress(binary, options, (invocation) => plan(invocation, options))
 }

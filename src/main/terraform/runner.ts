@@ -97,6 +97,21 @@ export async function workspaces(invocation: Invocation): Promise<string[]> {
   return [...listed.matchAll(/^[* ] (\S+)\r?$/gm)].flatMap(([, name]) => name ?? [])
 }
 
+/** It holds secrets in clear text. Empty when there is no state yet. */
+export function pullState(invocation: Invocation): Promise<string> {
+  return outputOf(invocation, ['state', 'pull'])
+}
+
+/** `file` is absolute, so it cannot be taken for an option. */
+export async function isFormatted(invocation: Invocation, file: string): Promise<boolean> {
+  return (await run(invocation, ['fmt', '-check', file])).exitCode === 0
+}
+
+/** A file with a syntax error is left as it is. */
+export async function format(invocation: Invocation, file: string): Promise<void> {
+  await run(invocation, ['fmt', file])
+}
+
 async function outputOf(invocation: Invocation, args: [string, ...string[]]): Promise<string> {
   const outcome = await run(invocation, args)
   if (outcome.exitCode !== 0) throw new ProblemError(failureOf(invocation, args[0], outcome))

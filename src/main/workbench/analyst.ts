@@ -2,6 +2,8 @@ import { Analysis } from '../../core/analysis/analysis'
 import { queriesOf } from '../../core/analysis/queries'
 import type { GraphVerdict, Overview, PlanOutput } from '../../core/analysis/types'
 import { ParseCache } from '../../core/config/parse-cache'
+import { Trials, type Attempt } from '../../core/fix/trials'
+import type { FixOffer, Proof } from '../../core/fix/types'
 import type { PlanResult } from '../../core/plan/result'
 import { digest } from '../files/digest'
 import { diskSource } from '../files/disk'
@@ -18,6 +20,8 @@ export class Analyst {
   private planned: Survey | undefined
   /** Of what the user sees, drafts included. */
   private live: Analysis | undefined
+  private tried: Analysis | undefined
+  private trials: Trials | undefined
   private plan: PlanResult | undefined
   /** As the latest plan revealed them. They never leave this thread. */
   private secrets: readonly string[] = []
@@ -62,6 +66,28 @@ export class Analyst {
     return { key: fingerprint.key, result: this.learnFrom(analysis, { json: decodePlan(bytes) }) }
   }
 
+  /** Fixes the texts that the trials will edit. */
+  prepareTrials(project: Project): { overview: Overview; key: string } {
+    const { analysis, fingerprint } = survey(project, this.cache)
+    this.tried = analysis
+    return { overview: analysis.overview(), key: fingerprint.key }
+  }
+
+  beginTrials(baseline: PlanOutput): FixOffer[] {
+    this.trials = this.tried && new Trials(this.tried, baseline)
+    return this.currentTrials().offers
+  }
+
+  attemptFix(ids: string[]): Attempt | undefined {
+    return this.currentTrials().attempt(ids)
+  }
+
+  proveFix(attempt: Attempt, output: PlanOutput): Proof {
+    const proof = this.currentTrials().prove(attempt, output)
+    this.tried = this.trials = undefined
+    return proof
+  }
+
   signature(): string | undefined {
     return this.saved && digest(this.saved.analysis.dependencySignature())
   }
@@ -69,6 +95,11 @@ export class Analyst {
   /** `undefined` when `dot` was drawn for other dependencies than those now saved. */
   compare(signature: string, dot: string): GraphVerdict | undefined {
     return signature === this.signature() ? this.saved?.analysis.compareWith(dot) : undefined
+  }
+
+  private currentTrials(): Trials {
+    if (this.trials) return this.trials
+    throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview the fix again.' })
   }
 
   private learnFrom(analysis: Analysis, output: PlanOutput): PlanResult {

@@ -76,7 +76,7 @@ export class Planner {
     if (this.binaryProblem && !root.shown) await this.showRecording()
     const isCurrent = root.isPlanned() && root.shown?.result.status === 'complete' && root.shown.source !== 'recorded'
     if (root.settings.planOnSave && !isCurrent) this.plan()
-    else if (this.activity?.kind !== 'init') this.start((invocation) => this.afterPlan(invocation))
+    else if (this.activity?.kind !== 'init') void this.start((invocation) => this.afterPlan(invocation))
   }
 
   /** A file that cannot be explained changes nothing. */
@@ -103,23 +103,40 @@ export class Planner {
   saved(): void {
     if (this.pinned) return
     if (this.root.settings.planOnSave) this.plan(DEBOUNCE_MILLISECONDS)
-    else if (this.activity?.kind === 'graph') void this.cancel()
+    else if (this.activity?.kind === 'graph' || this.activity?.kind === 'fix') void this.cancel()
   }
 
   plan(delay = 0): void {
     // Interrupting init could leave modules half installed, and it ends with a plan anyway.
-    if (this.activity?.kind !== 'init') this.start((invocation) => this.planAndCheck(invocation), delay)
+    if (this.activity?.kind !== 'init') void this.start((invocation) => this.planAndCheck(invocation), delay)
   }
 
   init(): void {
     if (this.activity?.kind === 'init') return
-    this.start(async (invocation) => {
+    void this.start(async (invocation) => {
       this.log.reset()
       await terraform.init(invocation)
       await this.root.diskChanged()
       if (!this.pinned) await this.planAndCheck(invocation, true)
     })
     if (!this.obstacle()) this.begin('init', 'Initialising…')
+  }
+
+  /** Runs trial plans in place of whatever is running. A save or `cancel` ends them. */
+  async runFix<Value>(job: (invocation: terraform.Invocation) => Promise<Value>): Promise<Value> {
+    if (this.activity?.kind === 'init')
+      throw new ProblemError({ code: 'busy', title: 'Init is still running', advice: 'Try again when it has finished.' })
+    const interruptsPlan = this.activity?.kind === 'plan'
+    let finished: Promise<Value> | undefined
+    await this.start(async (invocation) => {
+      this.setActivity({ kind: 'fix', startedAt: Date.now(), message: 'Trying the fix…' })
+      const running = job(invocation)
+      await running.catch(() => undefined)
+      if (!invocation.signal?.aborted) finished = running
+    })
+    if (interruptsPlan && finished) this.plan()
+    if (finished) return finished
+    throw new ProblemError(this.binaryProblem ?? { code: 'cancelled', title: 'The trial was cancelled', advice: 'Preview the fix again.' })
   }
 
   async cancel(): Promise<void> {
@@ -139,9 +156,9 @@ export class Planner {
     if (recording) await this.root.show(await this.root.explain(recording.bytes, recording.folder), 'recorded')
   }
 
-  private start(job: Job, delay = 0): void {
+  private async start(job: Job, delay = 0): Promise<void> {
     if (this.closed || this.obstacle()) return
-    this.queue.replace(async (signal) => {
+    await this.queue.replace(async (signal) => {
       try {
         const binary = await this.locateBinary()
         signal.throwIfAborted()
@@ -176,8 +193,7 @@ export class Planner {
     const { root } = this
     const project = root.project()
     const begun = await root.client.call('beginPlan', project)
-    const flags = root.settings.varFiles.map((file) => ({ name: 'var-file' as const, value: path.resolve(root.id.folder, file) }))
-    const { problem = null, ...output } = await terraform.plan(invocation, { flags, refresh: root.settings.refresh })
+    const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())
     // What a crash leaves behind is no account of the configuration.
     if (problem && ['terraform-crashed', 'terraform-garbled'].includes(problem.code)) throw new ProblemError(problem)
     const result = await root.client.call('interpret', project, begun, output)

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto'
+import path from 'node:path'
 import type { Overview } from '../../core/analysis/types'
 import type { Flavour } from '../../core/plan/result'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { problemOf } from '../problem'
 import type { RootId, StoredRun } from '../store/store'
+import type { PlanOptions } from '../terraform/runner'
 import { AnalysisClient } from './analysis-client'
 import type { Context } from './context'
 import type { Drafts } from './drafts'
@@ -44,6 +46,11 @@ export class RootAnalysis {
 
   project(): Project {
     return projectOf(this.id, this.settings, this.flavour, this.context.env)
+  }
+
+  planOptions(): PlanOptions {
+    const { varFiles, refresh } = this.settings
+    return { flags: varFiles.map((file) => ({ name: 'var-file', value: path.resolve(this.id.folder, file) })), refresh }
   }
 
   draftsChanged(): Promise<void> {

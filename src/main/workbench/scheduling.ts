@@ -32,14 +32,15 @@ export class RunQueue {
   private controller: AbortController | undefined
 
   /** The job deals with its own failures. It is skipped when replaced or cancelled within `delay`. */
-  replace(job: (signal: AbortSignal) => Promise<void>, delay: number): void {
+  replace(job: (signal: AbortSignal) => Promise<void>, delay: number): Promise<void> {
     this.controller?.abort()
     this.controller = new AbortController()
     const { signal } = this.controller
-    void this.sequence.add(async () => {
+    const run = async (): Promise<void> => {
       await sleep(delay, undefined, { signal })
       await job(signal)
-    })
+    }
+    return this.sequence.add(run).catch(() => undefined)
   }
 
   async cancel(): Promise<void> {

@@ -162,6 +162,12 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
       plannerIfAllowed().init()
       return null
     },
+    proveFix: ({ id }) => {
+      plannerIfAllowed()
+      return current().fixer.prove(id)
+    },
+    applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
+    undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
     cancel: () => done(current().planner.cancel()),
     plan: () => current().root.shown?.result ?? null,
     output: () => current().planner.log.lines,

@@ -7,6 +7,7 @@ import { locate } from './access'
 import type { Context } from './context'
 import { Documents } from './documents'
 import { Drafts } from './drafts'
+import { Fixer } from './fixer'
 import { Planner } from './planner'
 import { RootAnalysis } from './root-analysis'
 import { findRoots, layoutProblem } from './roots'
@@ -37,6 +38,7 @@ export class Workspace {
   private readonly documents: Documents
   root: RootAnalysis
   planner: Planner
+  fixer: Fixer
   private listing: Listing
   private layoutProblem: Problem | null = null
   private trusted: boolean
@@ -65,7 +67,9 @@ export class Workspace {
     this.drafts = new Drafts(context.home, folder)
     this.documents = new Documents(this.drafts, (file) => locate(folder, this.root.overview, file))
     const last = context.store.preference('root', [folder])
-    ;[this.root, this.planner] = this.createRoot(last !== undefined && this.hasConfiguration(last) ? last : (listing.roots[0] ?? '.'))
+    ;[this.root, this.planner, this.fixer] = this.createRoot(
+      last !== undefined && this.hasConfiguration(last) ? last : (listing.roots[0] ?? '.'),
+    )
     this.watcher = new Watcher(folder, (change) => void this.diskChanged(change))
   }
 
@@ -92,6 +96,7 @@ export class Workspace {
       activity: planner.activity,
       plan: root.planStatus(),
       verdict: planner.verdict,
+      appliedFix: this.fixer.applied && { summary: this.fixer.applied.summary },
       problem: this.layoutProblem ?? root.problem ?? planner.binaryProblem ?? this.obstacle() ?? planner.problem ?? this.watcher.problem,
     }
   }
@@ -185,6 +190,12 @@ export class Workspace {
     return version
   }
 
+  /** Runs a change that Whyform makes to the files, and tells the editor of it. */
+  async rewriting(change: (fixer: Fixer) => Promise<void>): Promise<void> {
+    await this.transitions.add(() => change(this.fixer))
+    await this.diskChanged({ tree: false, inputs: false })
+  }
+
   async close(): Promise<void> {
     this.closed = true
     await this.transitions.drained()
@@ -195,9 +206,10 @@ export class Workspace {
     return this.listing.files.some((file) => isConfiguration(file) && path.posix.dirname(file) === directory)
   }
 
-  private createRoot(root: string): [RootAnalysis, Planner] {
+  private createRoot(root: string): [RootAnalysis, Planner, Fixer] {
     const analysis = new RootAnalysis(this.context, { folder: this.folder, root }, this.drafts)
-    return [analysis, new Planner(this.context, analysis, () => this.obstacle())]
+    const planner = new Planner(this.context, analysis, () => this.obstacle())
+    return [analysis, planner, new Fixer(analysis, planner, this.drafts)]
   }
 
   private async loadRoot(): Promise<void> {
@@ -210,7 +222,7 @@ export class Workspace {
 
   private async switchRoot(root: string): Promise<void> {
     await this.closeRoot()
-    ;[this.root, this.planner] = this.createRoot(root)
+    ;[this.root, this.planner, this.fixer] = this.createRoot(root)
     await this.loadRoot()
   }
 

@@ -1,0 +1,72 @@
+import path from 'node:path'
+import type { Analysis } from '../../core/analysis/analysis'
+import { uniqueBy } from '../../core/collections'
+import { ParseCache } from '../../core/config/parse-cache'
+import { Trials } from '../../core/fix/trials'
+import type { FixOffer } from '../../core/fix/types'
+import { fixText, type TriedFix } from '../../core/report/fixes'
+import { UserError } from '../../core/errors'
+import { applyFiles, changedSinceProof } from '../trial/apply'
+import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
+import { survey } from '../workbench/survey'
+import { answer } from './output'
+import type { PlanCommandOptions } from './plan-options'
+import { inputsOf } from './planned'
+import { binaryFor, withProgress } from './run-plan'
+import { openRoot } from './workspace'
+
+export interface FixOptions extends PlanCommandOptions {
+  write?: boolean
+  rule?: string
+}
+
+function examinerOf(analysis: Analysis): Examiner {
+  let trials: Trials
+  return {
+    begin: (baseline) => (trials = new Trials(analysis, baseline)).offers,
+    attempt: (ids) => trials.attempt(ids),
+    prove: (attempt, output) => trials.prove(attempt, output),
+  }
+}
+
+/** Proves each fix alone, then those that are to be written together. */
+async function tryAll(
+  prover: Prover,
+  { rule, write }: FixOptions,
+  address: string | undefined,
+): Promise<{ tried: Proven[]; chosen: Proven | undefined }> {
+  const isAsked = ({ rule: own, subject }: FixOffer): boolean =>
+    (rule === undefined || own === (rule === 'cycle' ? 'self-reference' : rule)) &&
+    (address === undefined || `${subject}.`.startsWith(`${address}.`))
+  const tried: Proven[] = []
+  for (const { id } of prover.offers.filter(isAsked)) tried.push(...[(await prover.prove([id])) ?? []].flat())
+  const helpful = tried.filter(({ proof }) => write && proof.verdict === 'helps' && (rule !== undefined || !proof.changesBehaviour))
+  const wanted = uniqueBy(helpful, ({ offers: [offer] }) => `${offer?.rule} ${offer?.subject}`)
+  return { tried, chosen: wanted.length > 1 ? await prover.prove(wanted.flatMap(({ offers }) => offers.map(({ id }) => id))) : wanted[0] }
+}
+
+export async function fix(address: string | undefined, options: FixOptions): Promise<void> {
+  const binary = await binaryFor(options)
+  const folder = path.resolve(options.chdir)
+  const project = { folder, options: openRoot(options, { inputs: inputsOf(options), flavour: binary.flavour }).options, planSettings: '' }
+  const { analysis, fingerprint } = survey(project, new ParseCache())
+  const subject = address === undefined ? undefined : analysis.nodeAt(address).address
+  const layout = { ...project, overview: analysis.overview() }
+  const { tried, chosen } = await withProgress(binary, options, (invocation) =>
+    withProver(layout, invocation, options, examinerOf(analysis), (prover) => tryAll(prover, options, subject)),
+  )
+
+  if (chosen && (chosen.proof.verdict !== 'helps' || (chosen.proof.changesBehaviour && options.rule === undefined))) {
+    throw new UserError(
+      `The fixes help one by one, but not together: ${chosen.proof.outcome}. Nothing was written.`,
+      'Apply them one at a time, with whyform fix ADDRESS --write.',
+    )
+  }
+  if (chosen && survey(project, new ParseCache()).fingerprint.key !== fingerprint.key) throw changedSinceProof('The workspace')
+  if (chosen) await applyFiles(folder, chosen.files)
+  const fixes = tried.flatMap(({ offers, proof }) =>
+    offers.map((offer): TriedFix => ({ ...offer, ...proof, applied: chosen?.offers.some(({ id }) => id === offer.id) ?? false })),
+  )
+  const written = chosen?.files.map((file) => file.path) ?? []
+  answer(options.json, { fixes, written }, (palette) => fixText(fixes, written, palette))
+}

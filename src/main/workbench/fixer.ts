@@ -1,0 +1,94 @@
+import path from 'node:path'
+import type { FileEdit } from '../../core/fix/types'
+import type { Result } from '../../shared/api'
+import { ProblemError } from '../problem'
+import { applyFiles, changedSinceProof } from '../trial/apply'
+import { withProver, type Examiner, type Proven } from '../trial/prover'
+import { locate } from './access'
+import type { Drafts } from './drafts'
+import type { Planner } from './planner'
+import type { RootAnalysis } from './root-analysis'
+
+/** Proves, applies and undoes the fixes of one root module. */
+export class Fixer {
+  applied: { summary: string; undo: FileEdit[] } | null = null
+  private proven: (Proven & { id: string; key: string }) | undefined
+  private readonly root: RootAnalysis
+  private readonly planner: Planner
+  private readonly drafts: Drafts
+
+  constructor(root: RootAnalysis, planner: Planner, drafts: Drafts) {
+    this.root = root
+    this.planner = planner
+    this.drafts = drafts
+  }
+
+  async prove(id: string): Promise<Result<'proveFix'>> {
+    const { root } = this
+    const { client } = root
+    this.requireSaved(root.fingerprint?.files ?? [])
+    const examiner: Examiner = {
+      begin: (baseline) => client.call('beginTrials', baseline),
+      attempt: (ids) => client.call('attemptFix', ids),
+      prove: (attempt, output) => client.call('proveFix', attempt, output),
+    }
+    const proven = await this.planner.runFix(async (invocation) => {
+      const project = root.project()
+      const { overview, key } = await client.call('prepareTrials', project)
+      const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, (prover) => prover.prove([id]))
+      return found && { ...found, id, key }
+    })
+    const [offer] = proven?.offers ?? []
+    if (!proven || !offer) {
+      throw new ProblemError({
+        code: 'no-fix',
+        title: 'This fix cannot be made to the source as it is now',
+        advice: 'Plan again to see the fixes that apply, or make the edit by hand.',
+      })
+    }
+    this.proven = proven
+    return { offer, proof: proven.proof, files: proven.files }
+  }
+
+  async apply(id: string): Promise<void> {
+    const { proven, root } = this
+    if (proven?.id !== id || proven.proof.verdict !== 'helps') {
+      throw new ProblemError({ code: 'unproven', title: 'Only a fix that is proven to help is applied', advice: 'Preview it first.' })
+    }
+    await root.diskChanged()
+    if (root.fingerprint?.key !== proven.key) throw changedSinceProof('The workspace')
+    this.applied = { summary: proven.offers.map(({ summary }) => summary).join('; '), undo: await this.write(proven.files) }
+    this.proven = undefined
+  }
+
+  async undo(): Promise<void> {
+    await this.write(this.applied?.undo ?? []).catch((error: unknown) => {
+      if (!(error instanceof ProblemError) || error.problem.code !== 'changed-since-proof') throw error
+      throw new ProblemError({
+        code: 'conflict',
+        title: 'A file has been edited since the fix, so nothing was undone',
+        advice: 'Undo it by hand or with version control.',
+      })
+    })
+    this.applied = null
+  }
+
+  private async write(files: FileEdit[]): Promise<FileEdit[]> {
+    const { id, overview } = this.root
+    this.requireSaved(files.map((file) => file.path))
+    const locked = files.find((file) => locate(id.folder, overview, file.path).readOnly)
+    if (locked)
+      throw new ProblemError({ code: 'read-only', title: `${path.basename(locked.path)} is read-only`, advice: 'Change it at its source.' })
+    return this.root.writing(() => applyFiles(id.folder, files))
+  }
+
+  private requireSaved(files: string[]): void {
+    const unsaved = files.find((file) => this.drafts.get(file))
+    if (unsaved)
+      throw new ProblemError({
+        code: 'unsaved',
+        title: `${unsaved} has unsaved edits`,
+        advice: 'A fix works on the saved files. Save or discard the edits first.',
+      })
+  }
+}

@@ -93,6 +93,43 @@ test('self cures provisioners that name their own resource', async () => {
   expect(texts['main.tf'].match(/\$\{self\.id\}/g)).toHaveLength(3)
 })
 
+describe('a deferred read', () => {
+  const checked = lookup(
+    'zones',
+    'defaults = { name = var.name, in = path.module }',
+    'lifecycle {\npostcondition {\ncondition = self.outputs.zone != ""\nerror_message = "None."\n}\n}',
+  )
+  const user = resource('subnet', 'triggers_replace = data.terraform_remote_state.zones.outputs.zone')
+  const inModule = (name) => ({
+    'main.tf': `${network}locals {\nname = terraform_data.network.input.name\n}\n${call('m', './m', ...name)}`,
+    'm/main.tf': `variable "name" {}\n${checked}${user}`,
+  })
+
+  test.each([
+    ['local', network + lookup('zones', 'defaults = { name = terraform_data.network.input.name }') + user],
+    ['condition', inModule(['name = local.name'])],
+    ['caller', inModule(['name = "n"', 'depends_on = [terraform_data.network]'])],
+  ])('is cured by the %s alternative', async (variant, files) => {
+    const { proof } = await tryFix(files, `deferred-read ${variant}`)
+    expect(proof).toMatchObject({ verdict: 'helps', changesBehaviour: true, before: { replace: 1 }, after: { replace: 0, read: 0 } })
+  })
+})
+
+test('an empty provider block gives way to the root configuration, through a module between', async () => {
+  const { dir, proof } = await tryFix(
+    {
+      'main.tf': `provider "random" {\nalias = "other"\n}\n${call('outer', './outer')}`,
+      'outer/main.tf': call('inner', '../inner'),
+      'inner/main.tf':
+        'terraform {\nrequired_providers {\nrandom = ">= 3"\n}\n}\nprovider "random" {\nalias = "other"\n}\nresource "random_id" "r" {\nprovider = random.other\nbyte_length = 1\n}\n',
+    },
+    'empty-provider-block',
+  )
+  expect(proof).toMatchObject({ verdict: 'helps', changesBehaviour: true })
+  await terraform(dir, 'apply', '-auto-approve')
+  expect(JSON.parse(await terraform(dir, 'state', 'pull')).resources[0].provider).toMatch(/^provider\[.*\]\.other$/)
+})
+
 describe('moved blocks keep', () => {
   test.each([
     ['a renamed block', resource('«old|new»', 'count = 2', 'input = count.index'), 'from = terraform_data.old\n'],

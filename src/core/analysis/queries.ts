@@ -2,7 +2,7 @@ import type { Finding } from '../findings/finding'
 import { offerOf, proposalsFor } from '../fix/proposals'
 import type { FixOffer } from '../fix/types'
 import { impactOf, type Impact } from '../impact/impact'
-import { definitionAt, hoverAt, referencesAt } from '../language/navigation'
+import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { Location, Range } from '../range'
 import { viewQueries, type ViewRequests } from '../view/queries'
 import type { Analysis } from './analysis'
@@ -16,6 +16,8 @@ export interface QueryRequests extends ViewRequests {
   /** Those that need no plan. A plan's result has them all. */
   fixes(params: object): FixOffer[]
   impact(params: { address: string }): Impact
+  /** What is named at a place, or else the block around it. */
+  addressAt(params: Location): string | null
   hover(params: Location): Hover | null
   definition(params: Location): Range[]
   references(params: Location): Range[]
@@ -30,6 +32,7 @@ export function queriesOf(analysis: Analysis): QueryRequests {
     findings: () => analysis.findings,
     fixes: () => proposalsFor({ analysis, facts: undefined }).map(offerOf),
     impact: ({ address }) => impactOf(analysis, address),
+    addressAt: (at) => addressAt(analysis, at),
     hover: (at) => hoverAt(analysis, at),
     definition: (at) => definitionAt(analysis, at),
     references: (at) => referencesAt(analysis, at),

@@ -115,3 +115,12 @@ export function applyEdits(edits: TextEdit[]): FileEdit[] {
     },
   )
 }
+
+/** A block's lines with edits made inside it and its indentation taken off, ready to be written elsewhere. */
+export function rewrittenLines(block: Block, edits: TextEdit[]): string[] {
+  const { text } = block.file
+  const after = applyEdits(edits)[0]?.after ?? text
+  const indent = indentOf(block)
+  const lines = after.slice(block.start, after.length - (text.length - block.end)).split(/\r?\n/)
+  return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+}

@@ -1,12 +1,22 @@
 import { moduleDependsOnFixes } from './module-depends-on'
 import type { FixContext, FixRule, Proposal } from './proposal'
+import { deferredReadFixes } from './deferred-read'
+import { emptyProviderBlockFixes } from './empty-provider-block'
 import { ignoreChangesFixes } from './ignore-changes'
 import { renamedObjectFixes } from './renamed-object'
 import { shiftedIndexFixes } from './shifted-indexes'
 import { selfFixes } from './self'
 import type { FixOffer } from './types'
 
-const RULES: FixRule[] = [selfFixes, moduleDependsOnFixes, renamedObjectFixes, shiftedIndexFixes, ignoreChangesFixes]
+const RULES: FixRule[] = [
+  selfFixes,
+  moduleDependsOnFixes,
+  renamedObjectFixes,
+  shiftedIndexFixes,
+  ignoreChangesFixes,
+  deferredReadFixes,
+  emptyProviderBlockFixes,
+]
 
 export function proposalsFor(context: FixContext): Proposal[] {
   return RULES.flatMap((rule) => rule(context))

@@ -1,10 +1,21 @@
 import { blockAddressOf } from '../config/address'
+import type { Finding } from '../findings/finding'
 import type { PlanResult } from '../plan/result'
+import type { Step } from '../step'
 import type { FixOffer } from './types'
+
+/** Tells whether an offer aims at one of the planned changes among some steps. */
+export function aimsAt(steps: Step[]): (offer: FixOffer) => boolean {
+  const blocks = new Set(steps.flatMap(({ action, address }) => (action ? blockAddressOf(address) : [])))
+  return ({ targets }) => targets.some((block) => blocks.has(block))
+}
+
+export function cures({ rule, subject }: FixOffer, finding: Pick<Finding, 'rule' | 'subject'>): boolean {
+  return subject === finding.subject && rule === (finding.rule === 'cycle' ? 'self-reference' : finding.rule)
+}
 
 /** The offers that aim at a block on the way to one of the plan's changes. */
 export function relevantOffers({ fixes, changes, steps }: PlanResult): FixOffer[] {
   const onChains = new Set(changes.flatMap(({ chains }) => chains.flatMap((chain) => chain.steps)))
-  const blocks = new Set([...onChains].flatMap((index) => (steps[index]?.action ? blockAddressOf(steps[index].address) : [])))
-  return fixes.filter(({ targets }) => targets.some((block) => blocks.has(block)))
+  return fixes.filter(aimsAt([...onChains].flatMap((index) => steps[index] ?? [])))
 }

@@ -93,3 +93,11 @@ function factsOf(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Recor
     'Holds up': resourcesIn(downstreamOf(nodes)),
   }
 }
+
+export function addressAt(analysis: Analysis, at: Location): string | null {
+  const holds = ({ declaration }: GraphNode): boolean => {
+    const offset = declaration?.span.file.name === at.filename ? declaration.span.file.offsetAt(at) : -1
+    return declaration !== undefined && declaration.span.start <= offset && offset <= declaration.span.end
+  }
+  return (mentionAt(analysis, at)?.nodes[0] ?? analysis.graph.nodes.find(holds))?.address ?? null
+}

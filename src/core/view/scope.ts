@@ -7,6 +7,9 @@ import type { Change, PlanResult } from '../plan/result'
 import type { Position, Range } from '../range'
 import { counted, distancesFrom, isBlock, isStructural, membersOf } from './nodes'
 import type { CitedLink, Direction, GraphScope } from './types'
+import { impactOf } from '../impact/impact'
+
+const MAX_AFFECTED = 150
 
 /** The part of the full graph that a scope covers. */
 export interface Subgraph {
@@ -26,6 +29,17 @@ export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, analysis.nodeAt(scope.address), scope.direction)
   if (scope.kind === 'path') return between(graph, analysis.nodeAt(scope.from), analysis.nodeAt(scope.to))
+  if (scope.kind === 'impact') {
+    const { address, defers, mayChange } = impactOf(analysis, scope.address)
+    const steps = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((affected) => affected.steps)
+    const subgraph = along(
+      graph,
+      steps.flatMap(({ edge, ranges }) => (edge ? { ...edge, ranges } : [])),
+    )
+    subgraph.nodes.set(analysis.nodeAt(address), 0)
+    if (defers.length + mayChange.length > MAX_AFFECTED) subgraph.notes.push(`Drew the nearest ${MAX_AFFECTED} blocks.`)
+    return subgraph
+  }
   return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [])
 }
 

@@ -20,6 +20,8 @@ export type Direction = 'upstream' | 'downstream'
 export type Scope =
   | { kind: 'overview' }
   | { kind: 'focus'; address: string; direction: Direction | 'both' }
+  /** What a change to a block could reach. */
+  | { kind: 'impact'; address: string }
   /** Every route between two nodes, whichever of them waits for the other. */
   | { kind: 'path'; from: string; to: string }
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */

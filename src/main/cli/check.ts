@@ -7,6 +7,7 @@ import { answer } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
 import { openRoot, sourceDiagnostics } from './workspace'
+import { cures } from '../../core/fix/relevance'
 
 export interface CheckOptions extends PlanCommandOptions {
   static?: boolean
@@ -27,8 +28,8 @@ export async function check(options: CheckOptions): Promise<void> {
   const status = result?.status ?? 'static'
   const scope = { static: ' in the source alone', failed: '; there is no plan', partial: '; the plan is partial', complete: '' }[status]
 
-  const offers = (result?.fixes ?? proposalsFor({ analysis, facts: undefined })).filter(({ subject }) =>
-    findings.some((finding) => finding.subject === subject),
+  const offers = (result?.fixes ?? proposalsFor({ analysis, facts: undefined })).filter((offer) =>
+    findings.some((finding) => cures(offer, finding)),
   )
 
   const document = { status, findings, diagnostics, warnings, problem: problem && { title: problem.title, advice: problem.advice } }

@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs'
 import { copyFile, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { AnalysisOptions, Overview } from '../../core/analysis/types'
-import { isInside } from '../files/location'
+import { isInside, realLocation } from '../files/location'
 import { init, pullState, type Invocation } from '../terraform/runner'
 
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n'
@@ -43,7 +43,9 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
   const absolute = (file: string): string => path.resolve(folder, file)
   const root = absolute(options.root)
   const dataDir = absolute(options.dataDir ?? path.join(options.root, '.terraform'))
-  const modules = overview.moduleDirs.flatMap((module) => (module.installed ? [] : absolute(module.path)))
+  // Terraform reads a linked module from where the link leads.
+  const followed = (dir: string): string => path.resolve(root, path.relative(realLocation(root), realLocation(dir)))
+  const modules = overview.moduleDirs.flatMap((module) => (module.installed ? [] : followed(absolute(module.path))))
   const base = commonAncestor(root, [
     ...modules,
     ...overview.files
@@ -86,5 +88,5 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
     ])
   }
   if (state.trim() !== '') await writeFile(path.join(stateDir, 'terraform.tfstate'), state)
-  return { invocation, pathOf: (file) => inCopy(absolute(file)) }
+  return { invocation, pathOf: (file) => inCopy(path.join(followed(path.dirname(absolute(file))), path.basename(file))) }
 }

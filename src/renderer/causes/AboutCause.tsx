@@ -5,6 +5,8 @@ import { StepItem } from '../details/StepList'
 import { usePlan } from '../state/plan'
 import { countOf } from '../widgets/format'
 import { CauseMarks, Counts } from './marks'
+import { FixOffers } from '../fixes/FixOffers'
+import { aimsAt } from '../../core/fix/relevance'
 
 const MAX_ROWS = 300
 
@@ -27,6 +29,7 @@ export function AboutCause({ id }: { id: string }): ReactNode {
           <Counts counts={cause.counts} worded />
         </span>
       </header>
+      <FixOffers belongs={aimsAt(rows.map(({ step }) => step))} />
       <ol className="steps" aria-label="From the cause to its effects">
         {rows.slice(0, MAX_ROWS).map((row, index) => (
           <StepItem key={index} step={row.step} row={row} />

@@ -11,6 +11,8 @@ import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
 import { AttributeDiff } from './AttributeDiff'
 import { CauseMarks } from './marks'
+import { FixOffers } from '../fixes/FixOffers'
+import { aimsAt } from '../../core/fix/relevance'
 
 const MAX_INSTANCES = 200
 
@@ -62,6 +64,7 @@ export function AboutChange({ id }: { id: string }): ReactNode {
         {change.provider && <span className="subject-tag mono">{change.provider}</span>}
         <Instances plan={plan} change={change} />
       </header>
+      <FixOffers belongs={aimsAt(stepsOf(plan, change))} />
       <div className="why-columns">
         <div>
           <Chains plan={plan} change={change} />

@@ -9,6 +9,7 @@ import { useTheme } from '../state/theme'
 import { registerPlanLenses } from './lenses'
 import { mirrorDocuments } from './models'
 import { registerNavigation } from './navigation'
+import { registerCodeActions } from './code-actions'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 
@@ -71,10 +72,14 @@ useTheme.subscribe(applyTheme)
 mirrorDocuments()
 registerNavigation()
 registerPlanLenses()
+registerCodeActions()
 
 export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
-  return editor.create(container, {
-    model: null,
+  return editor.create(container, { ...editorOptions(container), model: null })
+}
+
+export function editorOptions(container: HTMLElement): editor.IStandaloneEditorConstructionOptions {
+  return {
     automaticLayout: true,
     fontFamily: getComputedStyle(container).getPropertyValue('--mono'),
     fontSize: 12,
@@ -98,5 +103,5 @@ export function createEditor(container: HTMLElement): editor.IStandaloneCodeEdit
     renderValidationDecorations: 'on',
     fixedOverflowWidgets: true,
     readOnlyMessage: { value: 'This file is read-only.' },
-  })
+  }
 }

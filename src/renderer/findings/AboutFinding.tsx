@@ -5,6 +5,8 @@ import { isLoop, useFindings } from '../state/findings'
 import { reveal } from '../state/selection'
 import { SeverityIcon } from '../widgets/Banner'
 import { placeOf } from '../widgets/format'
+import { FixOffers } from '../fixes/FixOffers'
+import { cures } from '../../core/fix/relevance'
 
 function Section({ title, steps = [], ranked }: { title: string; steps: Step[] | undefined; ranked?: boolean }): ReactNode {
   return (
@@ -35,6 +37,7 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
         )}
       </header>
       <p className="finding-advice">{advice}</p>
+      <FixOffers belongs={(offer) => cures(offer, finding)} />
       <div className="subject-columns">
         <Section title={isLoop(finding) ? 'The loop' : 'Why'} steps={steps} />
         <Section title="Where to break it, best first" steps={breaks} ranked />

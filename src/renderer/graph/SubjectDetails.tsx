@@ -1,4 +1,4 @@
-import { ArrowDownFromLine, ArrowUpFromLine, Route } from 'lucide-react'
+import { ArrowDownFromLine, ArrowUpFromLine, Route, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { changeIdOf } from '../../core/plan/identity'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
@@ -13,8 +13,9 @@ import { AboutFinding } from '../findings/AboutFinding'
 import { useQuery } from '../state/query'
 import { reveal, type Subject } from '../state/selection'
 import { attempt } from '../state/shell'
-import { focusOn, startPath } from './store'
+import { focusOn, showImpact, startPath } from './store'
 import { ACTION_WORDS, EDGE_WORDS } from './words'
+import { AboutImpact } from '../details/AboutImpact'
 import './details.css'
 
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
@@ -24,6 +25,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
       {subject.kind === 'change' && <AboutChange id={subject.id} />}
       {subject.kind === 'finding' && <AboutFinding id={subject.id} />}
       {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}
+      {subject.kind === 'impact' && <AboutImpact address={subject.address} />}
       {subject.kind === 'edge' && <AboutEdge key={subject.edge.id} edge={subject.edge} view={subject.view} />}
       {subject.kind === 'path' && <AboutPath key={`${subject.from} ${subject.to}`} from={subject.from} to={subject.to} />}
     </div>
@@ -44,6 +46,11 @@ function AboutNode({ address }: { address: string }): ReactNode {
           </button>
         )}
         <span className="subject-tools">
+          {node.kind !== 'module' && (
+            <button className="button" onClick={() => showImpact(address)}>
+              <Zap /> What if this changes?
+            </button>
+          )}
           <button className="button" title="Draw everything that it waits for" onClick={() => focusOn(address, 'upstream')}>
             <ArrowUpFromLine /> Upstream
           </button>

@@ -85,6 +85,11 @@ export function showPath(from: string, to: string): void {
   inspect({ kind: 'path', from, to })
 }
 
+export function showImpact(address: string): void {
+  show({ kind: 'impact', address }, address)
+  inspect({ kind: 'impact', address })
+}
+
 export const startPath = (address: string): void => useGraph.setState({ pathStart: address })
 export const cancelPath = (): void => useGraph.setState({ pathStart: null })
 export const setShowValues = (showValues: boolean): void => change({ showValues })

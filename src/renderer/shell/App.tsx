@@ -13,6 +13,7 @@ import { Modal } from '../widgets/Modal'
 import { Split } from '../widgets/Split'
 import { Banners } from './Banners'
 import { Welcome } from './Welcome'
+import { FixDialog } from '../fixes/FixDialog'
 
 function QuestionDialog(): ReactNode {
   const question = useShell((shell) => shell.question)
@@ -66,6 +67,7 @@ export function App(): ReactNode {
       <TopBar />
       <Banners />
       <main>{folder === undefined ? hostHasAnswered && <Welcome /> : <Panes key={folder} />}</main>
+      <FixDialog />
       <QuestionDialog />
     </div>
   )

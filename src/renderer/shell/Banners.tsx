@@ -9,7 +9,7 @@ import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
 import { countOf, placeOf } from '../widgets/format'
 import { CommandButton } from './CommandButton'
-import { TRUST_ADVICE } from './commands'
+import { TRUST_ADVICE } from './trust'
 
 function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: Severity; onDismiss?: () => void }): ReactNode {
   const [dismissed, setDismissed] = useState(false)
@@ -25,6 +25,19 @@ function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: S
       )}
       {problem.remedy && <CommandButton command={problem.remedy} look="button primary" />}
       <button className="icon-button" aria-label="Dismiss" onClick={onDismiss ?? (() => setDismissed(true))}>
+        <X />
+      </button>
+    </Banner>
+  )
+}
+
+function AppliedFix({ summary }: { summary: string }): ReactNode {
+  const [dismissed, setDismissed] = useState(false)
+  if (dismissed) return null
+  return (
+    <Banner tone="info" title="Fix applied" advice={summary}>
+      <CommandButton command="undo-fix" />
+      <button className="icon-button" aria-label="Dismiss" onClick={() => setDismissed(true)}>
         <X />
       </button>
     </Banner>
@@ -68,6 +81,7 @@ export function Banners(): ReactNode {
   return (
     <>
       {failure && <ProblemBanner problem={failure} tone="error" onDismiss={() => useShell.setState({ failure: null })} />}
+      {workspace?.appliedFix && <AppliedFix key={workspace.appliedFix.summary} summary={workspace.appliedFix.summary} />}
       {storeProblem && <ProblemBanner problem={storeProblem} tone="warning" />}
       {workspace &&
         noticesOf(workspace).map((notice) => (

@@ -1,11 +1,12 @@
 import type { WorkspaceState } from '../../shared/api'
 import { ask, backend } from '../backend'
 import { closeDocument, dirtyPaths, saveDocument, saveDocuments, useDocuments } from '../editor/documents'
-import { askUser, attempt, showDetails, showSidebar, useShell } from '../state/shell'
+import { attempt, showDetails, showSidebar, useShell } from '../state/shell'
 import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { chooseFolder, closeFolder } from './folders'
 import { choosePlanFile } from './plan-files'
+import { ensureTrust } from './trust'
 
 export interface Command {
   id: string
@@ -14,9 +15,6 @@ export interface Command {
   shortcut?: { key: string; shift?: boolean }
   run: () => Promise<unknown> | void
 }
-
-export const TRUST_ADVICE =
-  'A plan runs this folder’s providers and external programs with your credentials. The graph and the editor work without it.'
 
 const IS_MAC = navigator.userAgent.includes('Mac')
 
@@ -35,11 +33,8 @@ function withActiveFile(run: (path: string) => Promise<unknown>): Command['run']
 }
 
 function withTrust(request: 'runPlan' | 'runInit'): Command['run'] {
-  return withWorkspace(async ({ trusted, name }) => {
-    if (!trusted) {
-      if (!(await askUser(`Trust ${name}?`, TRUST_ADVICE, ['Trust this folder']))) return
-      await ask('setTrust', { trusted: true })
-    }
+  return withWorkspace(async () => {
+    if (!(await ensureTrust())) return
     if (request === 'runInit') showDetails('output')
     await ask(request, {})
   })
@@ -56,8 +51,9 @@ export const COMMANDS = [
   { id: 'plan', title: 'Run plan', shortcut: { key: 'Enter' }, run: withTrust('runPlan') },
   { id: 'open-plan', title: 'Open plan file…', run: withWorkspace(choosePlanFile) },
   { id: 'close-plan', title: 'Close plan file', run: withWorkspace(() => ask('closePlanFile', {})) },
+  { id: 'undo-fix', title: 'Undo the fix', run: withWorkspace(() => ask('undoFix', {})) },
   { id: 'init', title: 'Run init', run: withTrust('runInit') },
-  { id: 'cancel', title: 'Cancel', shortcut: { key: '.' }, run: withWorkspace(() => ask('cancel', {})) },
+  { id: 'cancel', title: 'Cancel', run: withWorkspace(() => ask('cancel', {})) },
   { id: 'trust', title: 'Trust this folder', run: withWorkspace(() => ask('setTrust', { trusted: true })) },
   { id: 'settings', title: 'Settings', shortcut: { key: ',' }, run: withWorkspace(() => useShell.setState({ settingsOpen: true })) },
   { id: 'toggle-theme', title: 'Switch theme', run: toggleTheme },

@@ -4,11 +4,13 @@ import type { ReactNode } from 'react'
 export function Modal({
   title,
   detail,
+  wide,
   onClose,
   children,
 }: {
   title: string
   detail: string
+  wide?: boolean
   onClose: () => void
   children: ReactNode
 }): ReactNode {
@@ -16,7 +18,7 @@ export function Modal({
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="modal-overlay" />
-        <Dialog.Content className="modal">
+        <Dialog.Content className={wide ? 'modal wide' : 'modal'}>
           <Dialog.Title>{title}</Dialog.Title>
           <Dialog.Description className="muted">{detail}</Dialog.Description>
           {children}

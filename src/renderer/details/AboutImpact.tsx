@@ -1,0 +1,43 @@
+import { useState, type ReactNode } from 'react'
+import type { Affected } from '../../core/impact/impact'
+import { useQuery } from '../state/query'
+import { countOf } from '../widgets/format'
+import { StepList } from './StepList'
+
+const PAGE = 40
+
+function AffectedList({ title, affected, empty }: { title: string; affected: Affected[]; empty: string }): ReactNode {
+  const [shown, setShown] = useState(PAGE)
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {affected.length === 0 && <p className="muted">{empty}</p>}
+      {affected.slice(0, shown).map(({ address, steps }) => (
+        <StepList key={address} steps={steps} />
+      ))}
+      {affected.length > shown && (
+        <button className="subject-link" onClick={() => setShown(shown + PAGE)}>
+          Show more of {countOf(affected.length, 'block')}
+        </button>
+      )}
+    </section>
+  )
+}
+
+export function AboutImpact({ address }: { address: string }): ReactNode {
+  const { value: impact, problem } = useQuery('impact', { address })
+  return (
+    <>
+      <h2>
+        What if <span className="mono">{address}</span> changes?
+      </h2>
+      {problem && <p className="muted">{`${problem.title} ${problem.advice}`}</p>}
+      {impact && (
+        <div className="subject-columns">
+          <AffectedList title="Certainly read during apply" affected={impact.defers} empty="No data source is certain to wait for it." />
+          <AffectedList title="Could change" affected={impact.mayChange} empty="Its values reach nothing else." />
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,26 @@
+import { editor } from 'monaco-editor/editor'
+import { useEffect, useRef, type ReactNode } from 'react'
+import { editorOptions } from './monaco'
+
+export default function DiffEditor({ path, before, after }: { path: string; before: string; after: string }): ReactNode {
+  const container = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    const [original, modified] = [editor.createModel(before, 'hcl'), editor.createModel(after, 'hcl')]
+    const view = editor.createDiffEditor(container.current!, {
+      ...editorOptions(container.current!),
+      readOnly: true,
+      renderSideBySide: false,
+      renderOverviewRuler: false,
+      hideUnchangedRegions: { enabled: true },
+      originalAriaLabel: `${path} before`,
+      modifiedAriaLabel: `${path} after`,
+    })
+    view.setModel({ original, modified })
+    return () => {
+      view.dispose()
+      original.dispose()
+      modified.dispose()
+    }
+  }, [path, before, after])
+  return <div className="diff-editor" ref={container} />
+}

@@ -1,0 +1,75 @@
+import { LoaderCircle } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Proof } from '../../core/fix/types'
+import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { attempt } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
+import { FileDiffs } from '../widgets/FileDiffs'
+import { Modal } from '../widgets/Modal'
+import { applyFix, closePreview, usePreview } from './actions'
+
+const VERDICTS = {
+  helps: { label: 'Proven', tone: 'create' },
+  'no-help': { label: 'Does not help', tone: 'warning' },
+  errors: { label: 'Fails', tone: 'error' },
+}
+
+function Verdict({ proof }: { proof: Proof }): ReactNode {
+  const { label, tone } = VERDICTS[proof.verdict]
+  const remarks = [
+    ...proof.errors,
+    ...proof.caveats,
+    ...proof.newChanges.map(({ action, address }) => `New in the plan: ${ACTION_SYMBOLS[action]} ${address}`),
+    ...proof.lostOrderings.map(({ from, to }) => `${from} no longer waits for ${to}`),
+  ]
+  return (
+    <>
+      <p className="fix-verdict" role="status">
+        <strong className={`tone-${tone}`}>{label}:</strong> {proof.outcome}
+        {proof.changesBehaviour && <span className="pill tone-warning">changes behaviour</span>}
+      </p>
+      <ul className="plain-list fix-remarks muted" tabIndex={0} aria-label="Before you apply it">
+        {remarks.map((remark) => (
+          <li key={remark}>{remark}</li>
+        ))}
+      </ul>
+    </>
+  )
+}
+
+export function FixDialog(): ReactNode {
+  const preview = usePreview()
+  const progress = useWorkbench(({ workspace }) => workspace?.activity?.message)
+  if (!preview) return null
+  const { offer, proven, problem } = preview
+  const close = (): void => attempt(closePreview())
+  return (
+    <Modal
+      wide
+      title={offer.summary}
+      detail="Terraform plans a private copy with and without the fix. Your files change only when you apply it."
+      onClose={close}
+    >
+      {proven && <Verdict proof={proven.proof} />}
+      {proven && <FileDiffs files={proven.files} />}
+      {problem && (
+        <p role="alert">
+          <strong className="tone-error">{problem.title}.</strong> {problem.advice}
+        </p>
+      )}
+      {!proven && !problem && (
+        <p className="activity fix-verdict muted" role="status">
+          <LoaderCircle /> {progress ?? 'Starting…'}
+        </p>
+      )}
+      <footer>
+        <button className="button" onClick={close}>
+          Cancel
+        </button>
+        <button className="button primary" disabled={proven?.proof.verdict !== 'helps'} onClick={() => attempt(applyFix(offer))}>
+          Apply
+        </button>
+      </footer>
+    </Modal>
+  )
+}

@@ -1,0 +1,26 @@
+import { Wrench } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { uniqueBy } from '../../core/collections'
+import type { FixOffer } from '../../core/fix/types'
+import { usePlan } from '../state/plan'
+import { useQuery } from '../state/query'
+import { attempt } from '../state/shell'
+import { previewFix } from './actions'
+import './fixes.css'
+
+const MAX_OFFERS = 3
+
+export function FixOffers({ belongs }: { belongs: (offer: FixOffer) => boolean }): ReactNode {
+  const { value: fromSource = [] } = useQuery('fixes', {})
+  const fromPlan = usePlan((plan) => plan?.fixes)
+  const offers = uniqueBy([...fromSource, ...(fromPlan ?? [])], ({ id }) => id).filter(belongs)
+  return offers.slice(0, MAX_OFFERS).map((offer) => (
+    <p key={offer.id} className="fix-offer">
+      <Wrench />
+      <span>{offer.summary}</span>
+      <button className="button primary" onClick={() => attempt(previewFix(offer))}>
+        Preview fix
+      </button>
+    </p>
+  ))
+}

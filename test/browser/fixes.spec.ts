@@ -1,0 +1,34 @@
+import { expect, test } from '../support/browser'
+
+test('the tag example goes from three replacements to none, and back', async ({ workbench }) => {
+  const page = await workbench.start()
+  const summary = page.locator('[data-plan]')
+  await expect(summary).toContainText('±3')
+  await page.getByRole('button', { name: 'Preview fix' }).click()
+  const dialog = page.getByRole('dialog')
+  await expect(dialog).toContainText('Proven: 3 replacements → 0')
+  await expect(dialog.locator('.diff-editor')).toContainText('depends_on')
+  await dialog.getByRole('button', { name: 'Apply' }).click()
+  await expect(summary).toContainText('±0')
+  await expect(workbench.editor).not.toContainText('depends_on')
+
+  await page.getByRole('button', { name: 'Undo the fix' }).click()
+  await expect(summary).toContainText('±3')
+  await expect(workbench.editor).toContainText('depends_on')
+})
+
+test('impact and quick fixes need no plan, and a preview asks for trust', async ({ workbench }) => {
+  const page = await workbench.open({
+    'main.tf':
+      'resource "terraform_data" "a" {\n  input = uuid()\n}\ndata "terraform_remote_state" "d" {\n  depends_on = [terraform_data.a]\n}\n',
+  })
+  await page.locator('[data-node="terraform_data.a"]').click()
+  await page.getByRole('button', { name: 'What if this changes?' }).click()
+  await expect(page.getByRole('region', { name: 'Certainly read during apply' })).toContainText('depends_on = [terraform_data.a]')
+
+  await workbench.editor.getByText('uuid').click()
+  await page.keyboard.press('ControlOrMeta+.')
+  await expect(page.locator('.action-widget')).toContainText('Ignore changes to input')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('dialog')).toContainText('Trust infra?')
+})

@@ -2,6 +2,8 @@ import type { GraphVerdict, Overview } from '../core/analysis/types'
 import type { QueryRequests } from '../core/analysis/queries'
 import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
 import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
+import type { ReportFormat, ReportOptions } from '../core/export/report'
+import type { ChangeSummary, Comparison } from '../core/plan/compare'
 
 /** Something that stops work, with its cause and the next step. */
 export interface Problem {
@@ -94,6 +96,12 @@ export interface FileContent {
   draftOutdated?: boolean
 }
 
+export interface RunSummary {
+  id: number
+  finishedAt: number
+  counts: ActionCounts
+}
+
 /** What the renderer may ask. Each request takes one object. */
 export interface WorkbenchRequests {
   state(params: object): WorkbenchState
@@ -113,8 +121,11 @@ export interface WorkbenchRequests {
   /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
   saveFile(params: { path: string; text: string; version: string | null }): { version: string }
   runPlan(params: object): null
-  /** Explains plan JSON against the open root. It needs no trust, is not stored, and stays until it is closed or `runPlan` is asked. */
-  openPlanFile(params: { name: string; base64: string }): null
+  /**
+   * Plan JSON is explained against the open root. A binary plan opens, read-only, with the source that it holds; `jsonBase64` is used
+   * where Terraform cannot convert it. Neither needs trust or is stored, and each stays until it is closed or `runPlan` is asked.
+   */
+  openPlanFile(params: { name: string; base64: string; jsonBase64?: string }): null
   closePlanFile(params: object): null
   runInit(params: object): null
   /** Answers when the trial plans are done. `cancel` makes it fail with the code `cancelled`. */
@@ -122,6 +133,14 @@ export interface WorkbenchRequests {
   /** Only the fix that was last proven, if it helps and nothing has changed since. */
   applyFix(params: { id: string }): null
   undoFix(params: object): null
+  exportReport(params: Omit<ReportOptions, 'repository'> & { format: ReportFormat }): string
+  /** Latest first. */
+  listRuns(params: object): RunSummary[]
+  /** `sources` holds each file's path and masked text. */
+  readRun(params: { id: number }): { result: PlanResult; sources: [string, string][] }
+  /** `returned` lists the changes that came back although the state, and not the source, changed in between. */
+  compareRuns(params: { before: number; after: number }): Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[] }
+  clearRuns(params: object): null
   cancel(params: object): null
   plan(params: object): PlanResult | null
   /** Terraform's messages from the current or last run, masked. */

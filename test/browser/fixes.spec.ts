@@ -28,7 +28,7 @@ test('impact and quick fixes need no plan, and a preview asks for trust', async 
 
   await workbench.editor.getByText('uuid').click()
   await page.keyboard.press('ControlOrMeta+.')
-  await expect(page.locator('.action-widget')).toContainText('Ignore changes to input')
+  await expect(page.locator('.action-widget').first()).toContainText('Ignore changes to input')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('dialog')).toContainText('Trust infra?')
 })

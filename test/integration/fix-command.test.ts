@@ -1,13 +1,12 @@
-import { cpSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
-import { execa } from 'execa'
 import { expect, test, vi } from 'vitest'
+import { exampleFolder, whyform } from '../support/cli'
 import { editedFolder, lookup, resource, versionsOf } from '../support/explain'
 import { scratchFolder, terraform, wrappedTerraform, writeFiles } from '../support/terraform'
 import { PATIENTLY, startWorkbench } from '../support/workbench'
 
-const fix = (dir, args: string[] = [], env = {}) =>
-  execa(process.execPath, [path.resolve('bin/whyform.js'), 'fix', '--json', '-C', dir, ...args], { reject: false, env })
+const fix = (dir, args: string[] = [], env = {}) => whyform(['fix', '--json', '-C', dir, ...args], { env })
 const fixesOf = async (...args: Parameters<typeof fix>) => JSON.parse((await fix(...args)).stdout).fixes
 const snapshot = (dir) =>
   readdirSync(dir, { recursive: true, encoding: 'utf8' }).map((name) => `${name} ${statSync(path.join(dir, name)).mtimeMs}`)
@@ -17,15 +16,8 @@ const root = (source, ...more) =>
   `${resource('network', 'input = «1|2»')}module "m" {\nsource = "${source}"\ndepends_on = [terraform_data.network]\n}\n${more.join('')}`
 const CHILD = lookup('zones') + resource('subnet', 'triggers_replace = data.terraform_remote_state.zones.outputs.zone')
 
-async function tagExample() {
-  const dir = scratchFolder()
-  cpSync('resources/examples/tag/config', dir, { recursive: true })
-  await terraform(dir, 'init')
-  return dir
-}
-
 test('proves without touching the folder, and writes only when asked', async () => {
-  const dir = await tagExample()
+  const dir = await exampleFolder('tag')
   const untouched = snapshot(dir)
   expect(await fixesOf(dir)).toMatchObject([{ verdict: 'helps', applied: false, outcome: expect.stringMatching(/^3 replacements → 0/) }])
   expect(snapshot(dir)).toEqual(untouched)
@@ -73,7 +65,7 @@ test('uses the state of a configured backend and a named workspace, and never ed
 })
 
 test('refuses to write when a file changed in between', async () => {
-  const [dir, wrapped] = [await tagExample(), await wrappedTerraform()]
+  const [dir, wrapped] = [await exampleFolder('tag'), await wrappedTerraform()]
   wrapped.inject('state', `echo '# edited' >> '${dir}/terraform.tfvars'`)
   const { exitCode, stderr } = await fix(dir, ['--write'], { WHYFORM_TERRAFORM: wrapped.path })
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/changed since the fix was proven/)])
@@ -81,7 +73,7 @@ test('refuses to write when a file changed in between', async () => {
 })
 
 test('the workbench deletes the copy on cancel, and applies only what it has just proven', async () => {
-  const [dir, wrapped, temporary] = [await tagExample(), await wrappedTerraform(), scratchFolder()]
+  const [dir, wrapped, temporary] = [await exampleFolder('tag'), await wrappedTerraform(), scratchFolder()]
   const workbench = startWorkbench({ env: { ...process.env, WHYFORM_TERRAFORM: wrapped.path } })
   await workbench.openTrusted(dir)
   await workbench.until(({ verdict }) => verdict)

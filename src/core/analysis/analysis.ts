@@ -116,6 +116,15 @@ export class Analysis {
     return interpret(this, output)
   }
 
+  /** The user's own configuration and variable files, masked, by name. */
+  maskedSources(): [string, string][] {
+    const own = this.configuration.modules.flatMap(({ definition, installed }) => (installed ? [] : (definition?.files ?? [])))
+    return Array.from(new Set([...own, ...this.inputs.files]), (file) => [
+      file.name,
+      this.secrets.maskSpan({ file, start: 0, end: file.text.length }),
+    ])
+  }
+
   /** Equal for two analyses exactly when they have the same nodes and edges. */
   dependencySignature(): string {
     const lineOf = ({ address, dependencies }: GraphNode): string =>

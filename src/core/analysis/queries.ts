@@ -8,6 +8,8 @@ import { viewQueries, type ViewRequests } from '../view/queries'
 import type { Analysis } from './analysis'
 import { explainProvider } from './provider'
 import type { Hover, PathAnswer, ProviderAnswer } from './types'
+import { renderReport } from '../export/render'
+import { reportOf, type ReportFormat, type ReportOptions } from '../export/report'
 
 /** Questions about the open root module. The workbench passes them to its analysis worker unseen. */
 export interface QueryRequests extends ViewRequests {
@@ -18,6 +20,8 @@ export interface QueryRequests extends ViewRequests {
   impact(params: { address: string }): Impact
   /** What is named at a place, or else the block around it. */
   addressAt(params: Location): string | null
+  /** `exportReport` adds the repository to this. */
+  report(params: ReportOptions & { format: ReportFormat }): string
   hover(params: Location): Hover | null
   definition(params: Location): Range[]
   references(params: Location): Range[]
@@ -33,6 +37,7 @@ export function queriesOf(analysis: Analysis): QueryRequests {
     fixes: () => proposalsFor({ analysis, facts: undefined }).map(offerOf),
     impact: ({ address }) => impactOf(analysis, address),
     addressAt: (at) => addressAt(analysis, at),
+    report: (options) => renderReport(reportOf(analysis, options), options.format),
     hover: (at) => hoverAt(analysis, at),
     definition: (at) => definitionAt(analysis, at),
     references: (at) => referencesAt(analysis, at),

@@ -1,5 +1,7 @@
 import type { InstanceChange } from '../plan/types'
 
+export const CHECK_REASON = 'inside a check block'
+
 const REASONS = new Map(
   Object.entries({
     replace_because_cannot_update: 'cannot be updated in place',
@@ -17,7 +19,7 @@ const REASONS = new Map(
     forgot_because_lifecycle_destroy_in_config: 'destroy is false',
     read_because_config_unknown: 'arguments not yet known',
     read_because_dependency_pending: 'a dependency has changes pending',
-    read_because_check_nested: 'inside a check block',
+    read_because_check_nested: CHECK_REASON,
   }),
 )
 

@@ -52,7 +52,11 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
   const errors = [...newErrors].flatMap(([key, text]) => (oldErrors.has(key) && trial.plan ? [] : text))
   const keyOf = ({ address, action }: PlannedChange): string => `${action} ${address}`
   const [oldKeys, newKeys] = [new Set(was.map(keyOf)), new Set(is.map(keyOf))]
-  const newChanges = is.filter((change) => !oldKeys.has(keyOf(change))).map(({ address, action }) => ({ address, action }))
+  const isSoftened = ({ address, action }: PlannedChange): boolean =>
+    action === 'update' && oldKeys.has(keyOf({ address, action: 'replace' }))
+  const newChanges = is
+    .filter((change) => !oldKeys.has(keyOf(change)) && !isSoftened(change))
+    .map(({ address, action }) => ({ address, action }))
   const destroys = ({ action }: PlannedChange): boolean => action === 'delete' || action === 'replace'
   const alreadyDestroyed = new Set(was.filter(destroys).map(({ address }) => address))
   const newlyDestroyed = newChanges.filter((change) => destroys(change) && !alreadyDestroyed.has(change.address))

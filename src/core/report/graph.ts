@@ -1,4 +1,3 @@
-import type { Analysis } from '../analysis/analysis'
 import type { PathAnswer, ProviderAnswer } from '../analysis/types'
 import { plainAddress } from '../graph/describe'
 import type { Edge, EdgeKind, Graph, NodeKind } from '../graph/types'
@@ -30,7 +29,7 @@ export function graphDocument({ nodes, edges }: Graph): GraphDocument {
 }
 
 /** Each block with what it names. The edges that every block of a module has are left out. */
-export function graphText({ graph }: Analysis, { bold, dim, yellow }: Palette): string {
+export function graphText(graph: Graph, { bold, dim, yellow }: Palette): string {
   const isListed = ({ kind, to }: Edge): boolean =>
     kind === 'reference' || kind === 'depends_on' || (kind === 'provider' && to.declaration !== undefined)
   const lineOf = ({ to, kind, origins }: Edge): string => {

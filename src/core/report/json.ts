@@ -1,3 +1,5 @@
+export const FORMAT_VERSION = 1
+
 function convert(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(convert)
   return typeof value === 'object' && value !== null ? snakeCased(value) : value

@@ -18,8 +18,7 @@ export function isWithin(address: string, scope: string): boolean {
 }
 
 /** The part of a plan at an instance, block or module. Chains keep their steps, wherever those lie. */
-function narrowed(result: PlanResult, scope: string): PlanResult {
-  const inScope = ({ address }: { address: string }): boolean => isWithin(address, scope)
+function narrowed(result: PlanResult, inScope: (change: { address: string }) => boolean): PlanResult {
   const [changes, outputs] = [result.changes.filter(inScope), result.outputs.filter(inScope)]
   const positions = new Map(changes.map((change, index) => [change, index]))
   const chained = new Set([...changes, ...outputs].flatMap(({ chains }) => chains.map(({ cause }) => cause)))
@@ -43,9 +42,18 @@ function narrowed(result: PlanResult, scope: string): PlanResult {
   }
 }
 
+/** One cause, with the changes that it leads to and no other chain. */
+export function selectCause(result: PlanResult, index: number): PlanResult {
+  const own = (change: Change): Change => ({ ...change, chains: change.chains.filter(({ cause }) => cause === index) })
+  const [changes, outputs] = [result.changes.map(own), result.outputs.map(own)]
+  const reached = new Set([...changes, ...outputs].flatMap(({ address, chains }) => (chains.length > 0 ? address : [])))
+  const causes = result.causes.map((cause, at) => (at === index ? cause : { ...cause, changes: [] }))
+  return narrowed({ ...result, changes, outputs, causes }, ({ address }) => reached.has(address))
+}
+
 /** Narrows a plan to an address that the user typed. One that exists but does not change gives an empty plan. */
 export function selectAddress(result: PlanResult, graph: Graph, typed: string): PlanResult {
-  const selected = narrowed(result, typed.trim())
+  const selected = narrowed(result, ({ address }) => isWithin(address, typed.trim()))
   if (selected.changes.length + selected.outputs.length + selected.moves.length > 0) return selected
   const block = blockAddressOf(typed.trim())
   // A block that is being deleted is in the plan but no longer in the source.

@@ -3,7 +3,7 @@ import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/find
 import { proposalsFor } from '../../core/fix/proposals'
 import { offerLines } from '../../core/report/fixes'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
-import { answer } from './output'
+import { answer, applyGates } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
 import { openRoot, sourceDiagnostics } from './workspace'
@@ -47,4 +47,5 @@ export async function check(options: CheckOptions): Promise<void> {
       .join('\n\n'),
   )
   if (hasError || problem || result?.errored) process.exitCode = 2
+  applyGates(options.failOn, result, () => all)
 }

@@ -1,11 +1,11 @@
 import pc from 'picocolors'
 import type { Finding } from '../../core/findings/finding'
 import { findingLines } from '../../core/report/findings'
-import { snakeCased } from '../../core/report/json'
+import { FORMAT_VERSION, snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
-import type { Diagnostic } from '../../core/range'
-
-const FORMAT_VERSION = 1
+import type { Diagnostic, Severity } from '../../core/range'
+import { trippedGates } from '../../core/plan/gates'
+import type { PlanResult } from '../../core/plan/result'
 
 export function paletteFor(stream: NodeJS.WriteStream): Palette {
   return pc.createColors(stream.isTTY && stream.hasColors())
@@ -35,4 +35,11 @@ export function reportFindings(findings: Finding[]): void {
 export function reportDiagnostics(diagnostics: Diagnostic[]): void {
   for (const diagnostic of diagnostics) console.error(diagnosticLines(diagnostic, paletteFor(process.stderr)).join('\n'))
   if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 2
+}
+
+export function applyGates(gates: string[] | undefined, plan: PlanResult | undefined, remarks: () => { severity: Severity }[]): void {
+  const tripped = trippedGates(gates ?? [], plan, remarks)
+  if (tripped.length === 0) return
+  console.error(`Failing on ${tripped.join(', ')}.`)
+  process.exitCode = 2
 }

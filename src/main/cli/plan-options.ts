@@ -1,11 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { PlanFlag, PlanOptions } from '../terraform/runner'
 import type { CommonOptions } from './workspace'
+import { GATES } from '../../core/plan/gates'
 
 /** The options of every command that needs a plan. */
 export interface PlanCommandOptions extends CommonOptions, PlanOptions {
-  /** Plan JSON to read instead of running a plan; `-` is standard input. */
+  /** A plan to read instead of running a plan; `-` is standard input. */
   plan?: string
+  failOn?: string[]
 }
 
 function parseRefresh(text: string): boolean {
@@ -13,12 +15,22 @@ function parseRefresh(text: string): boolean {
   return text === 'true'
 }
 
+function parseGates(text: string, earlier: string[] = []): string[] {
+  const gates = text.split(',').map((gate) => gate.trim())
+  if (!gates.every((gate) => GATES.includes(gate))) throw new InvalidArgumentError(`Choose from ${GATES.join(', ')}.`)
+  return [...earlier, ...gates]
+}
+
 export function withPlanOptions(command: Command, { takesPlanFile } = { takesPlanFile: true }): Command {
   // One list for all of them, because a later -var overrides an earlier -var-file and the other way round.
   const flags: PlanFlag[] = []
   const flag = (name: PlanFlag['name'], argument: string, summary: string): Option =>
     new Option(`--${name} <${argument}>`, summary).argParser((value) => flags.push({ name, value }))
-  if (takesPlanFile) command.option('--plan <file>', 'read the output of terraform show -json instead of planning; - for standard input')
+  if (takesPlanFile) {
+    command
+      .option('--plan <file>', 'read a binary plan, or its JSON, instead of planning; - for standard input')
+      .option('--fail-on <conditions>', `exit with 2 on any of: ${GATES.join(', ')}`, parseGates)
+  }
   return command
     .setOptionValue('flags', flags)
     .addOption(flag('var', 'name=value', 'set a variable'))

@@ -6,7 +6,8 @@ import { UserError } from '../../core/errors'
 import type { PlanResult } from '../../core/plan/result'
 import type { Problem } from '../../shared/api'
 import { relativePath } from '../files/disk'
-import { readPlanFile } from '../files/plan-file'
+import { decodeText } from '../files/text'
+import { isBinaryPlan, readPlanFile } from '../files/plan-file'
 import type { PlanCommandOptions } from './plan-options'
 import { openRoot } from './workspace'
 
@@ -37,9 +38,11 @@ export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInp
 export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
   if (options.plan !== undefined) {
-    const analysis = openRoot(options, { inputs })
-    const result = (analysis.plan = analysis.interpret({ json: await readPlanFile(options.plan) }))
-    return { analysis, result }
+    const bytes = await readPlanFile(options.plan)
+    const { analysis, json } = isBinaryPlan(bytes)
+      ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options.chdir)
+      : { analysis: openRoot(options, { inputs }), json: decodeText(bytes) }
+    return { analysis, result: (analysis.plan = analysis.interpret({ json })) }
   }
   // Imported late, so that reading a plan does not pay for the runner's start-up.
   const { binaryFor, runPlan } = await import('./run-plan')

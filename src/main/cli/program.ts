@@ -8,6 +8,8 @@ import type { FixOptions } from './fix'
 import { withPlanOptions } from './plan-options'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
+import type { GraphOptions } from './graph'
+import type { ReportCommandOptions } from './report'
 
 const FIX_RULES = [
   'module-depends-on-defers-data',
@@ -111,13 +113,50 @@ export function createProgram(): Command {
     'List every block and what it waits for. Runs no Terraform.',
     'whyform graph -C envs/prod',
     "whyform graph --json | jq '.edges[0]'",
-  ).action(async (options: CommonOptions) => (await import('./graph')).graph(options))
+  )
+    .addOption(
+      new Option('--format <format>', 'how to print it')
+        .choices(['text', 'json', 'dot', 'mermaid', 'svg'])
+        .default('text')
+        .conflicts('json'),
+    )
+    .option('--focus <address>', 'only this block, what it waits for and what waits for it')
+    .action(async (options: GraphOptions) => (await import('./graph')).graph(options))
 
   question(
     'path <from> <to>',
     'Show why one block depends on another. Runs no Terraform.',
     'whyform path module.app.data.aws_route53_zone.main module.cluster',
   ).action(async (from: string, to: string, options: CommonOptions) => (await import('./graph')).path(from, to, options))
+
+  withPlanOptions(
+    question(
+      'report',
+      'Write a report for a reviewer.',
+      'whyform report --plan tfplan -o report.html',
+      'whyform report --format md --fail-on knock-on-replace',
+    ),
+  )
+    .addOption(
+      new Option('--format <format>', 'by default what -o ends in, else md').choices(['html', 'md', 'json', 'sarif']).conflicts('json'),
+    )
+    .option('-o, --output <file>', 'write to this file instead of standard output')
+    .addOption(
+      new Option('--cause <number>', 'only this cause, numbered as in whyform why').argParser(Number).conflicts(['from', 'static']),
+    )
+    .option('--from <address>', 'with --to: only why this block depends on that one')
+    .option('--to <address>', 'see --from')
+    .addOption(new Option('--static', 'report on the source alone, and run no Terraform').conflicts('plan'))
+    .action(async (options: ReportCommandOptions) => (await import('./report')).report(options))
+
+  command('watch [dir]', 'Plan on every save, and print what the save changed.', 'whyform watch envs/prod -var-file=prod.tfvars')
+    .option('--var-file <file>', 'set variables from a file, relative to the root module', (file: string, files: string[] = []) => [
+      ...files,
+      file,
+    ])
+    .action(async (dir: string | undefined, { varFile = [] }: { varFile?: string[] }) =>
+      (await import('./watch')).watch(dir ?? '.', varFile),
+    )
 
   command('serve [dir]', 'Serve the workbench to a browser, on this machine only.', 'whyform serve ~/infra --port 4780')
     .option('--port <number>', 'the port to listen on; by default a free one', parsePort)

@@ -26,7 +26,7 @@ export async function serve(dir: string | undefined, options: { port?: number })
   }
 }
 
-function stopRequested(): Promise<void> {
+export function stopRequested(): Promise<void> {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP']
   return new Promise((resolve) => {
     const stop = (): void => {

@@ -4,7 +4,7 @@ import { planTable } from '../../core/report/plan-table'
 import { planText } from '../../core/report/plan-text'
 import { selectAddress } from '../../core/report/selection'
 import { ProblemError } from '../problem'
-import { printJson, printText, reportDiagnostics, reportFindings } from './output'
+import { applyGates, printJson, printText, reportDiagnostics, reportFindings } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { planned } from './planned'
 import { sourceDiagnostics } from './workspace'
@@ -29,4 +29,5 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   reportFindings(result.findings)
   reportDiagnostics(diagnostics)
   if (problem || result.errored) process.exitCode = 2
+  applyGates(options.failOn, selected, () => [...diagnostics, ...analysis.findings])
 }

@@ -23,7 +23,7 @@ export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions
   const file: Item[] = [
     item('open-folder', 'Open Folder…', 'CmdOrCtrl+O'),
     { id: 'recent', label: 'Open Recent', enabled: recent.length > 0, submenu: recent.map(recentItem) },
-    folderItem('open-plan', 'Open Plan File…'),
+    item('open-plan', 'Open Plan File…'),
     SEPARATOR,
     folderItem('save', 'Save', 'CmdOrCtrl+S'),
     folderItem('save-all', 'Save All', 'CmdOrCtrl+Shift+S'),

@@ -2,7 +2,6 @@ import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { UserError } from '../../core/errors'
 import { messageOf } from '../problem'
 import { isMissing } from './disk'
-import { decodeText } from './text'
 
 /** Just under the longest string that V8 can hold. */
 const MAX_PLAN_MEGABYTES = 500
@@ -14,13 +13,8 @@ function checkSize(bytes: number): void {
   }
 }
 
-export function decodePlan(bytes: Uint8Array): string {
-  const text = decodeText(bytes)
-  if (!text.startsWith(ZIP_SIGNATURE)) return text
-  throw new UserError(
-    'This is a binary plan, which only Terraform can read.',
-    'Turn it into JSON with: terraform show -json tfplan > plan.json',
-  )
+export function isBinaryPlan(bytes: Buffer): boolean {
+  return bytes.toString('latin1', 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE
 }
 
 async function drain(stream: AsyncIterable<Buffer>): Promise<Buffer> {
@@ -43,9 +37,9 @@ async function bytesOf(file: string): Promise<Buffer> {
 }
 
 /** `-` is standard input. */
-export async function readPlanFile(file: string): Promise<string> {
+export async function readPlanFile(file: string): Promise<Buffer> {
   try {
-    return decodePlan(await bytesOf(file))
+    return await bytesOf(file)
   } catch (error) {
     if (error instanceof UserError) throw error
     if (isMissing(error)) throw new UserError(`There is no plan file at ${file}.`, 'The path is relative to the current folder, not to -C.')

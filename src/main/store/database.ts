@@ -17,9 +17,14 @@ const MIGRATIONS = [
      key TEXT NOT NULL,
      finished_at INTEGER NOT NULL,
      format INTEGER NOT NULL,
-     result TEXT NOT NULL
+     result TEXT NOT NULL,
+     counts TEXT NOT NULL,
+     state TEXT NOT NULL
    ) STRICT;
    CREATE INDEX runs_by_root ON runs (folder, root, id);
+   CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+   CREATE TABLE sources (run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, path TEXT NOT NULL, digest TEXT NOT NULL) STRICT;
+   CREATE INDEX sources_by_run ON sources (run);
    CREATE TABLE graphs (
      folder TEXT NOT NULL,
      root TEXT NOT NULL,
@@ -43,6 +48,8 @@ export function openDatabase(file: string): Sqlite.Database {
   const Database = createRequire(import.meta.url)('better-sqlite3') as typeof Sqlite
   const database = new Database(file)
   try {
+    // Cleared history must not linger in free pages.
+    database.pragma('secure_delete = ON')
     // Immediate, so that two windows opening a new store do not both migrate it.
     database.transaction(() => migrate(database)).immediate()
     return database

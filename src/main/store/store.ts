@@ -1,12 +1,14 @@
 import type { Database } from 'better-sqlite3'
 import type { PlanResult } from '../../core/plan/result'
-import type { Problem, RootSettings } from '../../shared/api'
+import type { Problem, RootSettings, RunSummary } from '../../shared/api'
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
+import { digest } from '../files/digest'
 
 /** Raise it when older `PlanResult`s can no longer be shown. Rows in another format are passed over. */
 const RESULT_FORMAT = 1
 const RUNS_KEPT_PER_ROOT = 100
+const BYTES_KEPT_PER_ROOT = 100 * 2 ** 20
 
 export interface RootId {
   folder: string
@@ -18,6 +20,28 @@ export interface StoredRun {
   key: string
   finishedAt: number
   result: PlanResult
+}
+
+/** What history keeps beside a result. */
+export interface RunRecord {
+  /** A digest of the state that was planned against. */
+  state: string
+  /** Masked texts, by path. */
+  sources: [string, string][]
+}
+
+export type PastRun = RunRecord & { result: PlanResult }
+
+function keepLatest(database: Database, { folder, root }: RootId, count: number): void {
+  const { changes } = database
+    .prepare(
+      `DELETE FROM runs WHERE id IN (SELECT id FROM (
+         SELECT id, row_number() OVER latest AS place, sum(octet_length(result)) OVER latest AS bytes
+         FROM runs WHERE folder = ? AND root = ? WINDOW latest AS (ORDER BY id DESC)
+       ) WHERE place > ? OR (place > 2 AND bytes > ?))`,
+    )
+    .run(folder, root, count, BYTES_KEPT_PER_ROOT)
+  if (changes > 0) database.exec('DELETE FROM texts WHERE digest NOT IN (SELECT digest FROM sources)')
 }
 
 interface Preferences {
@@ -63,15 +87,53 @@ export class Store {
     this.attempt((database) => database.prepare('INSERT OR REPLACE INTO preferences VALUES (?, ?)').run(id, json))
   }
 
-  addRun({ folder, root }: RootId, { key, finishedAt, result }: StoredRun): void {
-    this.attempt((database) => {
+  addRun(
+    { folder, root }: RootId,
+    { key, finishedAt, result }: StoredRun,
+    { state, sources }: RunRecord = { state: '', sources: [] },
+  ): void {
+    const add = (database: Database): void => {
+      const { lastInsertRowid: run } = database
+        .prepare('INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
+        .run(folder, root, key, finishedAt, RESULT_FORMAT, JSON.stringify(result), JSON.stringify(result.counts), state)
+      const addText = database.prepare('INSERT OR IGNORE INTO texts VALUES (?, ?)')
+      const addSource = database.prepare('INSERT INTO sources VALUES (?, ?, ?)')
+      for (const [path, text] of sources) {
+        addText.run(digest(text), text)
+        addSource.run(run, path, digest(text))
+      }
+      keepLatest(database, { folder, root }, RUNS_KEPT_PER_ROOT)
+    }
+    this.attempt((database) => database.transaction(add).immediate(database))
+  }
+
+  /** Latest first. */
+  runs({ folder, root }: RootId): RunSummary[] {
+    const rows = this.attempt((database) =>
       database
-        .prepare('INSERT INTO runs (folder, root, key, finished_at, format, result) VALUES (?, ?, ?, ?, ?, ?)')
-        .run(folder, root, key, finishedAt, RESULT_FORMAT, JSON.stringify(result))
-      database
-        .prepare('DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE folder = ? AND root = ? ORDER BY id DESC LIMIT -1 OFFSET ?)')
-        .run(folder, root, RUNS_KEPT_PER_ROOT)
+        .prepare<unknown[], { id: number; finishedAt: number; counts: string }>(
+          'SELECT id, finished_at AS finishedAt, counts FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY id DESC',
+        )
+        .all(folder, root, RESULT_FORMAT),
+    )
+    return (rows ?? []).map((row) => ({ ...row, counts: JSON.parse(row.counts) as RunSummary['counts'] }))
+  }
+
+  run({ folder, root }: RootId, id: number): PastRun | undefined {
+    return this.attempt((database) => {
+      const row = database
+        .prepare<unknown[], { result: string; state: string }>('SELECT result, state FROM runs WHERE id = ? AND folder = ? AND root = ?')
+        .get(id, folder, root)
+      const sources = database
+        .prepare<[number], [string, string]>('SELECT path, text FROM sources JOIN texts USING (digest) WHERE run = ? ORDER BY path')
+        .raw()
+        .all(id)
+      return row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources }
     })
+  }
+
+  clearRuns(id: RootId): void {
+    this.attempt((database) => keepLatest(database, id, 0))
   }
 
   /** The latest run of exactly these files and settings, or failing that the latest of all. */

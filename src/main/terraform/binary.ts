@@ -17,14 +17,16 @@ function flavourOf(file: string): Flavour {
   return path.basename(file).includes('tofu') ? 'tofu' : 'terraform'
 }
 
+/** The first on PATH that is outside `folder`, so that no repository can supply it. */
+export async function findProgram(name: string, folder: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const repository = realLocation(path.resolve(folder))
+  const found = await which(name, { path: env.PATH ?? env.Path ?? path.delimiter, all: true, nothrow: true })
+  return found?.find((file) => path.isAbsolute(file) && !isInside(repository, realLocation(path.dirname(file))))
+}
+
 /** `WHYFORM_TERRAFORM`, else the first on PATH that is outside `folder`. It runs nothing. */
 export async function findBinary(folder: string, env: NodeJS.ProcessEnv, preference: Flavour | 'auto' = 'auto'): Promise<Binary> {
-  const repository = realLocation(path.resolve(folder))
-  const search = async (name: string): Promise<string | undefined> => {
-    const found = await which(name, { path: env.PATH ?? env.Path ?? path.delimiter, all: true, nothrow: true })
-    return found?.find((file) => path.isAbsolute(file) && !isInside(repository, realLocation(path.dirname(file))))
-  }
-
+  const search = (name: string): Promise<string | undefined> => findProgram(name, folder, env)
   const chosen = env.WHYFORM_TERRAFORM
   if (chosen && (preference === 'auto' || preference === flavourOf(chosen))) {
     const file = path.basename(chosen) === chosen ? await search(chosen) : await which(path.resolve(chosen), { nothrow: true })

@@ -97,6 +97,11 @@ export async function workspaces(invocation: Invocation): Promise<string[]> {
   return [...listed.matchAll(/^[* ] (\S+)\r?$/gm)].flatMap(([, name]) => name ?? [])
 }
 
+/** `file` is absolute. The JSON holds secrets in clear text. */
+export function showPlan(invocation: Invocation, file: string): Promise<string> {
+  return outputOf(invocation, ['show', '-json', '-no-color', file])
+}
+
 /** It holds secrets in clear text. Empty when there is no state yet. */
 export function pullState(invocation: Invocation): Promise<string> {
   return outputOf(invocation, ['state', 'pull'])

@@ -7,9 +7,10 @@ import type { FixOffer, Proof } from '../../core/fix/types'
 import type { PlanResult } from '../../core/plan/result'
 import { digest } from '../files/digest'
 import { diskSource } from '../files/disk'
-import { decodePlan } from '../files/plan-file'
+import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
 import { survey, type Fingerprint, type Project, type Survey } from './survey'
+import type { PastRun } from '../store/store'
 
 /** The work of the analysis thread, for one root module. */
 export class Analyst {
@@ -53,17 +54,20 @@ export class Analyst {
   }
 
   /** `undefined` when the configuration was written during the plan, as nobody can tell which text Terraform read. */
-  interpret(project: Project, begun: Fingerprint, output: PlanOutput): PlanResult | undefined {
+  interpret(project: Project, begun: Fingerprint, output: PlanOutput): PastRun | undefined {
     const now = survey(project, this.cache)
     const { analysis } = this.planned ?? now
     this.planned = undefined
-    return now.fingerprint.stamp === begun.stamp ? this.learnFrom(analysis, output) : undefined
+    if (now.fingerprint.stamp !== begun.stamp) return undefined
+    const result = this.learnFrom(analysis, output)
+    const { prior_state: state = null } = JSON.parse(output.json ?? '{}') as { prior_state?: unknown }
+    return { result, state: digest(JSON.stringify(state)), sources: analysis.maskedSources() }
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
   explain(project: Project, bytes: Uint8Array): { key: string; result: PlanResult } {
     const { analysis, fingerprint } = survey(project, this.cache)
-    return { key: fingerprint.key, result: this.learnFrom(analysis, { json: decodePlan(bytes) }) }
+    return { key: fingerprint.key, result: this.learnFrom(analysis, { json: decodeText(bytes) }) }
   }
 
   /** Fixes the texts that the trials will edit. */

@@ -196,16 +196,17 @@ export class Planner {
     const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())
     // What a crash leaves behind is no account of the configuration.
     if (problem && ['terraform-crashed', 'terraform-garbled'].includes(problem.code)) throw new ProblemError(problem)
-    const result = await root.client.call('interpret', project, begun, output)
+    const interpreted = await root.client.call('interpret', project, begun, output)
     await root.diskChanged()
     invocation.signal?.throwIfAborted()
-    if (!result) {
+    if (!interpreted) {
       this.plan(DEBOUNCE_MILLISECONDS)
       return invocation.signal?.throwIfAborted()
     }
 
+    const { result } = interpreted
     const run = { key: begun.key, finishedAt: Date.now(), result }
-    if (result.status !== 'failed') this.context.store.addRun(root.id, run)
+    if (result.status !== 'failed') this.context.store.addRun(root.id, run, interpreted)
     const explained = result.findings.map((finding): Diagnostic => ({ ...finding, detail: `${finding.advice}\nFindings has each step.` }))
     for (const line of [...explained, ...result.diagnostics].flatMap(describeDiagnostic)) this.log.add(line)
     await root.show(run, 'run')

@@ -12,6 +12,13 @@ import type { Planner } from './planner'
 import { dispatch, isWorkbenchRequest, queryParams, type Handlers } from './requests'
 import { Sequence } from './scheduling'
 import { Workspace } from './workspace'
+import type { Params } from '../../shared/api'
+import { sourceInPlan } from '../files/plan-archive'
+import { isBinaryPlan } from '../files/plan-file'
+import { repositoryOf } from '../files/repository'
+import { convertPlan } from '../terraform/convert'
+import { compareRuns, pastRun } from './history'
+import { unpack, type PlanFolder } from './plan-folders'
 
 const RECENT_KEPT = 12
 
@@ -52,6 +59,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   let announcement: NodeJS.Immediate | undefined
   let announced = ''
   let closed = false
+
+  let unpacked: PlanFolder | undefined
 
   const context: Context = {
     home,
@@ -102,6 +111,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     workspace = undefined
     context.changed()
     await closing?.close()
+    unpacked?.remove()
+    unpacked = undefined
   }
 
   async function openFolder(requested: string): Promise<void> {
@@ -125,6 +136,26 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     workspace = await Workspace.open(context, folder)
     context.changed()
     await workspace.start()
+  }
+
+  async function openPlanFile({ name, base64, jsonBase64 }: Params<'openPlanFile'>): Promise<void> {
+    const bytes = Buffer.from(base64, 'base64')
+    if (!isBinaryPlan(bytes)) {
+      if (workspace) return workspace.openPlanFile(name, bytes)
+      throw new ProblemError({
+        code: 'no-folder',
+        title: 'Plan JSON holds no source',
+        advice: 'Open its folder first, or choose the binary plan along with it.',
+      })
+    }
+    const files = sourceInPlan(bytes)
+    const trustedRoot = workspace && !workspace.obstacle() ? path.join(workspace.folder, workspace.root.id.root) : undefined
+    const json = jsonBase64 === undefined ? Buffer.from(await convertPlan(bytes, trustedRoot, env)) : Buffer.from(jsonBase64, 'base64')
+    await closeFolder()
+    unpacked = await unpack(files, name)
+    workspace = await Workspace.open(context, unpacked.folder, unpacked.root)
+    await workspace.start()
+    await workspace.openPlanFile(name, json)
   }
 
   async function openExample(id: string): Promise<void> {
@@ -156,8 +187,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
       plannerIfAllowed().planNow()
       return null
     },
-    openPlanFile: (params) => done(current().openPlanFile(params)),
-    closePlanFile: () => done(current().closePlanFile()),
+    openPlanFile: (params) => done(openings.add(() => openPlanFile(params))),
+    closePlanFile: () => done(unpacked ? openings.add(closeFolder) : current().closePlanFile()),
     runInit: () => {
       plannerIfAllowed().init()
       return null
@@ -168,6 +199,21 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     },
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
+    exportReport: async (params) => {
+      const { folder } = current()
+      const repository = current().obstacle() ? undefined : await repositoryOf(folder, env)
+      return (await current().query('report', { ...params, repository })) as string
+    },
+    listRuns: () => store.runs(current().root.id),
+    readRun: ({ id }) => {
+      const { result, sources } = pastRun(store, current().root.id, id)
+      return { result, sources }
+    },
+    compareRuns: ({ before, after }) => compareRuns(pastRun(store, current().root.id, before), pastRun(store, current().root.id, after)),
+    clearRuns: () => {
+      store.clearRuns(current().root.id)
+      return null
+    },
     cancel: () => done(current().planner.cancel()),
     plan: () => current().root.shown?.result ?? null,
     output: () => current().planner.log.lines,

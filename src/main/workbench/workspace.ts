@@ -21,6 +21,12 @@ const UNTRUSTED: Problem = {
   remedy: 'trust',
 }
 
+const ARCHIVED: Problem = {
+  code: 'archived',
+  title: 'This source came with a plan file, so it cannot be planned',
+  advice: 'Open a checkout to plan or fix it.',
+}
+
 interface Listing {
   files: string[]
   roots: string[]
@@ -44,6 +50,7 @@ export class Workspace {
   private trusted: boolean
   private treeRevision: number
   private listed = ''
+  private readonly isArchived: boolean
   private closed = false
   private loaded: Promise<void> = Promise.resolve()
   private due: DiskChange = { tree: false, inputs: false }
@@ -53,20 +60,24 @@ export class Workspace {
   private readonly watcher: Watcher
   private readonly context: Context
 
-  /** `folder` has its links resolved. Call `start` next. */
-  static async open(context: Context, folder: string): Promise<Workspace> {
-    return new Workspace(context, folder, await scan(folder))
+  /** `folder` has its links resolved. `archivedRoot` marks source from a binary plan, which is only to be read. Call `start` next. */
+  static async open(context: Context, folder: string, archivedRoot?: string): Promise<Workspace> {
+    return new Workspace(context, folder, await scan(folder), archivedRoot)
   }
 
-  private constructor(context: Context, folder: string, listing: Listing) {
+  private constructor(context: Context, folder: string, listing: Listing, archivedRoot: string | undefined) {
+    this.isArchived = archivedRoot !== undefined
     this.context = context
     this.folder = folder
     this.listing = listing
     this.trusted = context.store.preference('trusted', [folder]) === true
     this.treeRevision = context.nextRevision()
     this.drafts = new Drafts(context.home, folder)
-    this.documents = new Documents(this.drafts, (file) => locate(folder, this.root.overview, file))
-    const last = context.store.preference('root', [folder])
+    this.documents = new Documents(this.drafts, (file) => ({
+      ...locate(folder, this.root.overview, file),
+      ...(this.isArchived && { readOnly: true }),
+    }))
+    const last = archivedRoot ?? context.store.preference('root', [folder])
     ;[this.root, this.planner, this.fixer] = this.createRoot(
       last !== undefined && this.hasConfiguration(last) ? last : (listing.roots[0] ?? '.'),
     )
@@ -97,7 +108,10 @@ export class Workspace {
       plan: root.planStatus(),
       verdict: planner.verdict,
       appliedFix: this.fixer.applied && { summary: this.fixer.applied.summary },
-      problem: this.layoutProblem ?? root.problem ?? planner.binaryProblem ?? this.obstacle() ?? planner.problem ?? this.watcher.problem,
+      problem:
+        this.layoutProblem ??
+        root.problem ??
+        (this.isArchived ? null : (planner.binaryProblem ?? this.obstacle() ?? planner.problem ?? this.watcher.problem)),
     }
   }
 
@@ -108,7 +122,7 @@ export class Workspace {
 
   /** Why Terraform may not run here. */
   obstacle(): Problem | null {
-    return this.layoutProblem ?? (this.trusted ? null : UNTRUSTED)
+    return this.layoutProblem ?? (this.isArchived ? ARCHIVED : this.trusted ? null : UNTRUSTED)
   }
 
   async query(name: string, params: object): Promise<unknown> {
@@ -161,8 +175,8 @@ export class Workspace {
     })
   }
 
-  openPlanFile({ name, base64 }: Params<'openPlanFile'>): Promise<void> {
-    return this.transitions.add(() => this.planner.openFile(name, Buffer.from(base64, 'base64')))
+  openPlanFile(name: string, json: Uint8Array): Promise<void> {
+    return this.transitions.add(() => this.planner.openFile(name, json))
   }
 
   closePlanFile(): Promise<void> {

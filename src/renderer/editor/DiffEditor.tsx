@@ -11,7 +11,8 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
       readOnly: true,
       renderSideBySide: false,
       renderOverviewRuler: false,
-      hideUnchangedRegions: { enabled: true },
+      hideUnchangedRegions: { enabled: before !== after },
+      lineDecorationsWidth: 16,
       originalAriaLabel: `${path} before`,
       modifiedAriaLabel: `${path} after`,
     })

@@ -16,6 +16,7 @@ import { attempt } from '../state/shell'
 import { focusOn, showImpact, startPath } from './store'
 import { ACTION_WORDS, EDGE_WORDS } from './words'
 import { AboutImpact } from '../details/AboutImpact'
+import { AboutRun } from '../history/AboutRun'
 import './details.css'
 
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
@@ -26,6 +27,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
       {subject.kind === 'finding' && <AboutFinding id={subject.id} />}
       {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}
       {subject.kind === 'impact' && <AboutImpact address={subject.address} />}
+      {subject.kind === 'run' && <AboutRun id={subject.id} />}
       {subject.kind === 'edge' && <AboutEdge key={subject.edge.id} edge={subject.edge} view={subject.view} />}
       {subject.kind === 'path' && <AboutPath key={`${subject.from} ${subject.to}`} from={subject.from} to={subject.to} />}
     </div>

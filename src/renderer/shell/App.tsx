@@ -38,7 +38,7 @@ function QuestionDialog(): ReactNode {
 function Panes(): ReactNode {
   const root = useWorkbench(({ workspace }) => workspace?.root)
   return (
-    <Split name="the sidebar" firstSize="290px">
+    <Split name="the sidebar" firstSize="304px">
       <Boundary>
         <Sidebar />
       </Boundary>

@@ -7,6 +7,8 @@ import { useWorkbench } from '../state/workbench'
 import { chooseFolder, closeFolder } from './folders'
 import { choosePlanFile } from './plan-files'
 import { ensureTrust } from './trust'
+import { exportPicture } from '../export/picture'
+import { copyMarkdown, exportReport } from '../export/reports'
 
 export interface Command {
   id: string
@@ -49,13 +51,21 @@ export const COMMANDS = [
   // A browser keeps this shortcut for its own tabs.
   { id: 'close-tab', title: 'Close tab', shortcut: backend.desktop && { key: 'W' }, run: withActiveFile(closeDocument) },
   { id: 'plan', title: 'Run plan', shortcut: { key: 'Enter' }, run: withTrust('runPlan') },
-  { id: 'open-plan', title: 'Open plan file…', run: withWorkspace(choosePlanFile) },
+  { id: 'open-plan', title: 'Open plan file…', run: choosePlanFile },
   { id: 'close-plan', title: 'Close plan file', run: withWorkspace(() => ask('closePlanFile', {})) },
   { id: 'undo-fix', title: 'Undo the fix', run: withWorkspace(() => ask('undoFix', {})) },
   { id: 'init', title: 'Run init', run: withTrust('runInit') },
   { id: 'cancel', title: 'Cancel', run: withWorkspace(() => ask('cancel', {})) },
   { id: 'trust', title: 'Trust this folder', run: withWorkspace(() => ask('setTrust', { trusted: true })) },
   { id: 'settings', title: 'Settings', shortcut: { key: ',' }, run: withWorkspace(() => useShell.setState({ settingsOpen: true })) },
+  { id: 'copy-markdown', title: 'Copy as Markdown', run: withWorkspace(copyMarkdown) },
+  { id: 'export-html', title: 'Export HTML report', run: withWorkspace(() => exportReport('html')) },
+  { id: 'export-md', title: 'Export Markdown report', run: withWorkspace(() => exportReport('md')) },
+  { id: 'export-json', title: 'Export JSON report', run: withWorkspace(() => exportReport('json')) },
+  { id: 'export-sarif', title: 'Export SARIF report', run: withWorkspace(() => exportReport('sarif')) },
+  { id: 'export-svg', title: 'Export graph as SVG', run: () => exportPicture('svg') },
+  { id: 'export-png', title: 'Export graph as PNG', run: () => exportPicture('png') },
+  { id: 'show-history', title: 'Show history', run: () => showSidebar('history') },
   { id: 'toggle-theme', title: 'Switch theme', run: toggleTheme },
   { id: 'show-causes', title: 'Show causes', shortcut: { key: 'Y', shift: true }, run: () => showSidebar('causes') },
   { id: 'show-files', title: 'Show files', shortcut: { key: 'E', shift: true }, run: () => showSidebar('files') },

@@ -1,6 +1,7 @@
 import { ask } from '../backend'
 import { inspect } from '../state/selection'
 import { attempt, showSidebar, useShell } from '../state/shell'
+import { dirtyPaths, settleEdits } from '../editor/documents'
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -11,8 +12,11 @@ function base64Of(file: File): Promise<string> {
   })
 }
 
-export async function openPlanFile(file: File): Promise<void> {
-  await ask('openPlanFile', { name: file.name, base64: await base64Of(file) })
+/** A binary plan may come with its JSON, for when Terraform cannot convert it here. */
+export async function openPlanFiles(files: File[]): Promise<void> {
+  const [file, json] = files.toSorted((a, b) => Number(a.name.endsWith('.json')) - Number(b.name.endsWith('.json')))
+  if (!file || !(await settleEdits(file.name.endsWith('.json') ? [] : dirtyPaths()))) return
+  await ask('openPlanFile', { name: file.name, base64: await base64Of(file), jsonBase64: json && (await base64Of(json)) })
   useShell.setState({ failure: null })
   inspect(null)
   showSidebar('causes')
@@ -21,6 +25,7 @@ export async function openPlanFile(file: File): Promise<void> {
 export function choosePlanFile(): void {
   const input = document.createElement('input')
   input.type = 'file'
-  input.addEventListener('change', () => input.files?.[0] && attempt(openPlanFile(input.files[0])))
+  input.multiple = true
+  input.addEventListener('change', () => attempt(openPlanFiles([...(input.files ?? [])])))
   input.click()
 }

@@ -6,6 +6,7 @@ import { usePlan } from '../state/plan'
 import { showSidebar, useShell } from '../state/shell'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
+import { HistoryList } from '../history/HistoryList'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
@@ -31,6 +32,7 @@ export function Sidebar(): ReactNode {
           content: <FindingList />,
         },
         { id: 'files', title: 'Files', content: <FileTree /> },
+        { id: 'history', title: 'History', content: <HistoryList /> },
       ]}
     />
   )

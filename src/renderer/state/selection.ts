@@ -9,6 +9,7 @@ export type Subject =
   | { kind: 'change'; id: string }
   | { kind: 'finding'; id: string }
   | { kind: 'node'; address: string }
+  | { kind: 'run'; id: number }
   | { kind: 'impact'; address: string }
   | { kind: 'edge'; edge: ViewEdge; view: ViewOptions }
   | { kind: 'path'; from: string; to: string }

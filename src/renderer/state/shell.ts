@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
 
-export type SidebarTab = 'causes' | 'findings' | 'files'
+export type SidebarTab = 'causes' | 'findings' | 'files' | 'history'
 export type DetailsTab = 'details' | 'output' | 'check'
 
 interface Question {

@@ -10,6 +10,7 @@ import { useWorkbench } from '../state/workbench'
 import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
 import { RunStatus } from './RunStatus'
 import { FLAVOUR_NAMES, SettingsDialog } from './SettingsDialog'
+import { ExportMenu } from '../export/ExportMenu'
 import './topbar.css'
 
 const FOLDER_COMMANDS: CommandId[] = [
@@ -93,6 +94,7 @@ export function TopBar(): ReactNode {
           <Watching workspace={workspace} />
           <span className="topbar-gap" />
           <RunStatus workspace={workspace} />
+          <ExportMenu />
           <CommandButton command="settings" icon={Settings} look="icon-button" />
           {settingsOpen && <SettingsDialog workspace={workspace} />}
         </>

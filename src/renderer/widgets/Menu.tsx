@@ -30,16 +30,23 @@ export function MenuItem({ label, hint, onSelect }: { label: string; hint?: stri
 export function MenuChoices({
   value,
   options,
+  staysOpen,
   onChange,
 }: {
   value: string
   options: { value: string; label: string }[]
+  staysOpen?: boolean
   onChange: (value: string) => void
 }): ReactNode {
   return (
     <Dropdown.RadioGroup value={value} onValueChange={onChange}>
       {options.map((option) => (
-        <Dropdown.RadioItem key={option.value} className="dropdown-item" value={option.value}>
+        <Dropdown.RadioItem
+          key={option.value}
+          className="dropdown-item"
+          value={option.value}
+          onSelect={(event) => staysOpen && event.preventDefault()}
+        >
           {option.label}
           <Dropdown.ItemIndicator asChild>
             <Check />

@@ -1,0 +1,73 @@
+import path from 'node:path'
+import { comparePlans, type ChangeSummary } from '../../core/plan/compare'
+import { ACTION_SYMBOLS, type PlanResult } from '../../core/plan/result'
+import { paintAction, planText } from '../../core/report/plan-text'
+import { printable, printableLine, type Palette } from '../../core/report/terminal'
+import { describeCounts } from '../../core/words'
+import type { WorkbenchState } from '../../shared/api'
+import { bundledPaths } from '../paths'
+import { ProblemError } from '../problem'
+import { withPrivateDirectory } from '../terraform/scratch'
+import { Sequence } from '../workbench/scheduling'
+import { createWorkbench } from '../workbench/workbench'
+import { printText, reportDiagnostics, reportFindings } from './output'
+import { stopRequested } from './serve'
+import { openRoot } from './workspace'
+
+const MAX_LISTED = 20
+
+function differenceText(before: PlanResult, after: PlanResult, palette: Palette): string {
+  const { summary, added, removed } = comparePlans(before, after)
+  const lineOf = ({ action, address }: ChangeSummary): string =>
+    `${paintAction(action, ACTION_SYMBOLS[action], palette)} ${printableLine(address)}`
+  return [
+    `\n${palette.bold(`This save ${summary}.`)} The plan has ${describeCounts(after.counts) || 'no changes'}.`,
+    ...added.slice(0, MAX_LISTED).map((change) => `  new   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
+    ...removed.slice(0, MAX_LISTED).map((change) => `  gone  ${lineOf(change)}`),
+  ].join('\n')
+}
+
+/** Runs the workbench with no window. Its home is temporary, so that consent given here never becomes stored trust. */
+export function watch(dir: string, varFiles: string[]): Promise<void> {
+  openRoot({ chdir: dir })
+  return withPrivateDirectory(async (home) => {
+    const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env })
+    const ask = async (name: string, params: object = {}): Promise<unknown> => {
+      const reply = await workbench.handle(name, params)
+      if (!reply.ok) throw new ProblemError(reply.problem)
+      return reply.value
+    }
+    const printing = new Sequence()
+    const told: { plan?: string; problem?: string; result?: PlanResult } = {}
+
+    async function tell({ workspace }: WorkbenchState): Promise<void> {
+      const { plan, problem, trusted } = workspace ?? {}
+      if (plan && plan.id !== told.plan) {
+        told.plan = plan.id
+        const [before, result] = [told.result, (await ask('plan')) as PlanResult]
+        reportFindings(result.findings)
+        reportDiagnostics(result.diagnostics)
+        if (result.status !== 'failed') {
+          told.result = result
+          printText((palette) => (before ? differenceText(before, result, palette) : planText(result, undefined, palette)))
+        }
+      }
+      if (trusted && problem && problem.title !== told.problem) console.error(printable(`${problem.title}. ${problem.advice}`))
+      told.problem = problem?.title
+    }
+
+    workbench.onEvent((name, payload) => name === 'state' && void printing.add(() => tell(payload as WorkbenchState)))
+    try {
+      const stopped = stopRequested()
+      await ask('openFolder', { path: path.resolve(dir) })
+      await ask('selectRoot', { root: '.' })
+      await ask('updateSettings', { varFiles })
+      await ask('setTrust', { trusted: true })
+      console.error('Watching. Every save runs a plan; Ctrl-C stops.')
+      await stopped
+      process.exitCode = 0
+    } finally {
+      await workbench.close()
+    }
+  })
+}

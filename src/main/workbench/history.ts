@@ -1,0 +1,22 @@
+import type { FileEdit } from '../../core/fix/types'
+import { comparePlans } from '../../core/plan/compare'
+import type { Result } from '../../shared/api'
+import { ProblemError } from '../problem'
+import type { PastRun, RootId, Store } from '../store/store'
+
+export function pastRun(store: Store, root: RootId, id: number): PastRun {
+  const run = store.run(root, id)
+  if (run) return run
+  throw new ProblemError({ code: 'not-found', title: 'That run is no longer stored', advice: 'Choose another.' })
+}
+
+export function compareRuns(before: PastRun, after: PastRun): Result<'compareRuns'> {
+  const [was, is] = [new Map(before.sources), new Map(after.sources)]
+  const files = [...new Set([...was.keys(), ...is.keys()])]
+    .map((path): FileEdit => ({ path, before: was.get(path) ?? '', after: is.get(path) ?? '' }))
+    .filter((file) => file.before !== file.after)
+  const { summary, added, removed, kept } = comparePlans(before.result, after.result)
+  // The same source over another state: an apply, or something like one, came between and did not settle these.
+  const returned = files.length === 0 && before.state !== after.state ? kept : []
+  return { summary, added, removed, returned, files }
+}

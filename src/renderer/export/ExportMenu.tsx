@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react'
+import { useGraph } from '../graph/store'
+import { describeCommand, runCommand, type CommandId } from '../shell/commands'
+import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
+import { canNarrowTo, useNarrowReports } from './reports'
+
+const GROUPS: CommandId[][] = [
+  ['copy-markdown', 'export-html', 'export-md', 'export-json', 'export-sarif'],
+  ['export-svg', 'export-png'],
+]
+
+export function ExportMenu(): ReactNode {
+  const scope = useGraph((graph) => graph.options.scope)
+  const narrow = useNarrowReports()
+  const choices = [
+    { value: 'whole', label: 'The whole plan' },
+    { value: 'narrow', label: `Only the ${scope.kind} in the graph` },
+  ]
+  return (
+    <Menu title="Export a report or the graph" label="Export">
+      {canNarrowTo(scope) && (
+        <MenuChoices
+          staysOpen
+          value={narrow ? 'narrow' : 'whole'}
+          options={choices}
+          onChange={(value) => useNarrowReports.setState(value === 'narrow', true)}
+        />
+      )}
+      {GROUPS.map((ids) => (
+        <div key={ids[0]} role="group">
+          {ids.map((id) => (
+            <MenuItem key={id} label={describeCommand(id).title} onSelect={() => runCommand(id)} />
+          ))}
+        </div>
+      ))}
+    </Menu>
+  )
+}

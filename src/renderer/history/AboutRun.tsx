@@ -1,0 +1,98 @@
+import { useState, type ReactNode } from 'react'
+import type { FileEdit } from '../../core/fix/types'
+import type { ChangeSummary } from '../../core/plan/compare'
+import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { headlineOf } from '../../core/report/headline'
+import { useQuery } from '../state/query'
+import { FileDiffs } from '../widgets/FileDiffs'
+import { countOf } from '../widgets/format'
+import { Menu, MenuChoices } from '../widgets/Menu'
+import { Modal } from '../widgets/Modal'
+import { timeOf } from './time'
+
+const MAX_LISTED = 100
+/** A stored run never changes, so it is asked for once. */
+const FIXED = (): number => 0
+
+function Changes({ title, changes }: { title: string; changes: ChangeSummary[] }): ReactNode {
+  if (changes.length === 0) return null
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <ul className="plain-list">
+        {changes.slice(0, MAX_LISTED).map(({ action, address, cause }, index) => (
+          <li key={index}>
+            <b className={`mono tone-${action}`}>{ACTION_SYMBOLS[action]}</b> <span className="mono">{address}</span>{' '}
+            <span className="muted">{cause}</span>
+          </li>
+        ))}
+        {changes.length > MAX_LISTED && <li className="muted">and {changes.length - MAX_LISTED} more</li>}
+      </ul>
+    </section>
+  )
+}
+
+export function AboutRun({ id }: { id: number }): ReactNode {
+  const { value: runs = [] } = useQuery('listRuns', {}, ({ plan }) => plan?.id)
+  const [chosen, setChosen] = useState<number>()
+  const [shown, setShown] = useState<{ title: string; files: FileEdit[] }>()
+  const previous = runs.find((run) => run.id < id)?.id
+  const other = chosen ?? previous
+  const { value: run, problem } = useQuery('readRun', { id }, FIXED)
+  const { value: comparison } = useQuery(
+    'compareRuns',
+    other === undefined ? null : { before: Math.min(id, other), after: Math.max(id, other) },
+    FIXED,
+  )
+  if (!run) return problem && <p className="muted">{problem.title}</p>
+  const { result, sources } = run
+  const others = runs.filter((each) => each.id !== id).map((each) => ({ value: String(each.id), label: timeOf(each.finishedAt) }))
+  const lead = other !== previous ? 'The later run' : comparison?.files.length ? 'This save' : 'This run'
+  const asItWas = sources.map(([path, text]) => ({ path, before: text, after: text }))
+  const planned = result.changes.map(({ address, action, chains }) => ({
+    address,
+    action,
+    cause: result.causes[chains[0]?.cause ?? -1]?.title,
+  }))
+  return (
+    <>
+      <header>
+        <h2>{comparison ? `${lead} ${comparison.summary}` : headlineOf(result) || 'No changes'}</h2>
+        <span className="subject-tools">
+          {others.length > 0 && (
+            <Menu
+              title="Compare with another run"
+              label={`Compared with ${others.find(({ value }) => value === String(other))?.label ?? 'nothing'}`}
+            >
+              <MenuChoices value={String(other)} options={others} onChange={(value) => setChosen(Number(value))} />
+            </Menu>
+          )}
+          {comparison && comparison.files.length > 0 && (
+            <button className="button" onClick={() => setShown({ title: 'What was edited between the two runs', files: comparison.files })}>
+              {countOf(comparison.files.length, 'edited file')}
+            </button>
+          )}
+          <button className="button" onClick={() => setShown({ title: 'The source as it was', files: asItWas })}>
+            Source as it was
+          </button>
+        </span>
+      </header>
+      <div className="subject-columns">
+        <Changes title="Came back after the state changed, as by an apply" changes={comparison?.returned ?? []} />
+        <Changes title="Added" changes={comparison?.added ?? []} />
+        <Changes title="Removed" changes={comparison?.removed ?? []} />
+        <Changes title="All that this run planned" changes={planned} />
+      </div>
+      {shown && (
+        <Modal wide title={shown.title} detail="Secrets are masked." onClose={() => setShown(undefined)}>
+          <FileDiffs files={shown.files} />
+          <footer>
+            <button className="button" onClick={() => setShown(undefined)}>
+              Close
+            </button>
+          </footer>
+        </Modal>
+      )}
+    </>
+  )
+}

@@ -35,6 +35,12 @@ test('the same input gives the same bytes, and SARIF paths start at the reposito
   expect(locations[0].location.physicalLocation.artifactLocation.uri).toBe('resources/examples/tag/config/terraform.tfvars')
 })
 
+test('every SARIF result has a location, even for a removed block', async () => {
+  const dir = await editedFolder(`${resource('kept')}«${resource('gone')}|»`)
+  const { results } = JSON.parse((await whyform(['report', '--format', 'sarif', '-C', dir])).stdout).runs[0]
+  expect(results).toMatchObject([{ ruleId: 'planned-delete', locations: [{ physicalLocation: { artifactLocation: { uri: 'main.tf' } } }] }])
+})
+
 test('a report can cover one cause or one path', async () => {
   const example = TAG.map((arg) => arg.replace('/tag/', '/unrelated-data-source/'))
   const { plan } = JSON.parse((await whyform(['report', '--json', '--cause', '2', ...example])).stdout)
@@ -95,6 +101,8 @@ test('a binary plan is explained from an empty folder, with or without Terraform
   expect((await why()).stdout).toMatch(/main\.tf:15 +depends_on = \[terraform_data\.network\]/)
   const absent = { WHYFORM_TERRAFORM: '/nonexistent' }
   expect(await why(absent)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('terraform show -json') })
+  writeFiles(downloads, { 'tfplan.json': readFileSync('resources/examples/tag/plan.json') })
+  expect(await why(absent)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('of another plan') })
   writeFiles(downloads, { 'tfplan.json': await terraform(dir, 'show', '-json', file) })
   expect((await why(absent)).stdout).toContain('main.tf:15')
 

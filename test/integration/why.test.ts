@@ -71,13 +71,15 @@ test('names what is wrong with each kind of bad plan file', async () => {
     future: JSON.stringify({ ...JSON.parse(RECORDING), format_version: '2.0' }),
   })
   truncateSync(path.join(cwd, 'huge'), 2 ** 30)
+  writeFiles(cwd, { 'cut.zip': readFileSync(path.join(cwd, 'binary')).subarray(0, 200), bookmark: '{"remote_plan_format":1}' })
   const messages = {
     cut: 'truncated',
     'terraform.tfstate': 'a state file',
     'shown-state': 'a state file',
     stream: 'message stream',
     future: 'format version 2.0',
-    binary: 'binary plan',
+    'cut.zip': 'zip file is damaged',
+    bookmark: 'HCP Terraform',
     empty: 'empty',
     huge: 'limit of 500 MB',
     absent: 'no plan file',

@@ -28,7 +28,7 @@ export interface Investigators {
 export interface ArgumentReasons {
   reasons: Reason[]
   mismatched: boolean
-  rows(): AttributeChange[]
+  rows: () => AttributeChange[]
 }
 
 type Lead = Pick<Case, 'difference' | 'span' | 'evaluate'>

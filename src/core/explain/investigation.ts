@@ -19,7 +19,7 @@ import { Detective } from './suspects'
 export interface Dossier {
   /** At least one is decisive. */
   reasons: Reason[]
-  rows(): AttributeChange[]
+  rows: () => AttributeChange[]
 }
 
 const NO_ROWS = (): AttributeChange[] => []

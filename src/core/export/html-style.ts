@@ -27,5 +27,6 @@ svg text { fill: var(--text) }
 svg a path { fill: none; stroke: var(--line); stroke-width: 1.5 }
 svg a text { fill: var(--accent); font-size: 11px; text-decoration: underline }
 svg a:hover path { stroke: var(--accent) }
+@page { margin: 16mm }
 @media print { :root { color-scheme: light } body { max-width: none; padding: 0; font-size: 12px } code { font-size: 10px } }
 `

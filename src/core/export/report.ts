@@ -53,6 +53,8 @@ export interface Report {
   /** Such as `Terraform 1.15.5`. */
   product: string
   repository: Repository | undefined
+  /** Stands in for what has no place in the source. */
+  entryFile: string
   warnings: string[]
   plan: PlanResult | undefined
   path: PathAnswer | undefined
@@ -65,12 +67,14 @@ export interface Report {
 function causeStories(plan: PlanResult): Story[] {
   return plan.causes.flatMap(({ title, counts, uncertain }, index) => {
     const lastAtDepth: number[] = []
-    const rows = cascadeOf(plan, index).map((row, at): Row => {
+    const rows = cascadeOf(plan, index).map((row, at, all): Row => {
       const { depth, label, step } = row
       const parent = lastAtDepth[row.startsBranch ? depth - 1 : depth]
       lastAtDepth[depth] = at
       const note = [step.note, row.varies && `These details are those of ${step.address}.`].filter(Boolean).join(' ')
-      return { step: { ...step, summary: summaryOf(row), note }, label, depth, parent }
+      const resumes = parent !== undefined && parent !== at - 1
+      const summary = (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row)
+      return { step: { ...step, summary, note }, label, depth, parent }
     })
     const story = {
       title: uncertain ? `${title} (uncertain)` : title,
@@ -105,7 +109,19 @@ export function reportOf(analysis: Analysis, { cause, path, repository }: Report
   const product = [(whole?.flavour ?? analysis.options.flavour) === 'tofu' ? 'OpenTofu' : 'Terraform', whole?.terraformVersion]
     .filter(Boolean)
     .join(' ')
-  const empty = { product, repository, remark: '', warnings: [], plan: undefined, path: undefined, findings: [], providers: [], fixes: [] }
+  const entryFile = analysis.configuration.root.definition.files[0]?.name ?? '.'
+  const empty = {
+    product,
+    repository,
+    entryFile,
+    remark: '',
+    warnings: [],
+    plan: undefined,
+    path: undefined,
+    findings: [],
+    providers: [],
+    fixes: [],
+  }
   if (path) return { ...empty, ...pathReport(analysis, path) }
   if (cause !== undefined && !whole?.causes[cause - 1])
     throw new UserError(`There is no cause ${cause}.`, 'whyform why lists the causes with their numbers.')

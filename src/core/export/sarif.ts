@@ -7,6 +7,8 @@ import type { Report } from './report'
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' }
 const ACTION_SEVERITIES: Partial<Record<Action, Severity>> = { delete: 'warning', replace: 'warning', forget: 'info', read: 'info' }
 
+const FIRST = { line: 1, column: 1 }
+
 interface Result {
   rule: string
   severity: Severity
@@ -43,7 +45,7 @@ function resultsOf({ plan, path, headline, findings }: Report): Result[] {
 export function sarifReport(report: Report): object {
   // In a message, brackets would start a link and braces a placeholder.
   const message = (text: string): object => ({ text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') })
-  const physical = ({ filename, start, end }: Range): object => ({
+  const physical = ({ filename, start, end }: Range, snippet?: string): object => ({
     physicalLocation: {
       artifactLocation: {
         uri: joinPath(report.repository?.prefix ?? '', filename)
@@ -53,11 +55,12 @@ export function sarifReport(report: Report): object {
         uriBaseId: '%SRCROOT%',
       },
       region: { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column },
+      contextRegion: snippet === undefined ? undefined : { startLine: start.line, endLine: end.line, snippet: { text: snippet } },
     },
   })
   const flowOf = (steps: Step[]): object[] => {
-    const locations = steps.flatMap(({ ranges: [range], summary }) =>
-      range ? { location: { ...physical(range), message: message(summary) } } : [],
+    const locations = steps.flatMap(({ ranges: [range], snippets: [snippet], summary }) =>
+      range ? { location: { ...physical(range, snippet), message: message(summary) } } : [],
     )
     return locations.length > 0 ? [{ threadFlows: [{ locations }] }] : []
   }
@@ -70,13 +73,15 @@ export function sarifReport(report: Report): object {
       product: report.product,
       commit: report.repository?.commit,
       warnings: report.warnings,
+      providers: report.providers,
       fixes: report.fixes.map(({ summary }) => summary),
     },
     results: results.map(({ rule, severity, text, range, chains }) => ({
       ruleId: rule,
       level: LEVELS[severity],
       message: message(text),
-      locations: range ? [physical(range)] : [],
+      // Code scanning refuses a result with no location, such as that of a removed block.
+      locations: [physical(range ?? { filename: report.entryFile, start: FIRST, end: FIRST })],
       codeFlows: chains.flatMap(flowOf),
     })),
   }

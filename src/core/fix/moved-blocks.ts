@@ -15,7 +15,9 @@ export interface Move {
 function agrees(old: Json | undefined, planned: Json | undefined, unknown: Mask): boolean {
   if (unknown === true || (isEmpty(old) && isEmpty(planned))) return true
   if (typeof planned !== 'object' || planned === null || typeof old !== 'object' || old === null) return old === planned
-  return Object.keys({ ...old, ...planned }).every((key) => agrees(childOf(old, key), childOf(planned, key), childOf(unknown, key)))
+  return [...Object.keys(old), ...Object.keys(planned)].every((key) =>
+    agrees(childOf(old, key), childOf(planned, key), childOf(unknown, key)),
+  )
 }
 
 /** Whether an existing object already has every known argument that the source gives a planned one. */

@@ -49,6 +49,7 @@ interface RawConfigModule {
 interface RawPlan {
   format_version?: unknown
   terraform_version?: string
+  timestamp?: string
   planned_values?: unknown
   applyable?: boolean
   errored?: boolean
@@ -63,7 +64,7 @@ interface RawPlan {
 
 const HOW_TO_MAKE = 'Make plan JSON with: terraform plan -out=tfplan && terraform show -json tfplan > plan.json'
 
-function parseDocument(text: string): RawPlan {
+export function parsePlanDocument(text: string): RawPlan {
   if (text.trim() === '') throw new UserError('The plan file is empty.', HOW_TO_MAKE)
   if (/^\s*\{[^\n]{0,400}"@(level|message)"/.test(text))
     throw new UserError('This is the message stream of plan -json, which holds no values.', HOW_TO_MAKE)
@@ -79,6 +80,9 @@ function parseDocument(text: string): RawPlan {
 function checkKind(raw: RawPlan): void {
   const isState = 'lineage' in raw || ('values' in raw && !raw.planned_values)
   if (isState) throw new UserError('This is a state file, not a plan.', HOW_TO_MAKE)
+  if ('remote_plan_format' in raw) {
+    throw new UserError('This file only points to a run in HCP Terraform.', 'Fetch its plan with: terraform show -json FILE > plan.json')
+  }
   if (typeof raw.format_version !== 'string') throw new UserError('This JSON is not a plan: it has no format_version.', HOW_TO_MAKE)
   if (!/^[01]\.\d+$/.test(raw.format_version)) {
     throw new UserError(
@@ -160,7 +164,7 @@ function flavourOf(raw: RawPlan, assumed: Flavour): Flavour {
 
 /** Reads the output of `show -json`. */
 export function readPlan(text: string, assumed: Flavour): Plan {
-  const raw = parseDocument(text)
+  const raw = parsePlanDocument(text)
   checkKind(raw)
   try {
     return {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { Analysis } from '../../core/analysis/analysis'
-import { archiveSource, sourceInPlan } from '../files/plan-archive'
+import { archiveSource, checkSamePlan, sourceInPlan } from '../files/plan-archive'
 import { readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { convertPlan } from '../terraform/convert'
@@ -15,6 +15,7 @@ export async function openBinaryPlan(bytes: Buffer, file: string, chdir: string)
     if (!beside) throw error
     return decodeText(await readPlanFile(beside))
   })
+  checkSamePlan(bytes, json)
   const flavour = json.includes('"registry.opentofu.org/') ? 'tofu' : 'terraform'
   return { analysis: new Analysis(source, { root: '.', flavour }), json }
 }

@@ -32,6 +32,8 @@ function parsePort(text: string): number {
   return Number(text)
 }
 
+const collect = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value]
+
 function withExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText('after', ['', 'Examples:', ...examples.map((example) => `  ${example}`)].join('\n'))
 }
@@ -150,10 +152,7 @@ export function createProgram(): Command {
     .action(async (options: ReportCommandOptions) => (await import('./report')).report(options))
 
   command('watch [dir]', 'Plan on every save, and print what the save changed.', 'whyform watch envs/prod -var-file=prod.tfvars')
-    .option('--var-file <file>', 'set variables from a file, relative to the root module', (file: string, files: string[] = []) => [
-      ...files,
-      file,
-    ])
+    .option('--var-file <file>', 'set variables from a file, relative to the root module', collect)
     .action(async (dir: string | undefined, { varFile = [] }: { varFile?: string[] }) =>
       (await import('./watch')).watch(dir ?? '.', varFile),
     )

@@ -4,6 +4,7 @@ import type { FileSource } from '../../core/config/types'
 import { UserError } from '../../core/errors'
 import { isAbsolutePath, joinPath } from '../../core/paths'
 import { decodeText } from './text'
+import { parsePlanDocument } from '../../core/plan/read'
 
 const MAX_SOURCE_MEGABYTES = 256
 const ENTRY = /^tfconfig\/m-([^/]*)\/([^/\\]+)$/
@@ -34,6 +35,14 @@ export function sourceInPlan(bytes: Uint8Array): Map<string, string> {
     if (error instanceof UserError) throw error
     throw new UserError('This zip file is damaged, or is not a Terraform plan.', 'Make a plan with: terraform plan -out=tfplan')
   }
+}
+
+/** Both forms record when the plan was made, which tells JSON that was left over from an earlier plan. */
+export function checkSamePlan(bytes: Uint8Array, json: string): void {
+  const { timestamp } = parsePlanDocument(json)
+  const { tfplan } = unzipSync(bytes, { filter: ({ name }) => name === 'tfplan' })
+  if (timestamp === undefined || Buffer.from(tfplan ?? []).includes(timestamp)) return
+  throw new UserError('The JSON is of another plan than the binary file.', 'Make it again with: terraform show -json PLAN > PLAN.json')
 }
 
 export function archiveSource(files: Map<string, string>): FileSource {

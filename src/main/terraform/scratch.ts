@@ -8,16 +8,25 @@ import { onExit } from 'signal-exit'
 const PREFIX = `whyform-run-${encodeURIComponent(os.hostname())}-`
 const EVERYTHING = { recursive: true, force: true }
 
-/** Lends a directory that only this user can read, and removes it however the work ends. */
-export async function withPrivateDirectory<Value>(work: (directory: string) => Promise<Value>): Promise<Value> {
+export interface PrivateDirectory {
+  path: string
+  remove: () => Promise<void>
+}
+
+/** A directory that only this user can read. It is removed at exit, if not before. */
+export async function privateDirectory(): Promise<PrivateDirectory> {
   await removeAbandonedDirectories()
   const directory = await mkdtemp(path.join(os.tmpdir(), `${PREFIX}${process.pid}-`))
   const forgetExit = onExit(() => rmSync(directory, EVERYTHING), { alwaysLast: true })
+  return { path: directory, remove: () => rm(directory, EVERYTHING).then(forgetExit) }
+}
+
+export async function withPrivateDirectory<Value>(work: (directory: string) => Promise<Value>): Promise<Value> {
+  const directory = await privateDirectory()
   try {
-    return await work(directory)
+    return await work(directory.path)
   } finally {
-    await rm(directory, EVERYTHING)
-    forgetExit()
+    await directory.remove()
   }
 }
 

@@ -18,7 +18,7 @@ export interface Layout {
 export interface Copy {
   invocation: Invocation
   /** Where a file of the opened folder lies in the copy. */
-  pathOf(file: string): string
+  pathOf: (file: string) => string
 }
 
 function commonAncestor(first: string, others: string[]): string {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import envPaths from 'env-paths'
-import type { Events, Reply, WorkbenchState } from '../../shared/api'
+import type { Events, Params, Reply, WorkbenchState } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
 import { isInside, realLocation } from '../files/location'
 import { problemOf, ProblemError } from '../problem'
@@ -12,8 +12,8 @@ import type { Planner } from './planner'
 import { dispatch, isWorkbenchRequest, queryParams, type Handlers } from './requests'
 import { Sequence } from './scheduling'
 import { Workspace } from './workspace'
-import type { Params } from '../../shared/api'
-import { sourceInPlan } from '../files/plan-archive'
+import { decodeText } from '../files/text'
+import { checkSamePlan, sourceInPlan } from '../files/plan-archive'
 import { isBinaryPlan } from '../files/plan-file'
 import { repositoryOf } from '../files/repository'
 import { convertPlan } from '../terraform/convert'
@@ -111,7 +111,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     workspace = undefined
     context.changed()
     await closing?.close()
-    unpacked?.remove()
+    await unpacked?.remove()
     unpacked = undefined
   }
 
@@ -151,6 +151,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     const files = sourceInPlan(bytes)
     const trustedRoot = workspace && !workspace.obstacle() ? path.join(workspace.folder, workspace.root.id.root) : undefined
     const json = jsonBase64 === undefined ? Buffer.from(await convertPlan(bytes, trustedRoot, env)) : Buffer.from(jsonBase64, 'base64')
+    checkSamePlan(bytes, decodeText(json))
     await closeFolder()
     unpacked = await unpack(files, name)
     workspace = await Workspace.open(context, unpacked.folder, unpacked.root)

@@ -85,6 +85,7 @@ test.each(['darwin', 'linux'] as const)('the %s menu sends every command and ope
   expect(items.filter((item) => item.click && item.enabled !== false).map((item) => item.label)).toEqual([
     'Open Folder…',
     '/r&&d',
+    'Open Plan File…',
     'Switch Theme',
   ])
 })

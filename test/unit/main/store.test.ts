@@ -7,7 +7,7 @@ import { Store } from '../../../src/main/store/store'
 import { scratchFolder } from '../../support/terraform'
 
 const ROOT = { folder: '/infra', root: '.' }
-const run = (key: string, finishedAt: number) => ({ key, finishedAt, result: { status: 'complete' } as PlanResult })
+const run = (key: string, finishedAt: number) => ({ key, finishedAt, result: { status: 'complete', counts: {} } as PlanResult })
 
 function open(file: string) {
   const store = new Store(file)

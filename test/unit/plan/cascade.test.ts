@@ -67,7 +67,7 @@ test.each([
   [['module.f["b"].t.n', 'module.f["a.[x]"].t.n'], 'module.f["a.[x]", "b"].t.n'],
   [['module.f["a"].t.n[0]', 'module.f["b"].t.n[1]'], 'module.f[*].t.n[*] ×2'],
   [['t.n', 't.n[1]'], 't.n[*] ×2'],
-  [[...'abcde'].map((key) => `t.n["${key}"]`), 't.n[*] ×5'],
+  [['a', 'b', 'c', 'd', 'e'].map((key) => `t.n["${key}"]`), 't.n[*] ×5'],
 ])('folds %j', (addresses, label) => {
   expect(foldAddresses(addresses)).toBe(label)
 })

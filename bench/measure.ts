@@ -27,3 +27,7 @@ export async function measure(command: string[], runs: number): Promise<Measurem
   while (results.length < runs) results.push(await measureOnce(command))
   return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)]!
 }
+
+export async function terraform(dir: string, ...args: string[]): Promise<string> {
+  return (await execa('terraform', args, { cwd: dir, maxBuffer: 2 ** 29 })).stdout
+}

@@ -144,7 +144,7 @@ export function generateWorkspace(seed: number, blocks: number): Workspace {
   return workspace
 }
 
-export function writeWorkspace({ files }: Workspace, dir: string): void {
+export function writeFiles(files: Iterable<[string, string]>, dir: string): void {
   for (const [file, text] of files) {
     mkdirSync(path.dirname(path.join(dir, file)), { recursive: true })
     writeFileSync(path.join(dir, file), text)

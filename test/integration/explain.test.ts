@@ -37,6 +37,13 @@ describe('finds the edited line', () => {
       'local.env is edited: input changes from "tiny" to "vast"',
     ],
     [
+      'an element that had its neighbour’s value, not the key that has an alibi',
+      locals('env = "prod"', 'dev = "small"', 'prod = "«small|large»"', 'sizes = { dev = local.dev, prod = local.prod }') +
+        resource('other', 'input = local.env') +
+        resource('r', 'input = local.sizes[local.env]'),
+      'local.prod changes from "small" to "large"',
+    ],
+    [
       'a removed key',
       locals('tags = { a = 1«, b = 2|» }', 'more = { c = 3 }') +
         resource('r', 'input = merge(local.tags, local.more)') +
@@ -211,4 +218,12 @@ test('labels a targeted plan, and one that does not match the source', async () 
   writeFiles(dir, { 'main.tf': resource('r', 'input = "three"') })
   const { warnings } = new Analysis(diskSource(dir), { root: '.', flavour: 'terraform' }).interpret({ json })
   expect(warnings[1]).toMatch(/only the plan has terraform_data\.s; the source gives other values for terraform_data\.r/)
+})
+
+test('an instance’s own key is never blamed for what it selects', async () => {
+  const { changes } = await explainEdit({
+    'main.tf': 'variable "sizes" {}\n' + resource('r', 'for_each = toset(["a", "b"«|, "c"»])', 'input = var.sizes[each.key]'),
+    'terraform.tfvars': 'sizes = {\na = "small"\nb = "«small|large»"\nc = "tiny"\n}\n',
+  })
+  expect(changes['r["b"]']).toMatchObject({ uncertain: false, lines: ['b = "large"', 'input = var.sizes[each.key]'] })
 })

@@ -18,3 +18,8 @@ export function keySuffix(key: Key | undefined): string {
 export function spell({ root, steps }: Pick<Traversal, 'root' | 'steps'>): string {
   return root + steps.map(({ key, indexed }) => (indexed ? keySuffix(key) : `.${key}`)).join('')
 }
+
+/** An address, and each part of it that ends before a dot or a key, longest first. */
+export function beginningsOf(address: string): string[] {
+  return [address, ...Array.from(address.matchAll(/[.[]/g), ({ index }) => address.slice(0, index)).toReversed()]
+}

@@ -1,5 +1,6 @@
 import { once } from '../collections'
-import type { Span } from '../hcl/source'
+import { keySuffix } from '../config/address'
+import { textOf, type Span } from '../hcl/source'
 import { marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
 import type { AttributeChange } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
@@ -7,7 +8,7 @@ import { collectSecrets } from '../secrets/in-plan'
 import { MASK } from '../secrets/secrets'
 import { asString, identityOf } from '../trace/convert'
 import type { Evaluator } from '../trace/evaluator'
-import { sourcesOf, type Found } from '../trace/sources'
+import { hopsIn, sourcesOf, type Found } from '../trace/sources'
 import { blankIn, elementOf, isBlank, itemsOf, shapeOf, traceOf, type Value } from '../trace/value'
 import type { Trace } from '../trace/trace'
 import { agreesWith, isSet, type Difference } from './differences'
@@ -137,7 +138,7 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
       ? agreesWith(restored && elementOf(restored, path.at(-1) ?? ''), before)
       : agreesWith(restored, before)
   }
-  const suspects = found.filter(({ source }) => facts.changesBehind(source).length === 0)
+  const suspects = found.filter((each) => facts.changesBehind(each.source).length === 0 && !isOwnKey(facts.changeAt(subject.address), each))
   const verdict = shift?.verdict ?? detective.open({ found: suspects, before, after, restores })
   const ending = shift && {
     way: parts[0],
@@ -148,6 +149,12 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
     ...flows,
     { subject, ...common, tell: () => tellEdit(facts, subject, verdict(), cause, { why: why(), fallback: span, ...ending }) },
   ])
+}
+
+/** An instance that keeps its address keeps its `each.key`, so whatever that key selects was itself edited. */
+function isOwnKey(change: InstanceChange | undefined, { source, control, hops }: Found): boolean {
+  if (!change || change.previousAddress || !control || !('value' in source) || typeof source.value !== 'string') return false
+  return change.address.includes(keySuffix(source.value)) && hopsIn(hops).some(({ span }) => textOf(span).startsWith('each.'))
 }
 
 /** A copy of a secret is a secret, and so is each literal that went into one. */

@@ -1,4 +1,4 @@
-import { blockAddressOf, keySuffix, spell } from '../config/address'
+import { beginningsOf, blockAddressOf, keySuffix, spell } from '../config/address'
 import { addressOf } from '../config/references'
 import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
@@ -7,7 +7,6 @@ import type { InstanceChange } from '../plan/types'
 import { callsIn } from '../trace/evaluator'
 import { expansionAttributeOf } from '../trace/expansion'
 import type { Scope } from '../trace/scope'
-import { blockInModule } from '../trace/worlds'
 import type { Investigators } from './arguments'
 import type { Facts } from './facts'
 import { driftOrigin } from './flows'
@@ -26,21 +25,30 @@ function callsAround({ after }: Facts, { module }: InstanceChange): { scope: Sco
   return calls
 }
 
-/** The `moved` or `removed` block, in any enclosing module, whose `argument` covers an instance. */
-export function refactoringOf(facts: Facts, change: InstanceChange, type: 'moved' | 'removed', argument: string): Block | undefined {
-  const scopes = [...callsAround(facts, change).map(({ scope }) => scope), facts.after.scopeAt(change.module)]
-  const covers = (scope: Scope, block: Block): boolean => {
-    const expression = attributeOf(block.body, argument)?.expression
+const byAddress = new WeakMap<Block[], Map<string, Block>>()
+
+/** `moved` blocks by their `to`, or `removed` blocks by their `from`. A large refactoring has thousands. */
+function indexOf(blocks: Block[]): Map<string, Block> {
+  const entryOf = (block: Block): [string, Block][] => {
+    const expression = attributeOf(block.body, block.type === 'moved' ? 'to' : 'from')?.expression
     const traversal = expression && addressOf(expression)
-    const rest = change.address.slice(scope.prefix.length)
-    return (
-      traversal !== undefined &&
-      [rest, blockAddressOf(rest)].some(
-        (address) => `${address}.`.startsWith(`${spell(traversal)}.`) || address.startsWith(`${spell(traversal)}[`),
-      )
-    )
+    return traversal ? [[spell(traversal), block]] : []
   }
-  return scopes.flatMap((scope) => scope?.module.definition?.[type].filter((block) => covers(scope, block)) ?? [])[0]
+  const index = byAddress.get(blocks) ?? new Map(blocks.flatMap(entryOf))
+  byAddress.set(blocks, index)
+  return index
+}
+
+/** The narrowest `moved` or `removed` block that covers an instance, in the outermost module that has one. */
+export function refactoringOf(facts: Facts, change: InstanceChange, type: 'moved' | 'removed'): Block | undefined {
+  for (const scope of [...callsAround(facts, change).map((call) => call.scope), facts.after.scopeAt(change.module)]) {
+    const blocks = scope?.module.definition?.[type]
+    if (!scope || !blocks?.length) continue
+    const rest = change.address.slice(scope.prefix.length)
+    const covering = [rest, blockAddressOf(rest)].flatMap(beginningsOf).find((address) => indexOf(blocks).has(address))
+    if (covering) return indexOf(blocks).get(covering)
+  }
+  return undefined
 }
 
 export function creationReasons({ facts, expansions }: Investigators, change: InstanceChange, isFirstApply: boolean): Reason[] {
@@ -80,8 +88,11 @@ export function creationReasons({ facts, expansions }: Investigators, change: In
     ]
   }
   const repeated = expansions.resourceOf(change)
-  const sibling = facts.instancesAt(blockInModule(change)).find(({ before }) => before !== null)
-  if (repeated && sibling && isRekeyed(repeated.body, sibling.index)) {
+  if (
+    repeated &&
+    (repeated.wasSingle || repeated.oldKeys.length > 0) &&
+    isRekeyed(repeated.body, repeated.wasSingle ? undefined : repeated.oldKeys[0])
+  ) {
     return rekeyed(change, change.block, expansionAttributeOf(repeated.body)?.nameSpan ?? header)
   }
   if (repeated && change.index !== undefined && (repeated.oldKeys.length > 0 || expansions.isSwitchedOn(repeated))) {
@@ -114,14 +125,14 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
       ),
     ]
   }
-  const removed = refactoringOf(facts, change, 'removed', 'from')
+  const removed = refactoringOf(facts, change, 'removed')
   if (removed && !resource) {
     const destroy = blocksOf(removed.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'destroy') ?? [])
     const note = change.action === 'delete' ? 'With destroy = false, Terraform would forget it and leave it standing.' : undefined
     const spans = [...destroy, attributeOf(removed.body, 'from') ?? removed.header]
     return [directReason(change, edit(`A removed block names ${change.block}`, spans[0]), 'a removed block names it', note, spans)]
   }
-  const moved = change.previousAddress && !resource ? refactoringOf(facts, change, 'moved', 'to') : undefined
+  const moved = change.previousAddress && !resource ? refactoringOf(facts, change, 'moved') : undefined
   if (moved)
     return [
       directReason(
@@ -164,8 +175,7 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
   if (isRekeyed(resource.body, change.index))
     return rekeyed(change, change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
   if (change.reason || expansions.has(repeated, change.index) === false) return expansions.reasons(change, repeated, change.index)
-  const isDestroyPlan = facts.pending.every(({ action }) => action === 'delete' || action === 'read')
-  return isDestroyPlan
+  return facts.onlyDestroys
     ? [
         directReason(
           change,

@@ -24,6 +24,8 @@ export interface Repeated {
   body: Body
   /** The keys that its instances have in state. */
   oldKeys: Key[]
+  /** A resource has one instance in state, with no key. */
+  wasSingle?: boolean
 }
 
 /** Each instance that comes or goes looks through its block's sources, so their number is bounded. */
@@ -36,6 +38,9 @@ interface Study {
   added: Key[]
   found: Found[]
   inquiry: Inquiry
+  /** The keys that today's source gives over yesterday's resources. */
+  uneditedKeys(): Set<Key> | undefined
+  isSwitchedOn(): boolean
   verdict(): () => Verdict
 }
 
@@ -44,7 +49,7 @@ export class Expansions {
   readonly #facts: Facts
   readonly #detective: Detective
   readonly #studies = new Map<string, Study | undefined>()
-  readonly #resources = new Map<string, Repeated | undefined>()
+  readonly #repeated = new Map<string, Repeated | undefined>()
   /** For each module call in state, the keys of its instances. */
   readonly #moduleKeys: () => Map<string, Set<Key | undefined>>
 
@@ -65,27 +70,31 @@ export class Expansions {
   }
 
   resourceOf(instance: Instance): Repeated | undefined {
-    return cached(this.#resources, blockInModule(instance), () => {
+    return cached(this.#repeated, blockInModule(instance), () => {
       const { scope, resource } = this.#facts.declarationOf(instance) ?? {}
-      const oldKeys = this.#facts
-        .instancesAt(blockInModule(instance))
-        .flatMap(({ before, index }) => (before === null ? [] : (index ?? [])))
-      return scope && resource && { scope, key: resource.key, kind: resource.kind, body: resource.body, oldKeys }
+      const existing = this.#facts.instancesAt(blockInModule(instance)).filter(({ before }) => before !== null)
+      const oldKeys = existing.flatMap(({ index }) => index ?? [])
+      return (
+        scope &&
+        resource && {
+          scope,
+          key: resource.key,
+          kind: resource.kind,
+          body: resource.body,
+          oldKeys,
+          wasSingle: oldKeys.length < existing.length,
+        }
+      )
     })
   }
 
   callOf(scope: Scope, name: string): Repeated | undefined {
-    const call = scope.module.definition?.calls.get(name)
     const key = `module.${name}`
-    return (
-      call && {
-        scope,
-        key,
-        kind: 'module',
-        body: call.body,
-        oldKeys: [...this.oldModuleKeys(scope, name)].filter((each) => each !== undefined),
-      }
-    )
+    return cached(this.#repeated, scope.prefix + key, (): Repeated | undefined => {
+      const call = scope.module.definition?.calls.get(name)
+      const oldKeys = [...this.oldModuleKeys(scope, name)].filter((each) => each !== undefined)
+      return call && { scope, key, kind: 'module', body: call.body, oldKeys }
+    })
   }
 
   oldModuleKeys(scope: Scope, name: string): Set<Key | undefined> {
@@ -108,10 +117,7 @@ export class Expansions {
 
   /** For a block with no instances yet: whether a switch that nothing else relies on has turned it on. */
   isSwitchedOn(repeated: Repeated): boolean {
-    const study = this.#study(repeated)
-    if (!study) return false
-    const switches = this.#detective.restorers({ ...study.inquiry, shrinkage: 0 })
-    return study.found.some((each) => switches.has(each.source) && !this.#detective.hasAlibi(each) && this.#detective.isUserInput(each))
+    return this.#study(repeated)?.isSwitchedOn() ?? false
   }
 
   reasons(change: InstanceChange, repeated: Repeated, key: Key | undefined): Reason[] {
@@ -140,8 +146,8 @@ export class Expansions {
     const mirrored = (each: Found): Found => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each)
     const deciders = (isCreate && ofKey.length > 0 ? ofKey : study.found).map(mirrored)
     const flows = flowReasons(facts, change, deciders, { why: () => predicate, fallback, spans }, { decisive: true })
-    const unedited = flows.length > 0 ? this.#keysIn(facts.before(), repeated) : undefined
-    if (flows.length > 0 && (!unedited || unedited.includes(key ?? '') !== isCreate)) return flows
+    const unedited = flows.length > 0 ? study.uneditedKeys() : undefined
+    if (flows.length > 0 && (!unedited || unedited.has(key ?? '') !== isCreate)) return flows
 
     const controls = study.found.filter(({ control }) => control)
     const verdict =
@@ -181,7 +187,25 @@ export class Expansions {
       }
       const inquiry: Inquiry = { found, shrinkage: keysOf(expansion) ? oldKeys.size - keys.size : 0, restores }
       const added = [...keys].filter((key) => !oldKeys.has(key))
-      return { expansion, keys, oldKeys, added, found, inquiry, verdict: once(() => this.#detective.open(inquiry)) }
+      const uneditedKeys = once(() => {
+        const unedited = this.#keysIn(this.#facts.before(), repeated)
+        return unedited && new Set(unedited)
+      })
+      const isSwitchedOn = once(() => {
+        const switches = this.#detective.restorers({ ...inquiry, shrinkage: 0 })
+        return found.some((each) => switches.has(each.source) && !this.#detective.hasAlibi(each) && this.#detective.isUserInput(each))
+      })
+      return {
+        expansion,
+        keys,
+        oldKeys,
+        added,
+        found,
+        inquiry,
+        uneditedKeys,
+        isSwitchedOn,
+        verdict: once(() => this.#detective.open(inquiry)),
+      }
     })
   }
 }

@@ -24,6 +24,7 @@ export class Facts {
   readonly after: Evaluator
   /** Everything but no-ops. */
   readonly pending: InstanceChange[]
+  readonly onlyDestroys: boolean
   readonly #changes: Map<string, InstanceChange>
   readonly #drift: Map<string, InstanceChange>
   readonly #siblings: Map<string, InstanceChange[]>
@@ -40,6 +41,7 @@ export class Facts {
     this.#beforeWorld = once(() => new PlanWorld(plan, 'before', inputs, options.workspace))
     this.before = once(() => this.#evaluator(this.#beforeWorld()))
     this.pending = plan.changes.filter(({ action }) => action !== 'no-op')
+    this.onlyDestroys = this.pending.every(({ action }) => action === 'delete' || action === 'read')
     const current = plan.changes.filter(({ deposed }) => !deposed)
     this.#changes = new Map(current.map((change) => [change.address, change]))
     this.#drift = new Map(plan.drift.map((change) => [change.address, change]))

@@ -94,7 +94,7 @@ export function arrivalStep(facts: Facts, change: InstanceChange): Draft | undef
     return { address, summary: `${address} is imported`, spans: imports.flatMap(({ body }) => attributeOf(body, 'to') ?? []).slice(0, 1) }
   }
   if (previousAddress === undefined) return undefined
-  const moved = refactoringOf(facts, change, 'moved', 'to')
+  const moved = refactoringOf(facts, change, 'moved')
   const span = moved ? attributeOf(moved.body, 'to') : facts.declarationOf(change)?.resource.header
   return { address, summary: `${address} is moved from ${previousAddress}`, spans: span ? [span] : [] }
 }

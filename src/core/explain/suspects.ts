@@ -5,7 +5,7 @@ import type { Json } from '../plan/json'
 import type { Evaluator } from '../trace/evaluator'
 import type { Found } from '../trace/sources'
 import type { Source } from '../trace/trace'
-import { blankIn, toJson, type Scalar } from '../trace/value'
+import { isBlank, type Scalar, type Value } from '../trace/value'
 import { innocentSources, sourceKey } from './alibis'
 import type { Facts } from './facts'
 
@@ -34,7 +34,6 @@ export interface Verdict {
 
 const valueOf = (source: Source): Scalar | undefined => ('value' in source ? source.value : undefined)
 const textOf = (json: Json | undefined): string => (typeof json === 'string' ? json : JSON.stringify(json ?? null)).toLowerCase()
-const scalarsIn = (json: Json): Json[] => (typeof json === 'object' && json !== null ? Object.values(json).flatMap(scalarsIn) : [json])
 
 /** When `after` is `before` with one stretch replaced by `text`: that stretch. */
 export function replacedBy(text: string, before: string, after: string): string | undefined {
@@ -81,13 +80,28 @@ function byAppearance(all: Found[], { before, after }: Inquiry): Found[] {
   return preferring(parts, (part) => likely.includes(part) || hidden.includes(part) || typeof valueOf(part.source) === 'number')
 }
 
+/** Among more alternatives than this, the old value must be one of them, and not merely contain one. */
+const MAX_SOUGHT = 200
+const indexed = new WeakMap<object, Map<string, boolean>>()
+
+/** The text of each known scalar in a value, and whether it is a string. Every instance of a block asks about the same collection. */
+function textsIn(value: Value): Map<string, boolean> {
+  if (value.type === 'scalar') return new Map([[textOf(value.scalar), typeof value.scalar === 'string']])
+  if (isBlank(value)) return new Map()
+  const elements = value.type === 'map' ? value.entries : value.items
+  const texts = indexed.get(elements) ?? new Map([...elements.values()].flatMap((element) => [...textsIn(element)]))
+  indexed.set(elements, texts)
+  return texts
+}
+
 /** The conditions and indexes that could have chosen the old value. */
 function switchedControls({ found, before, after }: Inquiry): Found[] {
   if (before == null || typeof before === 'object') return []
   const [was, is] = [textOf(before), textOf(after)]
-  const isOld = (json: Json): boolean =>
-    textOf(json) === was || (typeof json === 'string' && json.length > 2 && was.includes(textOf(json)) && !is.includes(textOf(json)))
-  return found.filter(({ control }) => control?.alternatives?.().some((other) => !blankIn(other) && scalarsIn(toJson(other)).some(isOld)))
+  const isOldPart = ([text, isString]: [string, boolean]): boolean =>
+    isString && text.length > 2 && was.includes(text) && !is.includes(text)
+  const holdsOld = (texts: Map<string, boolean>): boolean => texts.has(was) || (texts.size <= MAX_SOUGHT && [...texts].some(isOldPart))
+  return found.filter(({ control }) => control?.alternatives?.().map(textsIn).some(holdsOld))
 }
 
 /** Weighs all inquiries together: one edit that explains many differences beats many edits that explain one each. */
@@ -158,7 +172,9 @@ export class Detective {
     // A bool that decides something would have been found by flipping it.
     const undecided = ({ source }: Found): boolean => source.kind !== 'literal' || typeof source.value !== 'boolean'
     const choosers = switched.filter(undecided)
-    if (choosers.length > 0) return { suspects: typeof before === 'string' ? choosers : [...choosers, ...likely], olds }
+    // That another element has the old value may be chance, as when two environments had the same size.
+    const isConvincing = typeof before === 'string' && choosers.some((each) => !this.hasAlibi(each))
+    if (choosers.length > 0) return { suspects: isConvincing ? choosers : [...choosers, ...likely], olds }
     return { suspects: inquiry.shrinkage === undefined && likely.length > 0 ? likely : preferring(found, undecided), olds }
   }
 

@@ -1,5 +1,5 @@
 import { groupBy, uniqueBy } from '../collections'
-import { keySuffix } from '../config/address'
+import { beginningsOf, keySuffix } from '../config/address'
 import type { Facts } from '../explain/facts'
 import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
@@ -78,7 +78,7 @@ function widestMove({ old, fresh }: Pair, existing: Set<string>): Move {
 /** Every address, and every beginning of one, that the plan keeps. */
 function keptAddresses({ plan }: Facts): Set<string> {
   const kept = plan.changes.filter(({ action }) => action !== 'delete').map(({ address }) => address)
-  return new Set(kept.flatMap((address) => [address, ...Array.from(address.matchAll(/[.[]/g), ({ index }) => address.slice(0, index))]))
+  return new Set(kept.flatMap(beginningsOf))
 }
 
 export function renamedObjectFixes({ facts }: FixContext): Proposal[] {

@@ -1,4 +1,10 @@
+import { cached } from '../collections'
+
 export const FORMAT_VERSION = 1
+
+/** These make up most of a large answer, and hold no key that needs respelling. */
+const ALREADY_SPELLED = new Set(['ranges', 'steps'])
+const spellings = new Map<string, string>()
 
 function convert(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(convert)
@@ -9,7 +15,8 @@ function convert(value: unknown): unknown {
 export function snakeCased(document: object): object {
   const respelled: Record<string, unknown> = {}
   for (const [key, value] of Object.entries(document)) {
-    respelled[key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)] = key === 'ranges' ? value : convert(value)
+    const spelling = cached(spellings, key, () => key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`))
+    respelled[spelling] = ALREADY_SPELLED.has(key) ? value : convert(value)
   }
   return respelled
 }

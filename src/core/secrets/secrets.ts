@@ -1,3 +1,4 @@
+import { cached } from '../collections'
 import { encloses, textOf, type SourceFile, type Span } from '../hcl/source'
 
 export const MASK = '(sensitive)'
@@ -10,17 +11,20 @@ const SNIPPET_LEAD = 40
 /** Every value and stretch of source that must not be shown. */
 export class Secrets {
   readonly #whole = new Set<string>()
-  readonly #byPrefix = new Map<string, Set<string>>()
-  readonly #spans = new Map<SourceFile, Span[]>()
+  readonly #sought = new Set<string>()
+  /** The lengths of the sought texts, by how they begin. Thousands can begin alike, but few differ in length. */
+  readonly #lengths = new Map<string, Set<number>>()
+  /** Each span is listed under every line that it touches. */
+  readonly #spans = new Map<SourceFile, Map<number, Set<Span>>>()
 
   addText(secret: string): void {
     if (secret === '' || this.#whole.has(secret)) return
     this.#whole.add(secret)
     // In source, a secret can be escaped, or spread over the lines of a heredoc.
     for (const form of [secret, JSON.stringify(secret).slice(1, -1), ...secret.split('\n').map((line) => line.trim())]) {
-      const sought = form.length >= SHORTEST_SOUGHT ? form : undefined
-      const prefix = sought?.slice(0, SHORTEST_SOUGHT)
-      if (sought && prefix) this.#byPrefix.set(prefix, (this.#byPrefix.get(prefix) ?? new Set<string>()).add(sought))
+      if (form.length < SHORTEST_SOUGHT) continue
+      this.#sought.add(form)
+      cached(this.#lengths, form.slice(0, SHORTEST_SOUGHT), () => new Set<number>()).add(form.length)
     }
   }
 
@@ -30,13 +34,12 @@ export class Secrets {
   }
 
   addSpan(span: Span): void {
-    const spans = this.#spans.get(span.file) ?? []
-    this.#spans.set(span.file, spans)
-    spans.push(span)
+    const byLine = cached(this.#spans, span.file, () => new Map<number, Set<Span>>())
+    for (const line of linesOf(span)) cached(byLine, line, () => new Set<Span>()).add(span)
   }
 
   hides(span: Span): boolean {
-    return this.#spans.get(span.file)?.some((hidden) => encloses(hidden, span)) ?? false
+    return this.#spansNear(span).some((hidden) => encloses(hidden, span))
   }
 
   /** Whether a value is a secret or holds one. */
@@ -51,7 +54,7 @@ export class Secrets {
   /** A stretch of source with its secrets masked and its lines kept. */
   maskSpan(span: Span): string {
     const text = textOf(span)
-    const hidden = (this.#spans.get(span.file) ?? [])
+    const hidden = this.#spansNear(span)
       .filter(({ start, end }) => start < span.end && end > span.start)
       .map(({ start, end }): Stretch => [Math.max(0, start - span.start), end - span.start])
     for (const { 0: quoted, index } of this.#whole.size > 0 ? text.matchAll(/"[^"\n]{1,3}"/g) : []) {
@@ -70,14 +73,24 @@ export class Secrets {
     return `${from > 0 ? '…' : ''}${shown.slice(0, MAX_SNIPPET)}${shown.length > MAX_SNIPPET ? '…' : ''}`
   }
 
+  #spansNear(span: Span): Span[] {
+    const byLine = this.#spans.get(span.file)
+    return byLine ? [...new Set(linesOf(span).flatMap((line) => [...(byLine.get(line) ?? [])]))] : []
+  }
+
   #find(text: string): Stretch[] {
     const found: Stretch[] = []
-    for (let at = 0; this.#byPrefix.size > 0 && at + SHORTEST_SOUGHT <= text.length; at++) {
-      for (const secret of this.#byPrefix.get(text.slice(at, at + SHORTEST_SOUGHT)) ?? [])
-        if (text.startsWith(secret, at)) found.push([at, at + secret.length])
+    for (let at = 0; this.#sought.size > 0 && at + SHORTEST_SOUGHT <= text.length; at++) {
+      for (const length of this.#lengths.get(text.slice(at, at + SHORTEST_SOUGHT)) ?? [])
+        if (at + length <= text.length && this.#sought.has(text.slice(at, at + length))) found.push([at, at + length])
     }
     return found
   }
+}
+
+function linesOf({ file, start, end }: Span): number[] {
+  const first = file.lineAt(start)
+  return Array.from({ length: file.lineAt(end) - first + 1 }, (_, index) => first + index)
 }
 
 type Stretch = [start: number, end: number]

@@ -69,5 +69,5 @@ export function select(collection: Value, key: Value, isConstant = false): Value
   const name = asString(key)
   const element = name === undefined ? undefined : elementOf(collection, name)
   if (!element) return blank('error', allOf([shapeOf(collection), shapeOf(key)]))
-  return isConstant ? element : chosenBy(element, shapeOf(key), () => itemsOf(collection))
+  return isConstant ? element : chosenBy(element, shapeOf(key), () => [collection])
 }

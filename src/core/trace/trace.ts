@@ -23,7 +23,7 @@ export interface Hop {
 export interface Control {
   kind: 'control'
   trace: Trace
-  /** What it could have chosen instead. */
+  /** What it could have chosen instead, or chosen from. */
   alternatives?: () => Value[]
 }
 

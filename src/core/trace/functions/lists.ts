@@ -14,7 +14,7 @@ function element(source: Value, index: Value): Value {
   const wrapped = ((position % size) + size) % size
   const found = elementOf(source, wrapped)
   if (!found) return failure(source)
-  return chosenBy(found, wrapped === position ? shapeOf(index) : allOf([shapeOf(index), shapeOf(source)]), () => itemsOf(source))
+  return chosenBy(found, wrapped === position ? shapeOf(index) : allOf([shapeOf(index), shapeOf(source)]), () => [source])
 }
 
 function length(source: Value): Value {
@@ -57,7 +57,7 @@ function slice(source: Value, from: Value, to: Value): Value {
   if (blocked) return blocked
   const [start = -1, end = -1] = [asInteger(from), asInteger(to)]
   if (source.type !== 'list' || start < 0 || start > end || end > source.items.length) return failure(source, from, to)
-  const alternatives = (): Value[] => itemsOf(source)
+  const alternatives = (): Value[] => [source]
   return listFrom(
     itemsOf({ ...source, items: source.items.slice(start, end) }).map((item) => chosenBy(item, shapeOf(from), alternatives)),
     [source, from, to],

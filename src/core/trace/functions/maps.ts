@@ -19,7 +19,7 @@ function lookup(source: Value, key: Value, ...fallback: Value[]): Value {
   if (blocked) return blocked.type === 'opaque' ? chosenBy(blocked, shapeOf(key)) : blocked
   const name = asString(key)
   if (source.type !== 'map' || name === undefined || fallback.length > 1) return failure(source, key)
-  const alternatives = (): Value[] => [...itemsOf(source), ...fallback]
+  const alternatives = (): Value[] => [source, ...fallback]
   const found = elementOf(source, name)
   if (found) return chosenBy(found, shapeOf(key), alternatives)
   return fallback[0] ? chosenBy(fallback[0], allOf([shapeOf(key), shapeOf(source)]), alternatives) : failure(source, key)

@@ -1,6 +1,8 @@
+import path from 'node:path'
 import { execa } from 'execa'
 import pidusage from 'pidusage'
 
+export const WHYFORM = path.resolve(import.meta.dirname, '../bin/whyform.js')
 const SAMPLE_INTERVAL_MS = 20
 
 export interface Measurement {
@@ -30,4 +32,14 @@ export async function measure(command: string[], runs: number): Promise<Measurem
 
 export async function terraform(dir: string, ...args: string[]): Promise<string> {
   return (await execa('terraform', args, { cwd: dir, maxBuffer: 2 ** 29 })).stdout
+}
+
+export function median(figures: number[]): number {
+  return figures.toSorted((a, b) => a - b)[Math.floor(figures.length / 2)]!
+}
+
+export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now()
+  await work()
+  return (performance.now() - started) / 1000
 }

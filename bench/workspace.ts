@@ -144,6 +144,14 @@ export function generateWorkspace(seed: number, blocks: number): Workspace {
   return workspace
 }
 
+/** The files with one literal in every so many edited. */
+export function withEdits({ files, literals }: Workspace, every: number): Map<string, string> {
+  const edited = new Map(files)
+  for (const { file, text } of literals.filter((_, index) => index % every === 0))
+    edited.set(file, edited.get(file)!.replace(text, text.replace('edit', 'edited')))
+  return edited
+}
+
 export function writeFiles(files: Iterable<[string, string]>, dir: string): void {
   for (const [file, text] of files) {
     mkdirSync(path.dirname(path.join(dir, file)), { recursive: true })

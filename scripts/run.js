@@ -74,6 +74,7 @@ const tasks = {
   async bench(args) {
     process.env.CHECKPOINT_DISABLE = '1'
     await ensureTool(TERRAFORM)
+    await ensureBrowser()
     if (!buildIsCurrent()) await build()
     await runNode('The benchmark', ['bench/run.ts', ...args])
   },

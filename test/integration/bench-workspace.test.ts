@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
-import { generateWorkspace, writeWorkspace } from '../../bench/workspace'
+import { generateWorkspace, writeFiles } from '../../bench/workspace'
 
 test('the benchmark workspace is repeatable, of the stated size, and applies', async () => {
   const workspace = generateWorkspace(1, 120)
@@ -15,7 +15,7 @@ test('the benchmark workspace is repeatable, of the stated size, and applies', a
 
   const cwd = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
   onTestFinished(() => rmSync(cwd, { recursive: true }))
-  writeWorkspace(workspace, cwd)
+  writeFiles(workspace.files, cwd)
   await execa('terraform', ['init', '-input=false'], { cwd })
   const { stdout } = await execa('terraform', ['apply', '-auto-approve', '-no-color'], { cwd })
   expect(stdout).toMatch(/module\.\w+\S*\.terraform_data.*Creation complete/)

@@ -1,0 +1,128 @@
+import { writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { FLEET, writePlannedFleet } from './instances.ts'
+import { measure, median, terraform, WHYFORM, type Measurement } from './measure.ts'
+import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
+import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
+
+const SEED = 1
+const RUNS = 5
+const SAVES = 500
+
+/** A ratio of two figures from one run. Without a bound, it is only shown. */
+export interface Row {
+  work: string
+  figures: string
+  ratio: number
+  atLeast?: number
+  atMost?: number
+}
+
+const time = (seconds: number): string => (seconds < 0.2 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`)
+const size = (megabytes: number): string => `${megabytes.toFixed(0)} MiB`
+const whyform = (dir: string, ...args: string[]): Promise<Measurement> => measure([process.execPath, WHYFORM, ...args, '-C', dir], RUNS)
+const why = (dir: string): Promise<Measurement> => whyform(dir, 'why', '--json', '--plan', path.join(dir, 'plan.json'))
+
+function faster(work: string, ours: number, theirs: number, atLeast?: number): Row {
+  return { work: `${work}, times as fast`, figures: `${time(ours)} and ${time(theirs)}`, ratio: theirs / ours, atLeast }
+}
+
+function growth(work: string, small: Measurement, large: Measurement): Row[] {
+  return [
+    {
+      work: `${work}, time`,
+      figures: `${time(small.seconds)} to ${time(large.seconds)}`,
+      ratio: large.seconds / small.seconds,
+      atMost: 12,
+    },
+    {
+      work: `${work}, memory`,
+      figures: `${size(small.megabytes)} to ${size(large.megabytes)}`,
+      ratio: large.megabytes / small.megabytes,
+      atMost: 12,
+    },
+  ]
+}
+
+function generated(scratch: string, blocks: number): string {
+  const dir = path.join(scratch, String(blocks))
+  writeFiles(generateWorkspace(SEED, blocks).files, dir)
+  return dir
+}
+
+/** For an initialised root module with a `main.tf`, which is left as it is. */
+export async function againstGraph(dir: string): Promise<Row[]> {
+  const ours = await whyform(dir, 'graph', '--json')
+  const theirs = await measure(['terraform', `-chdir=${dir}`, 'graph'], 1)
+  const { analysed, redrawn } = await timeEdits(dir)
+  return [
+    faster('graph --json', ours.seconds, theirs.seconds, 50),
+    {
+      work: 'graph --json, share of memory',
+      figures: `${size(ours.megabytes)} and ${size(theirs.megabytes)}`,
+      ratio: ours.megabytes / theirs.megabytes,
+      atMost: 1,
+    },
+    faster('Analysis after an edit', analysed, theirs.seconds, 300),
+    faster('The same with its view and findings', redrawn, theirs.seconds),
+    faster('Opening to the first drawn graph', await timeFirstGraph(dir), theirs.seconds, 15),
+  ]
+}
+
+/** Each takes an empty folder. */
+export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = {
+  async graph(scratch) {
+    const dir = generated(scratch, 2000)
+    await terraform(dir, 'init')
+    return againstGraph(dir)
+  },
+
+  async why(dir) {
+    const workspace = generateWorkspace(SEED, 500)
+    writeFiles(workspace.files, dir)
+    await terraform(dir, 'init')
+    await terraform(dir, 'apply', '-auto-approve')
+    writeFiles(withEdits(workspace, 10), dir)
+    const theirs = await measure(['terraform', `-chdir=${dir}`, 'plan', '-out=tfplan'], 1)
+    writeFileSync(path.join(dir, 'plan.json'), await terraform(dir, 'show', '-json', 'tfplan'))
+    return [faster('why --json --plan', (await why(dir)).seconds, theirs.seconds, 10)]
+  },
+
+  async saves(scratch) {
+    const rows: Row[] = []
+    for (const [blocks, trusted] of [
+      [2000, false],
+      [20, true],
+    ] as const) {
+      const dir = generated(scratch, blocks)
+      await terraform(dir, 'init')
+      const sizes = await memoryOverSaves(dir, SAVES, trusted)
+      // The first hundred fill the caches and the history.
+      const [early, late] = [median(sizes.slice(100, 200)), median(sizes.slice(-100))]
+      const work = `${SAVES} saves, ${blocks} blocks${trusted ? ', each planned' : ''}, memory`
+      rows.push({ work, figures: `${size(early)} to ${size(late)}`, ratio: late / early, atMost: 1.15 })
+    }
+    return rows
+  },
+
+  async blocks(scratch) {
+    const [small, large] = [generated(scratch, 2000), generated(scratch, 20_000)]
+    const rows: Row[] = []
+    for (const args of [['graph'], ['check', '--static']])
+      rows.push(
+        ...growth(
+          `${args.join(' ')}, ten times the blocks`,
+          await whyform(small, ...args, '--json'),
+          await whyform(large, ...args, '--json'),
+        ),
+      )
+    return rows
+  },
+
+  async instances(scratch) {
+    const [small, large] = [path.join(scratch, 'small'), path.join(scratch, 'large')]
+    await writePlannedFleet(FLEET, 500, small)
+    await writePlannedFleet(FLEET, 5000, large)
+    return growth('why --plan, ten times the instances', await why(small), await why(large))
+  },
+}

@@ -1,0 +1,70 @@
+import { setTimeout } from 'node:timers/promises'
+import { chromium } from '@playwright/test'
+import type { ViewOptions } from '../src/core/view/types.ts'
+import { median, secondsOf } from './measure.ts'
+import { withSession, type Session } from './session.ts'
+
+const OVERVIEW: ViewOptions = { scope: { kind: 'overview' }, expanded: {}, showValues: false }
+const EDITS = 21
+const OPENINGS = 3
+
+/** Each edit adds another block to the root's `main.tf`. */
+async function editorOf(session: Session): Promise<(edit: number) => { path: string; text: string }> {
+  const { text } = await session.ask('readFile', { path: 'main.tf' })
+  return (edit) => ({ path: 'main.tf', text: `${text}\nresource "terraform_data" "edit${edit}" {}\n` })
+}
+
+async function redraw(session: Session): Promise<void> {
+  await Promise.all([session.ask('view', OVERVIEW), session.ask('findings', {})])
+}
+
+/** Seconds from sending an edit until the graph is rebuilt, and until the view and findings have arrived too. */
+export function timeEdits(dir: string): Promise<{ analysed: number; redrawn: number }> {
+  return withSession(dir, async (session) => {
+    const edited = await editorOf(session)
+    const [analysed, redrawn]: [number[], number[]] = [[], []]
+    for (let edit = 0; edit < EDITS; edit++) {
+      const seconds = await secondsOf(() => session.ask('setDraft', edited(edit)))
+      analysed.push(seconds)
+      redrawn.push(seconds + (await secondsOf(() => redraw(session))))
+    }
+    return { analysed: median(analysed), redrawn: median(redrawn) }
+  })
+}
+
+/** Seconds from starting `whyform serve` until a browser that is already running, with an empty cache, shows a node. */
+export async function timeFirstGraph(dir: string): Promise<number> {
+  const browser = await chromium.launch({ executablePath: process.env.WHYFORM_BROWSER })
+  try {
+    const times: number[] = []
+    while (times.length < OPENINGS) {
+      const page = await browser.newPage()
+      const started = performance.now()
+      await withSession(dir, async ({ url }) => {
+        await page.goto(url, { waitUntil: 'commit' })
+        await page.waitForFunction(() => document.querySelector('[data-node]'))
+        times.push((performance.now() - started) / 1000)
+      })
+      await page.close()
+    }
+    return median(times)
+  } finally {
+    await browser.close()
+  }
+}
+
+/** The host's resident MiB after each save. In a trusted folder, each save waits for its plan. */
+export function memoryOverSaves(dir: string, saves: number, trusted: boolean): Promise<number[]> {
+  return withSession(dir, async (session) => {
+    const edited = await editorOf(session)
+    await session.ask('setTrust', { trusted })
+    const sizes: number[] = []
+    while (sizes.length < saves) {
+      await session.ask('saveFile', { ...edited(sizes.length), version: null })
+      while (trusted && (await session.ask('state', {})).workspace?.plan?.stale !== false) await setTimeout(20)
+      await redraw(session)
+      sizes.push(await session.megabytes())
+    }
+    return sizes
+  })
+}

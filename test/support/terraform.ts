@@ -44,10 +44,13 @@ export async function planJson(dir: string, ...flags: string[]) {
 
 /** The real Terraform behind a script that records its subcommands and can inject a fault into one. */
 export async function wrappedTerraform() {
-  const dir = scratchFolder({ calls: '', fault: '' })
+  const dir = scratchFolder({ calls: '', pids: '', started: '', fault: '' })
   const real = await findBinary(dir, process.env)
   const file = path.join(dir, path.basename(real.path))
-  writeFileSync(file, `#!/bin/sh\nHERE='${dir}'\nREAL='${real.path}'\necho "$1" >> "$HERE/calls"\n. "$HERE/fault"\nexec "$REAL" "$@"\n`)
+  writeFileSync(
+    file,
+    `#!/bin/sh\nHERE='${dir}'\nREAL='${real.path}'\necho "$1" >> "$HERE/calls"\necho $$ >> "$HERE/started"\n. "$HERE/fault"\nexec "$REAL" "$@"\n`,
+  )
   chmodSync(file, 0o755)
   const lines = (name: string) => readFileSync(path.join(dir, name), 'utf8').split('\n').filter(Boolean)
   const inject = (subcommand: string, script: string) => writeFiles(dir, { fault: `if [ "$1" = ${subcommand} ]; then\n${script}\nfi\n` })
@@ -61,6 +64,7 @@ export async function wrappedTerraform() {
       inject(subcommand, `trap '' INT TERM\nsleep 600 &\nprintf '%s\\n' $$ $! >> "$HERE/pids"\nwait`)
     },
     hangingPids: () => lines('pids').map(Number),
+    survivors: () => [...lines('started'), ...lines('pids')].map(Number).filter(isRunning),
     heal: () => writeFiles(dir, { fault: '' }),
   }
 }

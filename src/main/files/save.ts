@@ -3,14 +3,20 @@ import path from 'node:path'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { diffArrays } from 'diff'
 import writeFileAtomic from 'write-file-atomic'
+import { ifKilled } from '../terraform/if-killed'
 import { decodeText } from './text'
 
 /** Replaces a file in one step. Its mode is kept unless one is given, and a symbolic link is written through. */
 export async function writeAtomically(file: string, bytes: Uint8Array, mode?: number): Promise<void> {
   await mkdir(path.dirname(file), { recursive: true })
+  let dismissGuard: (() => void) | undefined
   // The library's own write ignores a short count, so a nearly full disk would truncate the file silently.
+  const fill = (temporary: string): Promise<void> => {
+    dismissGuard = ifKilled('remove', path.resolve(temporary))
+    return writeFile(temporary, bytes)
+  }
   // oxlint-disable-next-line typescript/no-misused-promises -- The library awaits this hook; its types omit that.
-  await writeFileAtomic(file, '', { mode, tmpfileCreated: (temporary) => writeFile(temporary, bytes) })
+  await writeFileAtomic(file, '', { mode, tmpfileCreated: fill }).finally(() => dismissGuard?.())
 }
 
 /** The bytes for `text` in the encoding, byte order mark and line ends of the file that it replaces. */

@@ -1,6 +1,7 @@
 import { execa, execaSync } from 'execa'
 import { onExit } from 'signal-exit'
 import { createInterface } from 'node:readline'
+import { ifKilled } from './if-killed'
 
 /** After an interrupt, Terraform waits for its providers for as long as they take. */
 const GRACE_MILLISECONDS = 1000
@@ -36,6 +37,7 @@ export async function runProcess(file: string, args: string[], { cwd, env, signa
     detached: process.platform !== 'win32',
     maxBuffer: MAX_OUTPUT_CHARACTERS,
   })
+  const dismissGuard = child.pid === undefined ? undefined : ifKilled('end-group', String(child.pid))
   const kill = (): void => signalGroup(child.pid, 'SIGKILL')
   let grace: NodeJS.Timeout | undefined
   const interrupt = (): void => {
@@ -51,6 +53,7 @@ export async function runProcess(file: string, args: string[], { cwd, env, signa
   const result = await child
   clearTimeout(grace)
   forgetExit()
+  dismissGuard?.()
   signal?.removeEventListener('abort', interrupt)
   signal?.throwIfAborted()
 

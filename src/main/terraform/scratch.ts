@@ -3,6 +3,7 @@ import { mkdtemp, readdir, rm } from 'node:fs/promises'
 import os from 'node:os'
 import path from 'node:path'
 import { onExit } from 'signal-exit'
+import { ifKilled } from './if-killed'
 
 /** The host is in the name because machines and containers can share a temporary directory, but not process ids. */
 const PREFIX = `whyform-run-${encodeURIComponent(os.hostname())}-`
@@ -16,9 +17,10 @@ export interface PrivateDirectory {
 /** A directory that only this user can read. It is removed at exit, if not before. */
 export async function privateDirectory(): Promise<PrivateDirectory> {
   await removeAbandonedDirectories()
-  const directory = await mkdtemp(path.join(os.tmpdir(), `${PREFIX}${process.pid}-`))
+  const directory = await mkdtemp(path.resolve(os.tmpdir(), `${PREFIX}${process.pid}-`))
   const forgetExit = onExit(() => rmSync(directory, EVERYTHING), { alwaysLast: true })
-  return { path: directory, remove: () => rm(directory, EVERYTHING).then(forgetExit) }
+  const dismissGuard = ifKilled('remove', directory)
+  return { path: directory, remove: () => rm(directory, EVERYTHING).then(forgetExit).then(dismissGuard) }
 }
 
 export async function withPrivateDirectory<Value>(work: (directory: string) => Promise<Value>): Promise<Value> {
@@ -30,7 +32,7 @@ export async function withPrivateDirectory<Value>(work: (directory: string) => P
   }
 }
 
-/** A Whyform that was killed outright had no chance to remove its own. */
+/** These remain after a power cut, or when a Whyform was killed with no guard to outlive it. */
 async function removeAbandonedDirectories(): Promise<void> {
   const names = await readdir(os.tmpdir()).catch(() => [])
   const abandoned = names.filter((name) => name.startsWith(PREFIX) && hasEnded(Number.parseInt(name.slice(PREFIX.length))))

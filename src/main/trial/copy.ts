@@ -28,12 +28,12 @@ function commonAncestor(first: string, others: string[]): string {
 }
 
 /** Copies a directory's files, so that no edit can reach the originals, and links its subdirectories, however large. */
-async function mirror(from: string, to: string, skips: (entry: string) => boolean): Promise<void> {
+async function mirror(from: string, to: string, skips: (entry: string) => boolean, leadsTo = (dir: string) => dir): Promise<void> {
   await mkdir(to, { recursive: true })
   for (const name of existsSync(from) ? await readdir(from) : []) {
     const [source, target] = [path.join(from, name), path.join(to, name)]
     const stats = skips(source) ? undefined : await stat(source).catch(() => undefined)
-    if (stats?.isDirectory()) await symlink(source, target, 'junction')
+    if (stats?.isDirectory()) await symlink(leadsTo(source), target, 'junction')
     else if (stats?.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE)
   }
 }
@@ -45,7 +45,8 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
   const dataDir = absolute(options.dataDir ?? path.join(options.root, '.terraform'))
   // Terraform reads a linked module from where the link leads.
   const followed = (dir: string): string => path.resolve(root, path.relative(realLocation(root), realLocation(dir)))
-  const modules = overview.moduleDirs.flatMap((module) => (module.installed ? [] : followed(absolute(module.path))))
+  const withLinkHolder = (dir: string): string[] => (followed(dir) === dir ? [dir] : [followed(dir), followed(path.dirname(dir))])
+  const modules = overview.moduleDirs.flatMap((module) => (module.installed ? [] : withLinkHolder(absolute(module.path))))
   const base = commonAncestor(root, [
     ...modules,
     ...overview.files
@@ -62,7 +63,9 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
     isInside(entry, dataDir) ||
     path.basename(entry) === '.git' ||
     (path.dirname(entry) === root && IS_STATE.test(path.basename(entry)))
-  for (const dir of real) await mirror(dir, inCopy(dir), skips)
+  // A link to a module must lead to its copy, where the edits are.
+  const leadsTo = (dir: string): string => (real.has(followed(dir)) ? inCopy(followed(dir)) : dir)
+  for (const dir of real) await mirror(dir, inCopy(dir), skips, leadsTo)
 
   // Downloaded modules keep their relative place, as path.module would differ otherwise.
   const copiedData = isInside(base, dataDir) ? inCopy(dataDir) : path.join(scratch, 'data')

@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
 import type { FileSource } from '../../core/config/types'
+import { UserError } from '../../core/errors'
 import { decodeText } from './text'
 
 const MAX_FILE_MEGABYTES = 32
+const OBSTACLES = new Map([
+  ['ELOOP', { fault: 'is a loop of symbolic links', advice: 'Point the link at a real file or folder.' }],
+  ['EACCES', { fault: 'may not be read by this user', advice: 'Check its permissions.' }],
+])
 
 export function isMissing(error: unknown): boolean {
   return error instanceof Error && 'code' in error && (error.code === 'ENOENT' || error.code === 'ENOTDIR')
@@ -15,7 +20,9 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
     return read()
   } catch (error) {
     if (isMissing(error)) return undefined
-    throw error
+    const { code = '', path: file } = error as NodeJS.ErrnoException
+    const obstacle = OBSTACLES.get(code)
+    throw obstacle ? new UserError(`${file} ${obstacle.fault}.`, obstacle.advice) : error
   }
 }
 

@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../core/range'
 import type { Activity, Problem } from '../../shared/api'
 import { problemOf, ProblemError, withFindings } from '../problem'
 import { findBinary } from '../terraform/binary'
+import { refusePastLimits } from '../terraform/refusal'
 import * as terraform from '../terraform/runner'
 import type { Context } from './context'
 import { recordingFor } from './examples'
@@ -115,6 +116,7 @@ export class Planner {
     if (this.activity?.kind === 'init') return
     void this.start(async (invocation) => {
       this.log.reset()
+      refusePastLimits(this.root.overview?.diagnostics ?? [])
       await terraform.init(invocation)
       await this.root.diskChanged()
       if (!this.pinned) await this.planAndCheck(invocation, true)
@@ -191,6 +193,7 @@ export class Planner {
 
   private async planOnce(invocation: terraform.Invocation): Promise<void> {
     const { root } = this
+    refusePastLimits(root.overview?.diagnostics ?? [])
     const project = root.project()
     const begun = await root.client.call('beginPlan', project)
     const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())

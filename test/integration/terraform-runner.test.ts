@@ -33,6 +33,7 @@ it('plans with flags that look like options, and writes nothing', async () => {
   expect(run.problem).toBeUndefined()
   expect(JSON.parse(run.json!).resource_changes[0].change.after.input).toBe('-destroy $(x)')
   expect((await plan(invocation, { flags: [{ name: 'target', value: '-help' }] })).messages).toContain('Invalid target')
+  expect((await plan(invocation, { flags: [{ name: 'replace', value: '-destroy' }] })).messages).toContain('Invalid force-replace')
   expect(readdirSync(invocation.dir)).toEqual(['main.tf'])
   expect(readdirSync(temporary)).toEqual([])
 })

@@ -1,9 +1,11 @@
 import { once } from 'node:events'
+import { symlinkSync } from 'node:fs'
 import { get, type IncomingMessage } from 'node:http'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
 import { startBrowserHost } from '../../../src/main/browser/server'
 import { connectSocket } from '../../../src/renderer/backend/socket'
+import { connectPage } from '../../support/page'
 import { scratchFolder } from '../../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../../support/workbench'
 
@@ -29,6 +31,7 @@ it('serves the page only with the token, to its own host and origin', async () =
   for (const path of ['/', '/index.html', '/?token=wrong', '/assets/../index.html'])
     expect((await request(path)).statusCode, path).toBe(401)
   expect((await request(`/../private.txt${url.search}`)).statusCode).toBe(404)
+  expect((await request(`/assets/%2e%2e/%2e%2e/private.txt${url.search}`)).statusCode).toBe(404)
   expect((await request(`/${url.search}`, { host: `rebound.test:${url.port}` })).statusCode).toBe(403)
   expect((await request(`/${url.search}`, { origin: 'http://other.test' })).statusCode).toBe(403)
 })
@@ -41,6 +44,7 @@ it('opens the socket on the same terms, and survives a malformed message', async
     return socket
   }
   await expect(open('', { origin: url.origin })).rejects.toThrow('403')
+  await expect(open('?token=wrong', { origin: url.origin })).rejects.toThrow('403')
   await expect(open(url.search, {})).rejects.toThrow('403')
   await expect(open(url.search, { origin: 'http://127.0.0.1:1' })).rejects.toThrow('403')
   await expect(open(url.search, { host: 'rebound.test', origin: 'http://rebound.test' })).rejects.toThrow('403')
@@ -72,4 +76,18 @@ it('delivers an edit made while the connection was down', async () => {
   expect((await drafted).ok).toBe(true)
   await expect.poll(() => connections, PATIENTLY).toEqual([true, false, true])
   expect((await bench.ask('readFile', { path: 'main.tf' })).draft).toBe(resources(2))
+  expect((await backend.request('saveFile', { path: 'main.tf', text: resources(3), version: null })).ok).toBe(true)
+  expect((await bench.ask('readFile', { path: 'main.tf' })).text).toBe(resources(3))
+})
+
+it('refuses a page that asks for a file outside the folder', async () => {
+  const { bench, url } = await startHost()
+  const outside = scratchFolder({ 'private.txt': 'private' })
+  symlinkSync(outside, `${(await bench.state()).folder}/link`)
+  const page = await connectPage(url)
+  for (const path of [`../${outside.split('/').at(-1)}/private.txt`, 'link/private.txt']) {
+    const refusal = { problem: { code: 'outside-workspace' } }
+    expect(await page.request('readFile', { path }), path).toMatchObject(refusal)
+    expect(await page.request('saveFile', { path, text: '', version: null }), path).toMatchObject(refusal)
+  }
 })

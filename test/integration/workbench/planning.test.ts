@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
 import { apply, scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
@@ -29,9 +29,41 @@ it('runs nothing until the folder is trusted, while the graph works', async () =
   await bench.ask('updateSettings', { refresh: false })
   await expect(bench.ask('runPlan')).rejects.toThrow('untrusted')
   await expect(bench.ask('runInit')).rejects.toThrow('untrusted')
+  await expect(bench.ask('proveFix', { id: 'any' })).rejects.toThrow('untrusted')
   expect(await bench.state()).toMatchObject({ problem: { remedy: 'trust' }, overview: { blockCount: 1 } })
   expect(wrapper.calls()).toEqual([])
   await bench.ask('setTrust', { trusted: true })
+  await bench.planned(2)
+})
+
+it('takes neither trust nor the binary from files in the folder', async () => {
+  const script = '#!/bin/sh\ntouch "$0.ran"\n'
+  const folder = scratchFolder({
+    'main.tf': resources(1),
+    '.env': 'WHYFORM_TERRAFORM=./terraform\nWHYFORM_HOME=.\n',
+    terraform: script,
+    git: script,
+  })
+  for (const name of ['terraform', 'git']) chmodSync(path.join(folder, name), 0o755)
+  const committed = startWorkbench({ home: folder, env: {} })
+  await committed.openTrusted(folder)
+  await committed.close()
+
+  const bench = startWorkbench({ env: { ...process.env, PATH: ['.', folder, process.env.PATH].join(path.delimiter) } })
+  await bench.ask('openFolder', { path: folder })
+  await expect(bench.ask('runPlan')).rejects.toThrow('untrusted')
+  expect(await bench.handle('updateSettings', { binary: './terraform' })).toMatchObject({ problem: { code: 'bad-request' } })
+  await bench.ask('setTrust', { trusted: true })
+  await bench.planned(1)
+  expect(readdirSync(folder).filter((name) => name.endsWith('.ran'))).toEqual([])
+})
+
+it('takes no setting for an option', async () => {
+  const bench = startWorkbench()
+  await bench.openTrusted(
+    scratchFolder({ 'main.tf': 'variable "n" {}\nresource "terraform_data" "a" { count = var.n }', '-help.tfvars': 'n = 2' }),
+  )
+  await bench.ask('updateSettings', { varFiles: ['-help.tfvars'] })
   await bench.planned(2)
 })
 

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { MAX_INSTANCES, MAX_MODULE_DEPTH, MAX_MODULES, MAX_NESTING } from '../../src/core/limits'
 import { whyform } from '../support/cli'
-import { scratchFolder, type Files } from '../support/terraform'
+import { scratchFolder, wrappedTerraform, type Files } from '../support/terraform'
 
 const call = (source: string, name = 'm') => `module "${name}" { source = "${source}" }\n`
 const nested = (depth: number) => '['.repeat(depth) + ']'.repeat(depth)
@@ -31,6 +31,7 @@ const SOURCES: Case[] = [
   ['a huge variables file', 'limit of 32 MB', { 'main.tf': '', 'terraform.tfvars': '' }, growing('terraform.tfvars', 32)],
   ['deep nesting', `at most ${MAX_NESTING} levels`, { 'main.tf': `locals { a = ${nested(100_000)} }` }],
   ['deep nesting in JSON', `at most ${MAX_NESTING} levels`, { 'main.tf.json': `{"locals": {"a": ${nested(100_000)}}}` }],
+  ['an absurd count', `at most ${MAX_INSTANCES} instances`, { 'main.tf': 'resource "terraform_data" "a" { count = 1e9 }' }],
   ['deep modules', `at most ${MAX_MODULE_DEPTH} levels`, chain(MAX_MODULE_DEPTH, 'm')],
   ['modules that multiply', `more than ${MAX_MODULES} module calls`, chain(30, 'a', 'b')],
 ]
@@ -39,6 +40,13 @@ const planOf = (changes: string) => ({ 'plan.json': `{"format_version": "1.2", "
 
 const PLANS: Case[] = [
   ['a huge plan', 'limit of 500 MB', planOf(''), growing('plan.json', 500)],
+  [
+    'a deep value',
+    `more than ${MAX_NESTING} levels`,
+    planOf(
+      `{"address": "a.b", "mode": "managed", "type": "a", "name": "b", "change": {"actions": ["create"], "after": ${nested(100_000)}}}`,
+    ),
+  ],
   ['too many instances', `more than ${MAX_INSTANCES} resource instances`, planOf(`${'{},'.repeat(MAX_INSTANCES)}{}`)],
 ]
 
@@ -56,3 +64,10 @@ test.each(SOURCES)('graph refuses %s', (...refused) => expectRefusal(['graph'], 
 test.each(PLANS)('why refuses %s', (what, reason, files, prepare) =>
   expectRefusal(['why', '--plan', 'plan.json'], [what, reason, { ...files, 'main.tf': '' }, prepare]),
 )
+
+test.each(SOURCES)('why and fix refuse %s without running Terraform', async (...refused) => {
+  const wrapper = await wrappedTerraform()
+  wrapper.inject('"$1"', 'exit 1')
+  for (const command of ['why', 'fix']) await expectRefusal([command], refused, { WHYFORM_TERRAFORM: wrapper.path })
+  expect(wrapper.calls()).toEqual([])
+})

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { expect, test } from 'vitest'
 import { whyform } from '../support/cli'
 import { editedFolder, lookup, resource } from '../support/explain'
-import { planJson, scratchFolder, writeFiles } from '../support/terraform'
+import { planJson, scratchFolder, terraform, writeFiles } from '../support/terraform'
 
 const FILES = {
   'main.tf': `variable "a" {}\nvariable "b" {}\n${resource('network', ' input = "é🙂 ${var.a}"')}${resource('other', ' input = var.b')}module "m" {\n source = "./my module"\n depends_on = [terraform_data.network]\n}\n`,
@@ -87,4 +87,18 @@ test('plan JSON redirected by PowerShell gives the clean plan’s explanation', 
   const clean = await explained('clean')
   expect(clean.causes.map(({ title }) => title)).toContain('var.b changes from "old" to "é🙂"')
   for (const name of ['UTF-16', 'UTF-8 with a BOM']) expect(await explained(name), name).toEqual(clean)
+})
+
+test.each(['é', 'e\u0301', '🙂', '👩‍💻', '🇫🇷', '👍🏽', '\t'])('the column after %s is the one that Terraform gives', async (text) => {
+  const dir = scratchFolder({ 'main.tf': `locals { a = ["${text}", var.x] }` })
+  const { diagnostics } = JSON.parse(await terraform(dir, 'validate', '-json').catch(({ stdout }) => stdout))
+  writeFiles(dir, { 'variables.tf': 'variable "x" {}' })
+  const { edges } = await answer(dir, 'graph')
+  expect(diagnostics[0].range).toMatchObject(edges.find(({ to }) => to === 'var.x').ranges[0])
+})
+
+test('an accent saved as two code points is traced to its variable', async () => {
+  const main = `variable "b" {}\n${resource('a', 'input = "hello ${var.b}"')}`
+  const { causes } = await answer(await editedFolder({ 'main.tf': main, 'terraform.tfvars': 'b = "«x|ze\u0301»"' }), 'why')
+  expect(causes).toMatchObject([{ title: 'var.b changes from "x" to "zé"', uncertain: false }])
 })

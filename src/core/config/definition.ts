@@ -1,7 +1,8 @@
-import { attributeOf, blocksOf, stringOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
+import { attributeOf, blocksOf, constantOf, stringOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
 import type { ParsedFile } from '../hcl/parse'
 import { rangeOf, spanning, type Span } from '../hcl/source'
 import { traversalOf } from '../hcl/traversal'
+import { MAX_INSTANCES } from '../limits'
 import { isOverride } from './module-files'
 import { mergeBodies } from './override'
 import type { Check, Declaration, Mode, ModuleCall, ModuleDefinition, ProviderName } from './types'
@@ -97,6 +98,9 @@ class BlockReader {
     // Later releases add block types, so Terraform alone can say that one is wrong.
     if (labelCount === undefined) return
     if (labels.length !== labelCount) return this.#report('Wrong number of labels', `A ${type} block takes ${labelCount}.`, block.header)
+    if (['resource', 'data', 'ephemeral', 'action', 'module'].includes(type) && Number(constantOf(block.body, 'count')) > MAX_INSTANCES) {
+      this.#report('Too many instances', `Whyform explains at most ${MAX_INSTANCES} instances. Lower this count.`, block.header)
+    }
     const common = { name, block, header: block.header, span: block }
     switch (type) {
       case 'resource':

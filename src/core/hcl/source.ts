@@ -1,3 +1,4 @@
+import { characterEnds, MAY_COMBINE } from '../characters'
 import type { Position, Range } from '../range'
 
 /** A stretch of one file, in UTF-16 offsets. Every syntax node is one. */
@@ -7,13 +8,23 @@ export interface Span {
   readonly end: number
 }
 
-const SURROGATE = /[\uD800-\uDBFF]/
+/** How many of the ascending `values` are at most `limit`. */
+function countUpTo(values: readonly number[], limit: number): number {
+  let low = 0
+  for (let high = values.length; low < high;) {
+    const middle = (low + high) >> 1
+    if ((values[middle] ?? 0) <= limit) low = middle + 1
+    else high = middle
+  }
+  return low
+}
 
 export class SourceFile {
   readonly name: string
   readonly text: string
   #lineStarts: number[] | undefined
-  #hasSurrogates: boolean | undefined
+  #mayCombine: boolean | undefined
+  #ends: Map<number, number[] | undefined> | undefined
 
   constructor(name: string, text: string) {
     this.name = name
@@ -29,14 +40,7 @@ export class SourceFile {
 
   /** The line that holds `offset`, counted from 1. */
   lineAt(offset: number): number {
-    const starts = this.lineStarts
-    let low = 0
-    for (let high = starts.length - 1; low < high;) {
-      const middle = (low + high + 1) >> 1
-      if ((starts[middle] ?? 0) <= offset) low = middle
-      else high = middle - 1
-    }
-    return low + 1
+    return Math.max(1, countUpTo(this.lineStarts, offset))
   }
 
   /** A whole line without its line end. */
@@ -50,15 +54,27 @@ export class SourceFile {
   positionAt(offset: number): Position {
     const line = this.lineAt(offset)
     const start = this.lineStarts[line - 1] ?? 0
-    this.#hasSurrogates ??= SURROGATE.test(this.text)
-    const width = this.#hasSurrogates ? Array.from(this.text.slice(start, offset)).length : offset - start
+    const ends = this.#characterEnds(line)
+    const width = ends ? countUpTo(ends, offset - start) : offset - start
     return { line, column: width + 1 }
   }
 
   offsetAt({ line, column }: Position): number {
     const span = this.line(line)
-    const before = Array.from(textOf(span)).slice(0, column - 1)
-    return span.start + before.join('').length
+    const ends = this.#characterEnds(line)
+    const width = ends && column > 1 ? (ends[column - 2] ?? Infinity) : column - 1
+    return Math.min(span.start + width, span.end)
+  }
+
+  /** `undefined` for a line whose characters are one unit each. */
+  #characterEnds(line: number): number[] | undefined {
+    if (!(this.#mayCombine ??= MAY_COMBINE.test(this.text))) return undefined
+    this.#ends ??= new Map()
+    if (!this.#ends.has(line)) {
+      const text = textOf(this.line(line))
+      this.#ends.set(line, MAY_COMBINE.test(text) ? characterEnds(text) : undefined)
+    }
+    return this.#ends.get(line)
   }
 }
 

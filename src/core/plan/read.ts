@@ -1,7 +1,7 @@
 import { blockAddressOf, keySuffix } from '../config/address'
 import { UserError } from '../errors'
 import type { Key } from '../hcl/traversal'
-import { MAX_INSTANCES } from '../limits'
+import { MAX_INSTANCES, MAX_NESTING } from '../limits'
 import type { Json } from './json'
 import { ACTIONS, type Flavour } from './result'
 import type { Instance, InstanceChange, Plan, StateInstance, ValueChange } from './types'
@@ -96,9 +96,18 @@ function checkKind(raw: RawPlan): void {
   }
 }
 
+function checkNesting(value: Json | undefined, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return
+  if (depth >= MAX_NESTING)
+    throw new UserError(`A value in the plan is nested more than ${MAX_NESTING} levels deep.`, 'Plan the rest with -target.')
+  for (const child of Object.values(value)) checkNesting(child, depth + 1)
+}
+
 function valueChangeOf(raw: RawChange): ValueChange {
   const action = raw.actions.length > 1 ? 'replace' : (ACTIONS.find((known) => known === raw.actions[0]) ?? 'no-op')
   const { before = null, after = null } = raw
+  if (action !== 'no-op') checkNesting(before)
+  checkNesting(after)
   return {
     action,
     before,

@@ -25,7 +25,10 @@ function isInvariant(expression: Expression, context: Context): boolean {
 export function evaluate(expression: Expression, context: Context): Value {
   const { evaluator, scope, owner } = context
   if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
-  if (expression.kind === 'literal') return scalar(expression.value, { kind: 'literal', owner, span: expression, value: expression.value })
+  if (expression.kind === 'literal') {
+    const value = typeof expression.value === 'string' ? expression.value.normalize() : expression.value
+    return scalar(value, { kind: 'literal', owner, span: expression, value })
+  }
   if (!evaluator.enter()) return blank('opaque', NO_TRACE)
   try {
     // Otherwise `element(r[*].id, count.index)` would build the whole list again for each instance.

@@ -6,6 +6,7 @@ import { Trials } from '../../core/fix/trials'
 import type { FixOffer } from '../../core/fix/types'
 import { fixText, type TriedFix } from '../../core/report/fixes'
 import { UserError } from '../../core/errors'
+import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
 import { survey } from '../workbench/survey'
@@ -52,6 +53,7 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
   const { analysis, fingerprint } = survey(project, new ParseCache())
   const subject = address === undefined ? undefined : analysis.nodeAt(address).address
   const layout = { ...project, overview: analysis.overview() }
+  refusePastLimits(layout.overview.diagnostics)
   const { tried, chosen } = await withProgress(binary, options, (invocation) =>
     withProver(layout, invocation, options, examinerOf(analysis), (prover) => tryAll(prover, options, subject)),
   )

@@ -8,6 +8,7 @@ import type { Problem } from '../../shared/api'
 import { relativePath } from '../files/disk'
 import { decodeText } from '../files/text'
 import { isBinaryPlan, readPlanFile } from '../files/plan-file'
+import { refusePastLimits } from '../terraform/refusal'
 import type { PlanCommandOptions } from './plan-options'
 import { openRoot } from './workspace'
 
@@ -48,6 +49,7 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const { binaryFor, runPlan } = await import('./run-plan')
   const binary = await binaryFor(options)
   const analysis = openRoot(options, { inputs, flavour: binary.flavour })
+  refusePastLimits([...analysis.configuration.diagnostics, ...analysis.inputs.diagnostics])
   const { problem, ...output } = await runPlan(binary, options)
   const result = (analysis.plan = analysis.interpret(output))
   return { analysis, result, problem }

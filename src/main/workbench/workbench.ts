@@ -150,7 +150,10 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     }
     const files = sourceInPlan(bytes)
     const trustedRoot = workspace && !workspace.obstacle() ? path.join(workspace.folder, workspace.root.id.root) : undefined
-    const json = jsonBase64 === undefined ? Buffer.from(await convertPlan(bytes, trustedRoot, env)) : Buffer.from(jsonBase64, 'base64')
+    const json =
+      jsonBase64 === undefined
+        ? Buffer.from(await convertPlan(bytes, trustedRoot, env, workspace?.folder))
+        : Buffer.from(jsonBase64, 'base64')
     checkSamePlan(bytes, decodeText(json))
     await closeFolder()
     unpacked = await unpack(files, name)

@@ -1,12 +1,11 @@
+import { characterEnds, MAY_COMBINE } from '../../core/characters'
+
 /** Terraform counts columns in characters and Monaco in UTF-16 units. Both count from 1. */
 export function toUnitColumn(line: string, characterColumn: number): number {
-  return (
-    Array.from(line)
-      .slice(0, characterColumn - 1)
-      .join('').length + 1
-  )
+  if (characterColumn <= 1 || !MAY_COMBINE.test(line)) return Math.min(characterColumn, line.length + 1)
+  return (characterEnds(line)[characterColumn - 2] ?? line.length) + 1
 }
 
 export function toCharacterColumn(line: string, unitColumn: number): number {
-  return Array.from(line.slice(0, unitColumn - 1)).length + 1
+  return MAY_COMBINE.test(line) ? characterEnds(line).filter((end) => end < unitColumn).length + 1 : unitColumn
 }

@@ -37,6 +37,17 @@ export function loadFile(source: FileSource, cache: ParseCache, path: string, di
   return text === undefined ? undefined : cache.parse(path, text)
 }
 
+const defined = new WeakMap<ParsedFile, { files: ParsedFile[]; definition: ModuleDefinition }>()
+
+/** A module none of whose files was parsed again keeps its definition. */
+function definitionOf(dir: string, files: ParsedFile[]): ModuleDefinition {
+  const known = files[0] && defined.get(files[0])
+  if (known?.files.length === files.length && known.files.every((file, index) => file === files[index])) return known.definition
+  const definition = defineModule(dir, files)
+  if (files[0]) defined.set(files[0], { files, definition })
+  return definition
+}
+
 export function loadConfiguration(source: FileSource, options: LoadOptions, cache: ParseCache): Configuration {
   return new Loader(source, options, cache).load()
 }
@@ -90,7 +101,7 @@ class Loader {
     const files = moduleFiles(names ?? [], this.#options.flavour).flatMap(
       (name) => loadFile(this.#source, this.#cache, joinPath(dir, name), this.#diagnostics) ?? [],
     )
-    const definition = names && defineModule(dir, files)
+    const definition = names && definitionOf(dir, files)
     for (const { file } of files) this.#files.set(file.name, file)
     for (const diagnostic of definition?.diagnostics ?? []) this.#diagnostics.push(diagnostic)
     this.#definitions.set(dir, definition)

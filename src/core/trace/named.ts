@@ -6,6 +6,7 @@ import { convert } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
 import { callContext, expansionOf, keysOf } from './expansion'
+import { bounded } from './extent'
 import type { Context, Scope } from './scope'
 import { allOf, NO_TRACE } from './trace'
 import { blank, isNull, list, map, shapeOf, traceOf, type Value } from './value'
@@ -36,7 +37,7 @@ export function resolveTarget(target: Target, { evaluator, scope }: Context): { 
           : definition?.resources.get(key)
     if (!declaration) return UNSEEN
     if (declaration.kind === 'variable') return variableValue(evaluator, scope, declaration)
-    if (declaration.kind === 'local') return evaluate(declaration.expression, evaluator.contextOf(scope, key, 'local'))
+    if (declaration.kind === 'local') return bounded(evaluate(declaration.expression, evaluator.contextOf(scope, key, 'local')))
     return evaluator.world.resource(scope, declaration)
   })
   return { value, end }
@@ -46,7 +47,7 @@ export function outputValue(evaluator: Evaluator, scope: Scope, name: string): V
   return evaluator.remember(scope, `output.${name}`, () => {
     const output = scope.module.definition?.outputs.get(name)
     const expression = output && attributeOf(output.body, 'value')?.expression
-    return expression ? evaluate(expression, evaluator.contextOf(scope, `output.${name}`, 'output')) : UNSEEN
+    return expression ? bounded(evaluate(expression, evaluator.contextOf(scope, `output.${name}`, 'output'))) : UNSEEN
   })
 }
 

@@ -43,8 +43,7 @@ export function readBytes(file: string): Buffer | undefined {
   })
 }
 
-/** The files under `folder`, with `drafts` (by relative path) standing in for their saved text. */
-export function diskSource(folder: string, drafts?: ReadonlyMap<string, string>): FileSource {
+export function diskSource(folder: string): FileSource {
   return {
     list(dir) {
       const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true }))
@@ -54,8 +53,6 @@ export function diskSource(folder: string, drafts?: ReadonlyMap<string, string>)
         .sort()
     },
     read(file) {
-      const draft = drafts?.get(file)
-      if (draft !== undefined) return draft
       const bytes = readBytes(path.resolve(folder, file))
       return bytes && decodeText(bytes)
     },

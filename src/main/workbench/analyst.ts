@@ -6,10 +6,9 @@ import { Trials, type Attempt } from '../../core/fix/trials'
 import type { FixOffer, Proof } from '../../core/fix/types'
 import type { PlanResult } from '../../core/plan/result'
 import { digest } from '../files/digest'
-import { diskSource } from '../files/disk'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
-import { survey, type Fingerprint, type Project, type Survey } from './survey'
+import { survey, withDrafts, type Fingerprint, type Project, type Survey } from './survey'
 import type { PastRun } from '../store/store'
 
 /** The work of the analysis thread, for one root module. */
@@ -30,7 +29,8 @@ export class Analyst {
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
     if (reread || !this.saved) this.saved = survey(project, this.cache)
-    this.live = drafts.size === 0 ? this.saved.analysis : new Analysis(diskSource(project.folder, drafts), project.options, this.cache)
+    this.live =
+      drafts.size === 0 ? this.saved.analysis : new Analysis(withDrafts(this.saved, project.folder, drafts), project.options, this.cache)
     this.live.plan = this.plan
     this.live.inheritSecrets(this.secrets)
     return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import path from 'node:path'
 import { Analysis } from '../../core/analysis/analysis'
 import type { AnalysisOptions } from '../../core/analysis/types'
+import { cached } from '../../core/collections'
 import type { ParseCache } from '../../core/config/parse-cache'
 import type { FileSource } from '../../core/config/types'
 import { digest } from '../files/digest'
@@ -72,13 +73,25 @@ function lastWrite(folder: string, file: string): string {
 }
 
 function frozen(source: FileSource): FileSource {
-  return { ...source, list: remembering((dir) => source.list(dir)), read: remembering((file) => source.read(file)) }
+  return {
+    ...source,
+    list: remembering((dir) => source.list(dir)),
+    read: remembering((file) => source.read(file)),
+    identify: remembering((dir) => source.identify(dir)),
+  }
 }
 
-function remembering<Value>(compute: (name: string) => Value): (name: string) => Value | undefined {
+function remembering<Value>(compute: (name: string) => Value): (name: string) => Value {
   const values = new Map<string, Value>()
-  return (name) => {
-    if (!values.has(name)) values.set(name, compute(name))
-    return values.get(name)
+  return (name) => cached(values, name, () => compute(name))
+}
+
+/** Unsaved texts over what a survey has read, so that typing goes to the disk only for what is new. */
+export function withDrafts({ analysis: { source } }: Survey, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
+  const disk = diskSource(folder)
+  return {
+    ...source,
+    list: (dir) => source.list(dir) ?? disk.list(dir),
+    read: (file) => drafts.get(file) ?? source.read(file) ?? disk.read(file),
   }
 }

@@ -24,8 +24,8 @@ const KEYWORDS = new Map([
   ['false', false],
   ['null', null],
 ])
-const NUMBER = /\d+(\.\d+)?([eE][+-]?\d+)?/y
-const DIGITS = /\d+/y
+/** Terraform takes every dot and exponent that follows a digit, and only then asks whether that is a number. */
+const NUMERAL = /\d(?:\.*(?:\d|[eE][+-]?\d))*/y
 
 export function parseExpression(scanner: Scanner): Expression {
   const { depth, file } = scanner
@@ -91,9 +91,13 @@ function parseSteps(scanner: Scanner, first: Expression): Expression {
       } else source = parseDotted(scanner, source)
     } else if (scanner.peek() === '[') {
       scanner.descend()
-      const key = inBrackets(scanner, ']', () => (scanner.accept('*') ? undefined : parseExpression(scanner)))
-      if (key) source = { kind: 'index', file, start, end: scanner.at, source, key }
-      else {
+      const open = scanner.at++
+      if (!scanner.accept('*')) {
+        scanner.at = open
+        const key = inBrackets(scanner, ']', () => parseExpression(scanner))
+        source = { kind: 'index', file, start, end: scanner.at, source, key }
+      } else {
+        scanner.expect(']', 'after [*')
         const each = parseSteps(scanner, { kind: 'element', file, start: scanner.at, end: scanner.at })
         source = { kind: 'splat', file, start, end: each.end, source, each }
       }
@@ -107,9 +111,16 @@ function parseDotted(scanner: Scanner, source: Expression): Expression {
   const keyStart = scanner.at
   const name = scanner.name()
   if (name) return { kind: 'get', file, start: source.start, end: scanner.at, source, name }
-  const digits = scanner.match(DIGITS) ?? scanner.fail('Invalid attribute name', 'An attribute name is required after a dot.', keyStart - 1)
-  const key: Expression = { kind: 'literal', file, start: keyStart, end: scanner.at, value: Number(digits) }
+  const numeral =
+    scanner.match(NUMERAL) ?? scanner.fail('Invalid attribute name', 'An attribute name is required after a dot.', keyStart - 1)
+  if (numeral.includes('.')) scanner.fail('Invalid legacy index syntax', 'Write indexes in a row with brackets, as in [0][1].', keyStart)
+  const key: Expression = { kind: 'literal', file, start: keyStart, end: scanner.at, value: numberOf(scanner, numeral) }
   return { kind: 'index', file, start: source.start, end: scanner.at, source, key }
+}
+
+function numberOf(scanner: Scanner, numeral: string): number {
+  const number = Number(numeral)
+  return Number.isNaN(number) ? scanner.fail('Invalid number literal', `${numeral} is not a number.`, scanner.at - numeral.length) : number
 }
 
 /** Runs `parse` between the opening bracket at the cursor and `close`. */
@@ -157,8 +168,8 @@ function parseTerm(scanner: Scanner): Expression {
     case '”':
       return scanner.fail('Invalid character', 'Curly quotes are not valid. Replace them with straight double quotes.')
     default: {
-      const number = scanner.match(NUMBER) ?? scanner.fail('Invalid expression', 'Expected the start of an expression.')
-      return { kind: 'literal', file, start, end: scanner.at, value: Number(number) }
+      const number = scanner.match(NUMERAL) ?? scanner.fail('Invalid expression', 'Expected the start of an expression.')
+      return { kind: 'literal', file, start, end: scanner.at, value: numberOf(scanner, number) }
     }
   }
 }

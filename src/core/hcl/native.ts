@@ -24,6 +24,7 @@ class BodyParser {
   constructor(file: SourceFile, headersClose: boolean) {
     this.#scanner = new Scanner(file)
     this.#headersClose = headersClose
+    if (file.text.startsWith('\uFEFF')) this.#scanner.at++
   }
 
   parse(): { body: Body; faults: SyntaxFault[] } {

@@ -15,8 +15,11 @@ type Closing = { kind: 'quote' } | { kind: 'marker'; marker: string } | { kind: 
 const PLAIN_STRING = /"[^"\\$%\r\n]*"/y
 const QUOTED_RUN = /[^"\\$%\r\n]+/y
 const RAW_RUN = /[^$%\n]+/y
-const UNICODE_ESCAPE = /\\(u[\da-fA-F]{4}|U00(0[\da-fA-F]|10)[\da-fA-F]{4})/y
+/** Any code point but half of a surrogate pair. */
+const UNICODE_ESCAPE = /\\((u|U0000)(?![dD][89a-fA-F])|U00(0[1-9a-fA-F]|10))[\da-fA-F]{4}/y
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' }
+const LONE_RETURN = /\r(?!\n)/
+const BLANK_LINE = /^[^\P{White_Space}\r]*\r?$/u
 const LINE_END = /\r?\n/y
 
 export function parseQuoted(scanner: Scanner): Expression {
@@ -57,8 +60,8 @@ function closes(scanner: Scanner, closing: Closing, start: number): boolean {
   }
   if (text[at - 1] !== '\n') return false
   const line = text.slice(at, scanner.lineEnd(at))
-  if (line.trim() !== closing.marker) return false
-  scanner.at += line.trimEnd().length
+  if (!line.includes(closing.marker) || !BLANK_LINE.test(line.replace(closing.marker, ' '))) return false
+  scanner.at += line.length - (line.endsWith('\r') ? 1 : 0)
   return true
 }
 
@@ -69,6 +72,8 @@ function readPieces(scanner: Scanner, closing: Closing, templateStart: number): 
     const start = scanner.at
     if (!atSequence(scanner)) {
       const text = readText(scanner, closing.kind === 'quote')
+      if (closing.kind === 'marker' && LONE_RETURN.test(text))
+        scanner.fail('Invalid character', 'A carriage return must be followed by a line feed.', start)
       pieces.push({ kind: 'text', start, end: scanner.at, text: trimsNext ? text.trimStart() : text })
       trimsNext = false
       continue

@@ -82,6 +82,26 @@ describe('recovery', () => {
   )
 })
 
+describe('validity', () => {
+  test.each(['\uFEFFx = 1\n', 'x = (a[\n*\n])\n', 'x = a[\n0\n]\n', 'x = f(a.0...)\n', 'x = <<EOT\r\na\r\n EOT \r\n'])(
+    'accepts %j',
+    (text) => {
+      expect(summaries(text)).toEqual([])
+    },
+  )
+
+  test.each([
+    ['1.5.0', 'Invalid number literal'],
+    ['a.0.0', 'Invalid legacy index syntax'],
+    ['a[\n*]', 'Invalid expression'],
+    ['a[*\n]', 'Missing ]'],
+    [String.raw`"\ud800"`, 'Invalid escape sequence'],
+    [String.raw`"\U0000DFFF"`, 'Invalid escape sequence'],
+    ['<<EOT\na\rb\nEOT', 'Invalid character'],
+    ['<<EOT\n\rEOT', 'Invalid character'],
+  ])('refuses %j', (source, summary) => expect(summaries(`x = ${source}\n`)).toEqual([summary]))
+})
+
 describe('JSON syntax', () => {
   const resource = (body) => parse('a.tf.json', JSON.stringify({ resource: { t: { n: body } } })).body.blocks[0]
 

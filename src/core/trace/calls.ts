@@ -1,9 +1,11 @@
-import type { ExpressionOf } from '../hcl/ast'
+import { ungrouped, type ExpressionOf } from '../hcl/ast'
 import { isAbsolutePath, joinPath } from '../paths'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
+import { withResultType } from './functions/result-types'
+import { evaluateBinary } from './operators'
 import { bind, type Context } from './scope'
 import { allOf, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
@@ -21,14 +23,18 @@ export function evaluateCall(call: Call, context: Context): Value {
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
 
-  const args = call.args.map((argument) => evaluate(argument, context))
+  const args = call.args.map((argument) => {
+    const rounded = name === 'floor' || name === 'ceil' ? ungrouped(argument) : undefined
+    return rounded?.kind === 'binary' ? evaluateBinary(rounded, context, true) : evaluate(argument, context)
+  })
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
   if (call.expandsLast && last && isBlank(last)) return blankFrom(args) ?? last
   if (call.expandsLast && last && !('items' in last)) return blank('error', shapeOf(last))
   const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
   const result =
-    spread.find(({ type }) => type === 'error') ?? (READS_FILE.test(name) ? readFile(name, call, spread, context) : apply(name, spread))
+    spread.find(({ type }) => type === 'error') ??
+    (READS_FILE.test(name) ? readFile(name, call, spread, context) : withResultType(name, spread, apply(name, spread)))
   return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
 }
 

@@ -1,15 +1,38 @@
 import type { Expression } from '../hcl/ast'
-import { blank, blankIn, compareText, isBlank, isNull, itemsOf, scalar, toJson, type Scalar, type Value } from './value'
+import {
+  ANY,
+  commonType,
+  innerTypesOf,
+  isSameType,
+  nullOfType,
+  PRIMITIVE_TYPES,
+  typeOf,
+  withType,
+  type CollectionKind,
+  type Type,
+} from './typing'
+import { blank, blankIn, compareText, entriesOf, isBlank, isNull, itemsOf, scalar, toJson, traceOf, type Scalar, type Value } from './value'
 
 /** Terraform's text for a number never has an exponent. */
 export function textOfScalar(value: Exclude<Scalar, null>): string {
+  if (Object.is(value, -0)) return '-0'
   return typeof value === 'number' && /e/.test(String(value))
     ? value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 17 })
     : String(value)
 }
 
-/** Whether doubles add and multiply this without rounding, as Terraform's wider numbers do. */
-export const isExact = (number: number): boolean => Number.isSafeInteger(number) || Number.isSafeInteger(number * 1024)
+/** Whether arithmetic among these needed no rounding in doubles, and so matches Terraform's wider numbers. */
+export const areExact = (numbers: number[]): boolean =>
+  numbers.every(Number.isSafeInteger) || numbers.every((number) => Number.isInteger(number * 64) && Math.abs(number) < 1e9)
+
+const NUMERAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i
+
+/** Whether `text` is a number with more digits than a double keeps. */
+export function losesDigits(text: unknown): boolean {
+  if (typeof text !== 'string' || !NUMERAL.test(text)) return false
+  const digitsOf = (numeral: string): string => numeral.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '')
+  return digitsOf(text) !== digitsOf(String(Number(text)))
+}
 
 /** Each gives `undefined` for a value that Terraform would refuse to convert, and for a blank. */
 export function asString(value: Value): string | undefined {
@@ -18,7 +41,7 @@ export function asString(value: Value): string | undefined {
 
 export function asNumber(value: Value): number | undefined {
   const text = asString(value)
-  return text !== undefined && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : undefined
+  return text !== undefined && NUMERAL.test(text) ? Number(text) : undefined
 }
 
 export function asBool(value: Value): boolean | undefined {
@@ -33,7 +56,10 @@ export function asBool(value: Value): boolean | undefined {
 const PRIMITIVES = { string: asString, number: asNumber, bool: asBool }
 
 export function toPrimitive(value: Value, type: keyof typeof PRIMITIVES): Value {
-  if (isBlank(value) || isNull(value)) return value
+  if (isBlank(value)) return value
+  if (isNull(value))
+    return commonType([typeOf(value), PRIMITIVE_TYPES[type]]) ? nullOfType(value, PRIMITIVE_TYPES[type]) : blank('error', value.trace)
+  if (type === 'number' && value.type === 'scalar' && losesDigits(value.scalar)) return blank('opaque', traceOf(value))
   const converted = PRIMITIVES[type](value)
   return converted === undefined ? blank('error', value.trace) : { ...value, type: 'scalar', scalar: converted }
 }
@@ -49,9 +75,19 @@ export function identityOf(value: Value): string {
 
 /** Terraform orders collections by a text in which each element ends with a semicolon. */
 function sortKeyOf(value: Value): string {
-  if (value.type === 'scalar') return value.scalar === null ? '~' : JSON.stringify(value.scalar)
-  const inner = itemsOf(value).map((item) => `${sortKeyOf(item)};`)
-  return `<${inner.join('')}>`
+  if (value.type === 'scalar') {
+    if (typeof value.scalar === 'boolean') return value.scalar ? 'T' : 'F'
+    return value.scalar === null ? '~' : JSON.stringify(value.scalar)
+  }
+  const { kind } = typeOf(value)
+  if (kind === 'map')
+    return `{${entriesOf(value)
+      .map(([key, entry]) => `${JSON.stringify(key)}:${sortKeyOf(entry)};`)
+      .join('')}}`
+  const inner = itemsOf(value)
+    .map((item) => `${sortKeyOf(item)};`)
+    .join('')
+  return kind === 'list' || kind === 'set' ? `[${inner}]` : `<${inner}>`
 }
 
 function inSetOrder(a: Value, b: Value): number {
@@ -70,22 +106,55 @@ export function toSet(value: Value): Value {
   return { ...value, type: 'set', items: [...sorted, ...items.filter(blankIn)] }
 }
 
+/** Converts to a type that `commonType` found for the value and its siblings. */
+export function toType(value: Value, type: Type): Value {
+  if (isBlank(value) || type.kind === 'any') return value
+  if (isNull(value)) return nullOfType(value, type)
+  // A sibling that cannot be computed may be a string, and make one of this too.
+  if (type.kind === 'opaque')
+    return typeOf(value).kind === 'string' ? value : { ...blank('opaque', traceOf(value)), keyTrace: value.keyTrace }
+  if (isSameType(typeOf(value), type)) return value
+  if (!('element' in type) && !('members' in type)) return toPrimitive(value, type.kind)
+  const to = (element: Value, key: string | number): Value =>
+    toType(element, 'element' in type ? type.element : (type.members.get(key) ?? ANY))
+  if (value.type === 'map')
+    return withType({ ...value, entries: new Map(Array.from(value.entries, ([key, entry]) => [key, to(entry, key)])) }, type)
+  if (!('items' in value)) return blank('error', value.trace)
+  const converted: Value = { ...value, type: 'list', items: value.items.map(to) }
+  return withType(type.kind === 'set' ? toSet(converted) : converted, type)
+}
+
+/** Makes a list, set or map, whose elements share one type. */
+export function toCollection(value: Value, kind: CollectionKind, element = commonType(innerTypesOf(typeOf(value)))): Value {
+  if (isBlank(value) || isNull(value)) return value
+  const fits = kind === 'map' ? value.type === 'map' : 'items' in value
+  return element && fits ? toType(value, { kind, element }) : blank('error', traceOf(value))
+}
+
 /** Converts to a variable's `type`, filling in `optional()` attributes, whose defaults `evaluate` reads. */
 export function convert(value: Value, type: Expression, evaluate: (fallback: Expression) => Value): Value {
-  if (isBlank(value) || isNull(value)) return value
+  if (isBlank(value)) return value
   if (type.kind === 'group') return convert(value, type.inner, evaluate)
   const name = type.kind === 'name' || type.kind === 'call' ? type.name : type.kind === 'literal' ? type.value : undefined
   if (name === 'string' || name === 'number' || name === 'bool') return toPrimitive(value, name)
   const [inner] = type.kind === 'call' ? type.args : []
-  if (!inner) return value
+  if (!inner || isNull(value)) return value
   const to = (element: Value, elementType: Expression = inner): Value => convert(element, elementType, evaluate)
   if (name === 'optional') return to(value)
+  const elementName = inner.kind === 'name' ? inner.name : undefined
+  const typed = (converted: Value): Value => {
+    if (name !== 'list' && name !== 'set' && name !== 'map') return withType(converted, 'structural')
+    if (elementName === 'any') return toCollection(converted, name)
+    const isPrimitive = elementName === 'string' || elementName === 'number' || elementName === 'bool'
+    const element = isPrimitive ? PRIMITIVE_TYPES[elementName] : (commonType(innerTypesOf(typeOf(converted))) ?? ANY)
+    return withType(converted, { kind: name, element })
+  }
   if ('items' in value) {
     const items = value.items.map((item, index) => to(item, inner.kind === 'tuple' ? inner.items[index] : inner))
-    return name === 'set' ? toSet({ ...value, items }) : { ...value, type: 'list', items }
+    return typed(name === 'set' ? toSet({ ...value, items }) : { ...value, type: 'list', items })
   }
   if (value.type !== 'map') return blank('error', value.trace)
-  if (inner.kind !== 'object') return { ...value, entries: new Map(Array.from(value.entries, ([key, entry]) => [key, to(entry)])) }
+  if (inner.kind !== 'object') return typed({ ...value, entries: new Map(Array.from(value.entries, ([key, entry]) => [key, to(entry)])) })
   const entries = inner.items.map(({ key, value: attributeType }): [string, Value] => {
     const attribute = key.kind === 'literal' ? String(key.value) : ''
     const given = value.entries.get(attribute)
@@ -93,5 +162,5 @@ export function convert(value: Value, type: Expression, evaluate: (fallback: Exp
     const filled = fallback && (!given || isNull(given)) ? evaluate(fallback) : given
     return [attribute, filled ? to(filled, attributeType) : scalar(null, value.trace)]
   })
-  return { ...value, entries: new Map(entries) }
+  return typed({ ...value, entries: new Map(entries) })
 }

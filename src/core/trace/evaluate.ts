@@ -1,13 +1,15 @@
 import type { Expression, ExpressionOf } from '../hcl/ast'
+import { textOf } from '../hcl/source'
 import { findTraversals } from '../hcl/traversal'
 import { evaluateCall } from './calls'
-import { asBool, asString } from './convert'
+import { asBool, asString, losesDigits, toType } from './convert'
 import { evaluateFor } from './loops'
 import { evaluateBinary, evaluateUnary } from './operators'
 import { boundValue, type Context } from './scope'
 import { evaluateSteps } from './steps'
 import { allOf, NO_TRACE, type Trace } from './trace'
-import { blank, blankFrom, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
+import { commonType, OPAQUE, typeOf, withType } from './typing'
+import { blank, blankFrom, chosenBy, isBlank, isNull, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
 
 const rootNames = new WeakMap<Expression, string[]>()
 
@@ -25,7 +27,11 @@ function isInvariant(expression: Expression, context: Context): boolean {
 export function evaluate(expression: Expression, context: Context): Value {
   const { evaluator, scope, owner } = context
   if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
-  if (expression.kind === 'literal') return scalar(expression.value, { kind: 'literal', owner, span: expression, value: expression.value })
+  if (expression.kind === 'literal') {
+    const { value } = expression
+    if (typeof value === 'number' && losesDigits(textOf(expression))) return blank('opaque', { kind: 'literal', owner, span: expression })
+    return scalar(value, { kind: 'literal', owner, span: expression, value })
+  }
   if (!evaluator.enter()) return blank('opaque', NO_TRACE)
   try {
     // Otherwise `element(r[*].id, count.index)` would build the whole list again for each instance.
@@ -60,14 +66,14 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
     }
     case 'tuple': {
       const items = expression.items.map((item) => evaluate(item, context))
-      return items.find(({ type }) => type === 'error') ?? list(items, written())
+      return items.find(({ type }) => type === 'error') ?? withType(list(items, written()), 'structural')
     }
     case 'object':
-      return evaluateObject(expression, context, written())
+      return withType(evaluateObject(expression, context, written()), 'structural')
     case 'conditional':
       return evaluateConditional(expression, context)
     case 'for':
-      return evaluateFor(expression, context)
+      return withType(evaluateFor(expression, context), 'structural')
     case 'call':
       return evaluateCall(expression, context)
     case 'binary':
@@ -110,9 +116,16 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
   const holds = asBool(test)
   if (holds === undefined) return isBlank(test) ? test : blank('error', traceOf(test))
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]
-  let result = evaluate(taken, context)
-  // The branches share one type, so a string in either makes a string of the other.
-  const text = other.kind === 'literal' && typeof other.value === 'string' ? asString(result) : undefined
-  if (text !== undefined) result = { ...result, type: 'scalar', scalar: text }
+  const result = unifiedWith(evaluate(taken, context), other, context)
   return chosenBy(result, shapeOf(test), () => [context.evaluator.run(() => evaluate(other, context))])
+}
+
+/** The branches share one type. Nothing changes a string or a null, so those spare the work of the other branch. */
+function unifiedWith(taken: Value, other: Expression, context: Context): Value {
+  const type = typeOf(taken)
+  if (isBlank(taken) || isNull(taken) || type.kind === 'string') return taken
+  const otherType = typeOf(evaluate(other, context))
+  // A branch that cannot be computed may be a set, which would reorder this one.
+  const mayReorder = otherType.kind === 'opaque' && 'items' in taken && taken.items.length > 0
+  return toType(taken, mayReorder ? OPAQUE : (commonType([type, otherType]) ?? OPAQUE))
 }

@@ -37,6 +37,16 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
   if (collection.type === 'unknown' || collection.type === 'error') return collection
   if (collection.type === 'scalar') return blank('error', shapeOf(collection))
 
+  // Terraform checks the condition even when there is nothing to apply it to.
+  if (
+    loop.condition &&
+    ('items' in collection ? collection.items.length === 0 : collection.type === 'map' && collection.entries.size === 0)
+  ) {
+    const anything = blank('opaque', NO_TRACE)
+    const test = evaluate(loop.condition, bind(bind(context, loop.keyName, anything), loop.valueName, anything))
+    if (test.type === 'error') return test
+  }
+
   const deciders: Value[] = []
   const results: { key: Value | undefined; value: Value }[] = []
   for (const iteration of iterationsOf(collection)) {

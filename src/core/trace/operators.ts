@@ -1,8 +1,9 @@
 import type { BinaryOperator, ExpressionOf } from '../hcl/ast'
-import { asBool, asNumber, identityOf, isExact } from './convert'
+import { areExact, asBool, asNumber, identityOf, toPrimitive } from './convert'
 import { evaluate } from './evaluate'
 import type { Context } from './scope'
 import { allOf } from './trace'
+import { hasStatedType, isSameType, typeOf } from './typing'
 import { blank, blankFrom, isBlank, isNull, scalar, shapeOf, traceOf, type Value } from './value'
 
 const NUMERIC: Partial<Record<BinaryOperator, (a: number, b: number) => number | boolean>> = {
@@ -17,7 +18,8 @@ const NUMERIC: Partial<Record<BinaryOperator, (a: number, b: number) => number |
   '>=': (a, b) => a >= b,
 }
 
-export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>, context: Context): Value {
+/** `isRounded` says that the result goes straight to `floor` or `ceil`, so a quotient need not be exact. */
+export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>, context: Context, isRounded = false): Value {
   const operands = [evaluate(left, context), evaluate(right, context)] as const
   if (operator === '&&' || operator === '||') return logical([...operands], operator === '||', context)
   const [a, b] = operands
@@ -25,16 +27,31 @@ export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>
   // A collection is not null, whatever it holds.
   if (compares && operands.some(isNull) && !operands.some(isBlank))
     return scalar(operands.every(isNull) === (operator === '=='), allOf(operands.map(shapeOf)))
-  const blanked = blankFrom([a, b])
+  const converted = compares ? [a, b] : operands.map((operand) => toPrimitive(operand, 'number'))
+  const blanked = blankFrom(converted)
   if (blanked) return blanked
   const trace = allOf(operands.map(traceOf))
-  if (compares) return scalar((identityOf(a) === identityOf(b)) === (operator === '=='), trace)
-  const [x, y] = [asNumber(a), asNumber(b)]
-  const result = x === undefined || y === undefined ? undefined : NUMERIC[operator]?.(x, y)
-  if (result === undefined || Number.isNaN(result)) return blank('error', trace)
-  // A rounded quotient is kept, because nearly all go straight to `floor` or `ceil`.
-  const isSure = typeof result === 'boolean' || [x, y, operator === '/' ? 0 : result].every((number) => isExact(Number(number)))
+  if (compares) {
+    const equal = areEqual(a, b)
+    return equal === undefined ? blank('opaque', trace) : scalar(equal === (operator === '=='), trace)
+  }
+  const [x = NaN, y = NaN] = converted.map(asNumber)
+  const result = NUMERIC[operator]?.(x, y) ?? NaN
+  if ([x, y, result].some(Number.isNaN)) return blank('error', trace)
+  const isSure = typeof result === 'boolean' || (operator === '/' ? isSureQuotient(x, y, isRounded) : areExact([x, y, result]))
   return isSure ? scalar(result, trace) : blank('opaque', trace)
+}
+
+/** Equal contents are not enough: an empty list is not `[]`, which is a tuple. */
+function areEqual(a: Value, b: Value): boolean | undefined {
+  if (identityOf(a) !== identityOf(b)) return false
+  return hasStatedType(a) && hasStatedType(b) ? isSameType(typeOf(a), typeOf(b)) : undefined
+}
+
+function isSureQuotient(x: number, y: number, isRounded: boolean): boolean {
+  if (y === 0 || !areExact([x, y])) return false
+  const hasFewDecimals = Math.abs(x) < 1e9 && (x * 10_000) % y === 0
+  return isRounded || hasFewDecimals || (x % y === 0 && Number.isSafeInteger(x / y))
 }
 
 /** `decisive` is the operand value that settles the result by itself. */
@@ -43,13 +60,16 @@ function logical(operands: Value[], decisive: boolean, { evaluator }: Context): 
   const isHeldUp = !evaluator.world.shortCircuits && operands.some(({ type }) => type === 'unknown' || type === 'error')
   if (settling.length > 0 && !isHeldUp) return scalar(decisive, allOf(settling.map(traceOf)))
   const trace = allOf(operands.map(traceOf))
+  // An operand that cannot be computed may settle the result, and so hide a failure in the other.
+  const mayHide = evaluator.world.shortCircuits && operands.some(({ type }) => type === 'opaque')
+  if (mayHide && operands.some(({ type }) => type === 'error')) return blank('opaque', trace)
   return (
     blankFrom(operands) ?? (operands.every((operand) => asBool(operand) !== undefined) ? scalar(!decisive, trace) : blank('error', trace))
   )
 }
 
 export function evaluateUnary({ operator, operand }: ExpressionOf<'unary'>, context: Context): Value {
-  const value = evaluate(operand, context)
+  const value = toPrimitive(evaluate(operand, context), operator === '!' ? 'bool' : 'number')
   if (isBlank(value)) return value
   const converted = operator === '!' ? asBool(value) : asNumber(value)
   if (converted === undefined) return blank('error', traceOf(value))

@@ -1,7 +1,8 @@
 import { asBool, asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
+import { ANY, nullOfType } from '../typing'
 import { blankFrom, blankIn, chosenBy, isBlank, isNull, itemsOf, scalar, shapeOf, traceOf, type Value } from '../value'
-import { blockedBy, failure, isSequence, opaque, unified, unsettledSet } from './structure'
+import { blockedBy, elementTypeOf, failure, isSequence, opaque, unified, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
 /** The empty candidates that came before are what chose the result. */
@@ -29,7 +30,7 @@ function one(source: Value): Value {
   if (blocked) return blocked
   const [only, extra] = itemsOf(source)
   if (!isSequence(source) || extra) return failure(source)
-  return only ? chosenBy(only, shapeOf(source)) : scalar(null, shapeOf(source))
+  return only ? chosenBy(only, shapeOf(source)) : nullOfType(scalar(null, shapeOf(source)), elementTypeOf([source]) ?? ANY)
 }
 
 function contains(source: Value, wanted: Value): Value {
@@ -67,7 +68,7 @@ function quantifier(decisive: boolean): StructuralFunction {
   return (source) => {
     if (!isSequence(source)) return blockedBy([source]) ?? failure(source)
     const items = itemsOf(source).map((item) => toPrimitive(item, 'bool'))
-    if (items.some(({ type }) => type === 'error')) return failure(source)
+    if (items.some(({ type }) => type === 'error') || elementTypeOf([source])?.kind === 'number') return failure(source)
     const stop = decisive ? -1 : items.findIndex(({ type }) => type === 'unknown')
     const settling = (stop < 0 ? items : items.slice(0, stop)).filter((item) => !isBlank(item) && (asBool(item) ?? false) === decisive)
     if (settling.length > 0) return scalar(decisive, allOf(settling.map(shapeOf)))

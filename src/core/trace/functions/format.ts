@@ -57,9 +57,8 @@ function bodyOf(argument: Json, verb: string, precision: string | undefined): st
     const needsExponent = typeof argument === 'number' && argument !== 0 && (Math.abs(argument) >= 1e6 || Math.abs(argument) < 1e-4)
     return typeof argument === 'string' ? argument : needsExponent ? undefined : jsonencode(argument)
   }
-  const integer = integerOf(argument)
-  const digits = integer.toString(RADIXES[verb] ?? refuse())
-  return Number.isSafeInteger(integer) ? (verb === 'X' ? digits.toUpperCase() : digits) : undefined
+  const digits = integerOf(argument).toString(RADIXES[verb] ?? refuse())
+  return verb === 'X' ? digits.toUpperCase() : digits
 }
 
 export function formatlist(spec: Value, ...args: Value[]): Value {

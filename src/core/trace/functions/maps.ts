@@ -1,5 +1,6 @@
 import { asString, toPrimitive } from '../convert'
 import { allOf } from '../trace'
+import { typeOf } from '../typing'
 import { blankFrom, chosenBy, elementOf, entriesOf, isNull, itemsOf, keyed, keyValue, list, map, shapeOf, type Value } from '../value'
 import { blockedBy, failure, isSequence, listFrom } from './structure'
 import type { StructuralFunction } from './types'
@@ -14,7 +15,16 @@ function merge(...maps: Value[]): Value {
   )
 }
 
-function lookup(source: Value, key: Value, ...fallback: Value[]): Value {
+/** A map's default takes the type of its elements, whether it is needed or not. An object's stays as it is. */
+function asElementOf(source: Value, fallback: Value): Value {
+  const type = typeOf(source)
+  const kind = type.kind === 'map' ? type.element.kind : undefined
+  return kind === 'string' || kind === 'number' || kind === 'bool' ? toPrimitive(fallback, kind) : fallback
+}
+
+function lookup(source: Value, key: Value, ...given: Value[]): Value {
+  const fallback = given.map((each) => asElementOf(source, each))
+  if (fallback[0]?.type === 'error') return fallback[0]
   const blocked = blockedBy([source, key], [source, ...fallback])
   if (blocked) return blocked.type === 'opaque' ? chosenBy(blocked, shapeOf(key)) : blocked
   const name = asString(key)

@@ -38,6 +38,8 @@ export function cidrsubnets(prefix: Value, ...extensions: Value[]): Value {
   if (blanked) return blanked
   const network = parseNetwork(toJson(prefix))
   if (!network) return network === null ? failure(prefix) : opaque(prefix, ...extensions)
+  // Terraform starts from the subnet before the first, which wraps around at address zero.
+  if (network.base === 0) return opaque(prefix, ...extensions)
   let free = network.base
   let trace = shapeOf(prefix)
   const subnets = extensions.map((extension): Value => {

@@ -1,5 +1,5 @@
 import type { Json } from '../../plan/json'
-import { isExact } from '../convert'
+import { areExact } from '../convert'
 import { arrayOf, integerOf, numberOf, refuse } from './arguments'
 import type { PlainFunction } from './types'
 
@@ -9,7 +9,7 @@ function range(...args: Json[]): Json | undefined {
   const numbers = args.map(numberOf)
   const [start = refuse(), end = refuse(), step = end < start ? -1 : 1] = numbers.length === 1 ? [0, ...numbers] : numbers
   if (numbers.length > 3 || (end - start) * step < 0) refuse()
-  if (step === 0 || ![start, end, step].every(isExact)) return undefined
+  if (step === 0 || !areExact([start, end, step])) return undefined
   const length = Math.ceil((end - start) / step)
   return length > MAX_RANGE ? refuse() : Array.from({ length }, (_, index) => start + index * step)
 }
@@ -17,7 +17,8 @@ function range(...args: Json[]): Json | undefined {
 function sum(list: Json): Json | undefined {
   const numbers = arrayOf(list).map(numberOf)
   if (numbers.length === 0) refuse()
-  return numbers.every(isExact) ? numbers.reduce((total, number) => total + number) : undefined
+  const add = (total: number, number: number): number => total + number
+  return areExact([...numbers, numbers.map(Math.abs).reduce(add)]) ? numbers.reduce(add) : undefined
 }
 
 function parseint(text: Json, base: Json): Json | undefined {
@@ -28,7 +29,8 @@ function parseint(text: Json, base: Json): Json | undefined {
   return safe(parseInt(text, radix))
 }
 
-const safe = (number: number): number | undefined => (Number.isSafeInteger(number) ? number : undefined)
+/** Adding zero drops the sign of a negative zero, as a whole number has none. */
+const safe = (number: number): number | undefined => (Number.isSafeInteger(number) ? number + 0 : undefined)
 
 export const NUMBER_FUNCTIONS: Record<string, PlainFunction> = {
   min: (first, ...rest) => Math.min(numberOf(first), ...rest.map(numberOf)),

@@ -1,21 +1,22 @@
 import { MAX_INSTANCES } from '../../limits'
 import { identityOf, toSet } from '../convert'
 import { allOf, NO_TRACE } from '../trace'
-import { blankFrom, itemsOf, list, traceOf, type Value } from '../value'
-import { blockedBy, failure, isSequence, listFrom, opaque, unified, unsettledSet } from './structure'
+import { blankFrom, blankIn, itemsOf, list, traceOf, type Value } from '../value'
+import { blockedBy, failure, isSequence, listFrom, opaque, unified, unifiedElements, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
 function setunion(first: Value, ...rest: Value[]): Value {
   const sets = [first, ...rest]
-  return blockedBy(sets) ?? (sets.every(isSequence) ? toSet(listFrom(unified(sets.flatMap(itemsOf)), sets)) : failure(...sets))
+  return blockedBy(sets) ?? (sets.every(isSequence) ? toSet(listFrom(unifiedElements(sets), sets)) : failure(...sets))
 }
 
 /** The elements of the first set that are in all of the others, or in none of them. */
 function filtered(sets: Value[], keepsShared: boolean): Value {
   const blanked = blankFrom(sets)
   if (blanked) return blanked
-  const items = unified(sets.flatMap(itemsOf))
+  const items = unifiedElements(sets)
   if (!sets.every(isSequence) || items.some(({ type }) => type === 'error')) return failure(...sets)
+  if (items.some(blankIn)) return opaque(...sets)
   const [first = [], ...others] = sets.map((set) => items.splice(0, itemsOf(set).length))
   const identities = others.map((other) => new Set(other.map(identityOf)))
   const kept = first.filter((item) => identities.every((other) => other.has(identityOf(item)) === keepsShared))

@@ -1,0 +1,50 @@
+import { toCollection } from '../convert'
+import { PRIMITIVE_TYPES, typeOf, type CollectionKind, type Type } from '../typing'
+import type { Value } from '../value'
+import { elementTypeOf } from './structure'
+
+/** The type of collection that a function returns, or `undefined` when that is a tuple or object. */
+type ResultType = (args: Value[]) => { kind: CollectionKind; element: Type | undefined } | undefined
+
+const STRINGS = { kind: 'list', element: PRIMITIVE_TYPES.string } as const
+
+/** Holds the elements of the arguments that `sources` picks, provided that each of them is of one of the kinds `from`. */
+function holding(kind: CollectionKind, from?: Type['kind'][], sources = (args: Value[]): Value[] => args): ResultType {
+  return (args) =>
+    !from || sources(args).every((source) => from.includes(typeOf(source).kind))
+      ? { kind, element: elementTypeOf(sources(args)) }
+      : undefined
+}
+
+const first = (args: Value[]): Value[] => args.slice(0, 1)
+const haveOneElementType = (args: Value[]): boolean => new Set(args.map((each) => elementTypeOf([each]))).size === 1
+
+const RESULT_TYPES = new Map(
+  Object.entries<ResultType>({
+    split: () => STRINGS,
+    compact: () => STRINGS,
+    sort: () => STRINGS,
+    formatlist: () => STRINGS,
+    cidrsubnets: () => STRINGS,
+    range: () => ({ kind: 'list', element: PRIMITIVE_TYPES.number }),
+    transpose: () => ({ kind: 'map', element: STRINGS }),
+    keys: (args) => (args.every((source) => typeOf(source).kind === 'map') ? STRINGS : undefined),
+    values: holding('list', ['map']),
+    concat: holding('list', ['list']),
+    slice: holding('list', ['list'], first),
+    reverse: holding('list', ['list', 'set']),
+    distinct: holding('list'),
+    matchkeys: holding('list', undefined, first),
+    zipmap: holding('map', ['list'], (args) => args.slice(1)),
+    merge: (args) => (haveOneElementType(args) ? holding('map', ['map'])(args) : undefined),
+    setunion: holding('set'),
+    setintersection: holding('set'),
+    setsubtract: holding('set'),
+  }),
+)
+
+/** Gives a function's result its type, which even an empty collection forces on those that it is combined with. */
+export function withResultType(name: string, args: Value[], result: Value): Value {
+  const type = 'items' in result || result.type === 'map' ? RESULT_TYPES.get(name)?.(args) : undefined
+  return type?.element ? toCollection(result, type.kind, type.element) : result
+}

@@ -1,4 +1,5 @@
 // The entry point of the npm scripts. It must run on Node 20 with no dependencies installed.
+import { randomInt } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { ensureBrowser } from './setup/browser.js'
@@ -70,6 +71,14 @@ const tasks = {
       console.log(`\n== ${name}`)
       await stages[name]()
     }
+  },
+  async fuzz([seed = String(randomInt(2 ** 31))]) {
+    if (!/^\d+$/.test(seed)) throw new SetupError(`The seed must be a whole number, not "${seed}".`)
+    process.env.CHECKPOINT_DISABLE = '1'
+    process.env.WHYFORM_FUZZ_SEED = seed
+    await ensureTool(TERRAFORM)
+    console.log(`To repeat this run: npm run fuzz -- ${seed}`)
+    await runPackage('vitest', ['run', '--testTimeout=1800000', '.fuzz.test'])
   },
   async bench(args) {
     process.env.CHECKPOINT_DISABLE = '1'

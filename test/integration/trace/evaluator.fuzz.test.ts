@@ -1,0 +1,59 @@
+import { execa } from 'execa'
+import * as fc from 'fast-check'
+import { isDeepStrictEqual } from 'node:util'
+import { expect, test } from 'vitest'
+import { visit } from '../../../src/core/hcl/ast'
+import { parseLoneExpression } from '../../../src/core/hcl/parse'
+import { textOf } from '../../../src/core/hcl/source'
+import { readPlan } from '../../../src/core/plan/read'
+import { blankIn, fromJson } from '../../../src/core/trace/value'
+import { findBinary } from '../../../src/main/terraform/binary'
+import { budget, shortest } from '../../support/fuzz/budget'
+import { typedExpression } from '../../support/fuzz/expressions'
+import { planJson, scratchFolder } from '../../support/terraform'
+import { evaluatorFor, shown } from '../../unit/trace/evaluation'
+
+const BATCH = 2000
+
+async function askTerraform(expressions: string[]): Promise<unknown[]> {
+  const attempts = expressions.map((expression) => `try(jsonencode(${expression}), "\\"(error)\\""),\n`)
+  const cwd = scratchFolder({ 'main.tf': `locals {\nall = [\n${attempts.join('')}]\n}\n` })
+  const input = 'nonsensitive(sensitive(base64encode(jsonencode(local.all))))'
+  const { stdout } = await execa((await findBinary(cwd, process.env)).path, ['console'], { cwd, input, env: { CHECKPOINT_DISABLE: '1' } })
+  return JSON.parse(Buffer.from(JSON.parse(stdout), 'base64').toString()).map((text: string) => shown(fromJson(JSON.parse(text))))
+}
+
+/** The two things that Whyform cannot know: the type of a branch that fails, and whether a part that it cannot compute fails. */
+function isBeyondKnowing(expression: string, fails: boolean, ask: ReturnType<typeof evaluatorFor>) {
+  const showsFailure = fails || /\b(try|can)\(/.test(expression)
+  let found = false
+  visit(parseLoneExpression(expression)!, (node) => {
+    if (node.kind === 'conditional' && !textOf(node).startsWith('%{'))
+      found ||= [node.whenTrue, node.whenFalse].some((branch) => ask(`(${textOf(branch)})`).type === 'error')
+    const isComputed = node.kind === 'literal' ? typeof node.value === 'number' : ['call', 'index', 'binary'].includes(node.kind)
+    if (showsFailure && isComputed) found ||= blankIn(ask(textOf(node))) === 'opaque'
+  })
+  return found
+}
+
+test('the evaluator gives the value that terraform console gives, or none', async () => {
+  const expressions = [...new Set(await fc.sample(typedExpression, budget(BATCH)))]
+  const files = { 'main.tf': '' }
+  // A plan says which release made it, and so whether `||` and `&&` stop early.
+  const ask = evaluatorFor(files, readPlan(await planJson(scratchFolder(files)), 'terraform'))
+  const wrong: string[] = []
+  let answered = 0
+  for (let start = 0; start < expressions.length; start += BATCH) {
+    const batch = expressions.slice(start, start + BATCH)
+    const real = await askTerraform(batch)
+    for (const [index, expression] of batch.entries()) {
+      const value = ask(expression)
+      if (blankIn(value) === 'opaque') continue
+      answered++
+      if (!isDeepStrictEqual(shown(value), real[index]) && !isBeyondKnowing(expression, real[index] === '(error)', ask))
+        wrong.push(`${expression} is ${JSON.stringify(real[index])}, not ${JSON.stringify(shown(value))}`)
+    }
+  }
+  expect(shortest(wrong)).toEqual([])
+  expect(answered / expressions.length).toBeGreaterThan(0.8)
+})

@@ -8,6 +8,7 @@ test('exports reports and the graph', async ({ workbench }, info) => {
   info.skip(onElectron, 'Electron saves through a native dialog')
   const page = await workbench.start()
   await expect(page.locator('[data-plan]')).toContainText('±3')
+  await expect(page.locator('[data-node$="appliance"]')).toBeVisible()
   const exported = async (name: string) => {
     await page.getByRole('button', { name: 'Export' }).click()
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name }).click()])

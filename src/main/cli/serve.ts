@@ -1,10 +1,23 @@
+import type { WorkbenchState } from '../../shared/api'
 import { startBrowserHost } from '../browser/server'
 import { bundledPaths } from '../paths'
 import { ProblemError } from '../problem'
 import { scratchRoot } from '../workbench/examples'
-import { createWorkbench, dataHome } from '../workbench/workbench'
+import { createWorkbench, dataHome, type Workbench } from '../workbench/workbench'
 
 const FIRST_EXAMPLE = 'tag'
+
+/** Resolves as soon as the folder is found, so that the page loads while the analysis runs. */
+function beginOpening(workbench: Workbench, dir: string | undefined): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const stopListening = workbench.onEvent((name, payload) => {
+      if (name === 'state' && (payload as WorkbenchState).workspace) resolve()
+    })
+    const opening =
+      dir === undefined ? workbench.handle('openExample', { id: FIRST_EXAMPLE }) : workbench.handle('openFolder', { path: dir })
+    void opening.then((reply) => (reply.ok ? resolve() : reject(new ProblemError(reply.problem)))).finally(stopListening)
+  })
+}
 
 /** Serves the workbench until the process is told to stop. */
 export async function serve(dir: string | undefined, options: { port?: number }): Promise<void> {
@@ -12,10 +25,7 @@ export async function serve(dir: string | undefined, options: { port?: number })
   const home = dataHome()
   const workbench = createWorkbench({ ...paths, home, env: process.env, confinedTo: dir ?? scratchRoot(home) })
   try {
-    const opened = await (dir === undefined
-      ? workbench.handle('openExample', { id: FIRST_EXAMPLE })
-      : workbench.handle('openFolder', { path: dir }))
-    if (!opened.ok) throw new ProblemError(opened.problem)
+    await beginOpening(workbench, dir)
     const host = await startBrowserHost(workbench, rendererDir, options.port ?? 0)
     const stopped = stopRequested()
     process.stdout.write(`${host.url}\n`)

@@ -1,5 +1,6 @@
 import { Lock, TriangleAlert, X } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
+import { afterFirstPicture } from '../graph/first-picture'
 import { attempt, showSidebar } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
@@ -9,7 +10,7 @@ import { closeDocument, isDirty, openDocument, revertDocument, saveDocument, use
 import './editor.css'
 
 // Monaco is most of the renderer's weight, and the graph should not wait for it.
-const CodeEditor = lazy(() => import('./CodeEditor'))
+const CodeEditor = lazy(() => afterFirstPicture().then(() => import('./CodeEditor')))
 
 function Tab({ document, active }: { document: Document; active: boolean }): ReactNode {
   const { path } = document

@@ -1,3 +1,4 @@
+import { afterFirstPicture } from '../graph/first-picture'
 import { download } from './download'
 
 const MARGIN = 16
@@ -42,8 +43,9 @@ function standaloneSvg(): { text: string; width: number; height: number } | unde
 }
 
 export async function exportPicture(format: 'svg' | 'png'): Promise<void> {
+  await afterFirstPicture()
   const svg = standaloneSvg()
-  if (!svg) return
+  if (!svg) throw new Error('There is no graph to export yet.')
   if (format === 'svg') return download('whyform-graph.svg', new Blob([svg.text], { type: 'image/svg+xml' }))
   const image = new Image()
   image.src = `data:image/svg+xml,${encodeURIComponent(svg.text)}`

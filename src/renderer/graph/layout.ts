@@ -27,6 +27,13 @@ const SPACING = {
 }
 
 const elk = new ELK({ workerFactory: (): Worker => new ElkWorker() })
+// ELK's first layout is mostly start-up, which can happen while the folder is analysed.
+void elk.layout({
+  id: 'warm-up',
+  layoutOptions: { 'elk.algorithm': 'layered' },
+  children: ['a', 'b', 'c'].map((id) => ({ id, width: 1, height: 1 })),
+  edges: ['ab', 'bc', 'ac'].map((id) => ({ id, sources: [id.charAt(0)], targets: [id.charAt(1)] })),
+})
 
 export function labelOf({ count }: ViewEdge): string | undefined {
   return count === null ? undefined : `depends_on ×${count}`

@@ -3,6 +3,7 @@ import type { View, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
 import { useQuery } from '../state/query'
+import { noteFirstPicture } from './first-picture'
 import { layOut, shapeKeyOf, type Layout } from './layout'
 import { ringOf } from './ring'
 
@@ -48,5 +49,9 @@ export function usePicture(
   }, [view, loading, options, pane])
 
   const trouble = problem ?? failure
+  useEffect(() => {
+    // After the frame that paints it.
+    if (picture || trouble) requestAnimationFrame(() => setTimeout(noteFirstPicture))
+  }, [picture, trouble])
   return { picture, problem: trouble, busy: !trouble && picture?.options !== options }
 }

@@ -77,7 +77,7 @@ let latestRequest = 0
 async function fetchFromSource(): Promise<void> {
   const request = ++latestRequest
   // What stops the analysis is already reported by the graph and the banners.
-  const findings = await ask('findings', {}).catch(() => [])
+  const findings = useWorkbench.getState().workspace?.overview ? await ask('findings', {}).catch(() => []) : []
   if (request !== latestRequest) return
   fromSource = findings
   publish()

@@ -41,12 +41,12 @@ it('saves through a link and keeps the mode', async () => {
   expect(readdirSync(folder)).toEqual(['link.tf', 'real.tf'])
 })
 
-it('reads drafts in place of saved text, and tells missing from unusable', () => {
+it('reads files, and tells missing from unusable', () => {
   const folder = scratchFolder({ 'a.tf': 'saved', 'huge.tf': '', 'sub/b.tf': 'b' })
   truncateSync(path.join(folder, 'huge.tf'), 32 * 2 ** 20 + 1)
   symlinkSync('sub', path.join(folder, 'alias'))
-  const source = diskSource(folder, new Map([['a.tf', 'draft']]))
-  expect([source.read('a.tf'), source.read('sub/b.tf'), source.read('none.tf')]).toEqual(['draft', 'b', undefined])
+  const source = diskSource(folder)
+  expect([source.read('a.tf'), source.read('sub/b.tf'), source.read('none.tf')]).toEqual(['saved', 'b', undefined])
   expect([source.list('sub'), source.list('none')]).toEqual([['b.tf'], undefined])
   expect(source.identify('alias')).toBe(source.identify('sub'))
   expect(() => source.read('huge.tf')).toThrow('larger than the limit of 32 MB')

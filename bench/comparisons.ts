@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { FLEET, writePlannedFleet } from './instances.ts'
-import { measure, median, terraform, WHYFORM, type Measurement } from './measure.ts'
+import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
@@ -20,7 +20,8 @@ export interface Row {
 
 const time = (seconds: number): string => (seconds < 0.2 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`)
 const size = (megabytes: number): string => `${megabytes.toFixed(0)} MiB`
-const whyform = (dir: string, ...args: string[]): Promise<Measurement> => measure([process.execPath, WHYFORM, ...args, '-C', dir], RUNS)
+const whyform = (dir: string, ...args: string[]): Promise<Measurement> =>
+  measureShort([process.execPath, WHYFORM, ...args, '-C', dir], RUNS)
 const why = (dir: string): Promise<Measurement> => whyform(dir, 'why', '--json', '--plan', path.join(dir, 'plan.json'))
 
 function faster(work: string, ours: number, theirs: number, atLeast?: number): Row {
@@ -53,8 +54,9 @@ function generated(scratch: string, blocks: number): string {
 /** For an initialised root module with a `main.tf`, which is left as it is. */
 export async function againstGraph(dir: string): Promise<Row[]> {
   const ours = await whyform(dir, 'graph', '--json')
-  const theirs = await measure(['terraform', `-chdir=${dir}`, 'graph'], 1)
+  const theirs = await measureLong(['terraform', `-chdir=${dir}`, 'graph'])
   const { analysed, redrawn } = await timeEdits(dir)
+  const { launched, opened } = await timeFirstGraph(dir)
   return [
     faster('graph --json', ours.seconds, theirs.seconds, 50),
     {
@@ -65,7 +67,8 @@ export async function againstGraph(dir: string): Promise<Row[]> {
     },
     faster('Analysis after an edit', analysed, theirs.seconds, 300),
     faster('The same with its view and findings', redrawn, theirs.seconds),
-    faster('Opening to the first drawn graph', await timeFirstGraph(dir), theirs.seconds, 15),
+    faster('Opening to the first drawn graph', opened, theirs.seconds, 15),
+    faster('The same from launch', launched, theirs.seconds, 15),
   ]
 }
 
@@ -83,7 +86,7 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
     await terraform(dir, 'init')
     await terraform(dir, 'apply', '-auto-approve')
     writeFiles(withEdits(workspace, 10), dir)
-    const theirs = await measure(['terraform', `-chdir=${dir}`, 'plan', '-out=tfplan'], 1)
+    const theirs = await measureLong(['terraform', `-chdir=${dir}`, 'plan', '-out=tfplan'])
     writeFileSync(path.join(dir, 'plan.json'), await terraform(dir, 'show', '-json', 'tfplan'))
     return [faster('why --json --plan', (await why(dir)).seconds, theirs.seconds, 10)]
   },

@@ -3,7 +3,8 @@ import { execa } from 'execa'
 import pidusage from 'pidusage'
 
 export const WHYFORM = path.resolve(import.meta.dirname, '../bin/whyform.js')
-const SAMPLE_INTERVAL_MS = 20
+const CLOSE_SAMPLING_MS = 10
+const LOOSE_SAMPLING_MS = 500
 
 export interface Measurement {
   seconds: number
@@ -11,24 +12,27 @@ export interface Measurement {
   megabytes: number
 }
 
-async function measureOnce([program, ...args]: string[]): Promise<Measurement> {
+async function measureOnce([program, ...args]: string[], intervalMs: number | undefined): Promise<Measurement> {
   const child = execa(program!, args, { stdout: 'ignore' })
   let bytes = 0
-  const sampler = setInterval(() => {
+  const sample = (): void =>
     pidusage(child.pid!, (error, usage) => {
       if (!error) bytes = Math.max(bytes, usage.memory)
     })
-  }, SAMPLE_INTERVAL_MS)
+  const sampler = intervalMs === undefined ? undefined : setInterval(sample, intervalMs)
   const { durationMs } = await child.finally(() => clearInterval(sampler))
   return { seconds: durationMs / 1000, megabytes: bytes / 2 ** 20 }
 }
 
-/** Runs the whole process `runs` times, and returns the run with the median time. */
-export async function measure(command: string[], runs: number): Promise<Measurement> {
-  const results: Measurement[] = []
-  while (results.length < runs) results.push(await measureOnce(command))
-  return results.sort((a, b) => a.seconds - b.seconds)[Math.floor(runs / 2)]!
+/** For a short process, which close sampling would slow: one run gives the memory, and `runs` more the median time. */
+export async function measureShort(command: string[], runs: number): Promise<Measurement> {
+  const { megabytes } = await measureOnce(command, CLOSE_SAMPLING_MS)
+  const times: number[] = []
+  while (times.length < runs) times.push((await measureOnce(command, undefined)).seconds)
+  return { seconds: median(times), megabytes }
 }
+
+export const measureLong = (command: string[]): Promise<Measurement> => measureOnce(command, LOOSE_SAMPLING_MS)
 
 export async function terraform(dir: string, ...args: string[]): Promise<string> {
   return (await execa('terraform', args, { cwd: dir, maxBuffer: 2 ** 29 })).stdout

@@ -1,12 +1,14 @@
 import { setTimeout } from 'node:timers/promises'
-import { chromium } from '@playwright/test'
+import { chromium, type Page } from '@playwright/test'
 import type { ViewOptions } from '../src/core/view/types.ts'
 import { median, secondsOf } from './measure.ts'
 import { withSession, type Session } from './session.ts'
 
 const OVERVIEW: ViewOptions = { scope: { kind: 'overview' }, expanded: {}, showValues: false }
 const EDITS = 21
-const OPENINGS = 3
+const OPENINGS = 5
+/** Lets the browser finish starting, or loading a page, before the clock starts. */
+const SETTLE_MS = 1500
 
 /** Each edit adds another block to the root's `main.tf`. */
 async function editorOf(session: Session): Promise<(edit: number) => { path: string; text: string }> {
@@ -32,22 +34,34 @@ export function timeEdits(dir: string): Promise<{ analysed: number; redrawn: num
   })
 }
 
-/** Seconds from starting `whyform serve` until a browser that is already running, with an empty cache, shows a node. */
-export async function timeFirstGraph(dir: string): Promise<number> {
+/**
+ * Seconds until the page shows a node: from starting `whyform serve` beside a browser with an empty cache, and from opening the folder
+ * on a new page's welcome screen. Each analysis starts on a new thread, with nothing cached.
+ */
+export async function timeFirstGraph(dir: string): Promise<{ launched: number; opened: number }> {
   const browser = await chromium.launch({ executablePath: process.env.WHYFORM_BROWSER })
+  const drawn = (page: Page): Promise<unknown> => page.waitForFunction(() => document.querySelector('[data-node]'))
+  const [launched, opened]: [number[], number[]] = [[], []]
   try {
-    const times: number[] = []
-    while (times.length < OPENINGS) {
+    while (launched.length < OPENINGS) {
       const page = await browser.newPage()
+      await setTimeout(SETTLE_MS)
       const started = performance.now()
-      await withSession(dir, async ({ url }) => {
-        await page.goto(url, { waitUntil: 'commit' })
-        await page.waitForFunction(() => document.querySelector('[data-node]'))
-        times.push((performance.now() - started) / 1000)
+      await withSession(dir, async (session) => {
+        await page.goto(session.url, { waitUntil: 'commit' })
+        await drawn(page)
+        launched.push((performance.now() - started) / 1000)
+        await page.close()
+
+        await session.ask('closeFolder', {})
+        const welcome = await browser.newPage()
+        await welcome.goto(session.url)
+        await setTimeout(SETTLE_MS)
+        opened.push(await secondsOf(() => Promise.all([session.ask('openFolder', { path: dir }), drawn(welcome)])))
+        await welcome.close()
       })
-      await page.close()
     }
-    return median(times)
+    return { launched: median(launched), opened: median(opened) }
   } finally {
     await browser.close()
   }

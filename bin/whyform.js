@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import module from 'node:module'
-
-module.enableCompileCache?.()
-module.createRequire(import.meta.url)('../out/main/cli.cjs')
+// CommonJS, because starting Node's ES module loader would slow every command.
+require('node:module').enableCompileCache?.()
+require('../out/main/cli.cjs')

@@ -62,6 +62,8 @@ export interface WorkspaceState {
   revision: number
   /** Rises whenever the `listFiles` request would answer differently. */
   treeRevision: number
+  /** The first analysis of this root has ended, well or not. */
+  analysed: boolean
   overview: Overview | null
   activity: Activity | null
   plan: PlanStatus | null

@@ -103,6 +103,7 @@ export class Workspace {
       terraform: planner.version,
       revision: root.revision,
       treeRevision: this.treeRevision,
+      analysed: root.overview !== null || root.problem !== null,
       overview: root.overview,
       activity: planner.activity,
       plan: root.planStatus(),

@@ -19,7 +19,7 @@ export function useQuery<Name extends RequestName>(
   revisionOf: (workspace: WorkspaceState) => string | number | undefined = (workspace) => workspace.revision,
 ): Query<Result<Name>> {
   const key = useWorkbench(({ workspace }) =>
-    workspace && params ? JSON.stringify([name, params, workspace.folder, workspace.root, revisionOf(workspace)]) : null,
+    workspace?.analysed && params ? JSON.stringify([name, params, workspace.folder, workspace.root, revisionOf(workspace)]) : null,
   )
   const [answer, setAnswer] = useState<{ key?: string; value?: Result<Name>; problem?: Problem }>({})
   const request = useEffectEvent(() => params && ask(name, params))

@@ -1,11 +1,15 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
+/** For scripts/notices.js. */
+const license = { fileName: 'licenses.json' }
+
 export default defineConfig({
   main: {
     build: {
       target: 'node20',
       minify: true,
+      license,
       rollupOptions: {
         input: {
           cli: 'src/main/cli/index.ts',
@@ -24,7 +28,7 @@ export default defineConfig({
   renderer: {
     plugins: [react()],
     // Monaco is large, and is loaded from this machine.
-    build: { minify: true, chunkSizeWarningLimit: 6000 },
+    build: { minify: true, license, chunkSizeWarningLimit: 6000 },
     worker: { rollupOptions: { output: { name: 'worker' } } },
   },
 })

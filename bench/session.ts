@@ -16,10 +16,15 @@ export interface Session {
   megabytes(): Promise<number>
 }
 
-/** Runs `whyform serve` on a folder, with an empty store, and talks to it as the page does. */
-export async function withSession<Value>(dir: string, work: (session: Session) => Promise<Value>): Promise<Value> {
+/** Runs `whyform serve` on a folder or the first example, with an empty store, and talks to it as the page does. */
+export async function withSession<Value>(dir: string | undefined, work: (session: Session) => Promise<Value>): Promise<Value> {
   const home = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
-  const server = execaNode(WHYFORM, ['serve', dir], { env: { WHYFORM_HOME: home }, ipc: false, reject: false, stderr: 'inherit' })
+  const server = execaNode(WHYFORM, ['serve', ...(dir === undefined ? [] : [dir])], {
+    env: { WHYFORM_HOME: home },
+    ipc: false,
+    reject: false,
+    stderr: 'inherit',
+  })
   try {
     const [url] = (await once(createInterface(server.stdout), 'line')) as [string]
     const { origin, host, search } = new URL(url)

@@ -2,13 +2,19 @@
 import { randomInt } from 'node:crypto'
 import { readdirSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { writeNotices } from './notices.js'
 import { ensureBrowser } from './setup/browser.js'
 import { ensureDependencies } from './setup/dependencies.js'
+import { isRehearsal, repairGlobalInstall } from './setup/git-install.js'
 import { findProgram, projectDir, runNode, runPackage, SetupError } from './setup/programs.js'
 import { ensureProviders, ensureTool, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
 
 const warn = (error) => console.error(error.message)
-const build = () => runPackage('electron-vite', ['build', '--logLevel', 'warn'])
+
+async function build() {
+  await runPackage('electron-vite', ['build', '--logLevel', 'warn'])
+  writeNotices()
+}
 
 function buildIsCurrent() {
   const modified = (file) => statSync(path.join(projectDir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -47,10 +53,19 @@ const stages = {
     await ensureBrowser()
     await runPackage('@playwright/test', ['test'])
   },
+  async install() {
+    await ensureTestTools()
+    process.env.WHYFORM_OLD_NODE ??= process.execPath
+    await runPackage('vitest', ['run', '--project', 'install'])
+  },
 }
 
 const tasks = {
   build,
+  async prepare() {
+    await repairGlobalInstall()
+    await build()
+  },
   async start(args) {
     await ensureAnyTerraform()
     if (!buildIsCurrent()) {
@@ -80,6 +95,16 @@ const tasks = {
     console.log(`To repeat this run: npm run fuzz -- ${seed}`)
     await runPackage('vitest', ['run', '--testTimeout=1800000', '.fuzz.test'])
   },
+  async package(args) {
+    await build()
+    await runPackage('electron-builder', ['--publish', 'never', ...args])
+  },
+  async pictures() {
+    await ensureTool(TERRAFORM)
+    await ensureBrowser()
+    await build()
+    await runNode('The pictures', ['scripts/pictures.ts'])
+  },
   async bench(args) {
     process.env.CHECKPOINT_DISABLE = '1'
     await ensureTool(TERRAFORM)
@@ -90,10 +115,11 @@ const tasks = {
 }
 
 const [task, ...args] = process.argv.slice(2)
+if (task === 'prepare' && isRehearsal()) process.exit()
 try {
   // Node 20 can build, and can run everything but the store.
   if (task === 'start') await ensureTool(NODE).catch(warn)
-  else if (task !== 'build') await ensureTool(NODE)
+  else if (task !== 'build' && task !== 'prepare') await ensureTool(NODE)
   await ensureDependencies()
   await tasks[task](args)
 } catch (error) {

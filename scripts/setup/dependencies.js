@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import path from 'node:path'
-import { projectDir, runNode, SetupError } from './programs.js'
+import { projectDir, runNpm } from './programs.js'
 
 function packagesIn(lockFile) {
   return existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {}
@@ -17,8 +17,6 @@ export function dependenciesAreCurrent(dir) {
 
 export async function ensureDependencies() {
   if (dependenciesAreCurrent(projectDir)) return
-  const npm = process.env.npm_execpath
-  if (!npm) throw new SetupError('The dependencies are missing or out of date. Run `npm ci`.')
   console.error('Installing dependencies')
-  await runNode('npm ci', [npm, 'ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'])
+  await runNpm(['ci', '--include=dev'], projectDir)
 }

@@ -61,3 +61,11 @@ export function runPackage(name, args) {
   const [command, file] = Object.entries(bin)[0]
   return runNode(`${command} ${args.join(' ')}`.trim(), [path.join(dir, file), ...args])
 }
+
+/** No dependency needs its scripts, and ours would build. The calling npm passes down its --global and --prefix, which are overruled. */
+export function runNpm(args, dir) {
+  const npm = process.env.npm_execpath
+  if (!npm) throw new SetupError('The dependencies are missing or out of date. Run `npm ci`.')
+  const flags = ['--global=false', `--prefix=${dir}`, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']
+  return runNode(`npm ${args[0]}`, [npm, ...args, ...flags])
+}

@@ -3,7 +3,7 @@ import './base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/App'
 import { connect } from './shell/connect'
-import { listenForShortcuts } from './shell/commands'
+import { listenForShortcuts } from './shell/shortcuts'
 import { acceptDrops } from './shell/drops'
 
 listenForShortcuts()

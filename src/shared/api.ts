@@ -4,6 +4,7 @@ import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
 import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
 import type { ReportFormat, ReportOptions } from '../core/export/report'
 import type { ChangeSummary, Comparison } from '../core/plan/compare'
+import type { CommandId } from './commands'
 
 /** Something that stops work, with its cause and the next step. */
 export interface Problem {
@@ -79,7 +80,22 @@ export interface Example {
   description: string
 }
 
+export interface Appearance {
+  /** `null` follows the system. */
+  theme: 'light' | 'dark' | null
+  /** By divider, the percentage that the pane before it takes. */
+  splits: Record<string, number>
+  hidden: ('sidebar' | 'details')[]
+}
+
+export interface OpenTabs {
+  tabs: string[]
+  active: string | null
+}
+
 export interface WorkbenchState {
+  /** The folder that the browser host is confined to, beside the examples. */
+  servedFolder: string | null
   recent: string[]
   examples: Example[]
   /** Why results are not being stored, when they are not. */
@@ -115,6 +131,11 @@ export interface WorkbenchRequests {
   selectRoot(params: { root: string }): null
   updateSettings(params: Partial<RootSettings>): null
   setTrust(params: { trusted: boolean }): null
+  recallAppearance(params: object): Appearance
+  rememberAppearance(params: Appearance): null
+  recallTabs(params: object): OpenTabs
+  /** Ignored when `folder` is no longer the open one. */
+  rememberTabs(params: OpenTabs & { folder: string }): null
   listFiles(params: object): string[]
   readFile(params: { path: string }): FileContent
   /** Unsaved text, which the graph follows. `null` discards it. */
@@ -163,7 +184,7 @@ export interface Events {
   fileChanged: { path: string; version: string | null }
   output: { lines: string[]; reset: boolean }
   /** A native menu item was chosen. */
-  command: { id: string }
+  command: { id: CommandId }
   /** Raised by the browser transport itself. */
   connection: { connected: boolean }
 }

@@ -7,7 +7,7 @@ const block = (name: string) => `resource "terraform_data" "${name}" {}\n`
 test('nothing is planned until the folder is trusted', async ({ workbench }) => {
   const page = await workbench.open({ 'main.tf': block('a') })
   await expect(page.locator('[data-node="terraform_data.a"]')).toBeVisible()
-  await page.keyboard.press('ControlOrMeta+Enter')
+  await page.keyboard.press('ControlOrMeta+Shift+B')
   await page.getByRole('dialog', { name: 'Trust infra?' }).getByRole('button', { name: 'Cancel' }).click()
   await expect(page.getByRole('banner')).toContainText('not trusted')
   await expect(page.locator('[data-plan], [data-activity]')).toHaveCount(0)
@@ -27,7 +27,7 @@ test('each root has its own settings, which supply a missing variable', async ({
     'envs/prod/large.tfvars': 'size = 3\n',
   })
   await page.getByTitle('Root module').click()
-  await page.getByRole('menuitemradio', { name: 'envs/prod' }).click()
+  await page.getByRole('option', { name: 'envs/prod' }).click()
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'envs/prod/main.tf')
   await workbench.trust()
   await page.getByRole('alert').filter({ hasText: 'size' }).getByRole('button', { name: 'Settings' }).click()

@@ -1,13 +1,14 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { standInElectron } from '../support/electron'
 
 // These are the steps of one run of the built app, in order.
 const electron = standInElectron()
 const { app, dialog, seen, webContents } = electron
-const scratch = realpathSync(mkdtempSync(path.join(tmpdir(), 'whyform-desktop-')))
+const scratch = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'whyform-desktop-')))
 const [first, second] = ['first', 'second'].map((name) => path.join(scratch, name))
 const SOURCE = 'resource "terraform_data" "a" {}\n'
 const PATIENT = { timeout: 120_000 }
@@ -85,12 +86,15 @@ test('a save through the bridge is planned by real Terraform, and the plan comes
   await expect.poll(() => onState.mock.lastCall?.[0].workspace.plan?.counts, PATIENT).toMatchObject({ create: 2 })
 })
 
-test('a menu command reaches its listener, without the IPC event, until it stops listening', () => {
+test('a menu command reaches its listener, without the IPC event, until it stops listening', async () => {
   const listener = vi.fn()
   const stop = seen.page.whyform.on('command', listener)
   menuItem('save').click()
+  await setImmediate()
+  expect(webContents.executeJavaScript).toHaveBeenCalledWith(expect.any(String), true)
   stop()
   menuItem('plan').click()
+  await setImmediate()
   expect(listener.mock.calls).toEqual([[{ id: 'save' }]])
 })
 
@@ -98,6 +102,7 @@ test('the folder dialog gives a path or null', async () => {
   dialog.showOpenDialog.mockResolvedValueOnce({ filePaths: [second] }).mockResolvedValueOnce({ filePaths: [] })
   expect(await seen.page.whyform.desktop.chooseFolder()).toBe(second)
   expect(await seen.page.whyform.desktop.chooseFolder()).toBeNull()
+  expect(dialog.showOpenDialog.mock.lastCall[1].defaultPath).toBe(scratch)
 })
 
 test('a second launch and the recent menu switch folders, and a missing one is reported', async () => {
@@ -110,6 +115,12 @@ test('a second launch and the recent menu switch folders, and a missing one is r
   expect(dialog.showErrorBox).not.toHaveBeenCalled()
   app.emit('second-instance', {}, [], '', { folder: path.join(scratch, 'missing') })
   await expect.poll(() => dialog.showErrorBox.mock.calls, PATIENT).toHaveLength(1)
+})
+
+test('a page that crashes is reopened on request', async () => {
+  dialog.showMessageBox.mockResolvedValueOnce({ response: 0 })
+  webContents.emit('render-process-gone', {}, { reason: 'oom' })
+  await expect.poll(() => webContents.reload.mock.calls).toHaveLength(1)
 })
 
 test('closing asks about unsaved edits, and quitting waits for the workbench', async () => {

@@ -9,7 +9,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { findBinary } from '../../src/main/terraform/binary'
 import { scrubLines } from '../../src/main/terraform/messages'
 import { graph, init, plan, version } from '../../src/main/terraform/runner'
-import { apply, isRunning, scratchFolder, wrappedTerraform, writeFiles, type Files } from '../support/terraform'
+import { apply, isRunning, scratchFolder, skipOnWindows, wrappedTerraform, writeFiles, type Files } from '../support/terraform'
 
 const RESOURCE = 'resource "terraform_data" "a" {}\n'
 
@@ -134,6 +134,7 @@ it('removes the plan file of a Whyform that was killed, but not of one that runs
 })
 
 it('never takes the binary from the repository', async () => {
+  skipOnWindows()
   const folder = scratchFolder({ 'bin/terraform': '#!/bin/sh\n' })
   const bin = path.join(folder, 'bin')
   chmodSync(path.join(bin, 'terraform'), 0o755)

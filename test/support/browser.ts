@@ -42,7 +42,7 @@ async function serve(browser: Browser, home: string, folder?: string): Promise<R
 async function launchElectron(home: string, folder?: string): Promise<Running> {
   const app = await _electron.launch({
     executablePath: path.join(ELECTRON_PACKAGE, 'dist', await readFile(ELECTRON_POINTER, 'utf8')),
-    args: [PROJECT, folder ?? '--example=tag', `--user-data-dir=${path.join(home, 'electron')}`],
+    args: [PROJECT, folder ?? '--example=tag'],
     env: { ...process.env, WHYFORM_HOME: home },
   })
   return { page: await app.firstWindow(), stop: () => app.close() }
@@ -170,8 +170,8 @@ async function provide(launch: (home: string, folder?: string) => Promise<Runnin
 export const test = base.extend<{ workbench: Workbench }>({
   workbench: onElectron
     ? // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-      async ({}, use, info) => {
-        info.skip(!existsSync(ELECTRON_POINTER), "Electron's binary is not installed")
+      async ({}, use) => {
+        expect(existsSync(ELECTRON_POINTER), 'Run `npx install-electron` first').toBe(true)
         await provide(launchElectron, use)
       }
     : ({ browser }, use) => provide((home, folder) => serve(browser, home, folder), use),

@@ -22,6 +22,8 @@ export function standInElectron() {
   }
   const webContents = Object.assign(new EventEmitter(), {
     session,
+    executeJavaScript: vi.fn(async () => undefined),
+    reload: vi.fn(),
     getURL: () => seen.frame.url,
     setWindowOpenHandler: (handler) => (seen.openWindow = handler),
     send: (channel, payload) => ipcRenderer.emit(channel, { sender: ipcRenderer }, structuredClone(payload)),
@@ -56,11 +58,12 @@ export function standInElectron() {
       isPackaged: false,
       whenReady: () => ready.promise,
       requestSingleInstanceLock: vi.fn(() => true),
+      setPath: vi.fn(),
       quit: vi.fn(),
       exit: vi.fn(),
     }),
     BrowserWindow,
-    dialog: { showErrorBox: vi.fn(), showOpenDialog: vi.fn(), showMessageBoxSync: vi.fn() },
+    dialog: { showErrorBox: vi.fn(), showOpenDialog: vi.fn(), showMessageBox: vi.fn(), showMessageBoxSync: vi.fn() },
     ipcMain: { handle: (channel, handler) => handlers.set(channel, handler) },
     Menu: { buildFromTemplate: (template) => template, setApplicationMenu: (menu) => (seen.menu = menu) },
     net: { fetch: async (url) => new Response(await readFile(new URL(url))) },

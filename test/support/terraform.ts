@@ -2,8 +2,15 @@ import { execa } from 'execa'
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, TestRunner } from 'vitest'
 import { findBinary } from '../../src/main/terraform/binary'
+
+export const onWindows = process.platform === 'win32'
+
+/** For a test that needs shell scripts, signals or file modes. */
+export function skipOnWindows() {
+  TestRunner.getCurrentTest()?.context.skip(onWindows, 'Needs a Unix system')
+}
 
 export type Files = Record<string, string | Uint8Array>
 
@@ -16,7 +23,7 @@ export function writeFiles(folder: string, files: Files) {
 
 /** A folder that is removed after the test. Its name holds a space, as users' often do. */
 export function scratchFolder(files: Files = {}) {
-  const folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'whyform test-')))
+  const folder = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'whyform test-')))
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
   writeFiles(folder, files)
   return folder
@@ -44,6 +51,7 @@ export async function planJson(dir: string, ...flags: string[]) {
 
 /** The real Terraform behind a script that records its subcommands and can inject a fault into one. */
 export async function wrappedTerraform() {
+  skipOnWindows()
   const dir = scratchFolder({ calls: '', pids: '', started: '', fault: '' })
   const real = await findBinary(dir, process.env)
   const file = path.join(dir, path.basename(real.path))

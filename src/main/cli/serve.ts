@@ -29,6 +29,7 @@ export async function serve(dir: string | undefined, options: { port?: number })
     const host = await startBrowserHost(workbench, rendererDir, options.port ?? 0)
     const stopped = stopRequested()
     process.stdout.write(`${host.url}\n`)
+    if (process.stdout.isTTY) console.error('Open that address in a browser on this machine. Ctrl+C stops Whyform.')
     await stopped
     await host.close()
   } finally {

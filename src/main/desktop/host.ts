@@ -1,6 +1,9 @@
+import { homedir } from 'node:os'
+import path from 'node:path'
 import { app, dialog, Menu } from 'electron'
 import type { Events, Reply, WorkbenchState } from '../../shared/api'
 import { CHANNELS } from '../../shared/channels'
+import type { CommandId } from '../../shared/commands'
 import { bundledPaths } from '../paths'
 import { createWorkbench, dataHome } from '../workbench/workbench'
 import { userEnvironment } from './environment'
@@ -27,6 +30,12 @@ export async function startHost(): Promise<Host> {
     if (!window.isDestroyed()) window.webContents.send(`${CHANNELS.event}:${name}`, payload)
   }
 
+  async function command(id: CommandId): Promise<void> {
+    // The page opens a file chooser only just after a gesture, and a click in a native menu is none.
+    await window.webContents.executeJavaScript('undefined', true).catch(() => undefined)
+    send('command', { id })
+  }
+
   async function open({ folder, example }: Target): Promise<void> {
     if (window.isMinimized()) window.restore()
     window.focus()
@@ -36,19 +45,23 @@ export async function startHost(): Promise<Host> {
     if (reply?.ok === false) dialog.showErrorBox(reply.problem.title, reply.problem.advice)
   }
 
+  let lastFolder: string | undefined
   let shownMenu = ''
   function showMenu({ recent, workspace }: WorkbenchState): void {
+    lastFolder = recent[0]
     const model = { platform: process.platform, recent, hasFolder: workspace !== null }
     // State changes with every keystroke, and replacing the menu closes it.
     if (JSON.stringify(model) === shownMenu) return
     shownMenu = JSON.stringify(model)
-    const template = menuTemplate(model, { command: (id) => send('command', { id }), openRecent: (folder) => void open({ folder }) })
+    const template = menuTemplate(model, { command: (id) => void command(id), openRecent: (folder) => void open({ folder }) })
     Menu.setApplicationMenu(Menu.buildFromTemplate(template))
   }
 
   answer(CHANNELS.request, page, (name: string, params: unknown) => workbench.handle(name, params))
   answer(CHANNELS.chooseFolder, page, async () => {
-    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory'] })
+    // Electron would start in Downloads.
+    const defaultPath = lastFolder === undefined ? homedir() : path.dirname(lastFolder)
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory'], defaultPath })
     return filePaths[0] ?? null
   })
   workbench.onEvent((name, payload) => {
@@ -59,6 +72,18 @@ export async function startHost(): Promise<Host> {
   window.webContents.on('will-prevent-unload', (event) => {
     const question = { type: 'question' as const, message: 'Some files are not saved.', buttons: ['Keep Editing', 'Close'], cancelId: 0 }
     if (dialog.showMessageBoxSync(window, question) === 1) event.preventDefault()
+  })
+  // The workbench holds the drafts, so a new page carries on where the last one stopped.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return
+    const question = {
+      type: 'error' as const,
+      message: `The window stopped (${reason}).`,
+      detail: 'Your unsaved edits are kept.',
+      buttons: ['Reopen', 'Quit'],
+      cancelId: 1,
+    }
+    void dialog.showMessageBox(window, question).then(({ response }) => (response === 0 ? window.webContents.reload() : app.quit()))
   })
 
   const state = await workbench.handle('state', {})

@@ -1,4 +1,7 @@
+import { mkdirSync } from 'node:fs'
+import path from 'node:path'
 import { app, dialog, protocol } from 'electron'
+import { dataHome } from '../workbench/workbench'
 import { startHost } from './host'
 import { SCHEME } from './policy'
 import { targetOf, type Target } from './target'
@@ -27,6 +30,11 @@ function start(first: Target): void {
     ready.then((host) => host.close()).then(() => app.exit(0), fail)
   })
 }
+
+// Chromium's own files and the single-instance lock go with the rest of Whyform's data.
+const userData = path.join(dataHome(), 'desktop')
+mkdirSync(userData, { recursive: true, mode: 0o700 })
+app.setPath('userData', userData)
 
 const target = targetOf(process.argv, process.defaultApp, process.cwd())
 // The target travels as data, because Chromium reorders the arguments that it forwards.

@@ -1,4 +1,5 @@
 import type { MenuItemConstructorOptions as Item } from 'electron'
+import { COMMANDS, type CommandId } from '../../shared/commands'
 
 export interface MenuModel {
   platform: NodeJS.Platform
@@ -7,7 +8,7 @@ export interface MenuModel {
 }
 
 export interface MenuActions {
-  command(id: string): void
+  command(id: CommandId): void
   openRecent(folder: string): void
 }
 
@@ -15,44 +16,42 @@ const SEPARATOR: Item = { type: 'separator' }
 
 export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions: MenuActions): Item[] {
   const mac = platform === 'darwin'
-  const item = (id: string, label: string, accelerator?: string): Item => ({ id, label, accelerator, click: () => actions.command(id) })
-  const folderItem = (...args: Parameters<typeof item>): Item => ({ ...item(...args), enabled: hasFolder })
+  const items = (...ids: CommandId[]): Item[] =>
+    ids.map((id) => {
+      const { title, desktopKeys, keys = desktopKeys, withoutFolder = false } = COMMANDS[id]
+      return {
+        id,
+        label: title,
+        accelerator: keys && `CmdOrCtrl+${keys}`,
+        enabled: hasFolder || withoutFolder,
+        click: () => actions.command(id),
+      }
+    })
+  const menu = (label: string, ...groups: Item[][]): Item => ({ label, submenu: groups.flatMap((group) => [SEPARATOR, ...group]).slice(1) })
   // A lone ampersand would mark an access key and vanish.
   const recentItem = (folder: string): Item => ({ label: folder.replaceAll('&', '&&'), click: () => actions.openRecent(folder) })
+  const recentMenu: Item = { id: 'recent', label: 'Open recent', enabled: recent.length > 0, submenu: recent.map(recentItem) }
+  const quit: Item[][] = mac ? [] : [[{ role: 'quit' }]]
 
-  const file: Item[] = [
-    item('open-folder', 'Open Folder…', 'CmdOrCtrl+O'),
-    { id: 'recent', label: 'Open Recent', enabled: recent.length > 0, submenu: recent.map(recentItem) },
-    item('open-plan', 'Open Plan File…'),
-    SEPARATOR,
-    folderItem('save', 'Save', 'CmdOrCtrl+S'),
-    folderItem('save-all', 'Save All', 'CmdOrCtrl+Shift+S'),
-    SEPARATOR,
-    folderItem('close-tab', 'Close Tab', 'CmdOrCtrl+W'),
-    folderItem('close-folder', 'Close Folder'),
-  ]
-  const view: Item[] = [
-    item('toggle-theme', 'Switch Theme'),
-    SEPARATOR,
-    { role: 'resetZoom' },
-    { role: 'zoomIn' },
-    { role: 'zoomOut' },
-    SEPARATOR,
-    { role: 'togglefullscreen' },
-    { role: 'toggleDevTools' },
-  ]
-  const terraform: Item[] = [
-    folderItem('plan', 'Plan', 'CmdOrCtrl+Enter'),
-    folderItem('init', 'Init'),
-    folderItem('cancel', 'Cancel Run'),
-    SEPARATOR,
-    folderItem('settings', 'Settings…', 'CmdOrCtrl+,'),
-  ]
   const menus: Item[] = [
-    { label: '&File', submenu: mac ? file : [...file, SEPARATOR, { role: 'quit' }] },
+    menu(
+      '&File',
+      [...items('open-folder'), recentMenu, ...items('open-example', 'open-plan')],
+      items('save', 'save-all'),
+      items('close-tab', 'close-folder'),
+      ...quit,
+    ),
     { role: 'editMenu' },
-    { label: '&View', submenu: view },
-    { label: '&Terraform', submenu: terraform },
+    menu(
+      '&View',
+      items('show-commands'),
+      items('show-causes', 'show-findings', 'show-files', 'show-history', 'show-output'),
+      items('toggle-sidebar', 'toggle-details', 'toggle-theme'),
+      [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }],
+      [{ role: 'togglefullscreen' }, { role: 'toggleDevTools' }],
+    ),
+    menu('&Go', items('go-to-file', 'go-to-block', 'select-root'), items('next-tab', 'previous-tab'), items('focus-editor', 'focus-graph')),
+    menu('&Terraform', items('plan', 'init', 'cancel'), items('settings')),
   ]
   return mac ? [{ role: 'appMenu' }, ...menus, { role: 'windowMenu' }] : menus
 }

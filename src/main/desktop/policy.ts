@@ -21,9 +21,9 @@ export function mayOpenExternally(url: string): boolean {
   return parsed?.protocol === 'https:' && DOCUMENTATION_HOSTS.has(parsed.host)
 }
 
-/** The copy buttons are all that needs a permission. */
+/** The copy buttons and the editor's Paste are all that need a permission. */
 export function isPermitted(permission: string): boolean {
-  return permission === 'clipboard-sanitized-write'
+  return permission === 'clipboard-sanitized-write' || permission === 'clipboard-read'
 }
 
 /** The file of the renderer bundle that `url` names, or `null` when it names anything else. */

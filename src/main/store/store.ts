@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3'
 import type { PlanResult } from '../../core/plan/result'
-import type { Problem, RootSettings, RunSummary } from '../../shared/api'
+import type { Appearance, OpenTabs, Problem, RootSettings, RunSummary } from '../../shared/api'
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
 import { digest } from '../files/digest'
@@ -46,6 +46,8 @@ function keepLatest(database: Database, { folder, root }: RootId, count: number)
 
 interface Preferences {
   recent: string[]
+  appearance: Appearance
+  tabs: OpenTabs
   trusted: boolean
   root: string
   settings: Partial<RootSettings>

@@ -20,8 +20,13 @@ function flavourOf(file: string): Flavour {
 /** The first on PATH that is outside `folder`, so that no repository can supply it. */
 export async function findProgram(name: string, folder: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
   const repository = realLocation(path.resolve(folder))
-  const found = await which(name, { path: env.PATH ?? env.Path ?? path.delimiter, all: true, nothrow: true })
-  return found?.find((file) => path.isAbsolute(file) && !isInside(repository, realLocation(path.dirname(file))))
+  // Each directory is asked in turn, because a search of PATH starts in the working directory on Windows.
+  for (const entry of (env.PATH ?? env.Path ?? '').split(path.delimiter)) {
+    const directory = entry.replace(/^"(.*)"$/, '$1')
+    const file = path.isAbsolute(directory) && (await which(path.join(directory, name), { nothrow: true }))
+    if (file && !isInside(repository, realLocation(directory))) return file
+  }
+  return undefined
 }
 
 /** `WHYFORM_TERRAFORM`, else the first on PATH that is outside `folder`. It runs nothing. */

@@ -1,3 +1,5 @@
+import type { ChildProcess } from 'node:child_process'
+import path from 'node:path'
 import { execa, execaSync } from 'execa'
 import { onExit } from 'signal-exit'
 import { createInterface } from 'node:readline'
@@ -7,6 +9,8 @@ import { ifKilled } from './if-killed'
 const GRACE_MILLISECONDS = 1000
 /** Just under the longest string that V8 can hold. */
 const MAX_OUTPUT_CHARACTERS = 500_000_000
+/** In full, because Windows would look in the working directory first. */
+const TASKKILL = path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe')
 
 export interface ProcessOptions {
   cwd: string
@@ -38,10 +42,10 @@ export async function runProcess(file: string, args: string[], { cwd, env, signa
     maxBuffer: MAX_OUTPUT_CHARACTERS,
   })
   const dismissGuard = child.pid === undefined ? undefined : ifKilled('end-group', String(child.pid))
-  const kill = (): void => signalGroup(child.pid, 'SIGKILL')
+  const kill = (): void => signalGroup(child, 'SIGKILL')
   let grace: NodeJS.Timeout | undefined
   const interrupt = (): void => {
-    signalGroup(child.pid, 'SIGINT')
+    signalGroup(child, 'SIGINT')
     grace = setTimeout(kill, GRACE_MILLISECONDS)
   }
   signal?.addEventListener('abort', interrupt, { once: true })
@@ -64,11 +68,12 @@ export async function runProcess(file: string, args: string[], { cwd, env, signa
   return { exitCode: result.isMaxBuffer ? undefined : result.exitCode, ending, stdout: result.stdout ?? '', stderr: result.stderr ?? '' }
 }
 
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+function signalGroup({ pid, exitCode, signalCode }: Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>, signal: NodeJS.Signals): void {
   if (pid === undefined) return
   try {
-    if (process.platform === 'win32') execaSync('taskkill', ['/pid', String(pid), '/t', '/f'])
-    else process.kill(-pid, signal)
+    if (process.platform !== 'win32') process.kill(-pid, signal)
+    // Windows has no groups, and soon gives the id of a process that has ended to another.
+    else if (exitCode === null && signalCode === null) execaSync(TASKKILL, ['/pid', String(pid), '/t', '/f'])
   } catch {
     // The group has already ended.
   }

@@ -7,7 +7,8 @@ import { ifKilled } from './if-killed'
 
 /** The host is in the name because machines and containers can share a temporary directory, but not process ids. */
 const PREFIX = `whyform-run-${encodeURIComponent(os.hostname())}-`
-const EVERYTHING = { recursive: true, force: true }
+/** Windows holds on to the files of a killed process for a moment. */
+const EVERYTHING = { recursive: true, force: true, maxRetries: 5 }
 
 export interface PrivateDirectory {
   path: string

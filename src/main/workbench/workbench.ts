@@ -52,6 +52,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   const store = new Store(path.join(home, 'whyform.db'))
   const examples = listExamples(examplesDir)
   const listeners = new Set<EventListener>()
+  const servedFolder = confinedTo === undefined || confinedTo === scratchRoot(home) ? null : path.resolve(confinedTo)
   const openings = new Sequence()
   let workspace: Workspace | undefined
   let recent = recentFolders()
@@ -74,7 +75,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   }
 
   function state(): WorkbenchState {
-    return { recent, examples, storeProblem: store.problem, workspace: workspace?.state() ?? null }
+    return { servedFolder, recent, examples, storeProblem: store.problem, workspace: workspace?.state() ?? null }
   }
 
   function announce(): void {
@@ -131,7 +132,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
       throw new ProblemError({ code: 'not-found', title: `There is no folder at ${requested}`, advice: 'Check the path.' })
     await closeFolder()
     const others = (store.preference('recent', []) ?? []).filter((other) => other !== folder)
-    store.setPreference('recent', [], [folder, ...others].slice(0, RECENT_KEPT))
+    // The examples have a list of their own.
+    if (!isInside(realLocation(scratchRoot(home)), folder)) store.setPreference('recent', [], [folder, ...others].slice(0, RECENT_KEPT))
     recent = recentFolders()
     workspace = await Workspace.open(context, folder)
     context.changed()
@@ -182,21 +184,22 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     selectRoot: ({ root }) => done(current().selectRoot(root)),
     updateSettings: (changes) => done(current().updateSettings(changes)),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
+    recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },
+    rememberAppearance: (appearance) => done(store.setPreference('appearance', [], appearance)),
+    recallTabs: () => store.preference('tabs', [current().folder]) ?? { tabs: [], active: null },
+    rememberTabs: ({ folder, ...tabs }) => {
+      if (folder === workspace?.folder && !unpacked) store.setPreference('tabs', [folder], tabs)
+      return null
+    },
     listFiles: () => current().files(),
     readFile: (params) => current().read(params.path),
     setDraft: (params) => done(current().setDraft(params)),
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
     saveFile: async (params) => ({ version: await current().save(params) }),
-    runPlan: () => {
-      plannerIfAllowed().planNow()
-      return null
-    },
+    runPlan: () => done(plannerIfAllowed().planNow()),
     openPlanFile: (params) => done(openings.add(() => openPlanFile(params))),
     closePlanFile: () => done(unpacked ? openings.add(closeFolder) : current().closePlanFile()),
-    runInit: () => {
-      plannerIfAllowed().init()
-      return null
-    },
+    runInit: () => done(plannerIfAllowed().init()),
     proveFix: ({ id }) => {
       plannerIfAllowed()
       return current().fixer.prove(id)
@@ -214,10 +217,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
       return { result, sources }
     },
     compareRuns: ({ before, after }) => compareRuns(pastRun(store, current().root.id, before), pastRun(store, current().root.id, after)),
-    clearRuns: () => {
-      store.clearRuns(current().root.id)
-      return null
-    },
+    clearRuns: () => done(store.clearRuns(current().root.id)),
     cancel: () => done(current().planner.cancel()),
     plan: () => current().root.shown?.result ?? null,
     output: () => current().planner.log.lines,
@@ -245,7 +245,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   }
 }
 
-async function done(work: Promise<void>): Promise<null> {
+async function done(work: Promise<void> | void): Promise<null> {
   await work
   return null
 }

@@ -2,6 +2,7 @@ import type { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useFindings } from '../state/findings'
 import { moveCursor, useSelection } from '../state/selection'
+import { useEditorHandle, type EditorAction } from './handle'
 import { markDiagnostics, modelOf, toEditorRange, toLocation } from './models'
 import { createEditor } from './monaco'
 
@@ -9,10 +10,25 @@ const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | 
 /** A request to reveal is carried out once, not on every return to its tab. */
 const carriedOut = new WeakSet<object>()
 
+function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {
+  const offered = view
+    .getSupportedActions()
+    .filter(({ id, label }) => label && !label.startsWith('Developer') && id !== 'editor.action.quickCommand')
+  return offered.map((action) => ({
+    id: action.id,
+    label: action.label,
+    run() {
+      view.focus()
+      return action.run()
+    },
+  }))
+}
+
 export default function CodeEditor({ path, readOnly }: { path: string; readOnly: boolean }): ReactNode {
   const container = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   const revealed = useSelection((selection) => selection.revealed)
+  const focusWanted = useEditorHandle((handle) => handle.focusWanted)
   const diagnostics = useFindings(({ entries }) => entries)
 
   useEffect(() => {
@@ -22,7 +38,11 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
       if (model && created.hasTextFocus()) moveCursor(toLocation(model, position))
     })
     setView(created)
-    return () => created.dispose()
+    useEditorHandle.setState({ actions: () => actionsOf(created) })
+    return () => {
+      useEditorHandle.setState(useEditorHandle.getInitialState())
+      created.dispose()
+    }
   }, [])
 
   useEffect(() => {
@@ -50,6 +70,12 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     const model = modelOf(path)
     if (model) markDiagnostics(model, diagnostics)
   }, [path, diagnostics])
+
+  useEffect(() => {
+    if (!view || !focusWanted) return
+    view.focus()
+    useEditorHandle.setState({ focusWanted: false })
+  }, [view, focusWanted])
 
   return <div className="code-editor" ref={container} />
 }

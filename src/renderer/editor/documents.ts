@@ -79,6 +79,10 @@ export async function openDocument(path: string): Promise<void> {
   useDocuments.setState({ active: path })
 }
 
+export function stepThroughTabs(step: 1 | -1): void {
+  useDocuments.setState(({ tabs, active }) => ({ active: tabs.at((tabs.indexOf(active ?? '') + step) % tabs.length) ?? null }))
+}
+
 export function editDocument(path: string, text: string): void {
   update(path, { text })
   addTab(path)

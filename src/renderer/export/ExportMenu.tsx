@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
 import { useGraph } from '../graph/store'
-import { describeCommand, runCommand, type CommandId } from '../shell/commands'
+import type { CommandId } from '../../shared/commands'
+import { runCommand } from '../shell/commands'
+import { describeCommand } from '../shell/shortcuts'
 import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
 import { canNarrowTo, useNarrowReports } from './reports'
 

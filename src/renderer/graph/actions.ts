@@ -47,3 +47,7 @@ export function chooseEdge(edge: ViewEdge): void {
 export function toggleModule({ id, shape }: ViewNode): void {
   if (shape === 'collapsed' || shape === 'expanded' || shape === 'fold') setExpanded([id], shape !== 'expanded')
 }
+
+export function focusGraph(): void {
+  document.querySelector<SVGElement>('.graph-canvas [tabindex="0"]')?.focus({ preventScroll: true })
+}

@@ -14,6 +14,9 @@ import { Split } from '../widgets/Split'
 import { Banners } from './Banners'
 import { Welcome } from './Welcome'
 import { FixDialog } from '../fixes/FixDialog'
+import { Palette } from '../palette/Palette'
+import { useAppearance } from '../state/appearance'
+import { FolderDialog } from './FolderDialog'
 
 function QuestionDialog(): ReactNode {
   const question = useShell((shell) => shell.question)
@@ -37,11 +40,14 @@ function QuestionDialog(): ReactNode {
 
 function Panes(): ReactNode {
   const root = useWorkbench(({ workspace }) => workspace?.root)
+  const hidden = useAppearance((appearance) => appearance.hidden)
   return (
     <Split name="the sidebar" firstSize="304px">
-      <Boundary>
-        <Sidebar />
-      </Boundary>
+      {!hidden.includes('sidebar') && (
+        <Boundary>
+          <Sidebar />
+        </Boundary>
+      )}
       <Split name="the details" orientation="vertical" firstSize="62%">
         <Split name="the editor" firstSize="48%">
           <Boundary>
@@ -51,9 +57,11 @@ function Panes(): ReactNode {
             <GraphPane />
           </Boundary>
         </Split>
-        <Boundary>
-          <DetailsPane />
-        </Boundary>
+        {!hidden.includes('details') && (
+          <Boundary>
+            <DetailsPane />
+          </Boundary>
+        )}
       </Split>
     </Split>
   )
@@ -61,6 +69,7 @@ function Panes(): ReactNode {
 
 export function App(): ReactNode {
   const folder = useWorkbench(({ workspace }) => workspace?.folder)
+  const choosingFolder = useShell((shell) => shell.choosingFolder)
   const hostHasAnswered = useWorkbench((state) => state !== useWorkbench.getInitialState())
   return (
     <div className="app">
@@ -68,6 +77,8 @@ export function App(): ReactNode {
       <Banners />
       <main>{folder === undefined ? hostHasAnswered && <Welcome /> : <Panes key={folder} />}</main>
       <FixDialog />
+      {choosingFolder && <FolderDialog />}
+      <Palette />
       <QuestionDialog />
     </div>
   )

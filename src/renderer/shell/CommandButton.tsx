@@ -1,6 +1,8 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { describeCommand, runCommand, type CommandId } from './commands'
+import type { CommandId } from '../../shared/commands'
+import { runCommand } from './commands'
+import { describeCommand } from './shortcuts'
 
 interface Props {
   command: CommandId

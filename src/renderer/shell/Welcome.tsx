@@ -1,4 +1,4 @@
-import { FlaskConical, Folder, FolderOpen, type LucideIcon } from 'lucide-react'
+import { FileDiff, FlaskConical, Folder, FolderOpen, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { backend } from '../backend'
 import { attempt } from '../state/shell'
@@ -6,6 +6,9 @@ import { useWorkbench } from '../state/workbench'
 import { splitPath } from '../widgets/format'
 import { CommandButton } from './CommandButton'
 import { openExample, openFolder } from './folders'
+
+/** The examples stay in sight. Open recent lists the rest. */
+const RECENT_SHOWN = 4
 
 function Entry({
   icon: Icon,
@@ -35,17 +38,12 @@ export function Welcome(): ReactNode {
     <div className="welcome">
       <h1>Terraform says what. Whyform says why.</h1>
       <p className="muted">Open a Terraform or OpenTofu repository, then click any edge to land on the line that made it.</p>
-      {backend.desktop ? (
-        <p className="muted">
-          <CommandButton command="open-folder" icon={FolderOpen} look="button primary" /> or drop one on this window
-        </p>
-      ) : (
-        <p className="muted">
-          To open another folder, run <code className="mono">whyform serve DIR</code>.
-        </p>
-      )}
+      <p className="muted">
+        <CommandButton command="open-folder" icon={FolderOpen} look="button primary" />
+        <CommandButton command="open-plan" icon={FileDiff} /> or drop {backend.desktop ? 'either' : 'a plan'} on this window
+      </p>
       {recent.length > 0 && <h2>Recent</h2>}
-      {recent.map((path) => (
+      {recent.slice(0, RECENT_SHOWN).map((path) => (
         <Entry key={path} icon={Folder} title={splitPath(path).name} detail={path} open={() => openFolder(path)} />
       ))}
       {examples.length > 0 && <h2>Examples, opened as scratch copies</h2>}

@@ -1,6 +1,8 @@
 import type { WorkbenchState, WorkspaceState } from '../../shared/api'
 import { ask, backend } from '../backend'
 import { followDisk, hasUnsentDrafts, openDocument, resetDocuments, resumeDocuments, sendDrafts } from '../editor/documents'
+import { pauseTabMemory, restoreTabs } from '../editor/tab-memory'
+import { recallAppearance } from '../state/appearance'
 import { fetchPlan } from '../state/plan'
 import { useSelection } from '../state/selection'
 import { attempt, showDetails, useShell } from '../state/shell'
@@ -21,26 +23,35 @@ function entryFileOf({ root, overview }: WorkspaceState): string | undefined {
   return files?.find((path) => splitPath(path).name.startsWith('main.')) ?? files?.[0]
 }
 
-let awaitingEntryFile = false
+/** Set until the root's first analysis, which says what files it has. */
+let pendingEntry: { isNewFolder: boolean } | undefined
+
+async function openFirstFiles(workspace: WorkspaceState, isNewFolder: boolean): Promise<void> {
+  if (isNewFolder && (await restoreTabs(workspace.folder))) return
+  const entryFile = entryFileOf(workspace)
+  if (entryFile) await openDocument(entryFile)
+}
 
 function receiveState(state: WorkbenchState): void {
   const before = useWorkbench.getState().workspace
   const { workspace } = state
-  const otherFolder = workspace?.folder !== before?.folder
-  if (otherFolder) resetDocuments()
-  if (otherFolder || workspace?.root !== before?.root) {
+  const isNewFolder = workspace?.folder !== before?.folder
+  if (isNewFolder) {
+    pauseTabMemory()
+    resetDocuments()
+  }
+  if (isNewFolder || workspace?.root !== before?.root) {
     useSelection.setState(useSelection.getInitialState())
     useShell.setState({ output: [], failure: null })
-    awaitingEntryFile = true
+    pendingEntry = { isNewFolder: isNewFolder || pendingEntry?.isNewFolder === true }
     if (workspace) attempt(resumeWorkspace())
   }
   useWorkbench.setState(state)
   document.title = workspace ? `${workspace.name} – Whyform` : 'Whyform'
 
-  const entryFile = awaitingEntryFile && workspace && entryFileOf(workspace)
-  if (!entryFile) return
-  awaitingEntryFile = false
-  attempt(openDocument(entryFile))
+  if (!pendingEntry || !workspace?.analysed) return
+  attempt(openFirstFiles(workspace, pendingEntry.isNewFolder))
+  pendingEntry = undefined
 }
 
 async function reconnect(): Promise<void> {
@@ -71,5 +82,6 @@ export function connect(): void {
     attempt(sendDrafts())
     event.preventDefault()
   })
+  attempt(recallAppearance())
   attempt(ask('state', {}).then(receiveState))
 }

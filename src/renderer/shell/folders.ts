@@ -1,5 +1,6 @@
 import { ask, backend } from '../backend'
 import { dirtyPaths, settleEdits } from '../editor/documents'
+import { useShell } from '../state/shell'
 
 async function leaveFolder(next: () => Promise<unknown>): Promise<void> {
   if (await settleEdits(dirtyPaths())) await next()
@@ -10,6 +11,7 @@ export const openExample = (id: string): Promise<void> => leaveFolder(() => ask(
 export const closeFolder = (): Promise<void> => leaveFolder(() => ask('closeFolder', {}))
 
 export async function chooseFolder(): Promise<void> {
-  const path = await backend.desktop?.chooseFolder()
+  if (!backend.desktop) return useShell.setState({ choosingFolder: true })
+  const path = await backend.desktop.chooseFolder()
   if (path) await openFolder(path)
 }

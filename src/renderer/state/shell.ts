@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
+import { showPane } from './appearance'
 
 export type SidebarTab = 'causes' | 'findings' | 'files' | 'history'
 export type DetailsTab = 'details' | 'output' | 'check'
@@ -19,6 +20,7 @@ interface Shell {
   failure: Problem | null
   question: Question | null
   settingsOpen: boolean
+  choosingFolder: boolean
   sidebarTab: SidebarTab
   detailsTab: DetailsTab
   output: string[]
@@ -29,13 +31,21 @@ export const useShell = create<Shell>(() => ({
   failure: null,
   question: null,
   settingsOpen: false,
+  choosingFolder: false,
   sidebarTab: 'causes',
   detailsTab: 'details',
   output: [],
 }))
 
-export const showSidebar = (sidebarTab: SidebarTab): void => useShell.setState({ sidebarTab })
-export const showDetails = (detailsTab: DetailsTab): void => useShell.setState({ detailsTab })
+export function showSidebar(sidebarTab: SidebarTab): void {
+  showPane('sidebar')
+  useShell.setState({ sidebarTab })
+}
+
+export function showDetails(detailsTab: DetailsTab): void {
+  showPane('details')
+  useShell.setState({ detailsTab })
+}
 
 /** Runs work that nobody waits for, and shows its failure. */
 export function attempt(work: Promise<unknown> | void): void {

@@ -1,9 +1,14 @@
-import { ChevronRight, Moon, Settings, Sun, Waypoints } from 'lucide-react'
+import { ChevronDown, ChevronRight, Moon, Search, Settings, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { WorkspaceState } from '../../shared/api'
-import { ask, backend } from '../backend'
+import { ask } from '../backend'
 import { CommandButton } from '../shell/CommandButton'
-import { describeCommand, runCommand, type CommandId } from '../shell/commands'
+import icon from '../../../resources/icon.svg'
+import type { CommandId } from '../../shared/commands'
+import { openPalette } from '../palette/store'
+import { runCommand } from '../shell/commands'
+import { describeCommand } from '../shell/shortcuts'
+import { rootLabel } from '../widgets/format'
 import { attempt, useShell } from '../state/shell'
 import { useTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
@@ -13,21 +18,13 @@ import { FLAVOUR_NAMES, SettingsDialog } from './SettingsDialog'
 import { ExportMenu } from '../export/ExportMenu'
 import './topbar.css'
 
-const FOLDER_COMMANDS: CommandId[] = [
-  'save',
-  'save-all',
-  'init',
-  'open-plan',
-  ...(backend.desktop ? ['open-folder' as const] : []),
-  'close-folder',
-]
+const FOLDER_COMMANDS: CommandId[] = ['open-folder', 'open-recent', 'open-example', 'open-plan', 'save', 'save-all', 'init', 'close-folder']
 
 function Place({
   workspace: { name, folder, root, roots, settings, workspaces, currentWorkspace },
 }: {
   workspace: WorkspaceState
 }): ReactNode {
-  const rootLabel = (path: string): string => (path === '.' ? 'top folder' : path)
   return (
     <>
       <Menu title={folder} label={<strong>{name}</strong>}>
@@ -39,13 +36,10 @@ function Place({
       {roots.some((path) => path !== '.') && (
         <>
           <ChevronRight className="muted" />
-          <Menu title="Root module" label={rootLabel(root)}>
-            <MenuChoices
-              value={root}
-              options={roots.map((value) => ({ value, label: rootLabel(value) }))}
-              onChange={(chosen) => attempt(ask('selectRoot', { root: chosen }))}
-            />
-          </Menu>
+          <button className="quiet-button" title="Root module" aria-haspopup="dialog" onClick={() => openPalette('roots')}>
+            <span className="ellipsis">{rootLabel(root)}</span>
+            <ChevronDown className="muted" />
+          </button>
         </>
       )}
       <Menu
@@ -87,7 +81,7 @@ export function TopBar(): ReactNode {
   const theme = useTheme()
   return (
     <header className="topbar">
-      <Waypoints className="topbar-logo" />
+      <img className="topbar-logo" src={icon} alt="" />
       {workspace ? (
         <>
           <Place workspace={workspace} />
@@ -101,6 +95,7 @@ export function TopBar(): ReactNode {
       ) : (
         <strong className="topbar-gap">Whyform</strong>
       )}
+      <CommandButton command="show-commands" icon={Search} look="icon-button" />
       <CommandButton command="toggle-theme" icon={theme === 'dark' ? Sun : Moon} look="icon-button" />
     </header>
   )

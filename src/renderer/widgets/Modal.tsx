@@ -1,5 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog'
 import type { ReactNode } from 'react'
+import { useReturnFocus } from './return-focus'
 
 export function Modal({
   title,
@@ -14,6 +15,7 @@ export function Modal({
   onClose: () => void
   children: ReactNode
 }): ReactNode {
+  useReturnFocus()
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>

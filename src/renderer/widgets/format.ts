@@ -4,6 +4,8 @@ export const placeOf = ({ filename, start }: Range): string => `${filename}:${st
 
 export const countOf = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 
+export const rootLabel = (root: string): string => (root === '.' ? 'top folder' : root)
+
 export function splitPath(path: string): { folder: string; name: string } {
   const cut = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\'))
   return { folder: path.slice(0, Math.max(cut, 0)), name: path.slice(cut + 1) }

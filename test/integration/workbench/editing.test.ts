@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
-import { scratchFolder, writeFiles } from '../../support/terraform'
+import { onWindows, scratchFolder, writeFiles } from '../../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../../support/workbench'
 
 it('announces an outside change and refuses to save over it unasked', async () => {
@@ -28,7 +28,7 @@ it('restores drafts from private files after a crash, and notices that the file 
   await crashed.ask('setDraft', { path: './main.tf', text: resources(1) })
   const drafts = path.join(crashed.home, 'drafts')
   const modes = readdirSync(drafts, { recursive: true, encoding: 'utf8' }).map((name) => statSync(path.join(drafts, name)).mode & 0o777)
-  expect(modes).toEqual([0o700, 0o600])
+  if (!onWindows) expect(modes).toEqual([0o700, 0o600])
   writeFiles(folder, { 'main.tf': '# pulled since' })
 
   const bench = startWorkbench({ home: crashed.home })

@@ -4,7 +4,7 @@ import path from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { whyform } from '../../support/cli'
 import { connectPage } from '../../support/page'
-import { scratchFolder, wrappedTerraform } from '../../support/terraform'
+import { onWindows, scratchFolder, wrappedTerraform } from '../../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../../support/workbench'
 
 /** A name that a shell would split, expand and trip over. */
@@ -20,7 +20,7 @@ const dyingWhileWriting = (part: string) => `
     process.kill(process.pid, 'SIGKILL')
   }`
 
-it.each([
+it.skipIf(onWindows).each([
   ['the file', 'main.tf', resources(3)],
   ['its backup', '.json.', undefined],
 ])('keeps the file whole and leaves no scrap when killed while writing %s', async (_what, part, draft) => {

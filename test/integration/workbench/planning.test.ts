@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
-import { apply, scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
+import { apply, scratchFolder, skipOnWindows, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
 import { resources, startWorkbench } from '../../support/workbench'
 
 it('plans the example at once, and shows the cached plan after a restart', async () => {
@@ -37,6 +37,7 @@ it('runs nothing until the folder is trusted, while the graph works', async () =
 })
 
 it('takes neither trust nor the binary from files in the folder', async () => {
+  skipOnWindows()
   const script = '#!/bin/sh\ntouch "$0.ran"\n'
   const folder = scratchFolder({
     'main.tf': resources(1),

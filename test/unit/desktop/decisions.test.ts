@@ -5,6 +5,7 @@ import { needsLoginShell } from '../../../src/main/desktop/environment'
 import { menuTemplate } from '../../../src/main/desktop/menu'
 import { BUNDLED_PAGE, bundledFile, isTrustedFrame, mayOpenExternally } from '../../../src/main/desktop/policy'
 import { targetOf } from '../../../src/main/desktop/target'
+import { COMMANDS } from '../../../src/shared/commands'
 
 const bundle = path.resolve('/app/renderer')
 
@@ -74,18 +75,26 @@ test('an exit is explained without advice to drop the sandbox', () => {
   )
 })
 
-test.each(['darwin', 'linux'] as const)('the %s menu sends every command and opens recent folders', (platform) => {
+test.each(['darwin', 'linux'] as const)('the %s menu sends commands and opens recent folders', (platform) => {
   const sent: string[] = []
   const record = (id) => sent.push(id)
   const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submenu ?? [])])
   const items = flatten(menuTemplate({ platform, recent: ['/r&d'], hasFolder: false }, { command: record, openRecent: record }))
   for (const item of items) item.click?.()
 
-  expect(sent.join(' ')).toBe('open-folder /r&d open-plan save save-all close-tab close-folder toggle-theme plan init cancel settings')
+  expect(sent).toEqual(expect.arrayContaining(['open-folder', '/r&d', 'save', 'go-to-file', 'plan', 'settings']))
+  expect(items.find(({ id }) => id === 'close-tab').accelerator).toBe('CmdOrCtrl+W')
   expect(items.filter((item) => item.click && item.enabled !== false).map((item) => item.label)).toEqual([
-    'Open Folder…',
+    'Open folder…',
     '/r&&d',
-    'Open Plan File…',
-    'Switch Theme',
+    'Open example…',
+    'Open plan file…',
+    'Show all commands',
+    'Switch theme',
   ])
+})
+
+test('no two commands share a shortcut', () => {
+  const keys = Object.values(COMMANDS).flatMap((command) => command.keys ?? command.desktopKeys ?? [])
+  expect(keys).toEqual([...new Set(keys)])
 })

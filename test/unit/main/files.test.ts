@@ -6,7 +6,7 @@ import { encodeLike, writeAtomically } from '../../../src/main/files/save'
 import { decodeText } from '../../../src/main/files/text'
 import { listTree } from '../../../src/main/files/tree'
 import { findRoots } from '../../../src/main/workbench/roots'
-import { scratchFolder } from '../../support/terraform'
+import { scratchFolder, skipOnWindows } from '../../support/terraform'
 
 const ENCODINGS = {
   'UTF-8': (text: string) => Buffer.from(text),
@@ -31,6 +31,7 @@ it('keeps the ends of unedited lines in a file that mixes them', () => {
 })
 
 it('saves through a link and keeps the mode', async () => {
+  skipOnWindows()
   const folder = scratchFolder({ 'real.tf': 'old' })
   chmodSync(path.join(folder, 'real.tf'), 0o640)
   symlinkSync('real.tf', path.join(folder, 'link.tf'))

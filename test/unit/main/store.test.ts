@@ -4,7 +4,7 @@ import path from 'node:path'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import type { PlanResult } from '../../../src/core/plan/result'
 import { Store } from '../../../src/main/store/store'
-import { scratchFolder } from '../../support/terraform'
+import { onWindows, scratchFolder } from '../../support/terraform'
 
 const ROOT = { folder: '/infra', root: '.' }
 const run = (key: string, finishedAt: number) => ({ key, finishedAt, result: { status: 'complete', counts: {} } as PlanResult })
@@ -26,7 +26,7 @@ it('is shared by two windows, and prefers the run of the same files to a later o
   expect(first.closestRun(ROOT, 'other')).toEqual(run('b', 2))
   expect(first.closestRun({ ...ROOT, root: 'prod' }, 'a')).toBeUndefined()
   expect(first.preference('trusted', ['/infra'])).toBe(false)
-  expect(statSync(file).mode & 0o777).toBe(0o600)
+  if (!onWindows) expect(statSync(file).mode & 0o777).toBe(0o600)
 })
 
 it('keeps the latest hundred runs of a root', () => {

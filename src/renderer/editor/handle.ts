@@ -1,0 +1,18 @@
+import { create } from 'zustand'
+
+export interface EditorAction {
+  id: string
+  label: string
+  run: () => Promise<void>
+}
+
+interface EditorHandle {
+  /** Stays set until the editor, which may still be loading, has taken the focus. */
+  focusWanted: boolean
+  actions: () => EditorAction[]
+}
+
+/** What the rest of the page may ask of the editor without loading Monaco. */
+export const useEditorHandle = create<EditorHandle>(() => ({ focusWanted: false, actions: () => [] }))
+
+export const focusEditor = (): void => useEditorHandle.setState({ focusWanted: true })

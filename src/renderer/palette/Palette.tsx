@@ -1,0 +1,77 @@
+import * as Dialog from '@radix-ui/react-dialog'
+import { Command } from 'cmdk'
+import { useState, type ReactNode } from 'react'
+import { flushSync } from 'react-dom'
+import { attempt } from '../state/shell'
+import { useReturnFocus } from '../widgets/return-focus'
+import { useChoices, type Choice } from './choices'
+import { closePalette, usePalette, type PaletteList } from './store'
+import './palette.css'
+
+const PROMPTS: Record<PaletteList, string> = {
+  anything: 'Go to a file, or type > for a command or @ for a block',
+  roots: 'Choose a root module',
+  recent: 'Open a recent folder',
+  examples: 'Open a scratch copy of an example',
+}
+
+function choose({ run }: Choice): void {
+  // The focus goes back first, so that the choice can move it on.
+  flushSync(closePalette)
+  attempt(run())
+}
+
+function OpenPalette({ list }: { list: PaletteList }): ReactNode {
+  const text = usePalette((palette) => palette.text)
+  const choices = useChoices(list, text)
+  const [marked, setMarked] = useState({ text, id: '' })
+  // New text starts again from the best match.
+  const current = choices?.find(({ id }) => marked.text === text && id === marked.id) ?? choices?.[0]
+  useReturnFocus()
+  return (
+    <Dialog.Root open onOpenChange={closePalette}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="modal-overlay palette-overlay" />
+        {/* Radix would select the prefix, and typing would then replace it. */}
+        <Dialog.Content className="modal palette" aria-describedby={undefined} onOpenAutoFocus={(event) => event.preventDefault()}>
+          <Dialog.Title hidden>Palette</Dialog.Title>
+          <Command
+            label={PROMPTS[list]}
+            shouldFilter={false}
+            vimBindings={false}
+            loop
+            value={current?.id ?? ''}
+            onValueChange={(id) => setMarked({ text, id })}
+          >
+            <Command.Input
+              autoFocus
+              className="input"
+              placeholder={PROMPTS[list]}
+              value={text}
+              onValueChange={(typed) => usePalette.setState({ text: typed })}
+            />
+            <Command.List hidden={!choices?.length}>
+              {choices?.map((choice) => (
+                <Command.Item key={choice.id} value={choice.id} onSelect={() => choose(choice)}>
+                  <span className="palette-label">{choice.label}</span>
+                  <span className="palette-detail ellipsis muted">{choice.detail}</span>
+                  <span className="muted">{choice.hint}</span>
+                </Command.Item>
+              ))}
+            </Command.List>
+            {choices?.length === 0 && (
+              <p className="muted" role="status">
+                Nothing matches.
+              </p>
+            )}
+          </Command>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}
+
+export function Palette(): ReactNode {
+  const list = usePalette((palette) => palette.list)
+  return list && <OpenPalette list={list} />
+}

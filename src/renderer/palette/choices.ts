@@ -1,0 +1,102 @@
+import fuzzysort from 'fuzzysort'
+import { useMemo } from 'react'
+import { COMMAND_IDS } from '../../shared/commands'
+import { ask } from '../backend'
+import { openDocument, useDocuments } from '../editor/documents'
+import { focusEditor, useEditorHandle } from '../editor/handle'
+import { chooseNode } from '../graph/actions'
+import { focusOn } from '../graph/store'
+import { isAvailable, runCommand } from '../shell/commands'
+import { openExample, openFolder } from '../shell/folders'
+import { describeCommand } from '../shell/shortcuts'
+import { useQuery } from '../state/query'
+import { reveal } from '../state/selection'
+import { useWorkbench } from '../state/workbench'
+import { rootLabel, splitPath } from '../widgets/format'
+import type { PaletteList } from './store'
+
+export interface Choice {
+  id: string
+  label: string
+  detail?: string
+  hint?: string
+  run: () => Promise<unknown> | void
+}
+
+const MAX_CHOICES = 100
+
+function bestOf<Item>(items: readonly Item[], text: string, textOf: (item: Item) => string): Item[] {
+  if (text.trim() === '') return items.slice(0, MAX_CHOICES)
+  return fuzzysort.go(text, items, { key: textOf, limit: MAX_CHOICES, threshold: 0 }).map(({ obj }) => obj)
+}
+
+/** Whyform's own commands, then the editor's. */
+function commandChoices(text: string): Choice[] {
+  const own = COMMAND_IDS.filter((id) => id !== 'show-commands' && isAvailable(id)).map((id): Choice => {
+    const { title, keys } = describeCommand(id)
+    return { id, label: title, hint: keys, run: () => runCommand(id) }
+  })
+  const editors = useEditorHandle
+    .getState()
+    .actions()
+    .map((action): Choice => ({ ...action, hint: 'editor' }))
+  return [own, editors].flatMap((choices) => bestOf(choices, text, ({ label }) => label))
+}
+
+/** `main.tf:12` goes to that line, and `:12` to that line of the open file. */
+function fileChoices(files: string[], text: string): Choice[] {
+  const [, name = '', line] = /^(.*?)(?::(\d*))?$/s.exec(text) ?? []
+  const { tabs, active } = useDocuments.getState()
+  const ownFiles = useWorkbench.getState().workspace?.overview?.files ?? []
+  const listed = new Set(files)
+  const likeliestFirst =
+    line && !name && active !== null ? [active] : [...new Set([...tabs, ...ownFiles.filter((file) => listed.has(file)), ...files])]
+  return bestOf(likeliestFirst, name, (path) => path).map((path) => ({
+    id: path,
+    label: splitPath(path).name,
+    detail: splitPath(path).folder,
+    hint: line ? `line ${line}` : tabs.includes(path) ? 'open' : undefined,
+    async run() {
+      await openDocument(path)
+      const start = { line: Number(line), column: 1 }
+      if (line) reveal({ filename: path, start, end: start })
+      focusEditor()
+    },
+  }))
+}
+
+function placeChoices(list: Exclude<PaletteList, 'anything'>): Choice[] {
+  const { workspace, recent, examples } = useWorkbench.getState()
+  if (list === 'examples') return examples.map(({ id, title }) => ({ id, label: title, run: () => openExample(id) }))
+  if (list === 'recent') return recent.map((path) => ({ id: path, label: splitPath(path).name, detail: path, run: () => openFolder(path) }))
+  return (workspace?.roots ?? []).map((root) => ({
+    id: root,
+    label: rootLabel(root),
+    hint: root === workspace?.root ? 'current' : undefined,
+    run: () => ask('selectRoot', { root }),
+  }))
+}
+
+/** `undefined` until the host has answered. */
+export function useChoices(list: PaletteList, text: string): Choice[] | undefined {
+  const prefix = list === 'anything' ? (/^[>@]/.exec(text)?.[0] ?? '') : null
+  const words = text.slice(prefix?.length)
+  const { value: files } = useQuery('listFiles', prefix === '' ? {} : null, (workspace) => workspace.treeRevision)
+  const { value: blocks, loading } = useQuery('searchNodes', prefix === '@' ? { text: words } : null)
+
+  return useMemo(() => {
+    if (list !== 'anything') return bestOf(placeChoices(list), words, ({ label, detail }) => detail ?? label)
+    if (prefix === '>') return commandChoices(words)
+    if (prefix === '') return files && fileChoices(files, words)
+    if (loading) return undefined
+    return blocks?.map(({ address, kind }) => ({
+      id: address,
+      label: address,
+      hint: kind,
+      run() {
+        focusOn(address, 'both')
+        return chooseNode(address)
+      },
+    }))
+  }, [list, prefix, words, files, blocks, loading])
+}

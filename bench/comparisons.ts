@@ -8,6 +8,8 @@ import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 const SEED = 1
 const RUNS = 5
 const SAVES = 500
+/** These fill the history, and let V8's heap grow to its working size. */
+const WARM_UP_SAVES = 250
 
 /** A ratio of two figures from one run. Without a bound, it is only shown. */
 export interface Row {
@@ -99,9 +101,8 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
     ] as const) {
       const dir = generated(scratch, blocks)
       await terraform(dir, 'init')
-      const sizes = await memoryOverSaves(dir, SAVES, trusted)
-      // The first hundred fill the caches and the history.
-      const [early, late] = [median(sizes.slice(100, 200)), median(sizes.slice(-100))]
+      const sizes = await memoryOverSaves(dir, WARM_UP_SAVES + SAVES, trusted)
+      const [early, late] = [median(sizes.slice(WARM_UP_SAVES, WARM_UP_SAVES + 100)), median(sizes.slice(-100))]
       const work = `${SAVES} saves, ${blocks} blocks${trusted ? ', each planned' : ''}, memory`
       rows.push({ work, figures: `${size(early)} to ${size(late)}`, ratio: late / early, atMost: 1.15 })
     }

@@ -22,6 +22,8 @@ interface Pending {
   settle: (reply: Reply<unknown>) => void
 }
 
+/** Left alone, V8 would let short-lived objects take four times this in a window that stays open. */
+const YOUNG_HEAP_MEGABYTES = 48
 const CLOSED = { code: 'closed', title: 'That root module is no longer open', advice: 'Try again.' }
 /** Replaying the latest of each brings a new thread to where the last one was. */
 const STATEFUL: ReadonlySet<Method> = new Set(['load', 'setPlan'])
@@ -61,7 +63,7 @@ export class AnalysisClient {
   }
 
   private start(): Worker {
-    const worker = new Worker(this.workerPath)
+    const worker = new Worker(this.workerPath, { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES } })
     let reason = 'its thread ended'
     worker.on('message', ({ id, reply }: Answer) => {
       this.pending.get(id)?.settle(reply)

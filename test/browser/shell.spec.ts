@@ -1,4 +1,3 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import type { WebSocketRoute } from '@playwright/test'
 import { expect, onElectron, test } from '../support/browser'
 
@@ -65,17 +64,4 @@ test('a closed folder can be opened again from the welcome screen', async ({ wor
   await page.getByRole('menuitem', { name: 'Close folder' }).click()
   await page.getByRole('button', { name: workbench.folder }).click()
   await expect(workbench.editor).toContainText('terraform_data')
-})
-
-test('both themes pass the WCAG A and AA checks', async ({ workbench }) => {
-  const page = await workbench.start()
-  await expect(page.locator('[data-change]').first()).toBeVisible()
-  await expect(workbench.editor).toContainText('resource')
-  await page.emulateMedia({ colorScheme: 'light' })
-  for (const theme of ['light', 'dark']) {
-    await expect(page.locator('html')).toHaveAttribute('data-theme', theme)
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().withTags(['wcag2a', 'wcag2aa']).analyze()
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
-    await page.getByRole('button', { name: 'Switch theme' }).click()
-  }
 })

@@ -13,12 +13,16 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
       renderOverviewRuler: false,
       hideUnchangedRegions: { enabled: before !== after },
       lineDecorationsWidth: 16,
-      originalAriaLabel: `${path} before`,
-      modifiedAriaLabel: `${path} after`,
     })
-    view.setModel({ original, modified })
+    const comparison = view.createViewModel({ original, modified })
+    view.setModel(comparison)
+    // Monaco's own options for these names are lost when it next updates the two editors.
+    view.getOriginalEditor().updateOptions({ ariaLabel: `${path} before` })
+    view.getModifiedEditor().updateOptions({ ariaLabel: `${path} after` })
     return () => {
       view.dispose()
+      // This cancels a diff in progress, which would fail without its texts.
+      comparison.dispose()
       original.dispose()
       modified.dispose()
     }

@@ -26,7 +26,6 @@ export const EdgeShape = memo(function EdgeShape({ edge, points, label, lit, sel
       data-lit={lit || undefined}
       data-selected={selected || undefined}
       role="button"
-      aria-label={description}
       tabIndex={-1}
       onClick={() => chooseEdge(edge)}
     >

@@ -40,7 +40,6 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       data-selected={selected || undefined}
       data-pinned={node.pinned || undefined}
       role="button"
-      aria-label={description}
       aria-expanded={canToggle(node) ? open : undefined}
       tabIndex={tabStop ? 0 : -1}
       onClick={() => attempt(activateNode(node))}

@@ -54,6 +54,16 @@ function receiveState(state: WorkbenchState): void {
   pendingEntry = undefined
 }
 
+/** Nothing is drawn before the layout is known, as the panes read it only once. */
+async function start(): Promise<void> {
+  let latest: WorkbenchState | undefined
+  const stopHolding = backend.on('state', (state) => (latest = state))
+  await Promise.all([recallAppearance(), ask('state', {}).then((state) => (latest = state))])
+  stopHolding()
+  backend.on('state', receiveState)
+  if (latest) receiveState(latest)
+}
+
 async function reconnect(): Promise<void> {
   useShell.setState({ failure: null })
   receiveState(await ask('state', {}))
@@ -62,7 +72,6 @@ async function reconnect(): Promise<void> {
 
 /** Ties the stores to the host and to each other. */
 export function connect(): void {
-  backend.on('state', receiveState)
   backend.on('command', ({ id }) => runCommand(id))
   backend.on('fileChanged', ({ path, version }) => attempt(followDisk(path, version)))
   backend.on('output', ({ lines, reset }) =>
@@ -74,7 +83,10 @@ export function connect(): void {
   })
   useSelection.subscribe(({ revealed, subject }, before) => {
     if (revealed && revealed !== before.revealed) attempt(openDocument(revealed.range.filename))
-    if (subject && subject !== before.subject) showDetails('details')
+    if (!subject || subject === before.subject) return
+    // The editor or the graph answers for the others, so details that were hidden stay so.
+    if (['change', 'path', 'impact', 'run'].includes(subject.kind)) showDetails('details')
+    else useShell.setState({ detailsTab: 'details' })
   })
   // The host keeps the drafts that it has heard of, so only the others need to hold the window open.
   addEventListener('beforeunload', (event) => {
@@ -82,6 +94,5 @@ export function connect(): void {
     attempt(sendDrafts())
     event.preventDefault()
   })
-  attempt(recallAppearance())
-  attempt(ask('state', {}).then(receiveState))
+  attempt(start())
 }

@@ -1,6 +1,12 @@
+export function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
+  const group = groups.get(key)
+  if (group) group.push(value)
+  else groups.set(key, [value])
+}
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>()
-  for (const item of items) cached(groups, keyOf(item), () => []).push(item)
+  for (const item of items) append(groups, keyOf(item), item)
   return groups
 }
 
@@ -9,6 +15,11 @@ export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unk
   const firsts = new Map<unknown, Item>()
   for (const item of items) cached(firsts, keyOf(item), () => item)
   return [...firsts.values()]
+}
+
+/** Each item once, where it last occurs. */
+export function lastOfEach<Item>(items: Item[]): Item[] {
+  return [...new Set(items.toReversed())].toReversed()
 }
 
 export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {

@@ -23,3 +23,12 @@ export interface Diagnostic {
   detail: string
   range?: Range
 }
+
+export function placeOf({ filename, start }: Range): string {
+  return `${filename}:${start.line}`
+}
+
+/** `text (main.tf:3)`, or the text alone. */
+export function withPlace(text: string, range: Range | undefined): string {
+  return range ? `${text} (${placeOf(range)})` : text
+}

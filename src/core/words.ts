@@ -1,4 +1,6 @@
-import { ACTIONS, type Action, type ActionCounts } from './plan/result'
+import { ACTIONS, type Action, type ActionCounts, type Flavour } from './plan/result'
+
+export const PRODUCT_NAMES: Record<Flavour, string> = { terraform: 'Terraform', tofu: 'OpenTofu' }
 
 const ACTION_NOUNS: Record<Action, string> = {
   create: 'creation',
@@ -9,8 +11,17 @@ const ACTION_NOUNS: Record<Action, string> = {
   forget: 'forgotten object',
 }
 
+function nounFor(count: number, noun: string): string {
+  return count === 1 ? noun : `${noun}s`
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
+  return `${count} ${nounFor(count, noun)}`
+}
+
+/** As `plural`, with thousands separated. It is for the window, as loading the locale would slow a command's start. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${nounFor(count, noun)}`
 }
 
 /** `a, b and c`; past `most` items, `a, b and 3 more`. */

@@ -26,6 +26,6 @@ export function messageOf(error: unknown): string {
 
 export function problemOf(error: unknown): Problem {
   if (error instanceof ProblemError) return error.problem
-  if (error instanceof UserError) return { code: 'bad-request', title: error.message, advice: error.advice ?? '' }
+  if (error instanceof UserError) return { code: 'bad-request', title: error.message, advice: error.advice }
   return { code: 'unexpected', title: messageOf(error), advice: 'Try again. If it keeps happening, report it with this message.' }
 }

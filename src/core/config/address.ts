@@ -1,4 +1,6 @@
-import type { Key, Traversal } from '../hcl/traversal'
+import { cached } from '../collections'
+import { parseLoneExpression } from '../hcl/parse'
+import { traversalOf, type Key, type Traversal } from '../hcl/traversal'
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g
 
@@ -22,4 +24,33 @@ export function spell({ root, steps }: Pick<Traversal, 'root' | 'steps'>): strin
 /** An address, and each part of it that ends before a dot or a key, longest first. */
 export function beginningsOf(address: string): string[] {
   return [address, ...Array.from(address.matchAll(/[.[]/g), ({ index }) => address.slice(0, index)).toReversed()]
+}
+
+/** The calls in a module instance's address, outermost first. */
+export function callsIn(address: string): { name: string; key: Key | undefined }[] {
+  const expression = parseLoneExpression(address)
+  const calls: { name: string; key: Key | undefined }[] = []
+  let expectsName = true
+  for (const { key, indexed } of (expression && traversalOf(expression)?.steps) ?? []) {
+    const last = calls.at(-1)
+    if (indexed && last) last.key = key
+    else {
+      if (expectsName) calls.push({ name: String(key), key: undefined })
+      expectsName = !expectsName
+    }
+  }
+  return calls
+}
+
+/** The keys that each module call has among some module instances. A call's address includes the keys of those around it. */
+export function keysByCall(modules: string[]): Map<string, Set<Key | undefined>> {
+  const keys = new Map<string, Set<Key | undefined>>()
+  for (const module of new Set(modules)) {
+    let prefix = ''
+    for (const { name, key } of callsIn(module)) {
+      cached(keys, `${prefix}module.${name}`, () => new Set<Key | undefined>()).add(key)
+      prefix += `module.${name}${keySuffix(key)}.`
+    }
+  }
+  return keys
 }

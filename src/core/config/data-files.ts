@@ -3,7 +3,7 @@ import { textOf } from '../hcl/source'
 import { isAbsolutePath, joinPath, relativePath } from '../paths'
 import type { Configuration, ModuleDefinition } from './types'
 
-const READS_FILE = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists)?|templatefile)$/
+export const READS_FILE = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists)?|templatefile)$/
 const CALLS_READER = /file\w*\s*\(/
 
 const readerArguments = new WeakMap<object, Expression[]>()

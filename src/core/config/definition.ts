@@ -1,33 +1,17 @@
 import { attributeOf, blocksOf, constantOf, stringOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
 import type { ParsedFile } from '../hcl/parse'
 import { rangeOf, spanning, type Span } from '../hcl/source'
+import { TOP_LEVEL_BLOCKS } from '../hcl/top-level'
 import { traversalOf } from '../hcl/traversal'
 import { MAX_INSTANCES } from '../limits'
 import { isOverride } from './module-files'
 import { mergeBodies } from './override'
 import type { Check, Declaration, Mode, ModuleCall, ModuleDefinition, ProviderName } from './types'
 
-const LABEL_COUNTS = new Map(
-  Object.entries({
-    resource: 2,
-    data: 2,
-    ephemeral: 2,
-    action: 2,
-    module: 1,
-    variable: 1,
-    output: 1,
-    provider: 1,
-    check: 1,
-    locals: 0,
-    terraform: 0,
-    moved: 0,
-    removed: 0,
-    import: 0,
-  }),
-)
+const LABEL_COUNTS = new Map(Object.entries(TOP_LEVEL_BLOCKS))
 
 /** Reads `name` or `name.alias`, quoted or not. */
-export function providerNameOf(written: Expression): ProviderName | undefined {
+function providerNameOf(written: Expression): ProviderName | undefined {
   const expression = ungrouped(written)
   if (expression.kind === 'literal') {
     const [name = '', alias] = String(expression.value).split('.')

@@ -1,15 +1,25 @@
 import type { Flavour } from '../plan/result'
 
-const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/
+export function isConfiguration(file: string): boolean {
+  return /\.(tf|tofu)(\.json)?$/.test(file)
+}
+
+export function isTofuOnly(file: string): boolean {
+  return /\.tofu(\.json)?$/.test(file)
+}
+
+export function isVariables(file: string): boolean {
+  return /\.tfvars(\.json)?$/.test(file)
+}
 
 /** The files that make up a module, in the order in which they apply. */
 export function moduleFiles(names: string[], flavour: Flavour): string[] {
   const present = new Set(names)
   const isUsed = (name: string): boolean => {
-    if (/\.tofu(\.json)?$/.test(name)) return flavour === 'tofu'
+    if (isTofuOnly(name)) return flavour === 'tofu'
     return flavour !== 'tofu' || !present.has(name.replace(/\.tf(\.json)?$/, '.tofu$1'))
   }
-  const used = names.filter((name) => CONFIGURATION.test(name) && isUsed(name)).toSorted()
+  const used = names.filter((name) => !name.startsWith('.') && isConfiguration(name) && isUsed(name)).toSorted()
   return [...used.filter((name) => !isOverride(name)), ...used.filter(isOverride)]
 }
 

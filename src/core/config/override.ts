@@ -1,10 +1,8 @@
-import type { Block, Body } from '../hcl/ast'
-
-const typeOf = (block: Block): string | undefined => (block.type === 'dynamic' ? block.labels[0] : block.type)
+import { blockTypeOf, type Block, type Body } from '../hcl/ast'
 
 /** An argument replaces its namesake, and a nested block replaces all of its type. `lifecycle` merges argument by argument. */
 export function mergeBodies(base: Body, override: Body): Body {
-  const replaced = new Set([...override.attributes.map(({ name }) => name), ...override.blocks.map(typeOf)])
+  const replaced = new Set([...override.attributes.map(({ name }) => name), ...override.blocks.map(blockTypeOf)])
   const baseLifecycle = base.blocks.find(({ type }) => type === 'lifecycle')
   const mergeLifecycle = (block: Block): Block => {
     // Terraform silently ignores replace_triggered_by in an override.
@@ -17,7 +15,7 @@ export function mergeBodies(base: Body, override: Body): Body {
   return {
     attributes: [...base.attributes.filter(({ name }) => !replaced.has(name)), ...override.attributes],
     blocks: [
-      ...base.blocks.filter((block) => !replaced.has(typeOf(block))),
+      ...base.blocks.filter((block) => !replaced.has(blockTypeOf(block))),
       ...override.blocks.map((block) => (block.type === 'lifecycle' ? mergeLifecycle(block) : block)),
     ],
   }

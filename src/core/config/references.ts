@@ -1,7 +1,7 @@
+import type { Role } from '../graph/types'
 import { attributeOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
 import { parseLoneExpression } from '../hcl/parse'
 import { findTraversals, traversalOf, type Traversal } from '../hcl/traversal'
-import type { Role } from '../graph/types'
 import type { Declaration } from './types'
 
 /** A name that a declaration mentions, with what it is part of. */
@@ -29,7 +29,7 @@ const META_ROLES = new Map<string, Role>([
 ])
 
 /** A bare word such as `destroy`, or the same in quotes. */
-export function keywordOf(body: Body, name: string): string | undefined {
+function keywordOf(body: Body, name: string): string | undefined {
   const expression = attributeOf(body, name)?.expression
   if (expression?.kind === 'literal') return String(expression.value)
   return expression?.kind === 'name' ? expression.name : undefined

@@ -1,12 +1,12 @@
 import { providerOf } from '../config/providers'
 import type { Resource } from '../config/types'
-import { attributeOf, type Body } from '../hcl/ast'
+import { attributeOf, blockTypeOf, type Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { Key } from '../hcl/traversal'
 import { childOf, marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
 import type { AttributeChange } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
-import { argumentValue, blockTypeOf } from '../trace/body'
+import { argumentValue } from '../trace/body'
 import type { Evaluator } from '../trace/evaluator'
 import type { Scope } from '../trace/scope'
 import { ignoredPathsOf } from '../trace/uses'
@@ -18,6 +18,9 @@ import type { Expansions } from './expansions'
 import type { Facts } from './facts'
 import type { Reason } from './reason'
 import type { Detective } from './suspects'
+
+/** How far along a list a value is sought that may have moved. */
+const MAX_SHIFT = 100
 
 export interface Investigators {
   facts: Facts
@@ -147,6 +150,3 @@ export function argumentReasons(
       examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),
   }
 }
-
-/** How far along a list a value is sought that may have moved. */
-const MAX_SHIFT = 100

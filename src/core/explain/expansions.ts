@@ -1,10 +1,10 @@
 import { cached, once } from '../collections'
-import { keySuffix } from '../config/address'
-import type { Body } from '../hcl/ast'
+import { keysByCall } from '../config/address'
 import type { NodeKind } from '../graph/types'
+import type { Body } from '../hcl/ast'
 import type { Key } from '../hcl/traversal'
 import type { Instance, InstanceChange } from '../plan/types'
-import { callsIn, type Evaluator } from '../trace/evaluator'
+import type { Evaluator } from '../trace/evaluator'
 import { expansionOf, keysOf, type Expansion } from '../trace/expansion'
 import type { Scope } from '../trace/scope'
 import type { Found } from '../trace/sources'
@@ -56,17 +56,7 @@ export class Expansions {
   constructor(facts: Facts, detective: Detective) {
     this.#facts = facts
     this.#detective = detective
-    this.#moduleKeys = once(() => {
-      const keys = new Map<string, Set<Key | undefined>>()
-      for (const module of new Set(facts.plan.changes.flatMap(({ before, module: address }) => (before === null ? [] : address)))) {
-        let prefix = ''
-        for (const { name, key } of callsIn(module)) {
-          cached(keys, `${prefix}module.${name}`, () => new Set<Key | undefined>()).add(key)
-          prefix += `module.${name}${keySuffix(key)}.`
-        }
-      }
-      return keys
-    })
+    this.#moduleKeys = once(() => keysByCall(facts.plan.changes.flatMap(({ before, module }) => (before === null ? [] : module))))
   }
 
   resourceOf(instance: Instance): Repeated | undefined {

@@ -1,5 +1,5 @@
 import { unusualProvider } from '../analysis/provider'
-import { cached } from '../collections'
+import { cached, lastOfEach } from '../collections'
 import { rangeOf } from '../hcl/source'
 import { ACTIONS, countActions, type Action, type Cause, type Change, type PlanResult } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
@@ -51,7 +51,7 @@ export class Explainer {
   trace(reasons: Reason[]): { roots: string[]; steps: Step[] } {
     const links = this.#chains.of(reasons)
     const indexes = links.slice(0, MAX_CHAINS).flatMap((link) => this.#stepsOn(link))
-    const steps = [...new Set(indexes.toReversed())].toReversed().flatMap((index) => this.#steps[index] ?? [])
+    const steps = lastOfEach(indexes).flatMap((index) => this.#steps[index] ?? [])
     return { roots: [...new Set(links.map(({ root }) => root))], steps }
   }
 

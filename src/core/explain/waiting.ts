@@ -1,12 +1,11 @@
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
 import type { Edge, GraphNode } from '../graph/types'
+import { isStructural } from '../graph/walk'
 import { conditionsOf, type Watch } from '../graph/watch'
 import type { Draft } from './reason'
 
 const INDEXED_NOTE =
   'An entry with an index defers reads only from Terraform 1.6 on, and not in OpenTofu, so an upgrade alone can start this.'
-
-const isSilent = ({ kind }: Edge): boolean => kind === 'containment' || kind === 'completion'
 
 const NOTES: Record<Watch['rule'], string> = {
   reference: 'Naming a resource directly acts like depends_on, even when the value is already known.',
@@ -29,7 +28,7 @@ export interface Waiting {
 /** `onward` leads from the watch's target to `resource`. */
 export function tellWaiting(data: GraphNode, watch: Watch, onward: Edge[], resource: string): Waiting {
   const edges = [...watch.edges, ...onward]
-  const written = edges.filter((edge) => !isSilent(edge))
+  const written = edges.filter((edge) => !isStructural(edge))
   const own = written[0]?.from === data ? written.shift() : undefined
   const last = edges.at(-1)?.to.address ?? data.address
   // Each step reaches past a module's start and end, to where the next written edge begins.

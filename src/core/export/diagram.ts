@@ -1,5 +1,5 @@
 import { ACTION_SYMBOLS, type Action } from '../plan/result'
-import { placeOf } from '../report/terminal'
+import { placeOf } from '../range'
 import type { Row, Story } from './report'
 
 export interface Box {

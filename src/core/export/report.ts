@@ -1,19 +1,20 @@
 import type { Analysis } from '../analysis/analysis'
 import type { PathAnswer } from '../analysis/types'
+import { groupBy } from '../collections'
 import { UserError } from '../errors'
 import type { Finding } from '../findings/finding'
 import { mergeFindings } from '../findings/merge'
-import { proposalsFor, offerOf } from '../fix/proposals'
+import { offerOf, proposalsFor } from '../fix/proposals'
 import { cures, relevantOffers } from '../fix/relevance'
 import type { FixOffer } from '../fix/types'
 import { cascadeOf, summaryOf } from '../plan/cascade'
 import { foldAddresses } from '../plan/fold'
 import type { PlanResult } from '../plan/result'
-import { groupBy } from '../collections'
+import { withPlace } from '../range'
 import { headlineOf, knockOnSummary } from '../report/headline'
 import { selectCause } from '../report/selection'
 import type { Step } from '../step'
-import { describeCounts } from '../words'
+import { describeCounts, PRODUCT_NAMES } from '../words'
 
 export type ReportFormat = 'html' | 'md' | 'json' | 'sarif'
 
@@ -106,9 +107,7 @@ function pathReport(analysis: Analysis, { from, to }: { from: string; to: string
 /** Reports on `analysis.plan`, or on the source alone when there is none. */
 export function reportOf(analysis: Analysis, { cause, path, repository }: ReportOptions): Report {
   const whole = analysis.plan
-  const product = [(whole?.flavour ?? analysis.options.flavour) === 'tofu' ? 'OpenTofu' : 'Terraform', whole?.terraformVersion]
-    .filter(Boolean)
-    .join(' ')
+  const product = [PRODUCT_NAMES[whole?.flavour ?? analysis.options.flavour], whole?.terraformVersion].filter(Boolean).join(' ')
   const entryFile = analysis.configuration.root.definition.files[0]?.name ?? '.'
   const empty = {
     product,
@@ -136,10 +135,7 @@ export function reportOf(analysis: Analysis, { cause, path, repository }: Report
     ...empty,
     headline: !plan ? 'Findings in the source' : plan.status === 'failed' ? 'The plan failed' : headlineOf(plan) || 'No resource changes',
     remark: plan ? knockOnSummary(plan) : '',
-    warnings: [
-      ...(plan?.warnings ?? []),
-      ...errors.map(({ summary, range }) => `Error: ${summary}${range ? ` (${range.filename}:${range.start.line})` : ''}`),
-    ],
+    warnings: [...(plan?.warnings ?? []), ...errors.map(({ summary, range }) => `Error: ${withPlace(summary, range)}`)],
     plan,
     stories: plan ? causeStories(plan) : [],
     findings,

@@ -3,12 +3,13 @@ import { groupBy, uniqueBy } from '../collections'
 import { spanKey } from '../explain/reason'
 import { stepsToUse } from '../explain/use-steps'
 import { rangeOf, textOf } from '../hcl/source'
+import { IMPURE_FUNCTIONS } from '../trace/calls'
 import type { Source } from '../trace/trace'
 import { Uses, type Use } from '../trace/uses'
 import { listOf } from '../words'
 import type { Finding } from './finding'
 
-const CALLS_IMPURE = /\b(timestamp|plantimestamp|uuid|bcrypt)\s*\(/
+const CALLS_IMPURE = new RegExp(String.raw`\b(${[...IMPURE_FUNCTIONS].join('|')})\s*\(`)
 const MAX_TOLD = 5
 
 export type ImpureUse = Use & { source: Extract<Source, { kind: 'impure' }> }

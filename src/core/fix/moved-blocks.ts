@@ -1,10 +1,10 @@
-import type { Facts } from '../explain/facts'
+import { callsIn } from '../config/address'
 import { isEmpty } from '../explain/differences'
+import type { Facts } from '../explain/facts'
 import type { Span } from '../hcl/source'
 import { childOf, type Json, type Mask } from '../plan/json'
 import type { InstanceChange } from '../plan/types'
 import { argumentNamesOf } from '../trace/body'
-import { callsIn } from '../trace/evaluator'
 import { insertBlock, isEditable, type TextEdit } from './edits'
 
 export interface Move {

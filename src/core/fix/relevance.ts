@@ -10,8 +10,13 @@ export function aimsAt(steps: Step[]): (offer: FixOffer) => boolean {
   return ({ targets }) => targets.some((block) => blocks.has(block))
 }
 
+/** A cycle is fixed only where it is a block naming itself. */
+export function fixRuleFor(findingRule: string): string {
+  return findingRule === 'cycle' ? 'self-reference' : findingRule
+}
+
 export function cures({ rule, subject }: FixOffer, finding: Pick<Finding, 'rule' | 'subject'>): boolean {
-  return subject === finding.subject && rule === (finding.rule === 'cycle' ? 'self-reference' : finding.rule)
+  return subject === finding.subject && rule === fixRuleFor(finding.rule)
 }
 
 /** The offers that aim at a block on the way to one of the plan's changes. */

@@ -5,6 +5,7 @@ import { targetOf } from '../config/target'
 import type { Configuration, Declaration, ModuleNode } from '../config/types'
 import { attributeOf, blocksOf, visit, visitAttributes, type Block, type Expression } from '../hcl/ast'
 import { GraphBuilder } from './builder'
+import { plainAddress } from './describe'
 import { linkReference } from './link-reference'
 import type { Graph, GraphNode } from './types'
 
@@ -90,7 +91,7 @@ function linkReferences(builder: GraphBuilder, { flavour }: Configuration): void
       const from = isInput ? builder.find(`${child.prefix}var.${reference.argument}`) : node
       if (from) linkReference(builder, from, module, reference, flavour)
     }
-    if (kind === 'trigger' || kind === 'validation') connectImplied(builder, node, node.address.replace(/ \(\w+\)$/, ''), declaration)
+    if (kind === 'trigger' || kind === 'validation') connectImplied(builder, node, plainAddress(node), declaration)
     if (declaration.kind === 'data' && declaration.check) {
       const check = builder.find(`${module.prefix}check.${declaration.check.name}`)
       if (check) connectImplied(builder, check, node.address, declaration)

@@ -1,5 +1,5 @@
 import type { Edge, GraphNode } from './types'
-import { pathTo, searchFrom } from './walk'
+import { isStructural, pathTo, searchFrom } from './walk'
 
 const MAX_PATHS = 5
 const MAX_SEARCHES = 60
@@ -15,7 +15,7 @@ export function findPaths(sources: Set<GraphNode>, goals: Set<GraphNode>): Edge[
     const goal = [...arrivals.keys()].find((node) => goals.has(node))
     return goal && pathTo(arrivals, goal, (node) => sources.has(node))
   }
-  const isWritten = ({ kind }: Edge): boolean => kind !== 'containment' && kind !== 'completion'
+  const isWritten = (edge: Edge): boolean => !isStructural(edge)
   const found = new Map<string, Edge[]>()
   const pending = [new Set<Edge>()]
   for (const avoided of pending) {

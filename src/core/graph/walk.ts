@@ -39,3 +39,8 @@ export function pathTo(arrivals: Arrivals, goal: GraphNode, isStart: (node: Grap
 export function isResource({ kind }: GraphNode): boolean {
   return kind === 'resource' || kind === 'data' || kind === 'ephemeral'
 }
+
+/** An edge that only ties a module's start and end to what it holds. No line of source makes it. */
+export function isStructural({ kind }: Edge): boolean {
+  return kind === 'containment' || kind === 'completion'
+}

@@ -72,6 +72,11 @@ export function blocksOf(body: Body, type: string): Block[] {
   return body.blocks.filter((block) => block.type === type)
 }
 
+/** A `dynamic` block counts as the type that it makes. */
+export function blockTypeOf(block: Block): string {
+  return block.type === 'dynamic' ? (block.labels[0] ?? '') : block.type
+}
+
 export function ungrouped(expression: Expression): Expression {
   return expression.kind === 'group' ? ungrouped(expression.inner) : expression
 }

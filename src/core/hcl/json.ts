@@ -4,6 +4,7 @@ import { parseJsonTree, type JsonNode, type JsonProperty, type JsonString } from
 import { Scanner, SyntaxFault } from './scanner'
 import { spanning, type SourceFile } from './source'
 import { parseBareTemplate } from './template'
+import { TOP_LEVEL_BLOCKS } from './top-level'
 
 /** What the strings in an argument are: templates, bare expressions such as addresses, or plain text. */
 type Strings = 'template' | 'expression' | 'text'
@@ -21,24 +22,7 @@ const PROVIDER_DEFINED: Schema = { blocks: { dynamic: 1 } }
 /** JSON cannot tell a block from an object, so the language's own blocks are listed here. */
 const SCHEMAS = new Map<string, Schema>(
   Object.entries<Schema>({
-    '': {
-      blocks: {
-        resource: 2,
-        data: 2,
-        ephemeral: 2,
-        action: 2,
-        module: 1,
-        variable: 1,
-        output: 1,
-        provider: 1,
-        check: 1,
-        locals: 0,
-        terraform: 0,
-        moved: 0,
-        removed: 0,
-        import: 0,
-      },
-    },
+    '': { blocks: TOP_LEVEL_BLOCKS },
     resource: RESOURCE,
     data: RESOURCE,
     ephemeral: RESOURCE,

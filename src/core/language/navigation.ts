@@ -7,8 +7,7 @@ import { downstreamOf, isResource, upstreamOf } from '../graph/walk'
 import { attributeOf, stringOf } from '../hcl/ast'
 import { encloses, rangeOf, type Span } from '../hcl/source'
 import { countActions } from '../plan/result'
-import type { Location, Range } from '../range'
-import { placeOf } from '../report/terminal'
+import { withPlace, type Location, type Range } from '../range'
 import { describeCounts, listOf, plural } from '../words'
 import { assignmentsOf, isWritten, mentionAt } from './locate'
 
@@ -58,7 +57,7 @@ function providerFacts(analysis: Analysis, node: GraphNode, nodes: GraphNode[]):
   others.delete(resolved.address)
   const steps = providerSteps(analysis, node, resolved).map(({ summary, ranges: [range] }, index): [string, string] => [
     `Choice ${index + 1}`,
-    range ? `${summary} (${placeOf(range)})` : summary,
+    withPlace(summary, range),
   ])
   return { Provider: resolved.address, ...Object.fromEntries(steps), 'In other calls': listOf([...others], 3) }
 }

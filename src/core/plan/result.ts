@@ -1,3 +1,4 @@
+import { lastOfEach } from '../collections'
 import type { Finding } from '../findings/finding'
 import type { FixOffer } from '../fix/types'
 import type { Diagnostic, Range } from '../range'
@@ -121,7 +122,7 @@ export interface PlanResult {
 export function stepsOf({ steps }: PlanResult, { chains }: Change, cause?: number): Step[] {
   const indexes = chains.flatMap((chain) => (cause === undefined || chain.cause === cause ? chain.steps : []))
   // Keeping the last of each repeat puts a step after all the steps that lead to it.
-  return [...new Set(indexes.toReversed())].toReversed().flatMap((index) => steps[index] ?? [])
+  return lastOfEach(indexes).flatMap((index) => steps[index] ?? [])
 }
 
 export function countActions(changes: Iterable<{ action: Action }>): ActionCounts {

@@ -1,7 +1,7 @@
 import type { Finding } from '../findings/finding'
-import type { Diagnostic, Range, Severity } from '../range'
+import { placeOf, type Diagnostic, type Range, type Severity } from '../range'
 import { listOf, plural } from '../words'
-import { citationLines, placeOf, printable, printableLine, severityLabel, stepLines, type Palette } from './terminal'
+import { citationLines, printable, printableLine, severityLabel, stepLines, type Palette } from './terminal'
 
 const SEVERITY_NOUNS: [Severity, string][] = [
   ['error', 'error'],

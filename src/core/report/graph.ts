@@ -2,9 +2,9 @@ import type { PathAnswer, ProviderAnswer } from '../analysis/types'
 import { plainAddress } from '../graph/describe'
 import type { Edge, EdgeKind, Graph, NodeKind } from '../graph/types'
 import { rangeOf } from '../hcl/source'
-import type { Range } from '../range'
+import { placeOf, type Range } from '../range'
 import { plural } from '../words'
-import { placeOf, printable, stepLines, type Palette } from './terminal'
+import { printable, stepLines, type Palette } from './terminal'
 
 export interface GraphDocument {
   nodes: { address: string; kind: NodeKind; range?: Range; installed?: false }[]

@@ -1,6 +1,7 @@
 import type { Impact } from '../impact/impact'
+import { placeOf } from '../range'
 import { plural } from '../words'
-import { placeOf, printableLine, stepLines, type Palette } from './terminal'
+import { printableLine, stepLines, type Palette } from './terminal'
 
 export function impactText({ address, defers, mayChange }: Impact, palette: Palette): string {
   const { bold, cyan, dim } = palette

@@ -1,6 +1,7 @@
 import { ACTIONS, type Change, type PlanResult } from '../plan/result'
+import { withPlace } from '../range'
 import { nothingChanges, paintAction, warningLines } from './plan-text'
-import { placeOf, printableLine, type Palette } from './terminal'
+import { printableLine, type Palette } from './terminal'
 
 const HEADINGS = ['ACTION', 'ADDRESS', 'FORCED BY', 'TERRAFORM SAYS', 'ROOT CAUSE']
 
@@ -8,7 +9,7 @@ function rootCauseOf({ causes }: PlanResult, { chains, uncertain }: Change): str
   const named = [...new Set(chains.map(({ cause }) => cause))]
     .flatMap((index) => causes[index] ?? [])
     .filter(({ kind }) => kind !== 'unexplained')
-    .map(({ title, range }) => (range ? `${title} (${placeOf(range)})` : title))
+    .map(({ title, range }) => withPlace(title, range))
   return named.length === 0 ? 'no cause was found' : named.join('; ') + (uncertain ? ' (uncertain)' : '')
 }
 

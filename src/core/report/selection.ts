@@ -7,7 +7,7 @@ import { countActions, type Change, type PlanResult } from '../plan/result'
 const SEGMENT = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]|[^.[]+/g
 
 /** Whether `address` is `scope` or lies in it. A key that `scope` leaves out matches every key. */
-export function isWithin(address: string, scope: string): boolean {
+function isWithin(address: string, scope: string): boolean {
   const segments = address.match(SEGMENT) ?? []
   let at = 0
   for (const wanted of scope.match(SEGMENT) ?? []) {

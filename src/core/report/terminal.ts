@@ -1,4 +1,4 @@
-import type { Diagnostic, Range, Severity } from '../range'
+import { placeOf, type Diagnostic, type Range, type Severity } from '../range'
 import type { Step } from '../step'
 
 type Paint = (text: string) => string
@@ -17,10 +17,6 @@ export function printable(text: string): string {
 /** For where a line break in a key or value could pass for a line of the report. */
 export function printableLine(text: string): string {
   return printable(text).replace(/\s*[\n\t]\s*/g, ' ')
-}
-
-export function placeOf({ filename, start }: Range): string {
-  return `${filename}:${start.line}`
 }
 
 /** A step's source lines, each shown once. */

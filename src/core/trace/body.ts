@@ -1,5 +1,5 @@
 import { iteratorOf } from '../config/references'
-import { attributeOf, type Block, type Body } from '../hcl/ast'
+import { attributeOf, blockTypeOf, type Block, type Body } from '../hcl/ast'
 import { evaluate } from './evaluate'
 import { iterationsOf } from './loops'
 import { bind, type Context } from './scope'
@@ -7,8 +7,6 @@ import { allOf, NO_TRACE, type Trace } from './trace'
 import { blank, isBlank, list, map, shapeOf, traceOf, type Value } from './value'
 
 const META_ARGUMENTS = new Set(['count', 'for_each', 'depends_on', 'provider', 'lifecycle', 'provisioner', 'connection'])
-
-export const blockTypeOf = (block: Block): string => (block.type === 'dynamic' ? (block.labels[0] ?? '') : block.type)
 
 /** The arguments and nested block types that go to the provider. */
 export function argumentNamesOf({ attributes, blocks }: Body, isTopLevel = true): string[] {

@@ -1,3 +1,4 @@
+import { READS_FILE } from '../config/data-files'
 import { ungrouped, type ExpressionOf } from '../hcl/ast'
 import { isAbsolutePath, joinPath } from '../paths'
 import { asString } from './convert'
@@ -14,8 +15,6 @@ type Call = ExpressionOf<'call'>
 
 /** Functions whose result differs on every run. Only `plantimestamp` is known during the plan. */
 export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
-
-const READS_FILE = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists|set)?|templatefile)$/
 
 export function evaluateCall(call: Call, context: Context): Value {
   const name = call.name.replace(/^core::/, '')
@@ -34,7 +33,9 @@ export function evaluateCall(call: Call, context: Context): Value {
   const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
   const result =
     spread.find(({ type }) => type === 'error') ??
-    (READS_FILE.test(name) ? readFile(name, call, spread, context) : withResultType(name, spread, apply(name, spread)))
+    (READS_FILE.test(name) || name === 'fileset'
+      ? readFile(name, call, spread, context)
+      : withResultType(name, spread, apply(name, spread)))
   return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
 }
 

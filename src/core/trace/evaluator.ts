@@ -1,9 +1,10 @@
+import { callsIn } from '../config/address'
 import type { Configuration, FileSource, ModuleNode, Resource, Variable } from '../config/types'
 import type { NodeKind } from '../graph/types'
 import type { Expression } from '../hcl/ast'
-import { parseLoneExpression, parseTemplateFile } from '../hcl/parse'
+import { parseTemplateFile } from '../hcl/parse'
 import { SourceFile, type Span } from '../hcl/source'
-import { traversalOf, type Key } from '../hcl/traversal'
+import type { Key } from '../hcl/traversal'
 import { relativePath } from '../paths'
 import { Scope, type Context } from './scope'
 import { NO_TRACE } from './trace'
@@ -147,20 +148,4 @@ export class Evaluator {
     if (text !== undefined && !this.#templates.has(path)) this.#templates.set(path, parseTemplateFile(new SourceFile(path, text)))
     return this.#templates.get(path)
   }
-}
-
-/** The calls in a module instance's address, outermost first. */
-export function callsIn(address: string): { name: string; key: Key | undefined }[] {
-  const expression = parseLoneExpression(address)
-  const calls: { name: string; key: Key | undefined }[] = []
-  let expectsName = true
-  for (const { key, indexed } of (expression && traversalOf(expression)?.steps) ?? []) {
-    const last = calls.at(-1)
-    if (indexed && last) last.key = key
-    else {
-      if (expectsName) calls.push({ name: String(key), key: undefined })
-      expectsName = !expectsName
-    }
-  }
-  return calls
 }

@@ -1,5 +1,5 @@
 import type { Control, Hop, Route, Source, Trace } from './trace'
-import type { Value } from './value'
+import { elementsOf, type Value } from './value'
 
 /** References in the order in which a value travelled: the one nearest its source first. */
 export interface Hops {
@@ -40,7 +40,7 @@ export function sourcesOf(trace: Trace, withControls: boolean, start?: Hops, see
 
   function drain(queue: Visit[]): void {
     const open = (value: Value, from: Hops | undefined, control: Control | undefined): void => {
-      const elements = value.type === 'map' ? value.entries : 'items' in value ? value.items : undefined
+      const elements = elementsOf(value)
       if (elements && seen.has(elements)) return
       const hops = travel(value.route, from, control)
       queue.push([value.trace, hops, control])

@@ -61,7 +61,7 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
 }
 
 /** `collection[key]`. A key that is written on the spot is part of the reference, not a source of its own. */
-export function select(collection: Value, key: Value, isConstant = false): Value {
+function select(collection: Value, key: Value, isConstant = false): Value {
   if (collection.type === 'error') return collection
   if (key.type === 'unknown' || key.type === 'error') return blankFrom([key, ...(isBlank(collection) ? [collection] : [])]) ?? key
   if (collection.type === 'unknown') return collection

@@ -1,4 +1,4 @@
-import type { Value } from './value'
+import { elementsOf, type Value } from './value'
 
 type Primitive = 'string' | 'number' | 'bool'
 export type CollectionKind = 'list' | 'set' | 'map'
@@ -18,9 +18,6 @@ const stated = new WeakMap<object, Type | 'structural'>()
 const inferred = new WeakMap<object, Type>()
 
 type MaybeNull = Value & { nullType?: Type }
-
-const elementsOf = (value: Value): readonly Value[] | ReadonlyMap<string, Value> | undefined =>
-  value.type === 'map' ? value.entries : 'items' in value ? value.items : undefined
 
 /** Records a new collection's type. `structural` is a tuple or object, whose elements each have their own. */
 export function withType(value: Value, type: Type | 'structural'): Value {

@@ -44,6 +44,11 @@ export function isNull(value: Value): boolean {
   return value.type === 'scalar' && value.scalar === null
 }
 
+/** A collection's own store, without its route. It is the same object wherever the value travels, so it can key a cache. */
+export function elementsOf(value: Value): readonly Value[] | ReadonlyMap<string, Value> | undefined {
+  return value.type === 'map' ? value.entries : 'items' in value ? value.items : undefined
+}
+
 export function routed(value: Value, route: Route | undefined): Value {
   if (!route) return value
   const keyTrace: Trace | undefined = value.keyTrace && { kind: 'routed', route, inner: value.keyTrace }
@@ -128,7 +133,7 @@ const unknownParts = new WeakMap<object, Trace>()
 /** The origins of the unknown parts alone. */
 function unknownsIn(values: Value[]): Trace {
   const partsOf = (value: Value): Trace => {
-    const elements = value.type === 'map' ? value.entries : 'items' in value ? value.items : undefined
+    const elements = elementsOf(value)
     if (!elements) return shapeOf(value)
     const trace = unknownParts.get(elements) ?? unknownsIn([...elements.values()])
     unknownParts.set(elements, trace)

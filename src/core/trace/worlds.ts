@@ -1,4 +1,5 @@
-import { keySuffix } from '../config/address'
+import { groupBy } from '../collections'
+import { keysByCall } from '../config/address'
 import type { Resource, Variable } from '../config/types'
 import type { RootInputs } from '../config/variables'
 import { encloses } from '../hcl/source'
@@ -8,7 +9,7 @@ import type { Instance, Plan } from '../plan/types'
 import { atLeast } from '../plan/version'
 import { identityOf } from './convert'
 import { evaluate } from './evaluate'
-import { callsIn, type World } from './evaluator'
+import type { World } from './evaluator'
 import { expansionAttributeOf } from './expansion'
 import type { Context, Scope } from './scope'
 import { NO_TRACE, type Trace } from './trace'
@@ -37,8 +38,8 @@ export class PlanWorld implements World {
   readonly workspace: string | undefined
   readonly #plan: Plan
   readonly #inputs: RootInputs
-  readonly #byBlock = new Map<string, Known[]>()
-  #moduleKeys: Map<string, Set<Key>> | undefined
+  readonly #byBlock: Map<string, Known[]>
+  #moduleKeys: Map<string, Set<Key | undefined>> | undefined
 
   constructor(plan: Plan, moment: 'before' | 'after', inputs: RootInputs, workspace: string | undefined) {
     this.#plan = plan
@@ -57,17 +58,7 @@ export class PlanWorld implements World {
       if (values === null || (moment === 'after' && change.action === 'forget')) known.delete(change.address)
       else known.set(change.address, { instance: change, values, unknown: moment === 'after' && change.afterUnknown })
     }
-    for (const each of known.values()) {
-      const address = blockInModule(each.instance)
-      const siblings = this.#byBlock.get(address) ?? []
-      this.#byBlock.set(address, siblings)
-      siblings.push(each)
-    }
-  }
-
-  /** The keys of a resource's instances. `address` is its block within one module instance. */
-  keysAt(address: string): (Key | undefined)[] {
-    return (this.#byBlock.get(address) ?? []).map(({ instance }) => instance.index)
+    this.#byBlock = groupBy(known.values(), ({ instance }) => blockInModule(instance))
   }
 
   resource(scope: Scope, resource: Resource): Value {
@@ -110,18 +101,8 @@ export class PlanWorld implements World {
   }
 
   moduleKeys(address: string): Key[] {
-    if (!this.#moduleKeys) {
-      this.#moduleKeys = new Map()
-      for (const module of new Set([...this.#byBlock.values()].map(([first]) => first?.instance.module ?? ''))) {
-        let prefix = ''
-        for (const { name, key } of callsIn(module)) {
-          const call = `${prefix}module.${name}`
-          if (key !== undefined) this.#moduleKeys.set(call, (this.#moduleKeys.get(call) ?? new Set<Key>()).add(key))
-          prefix = `${call}${keySuffix(key)}.`
-        }
-      }
-    }
-    return [...(this.#moduleKeys.get(address) ?? [])].sort((a, b) => (a < b ? -1 : 1))
+    this.#moduleKeys ??= keysByCall(Array.from(this.#byBlock.values(), ([first]) => first?.instance.module ?? ''))
+    return [...(this.#moduleKeys.get(address) ?? [])].filter((key) => key !== undefined).sort((a, b) => (a < b ? -1 : 1))
   }
 }
 

@@ -1,7 +1,8 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Edge } from '../graph/types'
+import { isStructural } from '../graph/walk'
 import { rangeOf } from '../hcl/source'
-import { isBlock, isStructural, lineageOf, membersOf } from './nodes'
+import { isBlock, lineageOf, membersOf } from './nodes'
 import type { NodeDetails, Steps } from './types'
 
 const MAX_LISTED = 300

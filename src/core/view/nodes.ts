@@ -1,15 +1,10 @@
 import type { ModuleNode } from '../config/types'
-import type { Edge, Graph, GraphNode } from '../graph/types'
+import type { Graph, GraphNode } from '../graph/types'
 import type { Direction } from './types'
 
 /** A block that acts on the world, as opposed to a value that only carries a dependency along. */
 export function isBlock({ kind }: GraphNode): boolean {
   return kind === 'resource' || kind === 'data' || kind === 'ephemeral' || kind === 'action' || kind === 'check'
-}
-
-/** A module's box shows these edges without a line. */
-export function isStructural({ kind }: Edge): boolean {
-  return kind === 'containment' || kind === 'completion'
 }
 
 /** The module whose box holds the node. A module's start and end belong to its own box. */
@@ -24,7 +19,7 @@ export function lineageOf(module: ModuleNode): ModuleNode[] {
   return lineage
 }
 
-export function isWithin(inner: ModuleNode, outer: ModuleNode): boolean {
+function isWithin(inner: ModuleNode, outer: ModuleNode): boolean {
   return inner.prefix.startsWith(outer.prefix)
 }
 
@@ -46,12 +41,4 @@ export function distancesFrom(starts: GraphNode[], direction: Direction): Map<Gr
   return distances
 }
 
-export function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key)
-  if (group) group.push(value)
-  else groups.set(key, [value])
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
-}
+export { append } from '../collections'

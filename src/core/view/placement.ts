@@ -1,8 +1,10 @@
 import type { Analysis } from '../analysis/analysis'
+import { append } from '../collections'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
-import { append, boxOf, counted, isBlock, lineageOf } from './nodes'
+import { counted } from '../words'
+import { boxOf, isBlock, lineageOf } from './nodes'
 import type { Subgraph } from './scope'
 import type { GraphScope, Shape, ViewOptions } from './types'
 

@@ -1,9 +1,9 @@
 import type { Analysis } from '../analysis/analysis'
+import { append } from '../collections'
 import type { Declaration } from '../config/types'
 import { rangeOf } from '../hcl/source'
 import { changeIdOf } from '../plan/identity'
 import { ACTIONS, countActions, type Change } from '../plan/result'
-import { append } from './nodes'
 import type { PlannedBlock } from './types'
 
 /** The blocks of a file that the plan changes, where the text has them now. A module that is called twice counts twice. */

@@ -1,5 +1,7 @@
+import { append } from '../collections'
 import type { Edge, Graph, GraphNode } from '../graph/types'
-import { append, isStructural, lineageOf } from './nodes'
+import { isStructural } from '../graph/walk'
+import { lineageOf } from './nodes'
 import type { Place, Placement } from './placement'
 import type { Subgraph } from './scope'
 import type { ViewEdgeKind } from './types'

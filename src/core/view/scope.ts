@@ -1,13 +1,14 @@
 import type { Analysis } from '../analysis/analysis'
 import type { Edge, Graph, GraphNode } from '../graph/types'
-import { pathTo, searchFrom } from '../graph/walk'
+import { isStructural, pathTo, searchFrom } from '../graph/walk'
 import { rangeOf } from '../hcl/source'
+import { impactOf } from '../impact/impact'
 import { causeIndexOf } from '../plan/identity'
 import type { Change, PlanResult } from '../plan/result'
 import type { Position, Range } from '../range'
-import { counted, distancesFrom, isBlock, isStructural, membersOf } from './nodes'
+import { counted } from '../words'
+import { distancesFrom, isBlock, membersOf } from './nodes'
 import type { CitedLink, Direction, GraphScope } from './types'
-import { impactOf } from '../impact/impact'
 
 const MAX_AFFECTED = 150
 

@@ -1,4 +1,5 @@
-import { append, counted } from './nodes'
+import { groupBy } from '../collections'
+import { counted } from '../words'
 import type { Place } from './placement'
 import type { Connection } from './routes'
 
@@ -39,8 +40,7 @@ function reduce(connections: Connection[], nodeCount: number): Thinned {
  * need not leave it. Edges that close a cycle are always kept. The depth is bounded by the size of a view.
  */
 function impliedAmong(connections: Connection[]): Set<Connection> {
-  const outgoing = new Map<Place, Connection[]>()
-  for (const connection of connections) append(outgoing, connection.from, connection)
+  const outgoing = groupBy(connections, ({ from }) => from)
   const finished = new Map<Place, { bit: bigint; beyond: bigint }>()
   const started = new Set<Place>()
   const implied = new Set<Connection>()

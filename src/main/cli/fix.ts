@@ -2,10 +2,11 @@ import path from 'node:path'
 import type { Analysis } from '../../core/analysis/analysis'
 import { uniqueBy } from '../../core/collections'
 import { ParseCache } from '../../core/config/parse-cache'
+import { UserError } from '../../core/errors'
+import { fixRuleFor } from '../../core/fix/relevance'
 import { Trials } from '../../core/fix/trials'
 import type { FixOffer } from '../../core/fix/types'
 import { fixText, type TriedFix } from '../../core/report/fixes'
-import { UserError } from '../../core/errors'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
@@ -37,10 +38,12 @@ async function tryAll(
   address: string | undefined,
 ): Promise<{ tried: Proven[]; chosen: Proven | undefined }> {
   const isAsked = ({ rule: own, subject }: FixOffer): boolean =>
-    (rule === undefined || own === (rule === 'cycle' ? 'self-reference' : rule)) &&
-    (address === undefined || `${subject}.`.startsWith(`${address}.`))
+    (rule === undefined || own === fixRuleFor(rule)) && (address === undefined || `${subject}.`.startsWith(`${address}.`))
   const tried: Proven[] = []
-  for (const { id } of prover.offers.filter(isAsked)) tried.push(...[(await prover.prove([id])) ?? []].flat())
+  for (const { id } of prover.offers.filter(isAsked)) {
+    const proven = await prover.prove([id])
+    if (proven) tried.push(proven)
+  }
   const helpful = tried.filter(({ proof }) => write && proof.verdict === 'helps' && (rule !== undefined || !proof.changesBehaviour))
   const wanted = uniqueBy(helpful, ({ offers: [offer] }) => `${offer?.rule} ${offer?.subject}`)
   return { tried, chosen: wanted.length > 1 ? await prover.prove(wanted.flatMap(({ offers }) => offers.map(({ id }) => id))) : wanted[0] }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { Analysis } from '../../core/analysis/analysis'
 import type { AnalysisOptions } from '../../core/analysis/types'
-import { moduleFiles } from '../../core/config/module-files'
+import { isTofuOnly, moduleFiles } from '../../core/config/module-files'
 import type { FileSource } from '../../core/config/types'
 import { UserError } from '../../core/errors'
 import type { Flavour } from '../../core/plan/result'
@@ -37,8 +37,7 @@ function listRoot(source: FileSource, dir: string): string[] {
 function likelyFlavour(source: FileSource, names: string[]): Flavour {
   const named = path.basename(process.env.WHYFORM_TERRAFORM ?? '')
   if (/tofu|terraform/.test(named)) return named.includes('tofu') ? 'tofu' : 'terraform'
-  const usesTofu =
-    names.some((name) => /\.tofu(\.json)?$/.test(name)) || source.read('.terraform.lock.hcl')?.includes('registry.opentofu.org')
+  const usesTofu = names.some(isTofuOnly) || source.read('.terraform.lock.hcl')?.includes('registry.opentofu.org')
   return usesTofu ? 'tofu' : 'terraform'
 }
 

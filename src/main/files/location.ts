@@ -13,11 +13,3 @@ export function realLocation(file: string): string {
   const parent = path.dirname(file)
   return unlessMissing(() => realpathSync.native(file)) ?? (parent === file ? file : path.join(realLocation(parent), path.basename(file)))
 }
-
-export function isConfiguration(file: string): boolean {
-  return /\.(tf|tofu)(\.json)?$/.test(file)
-}
-
-export function isVariables(file: string): boolean {
-  return /\.tfvars(\.json)?$/.test(file)
-}

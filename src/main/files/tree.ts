@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import path from 'node:path'
 
-export const MAX_TREE_FILES = 100_000
+const MAX_TREE_FILES = 100_000
 
 const SKIPPED = new Set(['.git', '.hg', '.svn', '.terraform', '.terragrunt-cache', '.venv', 'node_modules', '.DS_Store'])
 

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import which from 'which'
 import type { Flavour } from '../../core/plan/result'
+import { PRODUCT_NAMES } from '../../core/words'
 import { isInside, realLocation } from '../files/location'
 import { ProblemError } from '../problem'
 
@@ -10,8 +11,6 @@ export interface Binary {
   /** Judged by its name; `version` knows for certain. */
   flavour: Flavour
 }
-
-export const PRODUCT_NAMES: Record<Flavour, string> = { terraform: 'Terraform', tofu: 'OpenTofu' }
 
 function flavourOf(file: string): Flavour {
   return path.basename(file).includes('tofu') ? 'tofu' : 'terraform'

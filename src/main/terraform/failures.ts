@@ -1,5 +1,5 @@
+import { diagnosticsIn } from '../../core/plan/messages'
 import type { Problem } from '../../shared/api'
-import { errorsIn } from './messages'
 import type { Outcome } from './process'
 
 /** The first match wins. The wording is ours throughout, because Terraform's can quote a secret. */
@@ -62,8 +62,8 @@ function missingVariables(text: string): Problem | undefined {
 
 /** Names the cause of a failed command. `command` is as the user would type it, such as `terraform plan`. */
 export function classifyFailure(command: string, outcome: Outcome): Problem {
-  const errors = errorsIn(outcome.stdout)
-  const text = [...errors, outcome.stderr].join('\n')
+  const errors = diagnosticsIn(outcome.stdout, '.').filter(({ severity }) => severity === 'error')
+  const text = [...errors.map(({ summary, detail }) => `${summary}\n${detail}`), outcome.stderr].join('\n')
   // Init's own errors often end by advising init.
   const known = KNOWN_FAILURES.find(({ pattern, remedy }) => pattern.test(text) && !(remedy === 'init' && command.endsWith(' init')))
   if (known) {

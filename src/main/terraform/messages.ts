@@ -8,7 +8,6 @@ const messageSchema = z.object({
   hook: subject,
   change: subject,
   changes: z.optional(z.object({ add: z.number(), change: z.number(), remove: z.number() })),
-  diagnostic: z.optional(z.object({ severity: z.string(), summary: z.string(), detail: z.optional(z.string()) })),
 })
 
 function parseMessage(line: string): z.infer<typeof messageSchema> | undefined {
@@ -41,15 +40,6 @@ export function describeMessage(line: string): string | undefined {
   if (change && type === 'planned_change') return `${change.resource.addr}: Plan to ${change.action}`
   if (changes) return `Plan: ${changes.add} to add, ${changes.change} to change, ${changes.remove} to destroy.`
   return undefined
-}
-
-/** The errors in the output of `plan -json`, unmasked: for recognising, not for showing. */
-export function errorsIn(stdout: string): string[] {
-  return stdout
-    .split('\n')
-    .filter((line) => line.includes('"diagnostic"'))
-    .map((line) => parseMessage(line)?.diagnostic)
-    .flatMap((diagnostic) => (diagnostic?.severity === 'error' ? [`${diagnostic.summary}\n${diagnostic.detail ?? ''}`] : []))
 }
 
 const SNIPPET_OR_VALUE = /^\s*(\d+:|[│├])/

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type { Overview } from '../../core/analysis/types'
-import { isConfiguration, isInside, realLocation } from '../files/location'
+import { isConfiguration } from '../../core/config/module-files'
+import { isInside, realLocation } from '../files/location'
 import { isState } from '../files/tree'
 import { ProblemError } from '../problem'
 

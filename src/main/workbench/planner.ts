@@ -1,8 +1,8 @@
 import path from 'node:path'
 import type { GraphVerdict } from '../../core/analysis/types'
-import type { Diagnostic } from '../../core/range'
+import { withPlace, type Diagnostic } from '../../core/range'
 import type { Activity, Problem } from '../../shared/api'
-import { problemOf, ProblemError, withFindings } from '../problem'
+import { ProblemError, problemOf, withFindings } from '../problem'
 import { findBinary } from '../terraform/binary'
 import { refusePastLimits } from '../terraform/refusal'
 import * as terraform from '../terraform/runner'
@@ -280,7 +280,6 @@ export class Planner {
 }
 
 function describeDiagnostic({ severity, summary, detail, range }: Diagnostic): string[] {
-  const place = range ? ` (${range.filename}:${range.start.line})` : ''
   const details = detail.split('\n').filter((line) => line.trim() !== '')
-  return [`${severity === 'error' ? 'Error' : 'Warning'}: ${summary}${place}`, ...details.map((line) => `  ${line}`)]
+  return [`${severity === 'error' ? 'Error' : 'Warning'}: ${withPlace(summary, range)}`, ...details.map((line) => `  ${line}`)]
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import path, { posix } from 'node:path'
 import { setImmediate as yieldTurn } from 'node:timers/promises'
+import { isConfiguration } from '../../core/config/module-files'
 import type { Problem } from '../../shared/api'
 import { diskSource } from '../files/disk'
-import { isConfiguration } from '../files/location'
 
 // Matched rather than parsed, since a monorepo can hold thousands of directories and only one is analysed.
 const COMMENT_LINES = /^[ \t]*(#.*|\/\/.*|\/\*[^]*?\*\/)/gm

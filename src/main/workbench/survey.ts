@@ -3,11 +3,11 @@ import path from 'node:path'
 import { Analysis } from '../../core/analysis/analysis'
 import type { AnalysisOptions } from '../../core/analysis/types'
 import { cached } from '../../core/collections'
+import { isConfiguration, isVariables } from '../../core/config/module-files'
 import type { ParseCache } from '../../core/config/parse-cache'
 import type { FileSource } from '../../core/config/types'
 import { digest } from '../files/digest'
 import { diskSource, readBytes } from '../files/disk'
-import { isConfiguration, isVariables } from '../files/location'
 
 /** A root module and all that decides how it is read. */
 export interface Project {

@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { watch, type ChokidarOptions, type FSWatcher } from 'chokidar'
+import { isConfiguration, isVariables } from '../../core/config/module-files'
 import type { Problem } from '../../shared/api'
 import { diskSource, relativePath } from '../files/disk'
-import { isConfiguration, isInside, isVariables } from '../files/location'
+import { isInside } from '../files/location'
 import { isSkipped } from '../files/tree'
 import { messageOf } from '../problem'
 

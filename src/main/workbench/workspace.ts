@@ -1,6 +1,6 @@
 import path from 'node:path'
+import { isConfiguration } from '../../core/config/module-files'
 import type { FileContent, Params, Problem, RootSettings, WorkspaceState } from '../../shared/api'
-import { isConfiguration } from '../files/location'
 import { listTree } from '../files/tree'
 import { ProblemError } from '../problem'
 import { locate } from './access'

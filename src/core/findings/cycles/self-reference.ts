@@ -4,11 +4,12 @@ import { referencesOf, type Reference } from '../../config/references'
 import { targetOf } from '../../config/target'
 import type { Local, Resource } from '../../config/types'
 import type { GraphNode } from '../../graph/types'
-import { attributeOf } from '../../hcl/ast'
 import { rangeOf } from '../../hcl/source'
 import type { Traversal } from '../../hcl/traversal'
 import type { PlanDiagnostic } from '../../plan/messages'
+import { placeOf } from '../../range'
 import type { Step } from '../../step'
+import { expansionAttributeOf } from '../../trace/expansion'
 import type { Finding, RunContext } from '../finding'
 
 const USE_SELF = 'Write self in place of the resource’s own address. It gives the same values and makes no dependency.'
@@ -45,12 +46,12 @@ function selfNamingOf({ address, kind, declaration }: GraphNode): SelfNaming | u
   if (!declaration || kind === 'trigger' || !(declaration.kind === 'local' || 'type' in declaration)) return undefined
   const references = ownReferences(declaration)
   if (references.length === 0) return undefined
-  const isRepeated = declaration.kind !== 'local' && ['count', 'for_each'].some((name) => attributeOf(declaration.body, name))
+  const isRepeated = declaration.kind !== 'local' && expansionAttributeOf(declaration.body) !== undefined
   return { address, references: references.toSorted((a, b) => a.traversal.start - b.traversal.start), isRepeated }
 }
 
 function stepsOf(analysis: Analysis, { address, references }: SelfNaming): Step[] {
-  const byLine = groupBy(references, ({ traversal }) => `${traversal.file.name}:${rangeOf(traversal).start.line}`)
+  const byLine = groupBy(references, ({ traversal }) => placeOf(rangeOf(traversal)))
   return Array.from(byLine.values(), (line) => {
     const place = line[0]?.role === 'provisioner' ? `${line[0].argument} in a ${line[0].block?.type} of` : `${line[0]?.argument} in`
     const summary = address.split('.').at(-2) === 'local' ? `${address} uses itself` : `${place} ${address} names the block itself`

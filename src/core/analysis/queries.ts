@@ -1,3 +1,5 @@
+import { renderReport } from '../export/render'
+import { reportOf, type ReportFormat, type ReportOptions } from '../export/report'
 import type { Finding } from '../findings/finding'
 import { offerOf, proposalsFor } from '../fix/proposals'
 import type { FixOffer } from '../fix/types'
@@ -8,8 +10,6 @@ import { viewQueries, type ViewRequests } from '../view/queries'
 import type { Analysis } from './analysis'
 import { explainProvider } from './provider'
 import type { Hover, PathAnswer, ProviderAnswer } from './types'
-import { renderReport } from '../export/render'
-import { reportOf, type ReportFormat, type ReportOptions } from '../export/report'
 
 /** Questions about the open root module. The workbench passes them to its analysis worker unseen. */
 export interface QueryRequests extends ViewRequests {

@@ -1,11 +1,11 @@
-import { moduleDependsOnFixes } from './module-depends-on'
-import type { FixContext, FixRule, Proposal } from './proposal'
 import { deferredReadFixes } from './deferred-read'
 import { emptyProviderBlockFixes } from './empty-provider-block'
 import { ignoreChangesFixes } from './ignore-changes'
+import { moduleDependsOnFixes } from './module-depends-on'
+import type { FixContext, FixRule, Proposal } from './proposal'
 import { renamedObjectFixes } from './renamed-object'
-import { shiftedIndexFixes } from './shifted-indexes'
 import { selfFixes } from './self'
+import { shiftedIndexFixes } from './shifted-indexes'
 import type { FixOffer } from './types'
 
 const RULES: FixRule[] = [

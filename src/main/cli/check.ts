@@ -1,13 +1,13 @@
 import { mergeFindings } from '../../core/findings/merge'
-import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
 import { proposalsFor } from '../../core/fix/proposals'
+import { cures } from '../../core/fix/relevance'
+import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
 import { offerLines } from '../../core/report/fixes'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
 import { answer, applyGates } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
 import { openRoot, sourceDiagnostics } from './workspace'
-import { cures } from '../../core/fix/relevance'
 
 export interface CheckOptions extends PlanCommandOptions {
   static?: boolean

@@ -1,10 +1,11 @@
-import { graphDocument, graphText, pathText } from '../../core/report/graph'
-import { answer, printJson, printText, reportDiagnostics } from './output'
-import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
 import type { Analysis } from '../../core/analysis/analysis'
 import { graphDot } from '../../core/export/pictures'
 import type { Graph } from '../../core/graph/types'
 import { downstreamOf, upstreamOf } from '../../core/graph/walk'
+import { graphDocument, graphText, pathText } from '../../core/report/graph'
+import { printJson, printText, reportDiagnostics } from './output'
+import { answerFromSource } from './question'
+import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
 
 export interface GraphOptions extends CommonOptions {
   format: 'text' | 'json' | 'dot' | 'mermaid' | 'svg'
@@ -36,9 +37,5 @@ export async function graph(options: GraphOptions): Promise<void> {
 }
 
 export function path(from: string, to: string, options: CommonOptions): void {
-  const analysis = openRoot(options)
-  const diagnostics = sourceDiagnostics(analysis)
-  reportDiagnostics(diagnostics)
-  const found = analysis.path(from, to)
-  answer(options.json, { ...found, diagnostics }, (palette) => pathText(found, palette))
+  answerFromSource(options, (analysis) => analysis.path(from, to), pathText)
 }

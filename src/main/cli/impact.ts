@@ -1,12 +1,8 @@
 import { impactOf } from '../../core/impact/impact'
 import { impactText } from '../../core/report/impact'
-import { answer, reportDiagnostics } from './output'
-import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
+import { answerFromSource } from './question'
+import type { CommonOptions } from './workspace'
 
 export function impact(address: string, options: CommonOptions): void {
-  const analysis = openRoot(options)
-  const diagnostics = sourceDiagnostics(analysis)
-  reportDiagnostics(diagnostics)
-  const found = impactOf(analysis, address)
-  answer(options.json, { ...found, diagnostics }, (palette) => impactText(found, palette))
+  answerFromSource(options, (analysis) => impactOf(analysis, address), impactText)
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
+import { GATES } from '../../core/plan/gates'
 import type { PlanFlag, PlanOptions } from '../terraform/runner'
 import type { CommonOptions } from './workspace'
-import { GATES } from '../../core/plan/gates'
 
 /** The options of every command that needs a plan. */
 export interface PlanCommandOptions extends CommonOptions, PlanOptions {

@@ -3,8 +3,8 @@ import { unzipSync } from 'fflate'
 import type { FileSource } from '../../core/config/types'
 import { UserError } from '../../core/errors'
 import { isAbsolutePath, joinPath } from '../../core/paths'
-import { decodeText } from './text'
 import { parsePlanDocument } from '../../core/plan/read'
+import { decodeText } from './text'
 
 const MAX_SOURCE_MEGABYTES = 256
 const ENTRY = /^tfconfig\/m-([^/]*)\/([^/\\]+)$/

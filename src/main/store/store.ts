@@ -1,48 +1,8 @@
 import type { Database } from 'better-sqlite3'
-import type { PlanResult } from '../../core/plan/result'
 import type { Appearance, OpenTabs, Problem, RootSettings, RunSummary } from '../../shared/api'
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
-import { digest } from '../files/digest'
-
-/** Raise it when older `PlanResult`s can no longer be shown. Rows in another format are passed over. */
-const RESULT_FORMAT = 1
-const RUNS_KEPT_PER_ROOT = 100
-const BYTES_KEPT_PER_ROOT = 100 * 2 ** 20
-
-export interface RootId {
-  folder: string
-  root: string
-}
-
-export interface StoredRun {
-  /** Identifies the files and settings that were planned. */
-  key: string
-  finishedAt: number
-  result: PlanResult
-}
-
-/** What history keeps beside a result. */
-export interface RunRecord {
-  /** A digest of the state that was planned against. */
-  state: string
-  /** Masked texts, by path. */
-  sources: [string, string][]
-}
-
-export type PastRun = RunRecord & { result: PlanResult }
-
-function keepLatest(database: Database, { folder, root }: RootId, count: number): void {
-  const { changes } = database
-    .prepare(
-      `DELETE FROM runs WHERE id IN (SELECT id FROM (
-         SELECT id, row_number() OVER latest AS place, sum(octet_length(result)) OVER latest AS bytes
-         FROM runs WHERE folder = ? AND root = ? WINDOW latest AS (ORDER BY id DESC)
-       ) WHERE place > ? OR (place > 2 AND bytes > ?))`,
-    )
-    .run(folder, root, count, BYTES_KEPT_PER_ROOT)
-  if (changes > 0) database.exec('DELETE FROM texts WHERE digest NOT IN (SELECT digest FROM sources)')
-}
+import { insertRun, keepLatest, listRuns, readClosestRun, readRun, type PastRun, type RootId, type RunRecord, type StoredRun } from './runs'
 
 interface Preferences {
   recent: string[]
@@ -89,49 +49,17 @@ export class Store {
     this.attempt((database) => database.prepare('INSERT OR REPLACE INTO preferences VALUES (?, ?)').run(id, json))
   }
 
-  addRun(
-    { folder, root }: RootId,
-    { key, finishedAt, result }: StoredRun,
-    { state, sources }: RunRecord = { state: '', sources: [] },
-  ): void {
-    const add = (database: Database): void => {
-      const { lastInsertRowid: run } = database
-        .prepare('INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
-        .run(folder, root, key, finishedAt, RESULT_FORMAT, JSON.stringify(result), JSON.stringify(result.counts), state)
-      const addText = database.prepare('INSERT OR IGNORE INTO texts VALUES (?, ?)')
-      const addSource = database.prepare('INSERT INTO sources VALUES (?, ?, ?)')
-      for (const [path, text] of sources) {
-        addText.run(digest(text), text)
-        addSource.run(run, path, digest(text))
-      }
-      keepLatest(database, { folder, root }, RUNS_KEPT_PER_ROOT)
-    }
-    this.attempt((database) => database.transaction(add).immediate(database))
+  addRun(id: RootId, run: StoredRun, record: RunRecord = { state: '', sources: [] }): void {
+    this.attempt((database) => database.transaction(insertRun).immediate(database, id, run, record))
   }
 
   /** Latest first. */
-  runs({ folder, root }: RootId): RunSummary[] {
-    const rows = this.attempt((database) =>
-      database
-        .prepare<unknown[], { id: number; finishedAt: number; counts: string }>(
-          'SELECT id, finished_at AS finishedAt, counts FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY id DESC',
-        )
-        .all(folder, root, RESULT_FORMAT),
-    )
-    return (rows ?? []).map((row) => ({ ...row, counts: JSON.parse(row.counts) as RunSummary['counts'] }))
+  runs(id: RootId): RunSummary[] {
+    return this.attempt((database) => listRuns(database, id)) ?? []
   }
 
-  run({ folder, root }: RootId, id: number): PastRun | undefined {
-    return this.attempt((database) => {
-      const row = database
-        .prepare<unknown[], { result: string; state: string }>('SELECT result, state FROM runs WHERE id = ? AND folder = ? AND root = ?')
-        .get(id, folder, root)
-      const sources = database
-        .prepare<[number], [string, string]>('SELECT path, text FROM sources JOIN texts USING (digest) WHERE run = ? ORDER BY path')
-        .raw()
-        .all(id)
-      return row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources }
-    })
+  run(root: RootId, id: number): PastRun | undefined {
+    return this.attempt((database) => readRun(database, root, id))
   }
 
   clearRuns(id: RootId): void {
@@ -139,16 +67,8 @@ export class Store {
   }
 
   /** The latest run of exactly these files and settings, or failing that the latest of all. */
-  closestRun({ folder, root }: RootId, key: string): StoredRun | undefined {
-    return this.attempt((database) => {
-      const row = database
-        .prepare<unknown[], { key: string; finishedAt: number; result: string }>(
-          `SELECT key, finished_at AS finishedAt, result FROM runs WHERE id =
-             (SELECT id FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY key = ? DESC, id DESC LIMIT 1)`,
-        )
-        .get(folder, root, RESULT_FORMAT, key)
-      return row && { ...row, result: JSON.parse(row.result) as PlanResult }
-    })
+  closestRun(id: RootId, key: string): StoredRun | undefined {
+    return this.attempt((database) => readClosestRun(database, id, key))
   }
 
   setGraph({ folder, root }: RootId, signature: string, dot: string): void {

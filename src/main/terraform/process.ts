@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import path from 'node:path'
+import { createInterface } from 'node:readline'
 import { execa, execaSync } from 'execa'
 import { onExit } from 'signal-exit'
-import { createInterface } from 'node:readline'
 import { ifKilled } from './if-killed'
 
 /** After an interrupt, Terraform waits for its providers for as long as they take. */

@@ -8,8 +8,8 @@ import type { PlanResult } from '../../core/plan/result'
 import { digest } from '../files/digest'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
+import type { PastRun } from '../store/runs'
 import { survey, withDrafts, type Fingerprint, type Project, type Survey } from './survey'
-import type { PastRun } from '../store/store'
 
 /** The work of the analysis thread, for one root module. */
 export class Analyst {

@@ -1,12 +1,18 @@
 import type { Events } from '../../shared/api'
 import type { Store } from '../store/store'
 
-/** What the workbench lends to the folder that is open in it. */
-export interface Context {
+/** What only the host knows. */
+export interface Surroundings {
+  /** Holds the store, the drafts and the scratch copies of examples. */
   home: string
   workerPath: string
   examplesDir: string
+  /** Terraform's environment. */
   env: NodeJS.ProcessEnv
+}
+
+/** What the workbench lends to the folder that is open in it. */
+export interface Context extends Surroundings {
   store: Store
   emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void
   /** Has the state sent to the renderer soon. */

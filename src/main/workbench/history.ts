@@ -2,7 +2,8 @@ import type { FileEdit } from '../../core/fix/types'
 import { comparePlans } from '../../core/plan/compare'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
-import type { PastRun, RootId, Store } from '../store/store'
+import type { PastRun, RootId } from '../store/runs'
+import type { Store } from '../store/store'
 
 export function pastRun(store: Store, root: RootId, id: number): PastRun {
   const run = store.run(root, id)

@@ -1,3 +1,5 @@
+import type { PlanResult } from '../../core/plan/result'
+import { withPlace, type Diagnostic } from '../../core/range'
 import type { Events } from '../../shared/api'
 
 const LINES_KEPT = 5000
@@ -19,6 +21,12 @@ export class OutputLog {
     this.timer ??= setTimeout(() => this.flush(), BATCH_MILLISECONDS)
   }
 
+  /** Terraform's errors and warnings, which only a result holds in masked form. */
+  addErrorsOf({ findings, diagnostics }: PlanResult): void {
+    const explained = findings.map((finding): Diagnostic => ({ ...finding, detail: `${finding.advice}\nFindings has each step.` }))
+    for (const line of [...explained, ...diagnostics].flatMap(describeDiagnostic)) this.add(line)
+  }
+
   flush(): void {
     clearTimeout(this.timer)
     this.timer = undefined
@@ -33,4 +41,9 @@ export class OutputLog {
     this.lines = []
     this.announce({ lines: [], reset: true })
   }
+}
+
+function describeDiagnostic({ severity, summary, detail, range }: Diagnostic): string[] {
+  const details = detail.split('\n').filter((line) => line.trim() !== '')
+  return [`${severity === 'error' ? 'Error' : 'Warning'}: ${withPlace(summary, range)}`, ...details.map((line) => `  ${line}`)]
 }

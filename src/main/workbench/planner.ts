@@ -1,6 +1,4 @@
 import path from 'node:path'
-import type { GraphVerdict } from '../../core/analysis/types'
-import { withPlace, type Diagnostic } from '../../core/range'
 import type { Activity, Problem } from '../../shared/api'
 import { ProblemError, problemOf, withFindings } from '../problem'
 import { findBinary } from '../terraform/binary'
@@ -8,6 +6,7 @@ import { refusePastLimits } from '../terraform/refusal'
 import * as terraform from '../terraform/runner'
 import type { Context } from './context'
 import { recordingFor } from './examples'
+import { GraphCheck } from './graph-check'
 import { OutputLog } from './output-log'
 import type { RootAnalysis } from './root-analysis'
 import { RunQueue } from './scheduling'
@@ -19,15 +18,14 @@ type Job = (invocation: terraform.Invocation) => Promise<void>
 /** Runs Terraform for one root module, one command at a time. */
 export class Planner {
   readonly log: OutputLog
+  readonly graphCheck: GraphCheck
   activity: Activity | null = null
   version: terraform.Version | null = null
   workspaces: string[] = []
-  verdict: GraphVerdict | null = null
   /** Why the last run failed. */
   problem: Problem | null = null
   binaryProblem: Problem | null = null
   private readonly queue = new RunQueue()
-  private drawn: { signature: string; dot: string } | undefined
   private closed = false
   /** While a plan file is open, no plan starts unless it is asked for. */
   private pinned = false
@@ -40,14 +38,14 @@ export class Planner {
     this.context = context
     this.root = root
     this.obstacle = obstacle
-    this.drawn = context.store.graph(root.id)
+    this.graphCheck = new GraphCheck(context, root)
     this.log = new OutputLog((event) => {
       context.emit('output', event)
       const message = event.lines.at(-1)
       if (this.activity && message) this.setActivity({ ...this.activity, message })
     })
     root.onSavedChange = (now, before) => {
-      void this.compareGraphs().catch(() => undefined)
+      void this.graphCheck.compare().catch(() => undefined)
       // A plan can write files that it also reads, so only edits to configuration interrupt one.
       if (this.activity?.kind !== 'plan' || now.stamp !== before.stamp) this.saved()
     }
@@ -210,8 +208,7 @@ export class Planner {
     const { result } = interpreted
     const run = { key: begun.key, finishedAt: Date.now(), result }
     if (result.status !== 'failed') this.context.store.addRun(root.id, run, interpreted)
-    const explained = result.findings.map((finding): Diagnostic => ({ ...finding, detail: `${finding.advice}\nFindings has each step.` }))
-    for (const line of [...explained, ...result.diagnostics].flatMap(describeDiagnostic)) this.log.add(line)
+    this.log.addErrorsOf(result)
     await root.show(run, 'run')
     this.problem = problem && withFindings(problem, result.findings)
   }
@@ -224,27 +221,14 @@ export class Planner {
     await this.identify(invocation)
     if (!this.root.shown || this.root.shown.result.status === 'failed') return
     try {
-      await this.compareGraphs()
+      await this.graphCheck.compare()
       if (this.workspaces.length === 0) this.workspaces = await terraform.workspaces(invocation)
-      const signature = await this.root.client.call('signature')
-      if (signature === undefined || signature === this.drawn?.signature) return
-      invocation.signal?.throwIfAborted()
-      this.setActivity({ kind: 'graph', startedAt: Date.now(), message: `Checking against ${invocation.binary.flavour} graph…` })
-      const dot = await terraform.graph(invocation)
-      await this.root.diskChanged()
-      if (signature !== (await this.root.client.call('signature'))) return
-      this.drawn = { signature, dot }
-      this.context.store.setGraph(this.root.id, signature, dot)
-      await this.compareGraphs()
+      const message = `Checking against ${invocation.binary.flavour} graph…`
+      await this.graphCheck.redraw(invocation, () => this.setActivity({ kind: 'graph', startedAt: Date.now(), message }))
     } catch (error) {
       invocation.signal?.throwIfAborted()
       this.log.add(`The graph was not cross-checked: ${problemOf(error).title}`)
     }
-  }
-
-  private async compareGraphs(): Promise<void> {
-    this.verdict = (this.drawn && (await this.root.client.call('compare', this.drawn.signature, this.drawn.dot))) ?? null
-    this.context.changed()
   }
 
   private async identify(invocation: terraform.Invocation): Promise<void> {
@@ -277,9 +261,4 @@ export class Planner {
     this.activity = activity
     this.context.changed()
   }
-}
-
-function describeDiagnostic({ severity, summary, detail, range }: Diagnostic): string[] {
-  const details = detail.split('\n').filter((line) => line.trim() !== '')
-  return [`${severity === 'error' ? 'Error' : 'Warning'}: ${withPlace(summary, range)}`, ...details.map((line) => `  ${line}`)]
 }

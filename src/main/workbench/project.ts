@@ -2,7 +2,7 @@ import type { VariableInput } from '../../core/analysis/types'
 import type { Flavour } from '../../core/plan/result'
 import type { RootSettings } from '../../shared/api'
 import { withEnvironment } from '../files/environment'
-import type { RootId } from '../store/store'
+import type { RootId } from '../store/runs'
 import type { Project } from './survey'
 
 export const DEFAULT_SETTINGS: RootSettings = { binary: 'auto', workspace: null, varFiles: [], refresh: true, planOnSave: true }

@@ -107,7 +107,7 @@ export class Workspace {
       overview: root.overview,
       activity: planner.activity,
       plan: root.planStatus(),
-      verdict: planner.verdict,
+      verdict: planner.graphCheck.verdict,
       appliedFix: this.fixer.applied && { summary: this.fixer.applied.summary },
       problem:
         this.layoutProblem ??

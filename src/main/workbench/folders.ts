@@ -1,0 +1,150 @@
+import { existsSync, statSync } from 'node:fs'
+import path from 'node:path'
+import type { Example, Params } from '../../shared/api'
+import { unlessMissing } from '../files/disk'
+import { isInside, realLocation } from '../files/location'
+import { checkSamePlan, sourceInPlan } from '../files/plan-archive'
+import { isBinaryPlan } from '../files/plan-file'
+import { decodeText } from '../files/text'
+import { ProblemError } from '../problem'
+import { convertPlan } from '../terraform/convert'
+import type { Context } from './context'
+import { downloadsProviders, listExamples, scratchCopy, scratchRoot } from './examples'
+import { unpack, type PlanFolder } from './plan-folders'
+import { Sequence } from './scheduling'
+import { Workspace } from './workspace'
+
+const RECENT_KEPT = 12
+
+/** Decides which folder is open: one on disk, a copy of an example, or the source inside a binary plan. */
+export class Folders {
+  workspace: Workspace | undefined
+  recent: string[]
+  readonly examples: Example[]
+  private unpacked: PlanFolder | undefined
+  private closed = false
+  private readonly openings = new Sequence()
+  private readonly context: Context
+  private readonly confinedTo: string | undefined
+
+  constructor(context: Context, confinedTo: string | undefined) {
+    this.context = context
+    this.confinedTo = confinedTo
+    this.examples = listExamples(context.examplesDir)
+    this.recent = this.recentFolders()
+  }
+
+  /** The open folder came out of a plan file, and is deleted when it closes. */
+  get isTemporary(): boolean {
+    return this.unpacked !== undefined
+  }
+
+  current(): Workspace {
+    if (this.workspace) return this.workspace
+    throw new ProblemError({ code: 'no-folder', title: 'No folder is open', advice: 'Open a folder or an example.' })
+  }
+
+  open(requested: string): Promise<void> {
+    return this.openings.add(() => this.openFolder(requested))
+  }
+
+  openExample(id: string): Promise<void> {
+    return this.openings.add(() => this.openCopyOf(id))
+  }
+
+  openPlanFile(params: Params<'openPlanFile'>): Promise<void> {
+    return this.openings.add(() => this.openUpload(params))
+  }
+
+  close(): Promise<void> {
+    return this.openings.add(() => this.closeFolder())
+  }
+
+  /** Closes the folder, and refuses those that are still waiting to open. */
+  shutDown(): Promise<void> {
+    this.closed = true
+    return this.close()
+  }
+
+  private mayOpen(folder: string): boolean {
+    return (
+      this.confinedTo === undefined ||
+      [this.confinedTo, scratchRoot(this.context.home)].some((allowed) => isInside(realLocation(path.resolve(allowed)), folder))
+    )
+  }
+
+  private recentFolders(): string[] {
+    return (this.context.store.preference('recent', []) ?? []).filter((folder) => existsSync(folder) && this.mayOpen(folder))
+  }
+
+  private async closeFolder(): Promise<void> {
+    const closing = this.workspace
+    this.workspace = undefined
+    this.context.changed()
+    await closing?.close()
+    await this.unpacked?.remove()
+    this.unpacked = undefined
+  }
+
+  private async openFolder(requested: string): Promise<void> {
+    const real = realLocation(path.resolve(requested))
+    const stats = unlessMissing(() => statSync(real))
+    // Dropping a file on the window opens its folder.
+    const folder = stats?.isFile() ? path.dirname(real) : real
+    if (!this.mayOpen(folder)) {
+      throw new ProblemError({
+        code: 'outside-workspace',
+        title: `${requested} is outside the folder being served`,
+        advice: 'Run `whyform serve` on that folder.',
+      })
+    }
+    if (!stats || this.closed)
+      throw new ProblemError({ code: 'not-found', title: `There is no folder at ${requested}`, advice: 'Check the path.' })
+    await this.closeFolder()
+    const others = (this.context.store.preference('recent', []) ?? []).filter((other) => other !== folder)
+    // The examples have a list of their own.
+    if (!isInside(realLocation(scratchRoot(this.context.home)), folder))
+      this.context.store.setPreference('recent', [], [folder, ...others].slice(0, RECENT_KEPT))
+    this.recent = this.recentFolders()
+    this.workspace = await Workspace.open(this.context, folder)
+    this.context.changed()
+    await this.workspace.start()
+  }
+
+  private async openUpload({ name, base64, jsonBase64 }: Params<'openPlanFile'>): Promise<void> {
+    const bytes = Buffer.from(base64, 'base64')
+    if (!isBinaryPlan(bytes)) {
+      if (this.workspace) return this.workspace.openPlanFile(name, bytes)
+      throw new ProblemError({
+        code: 'no-folder',
+        title: 'Plan JSON holds no source',
+        advice: 'Open its folder first, or choose the binary plan along with it.',
+      })
+    }
+    const files = sourceInPlan(bytes)
+    const trustedRoot =
+      this.workspace && !this.workspace.obstacle() ? path.join(this.workspace.folder, this.workspace.root.id.root) : undefined
+    const json =
+      jsonBase64 === undefined
+        ? Buffer.from(await convertPlan(bytes, trustedRoot, this.context.env, this.workspace?.folder))
+        : Buffer.from(jsonBase64, 'base64')
+    checkSamePlan(bytes, decodeText(json))
+    await this.closeFolder()
+    this.unpacked = await unpack(files, name)
+    this.workspace = await Workspace.open(this.context, this.unpacked.folder, this.unpacked.root)
+    await this.workspace.start()
+    await this.workspace.openPlanFile(name, json)
+  }
+
+  private async openCopyOf(id: string): Promise<void> {
+    if (!this.examples.some((example) => example.id === id)) {
+      const advice = `Choose one of: ${this.examples.map((example) => example.id).join(', ')}.`
+      throw new ProblemError({ code: 'not-found', title: `There is no example named ${id}`, advice })
+    }
+    const folder = realLocation(await scratchCopy(this.context.examplesDir, this.context.home, id))
+    this.context.store.setPreference('trusted', [folder], true)
+    await this.openFolder(folder)
+    if (downloadsProviders(this.context.examplesDir, id)) return
+    if (!existsSync(path.join(folder, '.terraform')) && !this.current().root.isPlanned()) this.current().planner.init()
+  }
+}

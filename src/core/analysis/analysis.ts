@@ -29,7 +29,8 @@ export class Analysis {
   readonly graph: Graph
   /** The plan that queries show beside the source. */
   plan: PlanResult | undefined
-  #findings: Finding[] | undefined
+  /** They quote masked source and depend on the release, so they last only while both stay the same. */
+  #findings: { version: string | undefined; list: Finding[] } | undefined
   #secrets: Secrets | undefined
   #inheritedSecrets: readonly string[] = []
 
@@ -54,7 +55,7 @@ export class Analysis {
   inheritSecrets(texts: readonly string[]): void {
     if (texts === this.#inheritedSecrets) return
     this.#inheritedSecrets = texts
-    this.#secrets = undefined
+    this.#secrets = this.#findings = undefined
   }
 
   overview(): Overview {
@@ -76,7 +77,9 @@ export class Analysis {
 
   /** What the source alone shows, errors first. */
   get findings(): Finding[] {
-    return (this.#findings ??= sourceFindings(this))
+    const version = this.plan?.terraformVersion
+    if (!this.#findings || this.#findings.version !== version) this.#findings = { version, list: sourceFindings(this) }
+    return this.#findings.list
   }
 
   nodeAt(address: string): GraphNode {
@@ -113,6 +116,7 @@ export class Analysis {
 
   /** Reduces a plan to what may be shown and stored. */
   interpret(output: PlanOutput): PlanResult {
+    this.#findings = undefined
     return interpret(this, output)
   }
 

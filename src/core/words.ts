@@ -12,7 +12,7 @@ const ACTION_NOUNS: Record<Action, string> = {
 }
 
 function nounFor(count: number, noun: string): string {
-  return count === 1 ? noun : `${noun}s`
+  return count === 1 ? noun : noun + (noun.endsWith('x') ? 'es' : 's')
 }
 
 export function plural(count: number, noun: string): string {

@@ -82,6 +82,11 @@ test('Markdown fits a comment and says what it left out', () => {
   expect(markdown).toMatch(/Left out to fit a comment: \d+ findings/)
 })
 
+test('Markdown counts the fixes that it does not list', () => {
+  const analysis = analyse({ 'main.tf': Array.from({ length: 30 }, (_, index) => resource(`r${index}`, 'input = uuid()')).join('') })
+  expect(renderReport(reportOf(analysis, {}), 'md')).toContain('5 more fixes')
+})
+
 test.each([
   ['replace', 2],
   ['delete', 0],

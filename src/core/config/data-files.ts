@@ -1,6 +1,7 @@
 import { visit, visitAttributes, type Expression } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import { isAbsolutePath, joinPath, relativePath } from '../paths'
+import { isOverride } from './module-files'
 import type { Configuration, ModuleDefinition } from './types'
 
 export const READS_FILE = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists)?|templatefile)$/
@@ -23,7 +24,8 @@ function pathArgumentsOf({ files, locals, resources, outputs, calls, providers }
     for (const { body } of [...resources.values(), ...outputs.values(), ...calls.values(), ...providers.values()]) {
       visitAttributes(body, ({ expression }) => expression.file === file && collect(expression))
     }
-    readerArguments.set(file, found.slice(count))
+    // An override hides some of another file's arguments, and can go while that file stays.
+    if (!files.some(({ name }) => isOverride(name))) readerArguments.set(file, found.slice(count))
   }
   return found
 }

@@ -34,6 +34,7 @@ export type Expression =
   /** `each` is applied to every element of `source`, which it reaches through an `element` node. */
   | Node<'splat', { source: Expression; each: Expression }>
   | Node<'element'>
+  /** `name` is without `core::`, which is only another spelling of a built-in function. */
   | Node<'call', { name: string; args: Expression[]; expandsLast: boolean }>
   | Node<'tuple', { items: Expression[] }>
   | Node<'object', { items: ObjectItem[] }>

@@ -179,6 +179,7 @@ function parseNamed(scanner: Scanner, first: string, start: number): Expression 
   let name = first
   while (scanner.accept('::')) name += `::${scanner.expectName('after ::')}`
   if (scanner.peek() === '(') {
+    if (first === 'core') name = name.replace(/^core::/, '')
     let expandsLast = false
     const args = inBrackets(scanner, ')', () => {
       const list = parseList(scanner, ')')

@@ -17,7 +17,7 @@ type Call = ExpressionOf<'call'>
 export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
 
 export function evaluateCall(call: Call, context: Context): Value {
-  const name = call.name.replace(/^core::/, '')
+  const { name } = call
   if (name === 'try') return firstThatWorks(call, context)
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })

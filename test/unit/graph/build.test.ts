@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { Analysis } from '../../../src/core/analysis/analysis'
+import { ParseCache } from '../../../src/core/config/parse-cache'
 import { textOf } from '../../../src/core/hcl/source'
-import { analyse } from '../../support/analysis'
+import { analyse, memorySource } from '../../support/analysis'
 
 const block = (name, body = '') => `resource "t" "${name}" {\n${body}\n}\n`
 const targets = ['a', 'b', 'c'].map((name) => block(name)).join('')
@@ -109,6 +111,18 @@ test('lists the files that templates read', () => {
     'm/main.tf': 'locals {\nx = templatefile("${path.module}/a.tpl", {})\n}',
   }
   expect(analyse(files, { root: 'env' }).overview().files).toEqual(['env/main.tf', 'm/main.tf', 'env/a.auto.tfvars', 'm/a.tpl'])
+})
+
+test('lists a file that is read through the core:: namespace', () => {
+  expect(analyse({ 'main.tf': block('x', 'x = core::file("a.txt")') }).overview().files).toContain('a.txt')
+})
+
+test('lists a file again once the override that hid it is gone', () => {
+  const files = { 'main.tf': block('x', 'x = file("a.txt")') }
+  const cache = new ParseCache()
+  const filesOf = (texts) => new Analysis(memorySource(texts), { root: '.', flavour: 'terraform' }, cache).overview().files
+  expect(filesOf({ ...files, 'override.tf': block('x', 'x = 1') })).not.toContain('a.txt')
+  expect(filesOf(files)).toContain('a.txt')
 })
 
 test('the cross-check reports disagreement in both directions', () => {

@@ -26,3 +26,24 @@ test.each([
   expect(text).toContain('(sensitive)')
   expect(text.split('\n')).toHaveLength(Object.values(files).join('\n').split('\n').length)
 })
+
+test('masks what core::sensitive marks', () => {
+  expect(masked({ 'main.tf': 'locals {\nx = core::sensitive("hunter2")\n}' })).not.toContain('hunter2')
+})
+
+const PLAN_WITH_SECRET = JSON.stringify({
+  format_version: '1.2',
+  planned_values: {},
+  output_changes: { o: { actions: ['no-op'], after: 'hunter2', after_sensitive: true } },
+})
+
+test.each([
+  ['its own plan', (analysis) => analysis.interpret({ json: PLAN_WITH_SECRET })],
+  ['another analysis', (analysis) => analysis.inheritSecrets(['hunter2'])],
+])('findings that were already listed hide a secret learned from %s', (_, learn) => {
+  const analysis = analyse({ 'main.tf': 'resource "t" "a" {\ninput = ["hunter2", uuid()]\n}' })
+  expect(JSON.stringify(analysis.findings)).toContain('hunter2')
+  learn(analysis)
+  expect(JSON.stringify(analysis.findings)).toContain('(sensitive)')
+  expect(JSON.stringify(analysis.findings)).not.toContain('hunter2')
+})

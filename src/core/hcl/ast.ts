@@ -34,6 +34,7 @@ export type Expression =
   /** `each` is applied to every element of `source`, which it reaches through an `element` node. */
   | Node<'splat', { source: Expression; each: Expression }>
   | Node<'element'>
+  /** `name` is without `core::`, which is only another spelling of a built-in function. */
   | Node<'call', { name: string; args: Expression[]; expandsLast: boolean }>
   | Node<'tuple', { items: Expression[] }>
   | Node<'object', { items: ObjectItem[] }>
@@ -70,6 +71,11 @@ export function attributeOf(body: Body, name: string): Attribute | undefined {
 
 export function blocksOf(body: Body, type: string): Block[] {
   return body.blocks.filter((block) => block.type === type)
+}
+
+/** A `dynamic` block counts as the type that it makes. */
+export function blockTypeOf(block: Block): string {
+  return block.type === 'dynamic' ? (block.labels[0] ?? '') : block.type
 }
 
 export function ungrouped(expression: Expression): Expression {

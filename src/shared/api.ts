@@ -170,7 +170,7 @@ export interface WorkbenchRequests {
   output(params: object): string[]
 }
 
-export type Requests = WorkbenchRequests & QueryRequests
+type Requests = WorkbenchRequests & QueryRequests
 export type RequestName = keyof Requests
 export type Params<Name extends RequestName> = Parameters<Requests[Name]>[0]
 export type Result<Name extends RequestName> = ReturnType<Requests[Name]>

@@ -40,5 +40,3 @@ export function distancesFrom(starts: GraphNode[], direction: Direction): Map<Gr
   }
   return distances
 }
-
-export { append } from '../collections'

@@ -6,7 +6,7 @@ export const BUNDLED_PAGE = `${SCHEME}://whyform/index.html`
 const DOCUMENTATION_HOSTS = new Set(['developer.hashicorp.com', 'opentofu.org'])
 
 /** Compares protocol and host, because every `app://` URL has the origin "null". */
-export function isSameSite(url: string, page: string): boolean {
+function isSameSite(url: string, page: string): boolean {
   const parsed = URL.parse(url)
   const { protocol, host } = new URL(page)
   return parsed?.protocol === protocol && parsed.host === host

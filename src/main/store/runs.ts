@@ -80,12 +80,13 @@ export function readRun(database: Database, { folder, root }: RootId, id: number
   return row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources }
 }
 
-export function readClosestRun(database: Database, { folder, root }: RootId, key: string): StoredRun | undefined {
+export function readClosestRun(database: Database, id: RootId, key: string): (StoredRun & PastRun) | undefined {
   const row = database
-    .prepare<unknown[], { key: string; finishedAt: number; result: string }>(
-      `SELECT key, finished_at AS finishedAt, result FROM runs WHERE id =
-         (SELECT id FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY key = ? DESC, id DESC LIMIT 1)`,
+    .prepare<unknown[], { id: number; key: string; finishedAt: number }>(
+      `SELECT id, key, finished_at AS finishedAt FROM runs WHERE folder = ? AND root = ? AND format = ?
+       ORDER BY key = ? DESC, id DESC LIMIT 1`,
     )
-    .get(folder, root, RESULT_FORMAT, key)
-  return row && { ...row, result: JSON.parse(row.result) as PlanResult }
+    .get(id.folder, id.root, RESULT_FORMAT, key)
+  const run = row && readRun(database, id, row.id)
+  return run && { ...run, key: row.key, finishedAt: row.finishedAt }
 }

@@ -67,7 +67,7 @@ export class Store {
   }
 
   /** The latest run of exactly these files and settings, or failing that the latest of all. */
-  closestRun(id: RootId, key: string): StoredRun | undefined {
+  closestRun(id: RootId, key: string): (StoredRun & PastRun) | undefined {
     return this.attempt((database) => readClosestRun(database, id, key))
   }
 

@@ -26,7 +26,7 @@ interface Pending {
 const YOUNG_HEAP_MEGABYTES = 48
 const CLOSED = { code: 'closed', title: 'That root module is no longer open', advice: 'Try again.' }
 /** Replaying the latest of each brings a new thread to where the last one was. */
-const STATEFUL: ReadonlySet<Method> = new Set(['load', 'setPlan'])
+const STATEFUL: ReadonlySet<Method> = new Set(['load', 'relearnSecrets', 'setPlan'])
 
 /** Calls an `Analyst` on its own thread. When the thread dies, another takes over and is asked once more. */
 export class AnalysisClient {

@@ -5,6 +5,7 @@ import { ParseCache } from '../../core/config/parse-cache'
 import { Trials, type Attempt } from '../../core/fix/trials'
 import type { FixOffer, Proof } from '../../core/fix/types'
 import type { PlanResult } from '../../core/plan/result'
+import { recoverSecrets } from '../../core/secrets/recover'
 import { digest } from '../files/digest'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
@@ -39,6 +40,15 @@ export class Analyst {
   setPlan(plan: PlanResult | undefined): void {
     this.plan = plan
     if (this.live) this.live.plan = plan
+  }
+
+  /** Masks again what the plan of a stored run showed to be sensitive. */
+  relearnSecrets(sources: [string, string][]): void {
+    const current = new Map(this.saved?.analysis.maskedSources())
+    const found = sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
+    if (found.length === 0) return
+    this.secrets = [...new Set([...this.secrets, ...found])]
+    this.live?.inheritSecrets(this.secrets)
   }
 
   query(name: string, params: object): unknown {

@@ -71,7 +71,10 @@ export class Planner {
     if (this.pinned) return
     const { root } = this
     const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
-    if (stored) await root.show(stored, 'cache')
+    if (stored) {
+      await root.client.call('relearnSecrets', stored.sources)
+      await root.show(stored, 'cache')
+    }
     if (this.binaryProblem && !root.shown) await this.showRecording()
     const isCurrent = root.isPlanned() && root.shown?.result.status === 'complete' && root.shown.source !== 'recorded'
     if (root.settings.planOnSave && !isCurrent) this.plan()

@@ -74,9 +74,9 @@ export class RootAnalysis {
     }
   }
 
-  async show(run: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
-    await this.client.call('setPlan', run.result)
-    this.shown = { ...run, source, fileName, id: randomUUID() }
+  async show({ key, finishedAt, result }: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
+    await this.client.call('setPlan', result)
+    this.shown = { key, finishedAt, result, source, fileName, id: randomUUID() }
     this.revise()
   }
 

@@ -9,6 +9,7 @@ import { diskSource } from '../files/disk'
 const COMMENT_LINES = /^[ \t]*(#.*|\/\/.*|\/\*[^]*?\*\/)/gm
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?\/[^"\n]*)"/g
 const BACKEND = /^[ \t]*(backend\s+"[^"\n]+"|cloud)\s*\{/m
+const DECLARES = /(^|[\s"])(resource|data|module)(\s+["\w]|"\s*:)/
 const SUPPORTING_DIRECTORY = /(^|\/)(modules|examples?|tests?|fixtures)(\/|$)/
 
 /** The directories of configuration that no other calls, or that show signs of being planned. Likeliest first. */
@@ -17,6 +18,7 @@ export async function findRoots(folder: string, files: string[]): Promise<string
   const directories = new Set<string>()
   const called = new Set<string>()
   const deployed = new Set<string>()
+  const declaring = new Set<string>()
   for (const file of files.filter(isConfiguration)) {
     const directory = posix.dirname(file)
     if (!directories.has(directory)) await yieldTurn()
@@ -27,6 +29,7 @@ export async function findRoots(folder: string, files: string[]): Promise<string
     } catch {
       // The analysis reports an unusable file when its module is opened.
     }
+    if (!declaring.has(directory) && DECLARES.test(text)) declaring.add(directory)
     if (BACKEND.test(text) || existsSync(path.join(folder, directory, 'terraform.tfstate'))) deployed.add(directory)
     for (const [, target = ''] of text.matchAll(LOCAL_SOURCE)) {
       const callee = source.identify(posix.join(directory, target))
@@ -35,6 +38,8 @@ export async function findRoots(folder: string, files: string[]): Promise<string
   }
   const roots = [...directories].filter((directory) => deployed.has(directory) || !called.has(source.identify(directory)))
   const rank = (directory: string): number => {
+    // Such as a top folder that only pins versions for the others.
+    if (!declaring.has(directory) && !deployed.has(directory)) return 7
     if (directory === '.') return 0
     return (deployed.has(directory) ? 1 : 2) + (SUPPORTING_DIRECTORY.test(directory) ? 2 : 0) + (/(^|\/)modules\//.test(directory) ? 2 : 0)
   }

@@ -9,7 +9,7 @@ declare global {
 
 export const backend: Backend = window.whyform ?? connectSocket()
 
-export class ProblemError extends Error {
+class ProblemError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.title)
   }

@@ -3,7 +3,7 @@ import { cascadeOf } from '../../core/plan/cascade'
 import { causeIdsOf } from '../../core/plan/identity'
 import { StepItem } from '../details/StepList'
 import { usePlan } from '../state/plan'
-import { countOf } from '../widgets/format'
+import { counted } from '../../core/words'
 import { CauseMarks, Counts } from './marks'
 import { FixOffers } from '../fixes/FixOffers'
 import { aimsAt } from '../../core/fix/relevance'
@@ -36,7 +36,7 @@ export function AboutCause({ id }: { id: string }): ReactNode {
         ))}
       </ol>
       {rows.length > MAX_ROWS && (
-        <p className="muted">and {countOf(rows.length - MAX_ROWS, 'more step')}. Choose a change in Causes for its own chain.</p>
+        <p className="muted">and {counted(rows.length - MAX_ROWS, 'more step')}. Choose a change in Causes for its own chain.</p>
       )}
     </>
   )

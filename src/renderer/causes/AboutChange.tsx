@@ -6,7 +6,7 @@ import { StepList } from '../details/StepList'
 import { ACTION_WORDS } from '../graph/words'
 import { usePlan } from '../state/plan'
 import { attempt } from '../state/shell'
-import { countOf } from '../widgets/format'
+import { counted } from '../../core/words'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
 import { AttributeDiff } from './AttributeDiff'
@@ -24,7 +24,7 @@ function Instances({ plan, change }: { plan: PlanResult; change: Change }): Reac
     .map((each) => ({ value: changeIdOf(each), label: `${changeIdOf(each)}: ${ACTION_WORDS[each.action]}` }))
   return (
     <span className="subject-tools">
-      <Menu title="Explain another instance" label={countOf(instances.length, 'instance')}>
+      <Menu title="Explain another instance" label={counted(instances.length, 'instance')}>
         <MenuChoices value={changeIdOf(change)} options={options} onChange={(id) => attempt(explainChange(id))} />
       </Menu>
     </span>

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Affected } from '../../core/impact/impact'
 import { useQuery } from '../state/query'
-import { countOf } from '../widgets/format'
+import { counted } from '../../core/words'
 import { StepList } from './StepList'
 
 const PAGE = 40
@@ -17,7 +17,7 @@ function AffectedList({ title, affected, empty }: { title: string; affected: Aff
       ))}
       {affected.length > shown && (
         <button className="subject-link" onClick={() => setShown(shown + PAGE)}>
-          Show more of {countOf(affected.length, 'block')}
+          Show more of {counted(affected.length, 'block')}
         </button>
       )}
     </section>

@@ -3,7 +3,7 @@ import type { GraphVerdict } from '../../core/analysis/types'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
 import { Empty } from '../widgets/Empty'
-import { countOf } from '../widgets/format'
+import { counted } from '../../core/words'
 
 function Pairs({ heading, pairs }: { heading: string; pairs: GraphVerdict['missing'] }): ReactNode {
   if (pairs.length === 0) return null
@@ -33,7 +33,7 @@ export function GraphCheck({ verdict }: { verdict: GraphVerdict | null }): React
     return (
       <Empty
         title="terraform graph agrees"
-        advice={`Both find the same dependencies across ${countOf(verdict.resourceCount, 'resource')}.`}
+        advice={`Both find the same dependencies across ${counted(verdict.resourceCount, 'resource')}.`}
       />
     )
   return (

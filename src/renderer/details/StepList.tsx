@@ -4,7 +4,7 @@ import { ACTION_SYMBOLS } from '../../core/plan/result'
 import type { Step } from '../../core/step'
 import { revealStep, useSelection } from '../state/selection'
 import { Dotted } from '../widgets/Dotted'
-import { placeOf } from '../widgets/format'
+import { placeOf } from '../../core/range'
 import './step-list.css'
 
 const INDENT = 18

@@ -10,7 +10,7 @@ const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warnin
 const mirrored = new Map<string, string>()
 let mirroring = false
 
-export const uriOf = (path: string): Uri => Uri.from({ scheme: SCHEME, path: `/${path}` })
+const uriOf = (path: string): Uri => Uri.from({ scheme: SCHEME, path: `/${path}` })
 export const pathOf = (uri: Uri): string => uri.path.slice(1)
 export const modelOf = (path: string): editor.ITextModel | null => editor.getModel(uriOf(path))
 

@@ -4,7 +4,7 @@ import { StepList } from '../details/StepList'
 import { isLoop, useFindings } from '../state/findings'
 import { reveal } from '../state/selection'
 import { SeverityIcon } from '../widgets/Banner'
-import { placeOf } from '../widgets/format'
+import { placeOf } from '../../core/range'
 import { FixOffers } from '../fixes/FixOffers'
 import { cures } from '../../core/fix/relevance'
 

@@ -18,6 +18,7 @@ import { ACTION_WORDS, EDGE_WORDS } from './words'
 import { AboutImpact } from '../details/AboutImpact'
 import { AboutRun } from '../history/AboutRun'
 import './details.css'
+import { placeOf } from '../../core/range'
 
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
   return (
@@ -44,7 +45,7 @@ function AboutNode({ address }: { address: string }): ReactNode {
         <h2 className="mono">{node.address}</h2>
         {range && (
           <button className="subject-link mono" onClick={() => reveal(range)}>
-            {`${range.filename}:${range.start.line}`}
+            {placeOf(range)}
           </button>
         )}
         <span className="subject-tools">

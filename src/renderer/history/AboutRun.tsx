@@ -5,7 +5,7 @@ import { ACTION_SYMBOLS } from '../../core/plan/result'
 import { headlineOf } from '../../core/report/headline'
 import { useQuery } from '../state/query'
 import { FileDiffs } from '../widgets/FileDiffs'
-import { countOf } from '../widgets/format'
+import { counted } from '../../core/words'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { Modal } from '../widgets/Modal'
 import { timeOf } from './time'
@@ -69,7 +69,7 @@ export function AboutRun({ id }: { id: number }): ReactNode {
           )}
           {comparison && comparison.files.length > 0 && (
             <button className="button" onClick={() => setShown({ title: 'What was edited between the two runs', files: comparison.files })}>
-              {countOf(comparison.files.length, 'edited file')}
+              {counted(comparison.files.length, 'edited file')}
             </button>
           )}
           <button className="button" onClick={() => setShown({ title: 'The source as it was', files: asItWas })}>

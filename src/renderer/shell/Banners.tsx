@@ -7,7 +7,8 @@ import { reveal } from '../state/selection'
 import { useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
-import { countOf, placeOf } from '../widgets/format'
+import { placeOf } from '../../core/range'
+import { counted } from '../../core/words'
 import { CommandButton } from './CommandButton'
 import { TRUST_ADVICE } from './trust'
 
@@ -55,10 +56,10 @@ function noticesOf({ trusted, overview, problem, activity, plan }: WorkspaceStat
   }
   const missing = overview?.missingModules ?? []
   if (missing[0] && problem?.remedy !== 'init' && activity?.kind !== 'init') {
-    const names = missing.length === 1 ? missing[0].address : `${missing[0].address} and ${countOf(missing.length - 1, 'other')}`
+    const names = missing.length === 1 ? missing[0].address : `${missing[0].address} and ${counted(missing.length - 1, 'other')}`
     const advice = `The graph cannot see inside ${names} until init has run.`
     notices.push({
-      problem: { code: 'missing-modules', title: `${countOf(missing.length, 'module')} not installed`, advice, remedy: 'init' },
+      problem: { code: 'missing-modules', title: `${counted(missing.length, 'module')} not installed`, advice, remedy: 'init' },
       tone: 'info',
     })
   }

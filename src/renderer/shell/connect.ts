@@ -1,3 +1,4 @@
+import { isConfiguration } from '../../core/config/module-files'
 import type { WorkbenchState, WorkspaceState } from '../../shared/api'
 import { ask, backend } from '../backend'
 import { followDisk, hasUnsentDrafts, openDocument, resetDocuments, resumeDocuments, sendDrafts } from '../editor/documents'
@@ -19,7 +20,7 @@ async function resumeWorkspace(): Promise<void> {
 
 /** The root's `main.tf`, or else its first configuration file. */
 function entryFileOf({ root, overview }: WorkspaceState): string | undefined {
-  const files = overview?.files.filter((path) => (splitPath(path).folder || '.') === root && /\.(tf|tofu)(\.json)?$/.test(path))
+  const files = overview?.files.filter((path) => (splitPath(path).folder || '.') === root && isConfiguration(path))
   return files?.find((path) => splitPath(path).name.startsWith('main.')) ?? files?.[0]
 }
 

@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react'
+import { PRODUCT_NAMES } from '../../core/words'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
 import { useQuery } from '../state/query'
 import { attempt, useShell } from '../state/shell'
 import { Modal } from '../widgets/Modal'
 
-export const FLAVOUR_NAMES = { terraform: 'Terraform', tofu: 'OpenTofu' }
 const BINARIES = ['auto', 'terraform', 'tofu'] as const
 
 const close = (): void => useShell.setState({ settingsOpen: false })
@@ -84,7 +84,7 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
             >
               {BINARIES.map((binary) => (
                 <option key={binary} value={binary}>
-                  {binary === 'auto' ? 'Whichever is installed' : FLAVOUR_NAMES[binary]}
+                  {binary === 'auto' ? 'Whichever is installed' : PRODUCT_NAMES[binary]}
                 </option>
               ))}
             </select>

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, Moon, Search, Settings, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { PRODUCT_NAMES } from '../../core/words'
 import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
 import { CommandButton } from '../shell/CommandButton'
@@ -14,7 +15,7 @@ import { useTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
 import { RunStatus } from './RunStatus'
-import { FLAVOUR_NAMES, SettingsDialog } from './SettingsDialog'
+import { SettingsDialog } from './SettingsDialog'
 import { ExportMenu } from '../export/ExportMenu'
 import './topbar.css'
 
@@ -66,7 +67,7 @@ function Watching({ workspace: { trusted, terraform, settings } }: { workspace: 
   const reason = !connected ? 'offline' : !trusted ? 'not trusted' : terraform ? 'manual plans' : 'graph only'
   return (
     <>
-      {terraform && <span className="topbar-fact">{`${FLAVOUR_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
+      {terraform && <span className="topbar-fact">{`${PRODUCT_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
       <span className="topbar-fact" title={watching ? 'Every save runs a plan' : 'Saving does not run a plan'}>
         <span className={watching ? 'dot tone-create' : 'dot'} />
         {watching ? 'watching' : reason}

@@ -1,8 +1,4 @@
-import type { Range } from '../../core/range'
-
-export const placeOf = ({ filename, start }: Range): string => `${filename}:${start.line}`
-
-export const countOf = (count: number, noun: string): string => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+import { counted } from '../../core/words'
 
 export const rootLabel = (root: string): string => (root === '.' ? 'top folder' : root)
 
@@ -16,5 +12,5 @@ export function durationOf(milliseconds: number): string {
   if (seconds < 60) return `${seconds} s`
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min`
   if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h`
-  return countOf(Math.floor(seconds / 86_400), 'day')
+  return counted(Math.floor(seconds / 86_400), 'day')
 }

@@ -161,6 +161,29 @@ it('keeps secrets out of the store, the output and the events', async () => {
   expect(bytes).not.toContain('correct-horse')
 })
 
+it('masks a secret that only the plan showed, after a restart too', async () => {
+  const folder = scratchFolder({
+    'main.tf': `resource "terraform_data" "a" { input = ["correct-horse", uuid()] }
+      output "o" {
+        value     = join("-", reverse(["horse", "correct"]))
+        sensitive = true
+      }`,
+  })
+  const first = startWorkbench()
+  await first.ask('openFolder', { path: folder })
+  expect(JSON.stringify(await first.ask('findings'))).toContain('correct-horse')
+  await first.ask('setTrust', { trusted: true })
+  await first.planned(1)
+  await first.close()
+
+  const second = startWorkbench({ home: first.home })
+  await second.ask('openFolder', { path: folder })
+  expect((await second.state()).plan?.source).toBe('cache')
+  const report = await second.ask('exportReport', { format: 'json' })
+  expect(report).toContain('changes-every-run')
+  expect(report).not.toContain('correct-horse')
+})
+
 it.each([
   ['no-configuration', { 'README.md': '' }, process.env],
   ['terragrunt', { 'prod/terragrunt.hcl': '' }, process.env],

@@ -66,3 +66,8 @@ it('finds root modules, likeliest first', async () => {
   symlinkSync('..', path.join(folder, 'envs/loop'))
   expect(await findRoots(folder, await listTree(folder))).toEqual(['live', 'envs/dev', 'envs/prod', 'modules/unused'])
 })
+
+it('ranks a folder that declares nothing last', async () => {
+  const files = { 'versions.tf': 'terraform {}\n', 'stage/main.tf': 'resource "t" "a" {}\n', 'json/main.tf.json': '{"data":{}}' }
+  expect(await findRoots(scratchFolder(files), Object.keys(files))).toEqual(['json', 'stage', '.'])
+})

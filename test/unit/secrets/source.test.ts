@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { analyse } from '../../support/analysis'
+import { recoverSecrets } from '../../../src/core/secrets/recover'
 
 function masked(files) {
   const { secrets, configuration, inputs } = analyse(files)
@@ -46,4 +47,13 @@ test.each([
   learn(analysis)
   expect(JSON.stringify(analysis.findings)).toContain('(sensitive)')
   expect(JSON.stringify(analysis.findings)).not.toContain('hunter2')
+})
+
+test.each([
+  ['a = ["(sensitive)", "(sensitive)"]\n', '# new\r\na = ["first", "second"]\r\n', ['first', 'second']],
+  ['pin = (sensitive)\n', 'pin = "42"\n', ['42']],
+  ['a = <<X\n(sensitive)\nX\nb = 1\n', 'a = <<X\nkey text\nX\nb = 2\n', ['key text']],
+  ['a = "(sensitive)"\nb = 1\n', 'c = "other"\nb = 1\n', []],
+])('recovers what %j hid', (stored, current, secrets) => {
+  expect(recoverSecrets(stored, current)).toEqual(secrets)
 })

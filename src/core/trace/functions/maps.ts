@@ -1,7 +1,23 @@
 import { asString, toPrimitive } from '../convert'
 import { allOf } from '../trace'
 import { typeOf } from '../typing'
-import { blankFrom, chosenBy, elementOf, entriesOf, isNull, itemsOf, keyed, keyValue, list, map, shapeOf, type Value } from '../value'
+import {
+  blank,
+  blankFrom,
+  chosenBy,
+  elementOf,
+  entriesOf,
+  isBlank,
+  isNull,
+  itemsOf,
+  keyed,
+  keyValue,
+  list,
+  map,
+  shapeOf,
+  traceOf,
+  type Value,
+} from '../value'
 import { blockedBy, failure, isSequence, listFrom } from './structure'
 import type { StructuralFunction } from './types'
 
@@ -19,6 +35,7 @@ function merge(...maps: Value[]): Value {
 function asElementOf(source: Value, fallback: Value): Value {
   const type = typeOf(source)
   const kind = type.kind === 'map' ? type.element.kind : undefined
+  if (kind === 'opaque' && !isBlank(fallback)) return blank('opaque', traceOf(fallback))
   return kind === 'string' || kind === 'number' || kind === 'bool' ? toPrimitive(fallback, kind) : fallback
 }
 

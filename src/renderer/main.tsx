@@ -3,8 +3,8 @@ import './base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/App'
 import { connect } from './shell/connect'
-import { listenForShortcuts } from './shell/shortcuts'
 import { acceptDrops } from './shell/drops'
+import { listenForShortcuts } from './shell/shortcuts'
 
 listenForShortcuts()
 acceptDrops()

@@ -1,9 +1,9 @@
-import type { GraphVerdict, Overview } from '../core/analysis/types'
 import type { QueryRequests } from '../core/analysis/queries'
-import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
-import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
+import type { GraphVerdict, Overview } from '../core/analysis/types'
 import type { ReportFormat, ReportOptions } from '../core/export/report'
+import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
 import type { ChangeSummary, Comparison } from '../core/plan/compare'
+import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
 import type { CommandId } from './commands'
 
 /** Something that stops work, with its cause and the next step. */

@@ -1,5 +1,5 @@
-import type { Page } from '@playwright/test'
 import path from 'node:path'
+import type { Page } from '@playwright/test'
 import { expect, test } from '../support/browser'
 import { block } from '../unit/view/support'
 

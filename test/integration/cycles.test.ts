@@ -1,6 +1,6 @@
-import { execa } from 'execa'
 import { readFileSync, rmSync } from 'node:fs'
 import path from 'node:path'
+import { execa } from 'execa'
 import { describe, expect, it } from 'vitest'
 import { Analysis } from '../../src/core/analysis/analysis'
 import { mergeFindings } from '../../src/core/findings/merge'

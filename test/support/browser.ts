@@ -1,10 +1,10 @@
-import { _electron, test as base, expect, type Browser, type Locator, type Page } from '@playwright/test'
-import { execaNode } from 'execa'
 import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { createInterface } from 'node:readline'
+import { _electron, test as base, expect, type Browser, type Locator, type Page } from '@playwright/test'
+import { execaNode } from 'execa'
 
 const PROJECT = path.resolve(import.meta.dirname, '../..')
 const ELECTRON_PACKAGE = path.join(PROJECT, 'node_modules/electron')

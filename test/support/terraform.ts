@@ -1,7 +1,7 @@
-import { execa } from 'execa'
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
+import { execa } from 'execa'
 import { onTestFinished, TestRunner } from 'vitest'
 import { findBinary } from '../../src/main/terraform/binary'
 

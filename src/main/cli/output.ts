@@ -1,11 +1,11 @@
 import pc from 'picocolors'
 import type { Finding } from '../../core/findings/finding'
+import { trippedGates } from '../../core/plan/gates'
+import type { PlanResult } from '../../core/plan/result'
+import type { Diagnostic, Severity } from '../../core/range'
 import { findingLines } from '../../core/report/findings'
 import { FORMAT_VERSION, snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
-import type { Diagnostic, Severity } from '../../core/range'
-import { trippedGates } from '../../core/plan/gates'
-import type { PlanResult } from '../../core/plan/result'
 
 export function paletteFor(stream: NodeJS.WriteStream): Palette {
   return pc.createColors(stream.isTTY && stream.hasColors())

@@ -5,11 +5,11 @@ import { UserError } from '../../core/errors'
 import { suggestions } from '../../core/graph/lookup'
 import type { CheckOptions } from './check'
 import type { FixOptions } from './fix'
+import type { GraphOptions } from './graph'
 import { withPlanOptions } from './plan-options'
+import type { ReportCommandOptions } from './report'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
-import type { GraphOptions } from './graph'
-import type { ReportCommandOptions } from './report'
 
 const FIX_RULES = [
   'module-depends-on-defers-data',

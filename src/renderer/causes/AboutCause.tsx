@@ -1,12 +1,12 @@
 import { useMemo, type ReactNode } from 'react'
+import { aimsAt } from '../../core/fix/relevance'
 import { cascadeOf } from '../../core/plan/cascade'
 import { causeIdsOf } from '../../core/plan/identity'
-import { StepItem } from '../details/StepList'
-import { usePlan } from '../state/plan'
 import { counted } from '../../core/words'
-import { CauseMarks, Counts } from './marks'
+import { StepItem } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
-import { aimsAt } from '../../core/fix/relevance'
+import { usePlan } from '../state/plan'
+import { CauseMarks, Counts } from './marks'
 
 const MAX_ROWS = 300
 

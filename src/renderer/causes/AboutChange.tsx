@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react'
+import { aimsAt } from '../../core/fix/relevance'
 import { changeIdOf } from '../../core/plan/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/plan/result'
+import { counted } from '../../core/words'
 import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
+import { FixOffers } from '../fixes/FixOffers'
 import { ACTION_WORDS } from '../graph/words'
 import { usePlan } from '../state/plan'
 import { attempt } from '../state/shell'
-import { counted } from '../../core/words'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
 import { AttributeDiff } from './AttributeDiff'
 import { CauseMarks } from './marks'
-import { FixOffers } from '../fixes/FixOffers'
-import { aimsAt } from '../../core/fix/relevance'
 
 const MAX_INSTANCES = 200
 

@@ -1,8 +1,8 @@
+import { append } from '../../core/collections'
 import { foldAddresses } from '../../core/plan/fold'
 import { causeIdsOf } from '../../core/plan/identity'
 import { ACTIONS, type Cause, type Change, type PlanResult } from '../../core/plan/result'
 import type { Step } from '../../core/step'
-import { append } from '../../core/collections'
 
 export type Row =
   | { kind: 'cause'; id: string; cause: Cause; open: boolean }

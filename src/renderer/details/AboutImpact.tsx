@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import type { Affected } from '../../core/impact/impact'
-import { useQuery } from '../state/query'
 import { counted } from '../../core/words'
+import { useQuery } from '../state/query'
 import { StepList } from './StepList'
 
 const PAGE = 40

@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { SubjectDetails } from '../graph/SubjectDetails'
 import { useGraph } from '../graph/store'
+import { SubjectDetails } from '../graph/SubjectDetails'
 import { useFindings } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { useSelection, type Subject } from '../state/selection'

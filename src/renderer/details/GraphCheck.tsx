@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import type { GraphVerdict } from '../../core/analysis/types'
+import { counted } from '../../core/words'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
 import { Empty } from '../widgets/Empty'
-import { counted } from '../../core/words'
 
 function Pairs({ heading, pairs }: { heading: string; pairs: GraphVerdict['missing'] }): ReactNode {
   if (pairs.length === 0) return null

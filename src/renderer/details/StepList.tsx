@@ -1,10 +1,10 @@
 import { useEffect, useRef, type ReactNode } from 'react'
 import { summaryOf, type CascadeRow } from '../../core/plan/cascade'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { placeOf } from '../../core/range'
 import type { Step } from '../../core/step'
 import { revealStep, useSelection } from '../state/selection'
 import { Dotted } from '../widgets/Dotted'
-import { placeOf } from '../../core/range'
 import './step-list.css'
 
 const INDENT = 18

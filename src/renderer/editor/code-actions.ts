@@ -1,4 +1,6 @@
 import { editor, languages } from 'monaco-editor/editor'
+import { uniqueBy } from '../../core/collections'
+import type { FixOffer } from '../../core/fix/types'
 import { ask } from '../backend'
 import { previewFix } from '../fixes/actions'
 import { showImpact } from '../graph/store'
@@ -6,8 +8,6 @@ import { usePlan } from '../state/plan'
 import { attempt } from '../state/shell'
 import { sendDrafts } from './documents'
 import { pathOf, toLocation } from './models'
-import { uniqueBy } from '../../core/collections'
-import type { FixOffer } from '../../core/fix/types'
 
 const PREVIEW = 'whyform.previewFix'
 

@@ -6,10 +6,10 @@ import 'monaco-editor/languages/definitions/yaml/register'
 import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { useTheme } from '../state/theme'
+import { registerCodeActions } from './code-actions'
 import { registerPlanLenses } from './lenses'
 import { mirrorDocuments } from './models'
 import { registerNavigation } from './navigation'
-import { registerCodeActions } from './code-actions'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { useGraph } from '../graph/store'
 import type { CommandId } from '../../shared/commands'
+import { useGraph } from '../graph/store'
 import { runCommand } from '../shell/commands'
 import { describeCommand } from '../shell/shortcuts'
 import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'

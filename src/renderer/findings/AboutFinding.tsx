@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
+import { cures } from '../../core/fix/relevance'
+import { placeOf } from '../../core/range'
 import type { Step } from '../../core/step'
 import { StepList } from '../details/StepList'
+import { FixOffers } from '../fixes/FixOffers'
 import { isLoop, useFindings } from '../state/findings'
 import { reveal } from '../state/selection'
 import { SeverityIcon } from '../widgets/Banner'
-import { placeOf } from '../../core/range'
-import { FixOffers } from '../fixes/FixOffers'
-import { cures } from '../../core/fix/relevance'
 
 function Section({ title, steps = [], ranked }: { title: string; steps: Step[] | undefined; ranked?: boolean }): ReactNode {
   return (

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
-import type { ViewEdge } from '../../core/view/types'
 import { placeOf } from '../../core/range'
+import type { ViewEdge } from '../../core/view/types'
 import { chooseEdge } from './actions'
 import { pathThrough, type Box, type Point } from './geometry'
 import { labelOf } from './layout'

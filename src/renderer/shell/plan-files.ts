@@ -1,7 +1,7 @@
 import { ask } from '../backend'
+import { dirtyPaths, settleEdits } from '../editor/documents'
 import { inspect } from '../state/selection'
 import { attempt, showSidebar, useShell } from '../state/shell'
-import { dirtyPaths, settleEdits } from '../editor/documents'
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react'
 import { CauseList } from '../causes/CauseList'
 import { FindingList } from '../findings/FindingList'
+import { HistoryList } from '../history/HistoryList'
 import { useFindings } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { showSidebar, useShell } from '../state/shell'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
-import { HistoryList } from '../history/HistoryList'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {

@@ -1,6 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
-import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { readPlan } from '../../../src/core/plan/read'
 import { fromJson } from '../../../src/core/trace/value'

@@ -1,6 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
-import { isDeepStrictEqual } from 'node:util'
 import { expect, test } from 'vitest'
 import { visit } from '../../../src/core/hcl/ast'
 import { parseLoneExpression } from '../../../src/core/hcl/parse'

@@ -1,5 +1,5 @@
-import * as fc from 'fast-check'
 import { globSync, readFileSync } from 'node:fs'
+import * as fc from 'fast-check'
 import { grammar } from './grammar'
 
 const words = (text: string) => text.split(' ')

@@ -1,6 +1,6 @@
-import Database from 'better-sqlite3'
 import { readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
+import Database from 'better-sqlite3'
 import { expect, it, onTestFinished, vi } from 'vitest'
 import type { PlanResult } from '../../../src/core/plan/result'
 import { Store } from '../../../src/main/store/store'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { analyse } from '../../support/analysis'
 import { recoverSecrets } from '../../../src/core/secrets/recover'
+import { analyse } from '../../support/analysis'
 
 function masked(files) {
   const { secrets, configuration, inputs } = analyse(files)

@@ -17,3 +17,11 @@ export function stepsToUse(analysis: Analysis, { consumer, argument, hops }: Use
   const summary = consumer.kind === 'output' ? `${address} returns it` : `${address} uses it in ${argument}`
   return [...steps, { address, summary, spans: [...own, ...ownSpans], edge }].map((draft) => finishStep(analysis, draft))
 }
+
+/** For a block whose `count` or `for_each`, or that of a module around it, the source alone does not settle. */
+export function ifItExists(step: Step): Step {
+  return {
+    ...step,
+    note: [step.note, 'That is unless its count or for_each, or its module’s, leaves it no instances.'].filter(Boolean).join(' '),
+  }
+}

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis'
 import { cached, once } from '../collections'
-import { stepsToUse } from '../explain/use-steps'
+import { ifItExists, stepsToUse } from '../explain/use-steps'
 import { plainAddress, spansOf } from '../graph/describe'
 import type { Edge, GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
@@ -41,15 +41,13 @@ export function deferringCalls(analysis: Analysis, uses: Uses = new Uses(analysi
 export function moduleDependsOnDefersData(analysis: Analysis): Finding[] {
   const uses = new Uses(analysis)
   const tell = (data: GraphNode, call: GraphNode): Step[] => {
-    const steps = [
-      {
-        ...analysis.step(data.address, `${data.address} is then read during apply`, data.declaration ? [data.declaration.header] : []),
-        edge: { from: data.address, to: call.address },
-      },
-    ]
+    const read = {
+      ...analysis.step(data.address, `${data.address} is then read during apply`, data.declaration ? [data.declaration.header] : []),
+      edge: { from: data.address, to: call.address },
+    }
     const fed: Step[][] = []
     for (const use of uses.consumersOf(data)) if (fed.push(stepsToUse(analysis, use, data.address)) === MAX_CONSUMERS) break
-    return [...steps, ...fed.flat()]
+    return [uses.surelyExists(data) ? read : ifItExists(read), ...fed.flat()]
   }
   return deferringCalls(analysis, uses).map(({ call, entries, dataSources }) => {
     const awaited = listOf(
@@ -68,7 +66,7 @@ export function moduleDependsOnDefersData(analysis: Analysis): Finding[] {
       severity: 'warning',
       summary: `Any change to ${awaited} puts off reading ${subject} in ${call.address}`,
       advice:
-        'All that uses their results becomes unknown, and may be replaced. Pass the module a value from what it needs instead, so that only its resources wait.',
+        'All that uses their results becomes unknown, and may be replaced. Pass the module a value from what it needs instead, so that only its resources wait. Keep the depends_on if a data source looks up something that its target creates.',
       range: span && rangeOf(span),
       subject: call.address,
       steps: [...[...entries].map(waits), ...[...dataSources].slice(0, MAX_TOLD).flatMap((data) => tell(data, call))],

@@ -74,13 +74,22 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
   const lost = lostOrderings(baseline.analysis.graph, trial.analysis.graph)
   const [before, after] = [countActions(was), countActions(is)]
   const cured = oldErrors.size > 0 && newErrors.size === 0 ? ['the plan no longer fails'] : []
+  const isSame = ACTIONS.every((action) => before[action] === after[action]) && newChanges.length === 0
+  const effects =
+    isSame && helps && cured.length === 0
+      ? ['the finding is gone, and the plan stays the same']
+      : [...cured, ...describeOutcome(before, after)]
+  const softened = is.filter(isSoftened).length
   const uncovered = newlyDestroyed.length > 0 && !isComparable
   return {
     verdict: errors.length > 0 ? 'errors' : helps ? 'helps' : 'no-help',
-    outcome: errors.length > 0 ? 'the plan fails' : [...cured, ...describeOutcome(before, after)].join(', ') || 'the plan stays empty',
+    outcome: errors.length > 0 ? 'the plan fails' : effects.join(', ') || 'the plan stays empty',
     changesBehaviour: attempt.changesBehaviour || lost.length > 0 || uncovered,
     caveats: [
       ...new Set(attempt.caveats),
+      ...(softened > 0
+        ? [`${describeCount('replace', softened)} ${softened === 1 ? 'becomes an update' : 'become updates'} in place.`]
+        : []),
       ...(uncovered ? ['The plan now gets further, and destroys things that the failing plan did not reach.'] : []),
     ],
     before,

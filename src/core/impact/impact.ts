@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analysis'
 import { UserError } from '../errors'
-import { stepsToUse } from '../explain/use-steps'
+import { ifItExists, stepsToUse } from '../explain/use-steps'
 import { plainAddress } from '../graph/describe'
 import type { GraphNode } from '../graph/types'
 import { isResource } from '../graph/walk'
@@ -66,7 +66,15 @@ function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Aff
       }
     }
   }
-  return [...certain].flatMap(([{ kind }, affected]) => (kind === 'data' && affected) || [])
+  return [...certain].flatMap(([node, affected]) => {
+    if (node.kind !== 'data' || !affected) return []
+    return {
+      ...affected,
+      steps: uses.surelyExists(node)
+        ? affected.steps
+        : affected.steps.map((step) => (step.address === node.address ? ifItExists(step) : step)),
+    }
+  })
 }
 
 /** What could change if a block does, found by following values: an edge that only orders two blocks carries nothing. */

@@ -7,6 +7,7 @@ import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
 import { withResultType } from './functions/result-types'
 import { evaluateBinary } from './operators'
+import { oneOf, outlinedResult } from './outline'
 import { bind, type Context } from './scope'
 import { allOf, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
@@ -35,7 +36,7 @@ export function evaluateCall(call: Call, context: Context): Value {
     spread.find(({ type }) => type === 'error') ??
     (READS_FILE.test(name) || name === 'fileset'
       ? readFile(name, call, spread, context)
-      : withResultType(name, spread, apply(name, spread)))
+      : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
   return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
 }
 
@@ -54,7 +55,7 @@ function firstThatWorks({ args }: Call, context: Context): Value {
     if (value.type === 'error') failures.push(shapeOf(value))
     else if (blankIn(value) === 'unknown') return blankFrom([value]) ?? value
     else {
-      const result = value.type === 'opaque' ? blank('opaque', allOf([value, ...rest()].map(traceOf))) : value
+      const result = value.type === 'opaque' ? oneOf([value, ...rest()]) : value
       return failures.length > 0 ? chosenBy(result, allOf(failures)) : result
     }
   }

@@ -5,6 +5,7 @@ import { evaluateCall } from './calls'
 import { asBool, asString, losesDigits, toType } from './convert'
 import { evaluateFor } from './loops'
 import { evaluateBinary, evaluateUnary } from './operators'
+import { oneOf } from './outline'
 import { boundValue, type Context } from './scope'
 import { evaluateSteps } from './steps'
 import { allOf, NO_TRACE, type Trace } from './trace'
@@ -111,8 +112,7 @@ function evaluateObject({ items }: ExpressionOf<'object'>, context: Context, tra
 
 function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'conditional'>, context: Context): Value {
   const test = evaluate(condition, context)
-  if (test.type === 'opaque')
-    return chosenBy(blank('opaque', allOf([whenTrue, whenFalse].map((branch) => traceOf(evaluate(branch, context))))), shapeOf(test))
+  if (test.type === 'opaque') return chosenBy(oneOf([whenTrue, whenFalse].map((branch) => evaluate(branch, context))), shapeOf(test))
   const holds = asBool(test)
   if (holds === undefined) return isBlank(test) ? test : blank('error', traceOf(test))
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]

@@ -5,6 +5,7 @@ import { MAX_INSTANCES } from '../limits'
 import { asNumber, asString } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
+import { anyElementOf, keysTraceOf } from './outline'
 import { bind, type Context, type Scope } from './scope'
 import { NO_TRACE } from './trace'
 import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, scalar, shapeOf, traceOf, type Value } from './value'
@@ -59,9 +60,9 @@ function withRepetition(context: Context, body: Body, key: Key | undefined): Con
   if (!expansion) return context
   if (expansion.kind === 'count')
     return bind(context, 'count', map([['index', key === undefined ? blank('opaque', NO_TRACE) : scalar(key, NO_TRACE)]], NO_TRACE))
-  const any = expansion.value.type === 'unknown' ? expansion.value : blank('opaque', traceOf(expansion.value))
+  const any = expansion.value.type === 'unknown' ? expansion.value : anyElementOf(expansion.value)
   const entry = key === undefined ? undefined : elementOf(expansion.value, key)
-  const eachKey = key === undefined ? blank('opaque', shapeOf(expansion.value)) : keyValue(expansion.value, String(key), entry ?? any)
+  const eachKey = key === undefined ? blank('opaque', keysTraceOf(expansion.value)) : keyValue(expansion.value, String(key), entry ?? any)
   return bind(
     context,
     'each',

@@ -1,6 +1,7 @@
 import type { ExpressionOf } from '../hcl/ast'
 import { asBool, asString } from './convert'
 import { evaluate } from './evaluate'
+import { anyElementOf, keysTraceOf, oneOf, repeated } from './outline'
 import { bind, type Context } from './scope'
 import { allOf, NO_TRACE, type Trace } from './trace'
 import {
@@ -27,7 +28,7 @@ export interface Iteration {
 
 /** An opaque collection yields one iteration that stands for them all. */
 export function iterationsOf(collection: Value): Iteration[] {
-  if (collection.type === 'opaque') return [{ key: collection, value: collection }]
+  if (collection.type === 'opaque') return [{ key: blank('opaque', keysTraceOf(collection)), value: anyElementOf(collection) }]
   if (collection.type === 'map') return entriesOf(collection).map(([key, value]) => ({ key: keyValue(collection, key, value), value }))
   return itemsOf(collection).map((value, index) => ({ key: collection.type === 'set' ? value : scalar(index, NO_TRACE), value }))
 }
@@ -64,8 +65,11 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
 
   const blanked = blankFrom(deciders)
   if (blanked && blanked.type !== 'opaque') return blanked
-  const shape = allOf([shapeOf(collection), ...deciders.map(shapeOf)])
-  if (blanked || isBlank(collection)) return blank('opaque', allOf([shape, ...results.map(({ value }) => traceOf(value))]))
+  const shape = allOf([keysTraceOf(collection), ...deciders.map(shapeOf)])
+  if (blanked || isBlank(collection)) {
+    const element = oneOf(results.map(({ value }) => value))
+    return repeated(loop.key ? 'map' : 'list', loop.grouped ? repeated('list', element, shape) : element, shape)
+  }
   return loop.key
     ? objectOf(results, loop.grouped, shape)
     : list(

@@ -7,9 +7,10 @@ import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
 import { callContext, expansionOf, keysOf } from './expansion'
 import { bounded } from './extent'
+import { keysTraceOf, repeated } from './outline'
 import type { Context, Scope } from './scope'
-import { allOf, NO_TRACE } from './trace'
-import { blank, isNull, list, map, shapeOf, traceOf, type Value } from './value'
+import { NO_TRACE } from './trace'
+import { blank, isNull, list, map, shapeOf, type Value } from './value'
 
 const UNSEEN = blank('opaque', NO_TRACE)
 
@@ -88,7 +89,8 @@ function moduleValue(evaluator: Evaluator, scope: Scope, name: string): Value {
   }
   const expansion = callExpansion(evaluator, scope, name)
   if (!expansion) return outputsOf(undefined)
-  if (evaluator.world.generic) return blank('opaque', allOf([traceOf(outputsOf(undefined)), shapeOf(expansion.value)]))
+  if (evaluator.world.generic)
+    return repeated(expansion.kind === 'count' ? 'list' : 'map', outputsOf(undefined), keysTraceOf(expansion.value))
   if (expansion.value.type === 'unknown') return expansion.value
   const keys = keysOf(expansion) ?? evaluator.world.moduleKeys(`${scope.prefix}module.${name}`)
   const shape = shapeOf(expansion.value)

@@ -4,6 +4,7 @@ import { traversalOf } from '../hcl/traversal'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
 import { resolveTarget } from './named'
+import { anyElementOf, attributeOfOpaque, repeated } from './outline'
 import { boundValue, type Context } from './scope'
 import { allOf, NO_TRACE, type Hop } from './trace'
 import {
@@ -51,11 +52,18 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
   if (start || (node.kind !== 'get' && node.kind !== 'index' && node.kind !== 'splat')) return start ?? blank('opaque', NO_TRACE)
   const source = applySteps(node.source, context, startAt)
   if (node.kind === 'get')
-    return isBlank(source) ? source : (source.type === 'map' && elementOf(source, node.name)) || blank('error', shapeOf(source))
+    return isBlank(source)
+      ? attributeOfOpaque(source, node.name)
+      : (source.type === 'map' && elementOf(source, node.name)) || blank('error', shapeOf(source))
   if (node.kind === 'index') return select(source, evaluate(node.key, context), node.key.kind === 'literal')
   if (source.type === 'unknown' || source.type === 'error') return source
   const each = (element: Value): Value => applySteps(node.each, context, ({ kind }) => (kind === 'element' ? element : undefined))
-  if (source.type === 'opaque') return each(source)
+  if (source.type === 'opaque') {
+    // A splat wraps what is not a list, so only a known list gives its elements.
+    return source.outline?.kind === 'list'
+      ? repeated('list', each(anyElementOf(source)), allOf([]))
+      : each(blank('opaque', traceOf(source)))
+  }
   const items = (isNull(source) ? [] : 'items' in source ? itemsOf(source) : [source]).map(each)
   return items.find(({ type }) => type === 'error') ?? list(items, shapeOf(source))
 }
@@ -65,8 +73,9 @@ function select(collection: Value, key: Value, isConstant = false): Value {
   if (collection.type === 'error') return collection
   if (key.type === 'unknown' || key.type === 'error') return blankFrom([key, ...(isBlank(collection) ? [collection] : [])]) ?? key
   if (collection.type === 'unknown') return collection
-  if (key.type === 'opaque' || collection.type === 'opaque') return chosenBy(blank('opaque', traceOf(collection)), shapeOf(key))
   const name = asString(key)
+  if (key.type === 'opaque' || collection.type === 'opaque')
+    return chosenBy(name === undefined ? anyElementOf(collection) : attributeOfOpaque(collection, name), shapeOf(key))
   const element = name === undefined ? undefined : elementOf(collection, name)
   if (!element) return blank('error', allOf([shapeOf(collection), shapeOf(key)]))
   return isConstant ? element : chosenBy(element, shapeOf(key), () => [collection])

@@ -9,6 +9,7 @@ import { argumentNamesOf, argumentValue } from './body'
 import { Evaluator } from './evaluator'
 import { expansionOf, instanceContext, keysOf } from './expansion'
 import { outputValue } from './named'
+import { keysTraceOf } from './outline'
 import type { Scope } from './scope'
 import { sourcesOf, type Found } from './sources'
 import { allOf, type Trace } from './trace'
@@ -60,16 +61,27 @@ export class Uses {
   }
 
   /** False when its own `count` or `for_each`, or that of a module around it, is certainly empty. */
-  mayExist({ declaration, module, kind, address }: GraphNode): boolean {
+  mayExist(node: GraphNode): boolean {
+    return !this.#sizesOf(node).includes(0)
+  }
+
+  /** Whether the source alone shows that it has instances. */
+  surelyExists(node: GraphNode): boolean {
+    return this.#sizesOf(node).every(Boolean)
+  }
+
+  /** How many instances a block has, and each module around it. `undefined` where that cannot be computed. */
+  #sizesOf({ declaration, module, kind, address }: GraphNode): (number | undefined)[] {
     const evaluator = this.#evaluator
-    const isEmpty = (home: ModuleNode, key: string, body: Resource['body']): boolean => {
+    const sizeOf = (home: ModuleNode, key: string, body: Resource['body']): number | undefined => {
       const expansion = evaluator.run(() =>
         expansionOf(body, evaluator.contextOf(this.#scopeOf(home), key, key.startsWith('module.') ? 'module' : kind)),
       )
-      return expansion !== undefined && keysOf(expansion)?.length === 0
+      return expansion ? keysOf(expansion)?.length : 1
     }
-    for (let at = module; at.parent && at.call; at = at.parent) if (isEmpty(at.parent, `module.${at.call.name}`, at.call.body)) return false
-    return !(declaration && 'type' in declaration && isEmpty(module, address.slice(module.prefix.length), declaration.body))
+    const sizes = declaration && 'type' in declaration ? [sizeOf(module, address.slice(module.prefix.length), declaration.body)] : []
+    for (let at = module; at.parent && at.call; at = at.parent) sizes.push(sizeOf(at.parent, `module.${at.call.name}`, at.call.body))
+    return sizes
   }
 
   /** The resources, providers, root outputs and module expansions that a node's value might reach, going by references alone. */
@@ -130,7 +142,7 @@ export class Uses {
     if (declaration.kind === 'output') return [['value', traceOf(outputValue(evaluator, scope, declaration.name))]]
     const block = evaluator.contextOf(scope, address.slice(module.prefix.length), kind)
     const expansion = expansionOf(declaration.body, block)
-    const traces: [string, Trace][] = expansion && !onlyUnknown ? [[expansion.kind, shapeOf(expansion.value)]] : []
+    const traces: [string, Trace][] = expansion && !onlyUnknown ? [[expansion.kind, keysTraceOf(expansion.value)]] : []
     const resource = 'type' in declaration ? declaration : undefined
     if (child?.definition || (resource && ignoresAll(resource))) return traces
     const context = resource ? instanceContext(evaluator, scope, resource, undefined) : block

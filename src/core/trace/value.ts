@@ -17,6 +17,9 @@ type Content =
   | { type: 'map'; entries: ReadonlyMap<string, Value> }
   | { type: Blank }
 
+/** What is known of the structure of an opaque value, so that a part of it need not take the origins of the whole. */
+export type Outline = { kind: 'one-of'; candidates: Value[] } | { kind: 'list' | 'map'; element: Value; shape: Trace }
+
 export type Value = Content & {
   /** For a collection, this covers only which elements it has. */
   trace: Trace
@@ -24,6 +27,7 @@ export type Value = Content & {
   route?: Route | undefined
   /** For a map's entry: where its key came from. */
   keyTrace?: Trace | undefined
+  outline?: Outline | undefined
 }
 
 /** Terraform keeps all text in composed form. */

@@ -4,12 +4,17 @@ import type { Match } from './types'
 
 const MAX_MATCHES = 50
 
-/** Addresses that hold every word: the exact one first, then blocks and modules before values, then a whole name before a part, then the shortest. */
+/** The exact address first, then blocks and modules before values, then whole words before parts of them, then the shortest. */
 export function search(graph: Graph, text: string): Match[] {
   const wanted = text.trim().toLowerCase()
   const words = wanted.split(/\s+/)
+  const fitOf = (address: string): number => {
+    if (address.endsWith(`.${wanted}`)) return 0
+    const parts = address.split(/[._-]/)
+    return words.every((word) => parts.includes(word)) ? 1 : 2
+  }
   const rankOf = (node: GraphNode, address: string): number =>
-    address === wanted ? 0 : (isBlock(node) || node.child ? 1 : 3) + Number(!address.endsWith(`.${wanted}`))
+    address === wanted ? 0 : (isBlock(node) || node.child ? 1 : 4) + fitOf(address)
   return graph.nodes
     .flatMap((node) => {
       const address = node.address.toLowerCase()

@@ -40,3 +40,45 @@ test('a variable reaches all of a module whose count it decides, but only the us
   expect(impact(files('count = var.x\nv = 1'), 'var.x').mayChange).toEqual(['bystander', 'm', 'user'])
   expect(impact(files('for_each = { a = var.x }\nv = each.value'), 'var.x').mayChange).toEqual(['user'])
 })
+
+test.each([
+  ['for_each = var.keys', 'module.m[var.key].OUT'],
+  ['for_each = var.keys', 'try(module.m[var.key].OUT, null)'],
+  ['for_each = var.keys', 'lookup(module.m, var.key, null).OUT'],
+  ['for_each = var.keys', 'values(module.m)[*].OUT'],
+  ['for_each = var.keys', '{ for key, each in module.m : key => each.OUT }'],
+  ['for_each = var.keys', '{ for key, each in module.m : key => { x = each.OUT, y = each.fed } }[var.key].x'],
+  ['count = var.size', 'module.m[*].OUT'],
+  ['count = var.size', 'one(module.m).OUT'],
+  ['count = var.size', 'module.m[var.size - 1]["OUT"]'],
+  ['count = var.size', 'flatten([module.m[*].OUT])[0].x'],
+  ['', '(var.on ? module.m : null).OUT'],
+  ['', '{ a = module.m, b = module.m }[var.key].OUT'],
+  ['', 'module.m[*].OUT'],
+])('with %j, %s takes only that output', (repetition, expression) => {
+  const files = {
+    'main.tf':
+      `module "m" {\nsource = "./m"\n${repetition}\n}\n` +
+      ['keys', 'key', 'size', 'on'].map((name) => `variable "${name}" {}\n`).join('') +
+      resource('user', `input = ${expression.replace('OUT', 'fed')}`) +
+      resource('bystander', `input = ${expression.replace('OUT', 'constant')}`),
+    'm/main.tf': `${resource('a')}output "fed" { value = terraform_data.a.id }\noutput "constant" { value = { x = 1 } }\n`,
+  }
+  expect(impact(files, 'module.m.terraform_data.a').mayChange).toEqual(['user'])
+})
+
+test('each.value has only the part that is named, and a set’s keys are its elements', () => {
+  const source =
+    resource('a') +
+    'variable "keys" {}\nlocals {\nall = { for key in var.keys : key => { id = terraform_data.a.id, name = key } }\n}\n' +
+    resource('user', 'for_each = local.all\ninput = each.value.id') +
+    resource('bystander', 'for_each = local.all\ninput = [each.key, each.value.name]') +
+    resource('keyed', 'for_each = toset([for each in local.all : each.id])')
+  expect(impact(source, 'terraform_data.a').mayChange).toEqual(['keyed', 'user'])
+})
+
+test('a data source that may have no instances is deferred only if it has', () => {
+  const source = `variable "n" {}\n${resource('a')}${lookup('sure', 'count = 2\ndepends_on = [terraform_data.a]')}${lookup('maybe', 'count = var.n\ndepends_on = [terraform_data.a]')}`
+  const notes = impactOf(analyse({ 'main.tf': source }), 'terraform_data.a').defers.map(({ steps }) => steps.at(-1).note)
+  expect(notes.map((note) => /no instances/.test(note))).toEqual([false, true])
+})

@@ -120,8 +120,15 @@ export function cycleWithin(analysis: Analysis, node: GraphNode, instances: stri
     : `${address} waits for itself, because it is named in its own ${inProvisioners ? 'provisioners or connections' : 'block'}`
   const history = inProvisioners && !isBetweenInstances ? ' Terraform accepted this up to 1.5; it fails from 1.6 on, and in OpenTofu.' : ''
   const finding = findingOf(analysis, naming, { severity: 'error', summary, advice: advice + history })
-  const remedy = inProvisioners
-    ? `Write self here${isRepeated ? ', if it means this instance' : ''}`
-    : 'Take this value from outside the block'
-  return { ...finding, rule: 'cycle', members: [address], breaks: finding.steps.map((step) => ({ ...step, summary: remedy })) }
+  // Each reference closes the loop by itself, so they are one edit and not alternatives.
+  const where = references.length > 1 ? 'in each of these places' : 'here'
+  const summaryOfBreak = inProvisioners
+    ? `Write self ${where}${isRepeated ? ', if it means this instance' : ''}`
+    : `Take the value from outside the block ${where}`
+  const remedy = analysis.step(
+    address,
+    summaryOfBreak,
+    references.map(({ traversal }) => traversal),
+  )
+  return { ...finding, rule: 'cycle', members: [address], breaks: [remedy] }
 }

@@ -38,6 +38,8 @@ export interface PlanStatus {
   /** The files, unsaved edits or settings differ from those that were planned. */
   stale: boolean
   status: PlanResult['status']
+  /** Terraform stopped at an error, perhaps after planning a part. */
+  errored: boolean
   counts: ActionCounts
 }
 
@@ -85,7 +87,7 @@ export interface Appearance {
   theme: 'light' | 'dark' | null
   /** By divider, the percentage that the pane before it takes. */
   splits: Record<string, number>
-  hidden: ('sidebar' | 'details')[]
+  hidden: ('sidebar' | 'editor' | 'details')[]
 }
 
 export interface OpenTabs {
@@ -98,6 +100,8 @@ export interface WorkbenchState {
   servedFolder: string | null
   recent: string[]
   examples: Example[]
+  /** The id of the example that is open. */
+  example: string | null
   /** Why results are not being stored, when they are not. */
   storeProblem: Problem | null
   workspace: WorkspaceState | null
@@ -125,8 +129,8 @@ export interface WorkbenchRequests {
   state(params: object): WorkbenchState
   /** The browser host opens only the folder that it was started on, those under it, and the examples. */
   openFolder(params: { path: string }): null
-  /** Opens a scratch copy. */
-  openExample(params: { id: string }): null
+  /** Opens a scratch copy, as the user left it unless `fresh`. */
+  openExample(params: { id: string; fresh?: boolean }): null
   closeFolder(params: object): null
   selectRoot(params: { root: string }): null
   updateSettings(params: Partial<RootSettings>): null

@@ -21,6 +21,7 @@ const TABLE = {
   'open-folder': { title: 'Open folder…', keys: 'O', withoutFolder: true },
   'open-recent': { title: 'Open recent…', desktopKeys: 'R', withoutFolder: true },
   'open-example': { title: 'Open example…', withoutFolder: true },
+  'reset-example': { title: 'Start this example again' },
   'open-plan': { title: 'Open plan file…', withoutFolder: true },
   'close-plan': { title: 'Close plan file' },
   'close-folder': { title: 'Close folder' },
@@ -45,6 +46,7 @@ const TABLE = {
   'focus-graph': { title: 'Focus the graph', keys: '2' },
   'toggle-sidebar': { title: 'Show or hide the sidebar', keys: 'B' },
   'toggle-details': { title: 'Show or hide the details', keys: 'J' },
+  'maximise-graph': { title: 'Maximise or restore the graph' },
   'toggle-theme': { title: 'Switch theme', withoutFolder: true },
   settings: { title: 'Settings', keys: ',' },
 } satisfies Record<string, CommandFacts>

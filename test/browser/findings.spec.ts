@@ -20,6 +20,14 @@ test('the invisible cycle is drawn and explained before any init', async ({ work
   await expect(page.locator('[data-plan]')).toHaveCount(0)
 })
 
+test('the output holds Terraform’s own words for an error that a finding explains', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': 'locals {\n  a = local.b\n  b = local.a\n}\n' })
+  await workbench.trust()
+  await expect(page.locator('[data-plan]')).toContainText('Plan failed')
+  await page.getByRole('tab', { name: 'Terraform output' }).click()
+  await expect(page.getByRole('log')).toContainText(/Error: Cycle:\s+local\./)
+})
+
 test('the empty provider block is explained before any init', async ({ workbench }) => {
   const page = await workbench.start(example('empty-provider-block'))
   await page.getByRole('region', { name: 'Start here' }).getByRole('button').click()

@@ -32,3 +32,24 @@ test('impact and quick fixes need no plan, and a preview asks for trust', async 
   await page.keyboard.press('Enter')
   await expect(page.getByRole('dialog')).toContainText('Trust infra?')
 })
+
+test('the graph stays in its pane after a fix, and the example can be started again', async ({ workbench }) => {
+  const page = await workbench.start()
+  const folderMenu = async (name: string) => {
+    await page.getByRole('banner').getByRole('button').first().click()
+    await page.getByRole('menuitem', { name }).click()
+  }
+  await folderMenu('Open example…')
+  await page.getByRole('option', { name: 'Every plan updates every role' }).click()
+  await expect(page.locator('[data-plan]')).toContainText('~11')
+  await page.getByRole('button', { name: 'Preview fix' }).first().click()
+  await page.getByRole('button', { name: 'Apply' }).click()
+  await expect(page.locator('[data-plan]')).toContainText('~5')
+  await expect(page.locator('[data-node]')).toHaveCount(1)
+  await expect(page.locator('[data-node]')).toBeInViewport({ ratio: 1 })
+
+  await folderMenu('Start this example again')
+  await page.getByRole('button', { name: 'Start again' }).click()
+  await expect(page.locator('[data-plan]')).toContainText('~11')
+  await expect(workbench.editor).toContainText('depends_on')
+})

@@ -68,3 +68,14 @@ test('the layout, the theme and the open files outlive a restart', async ({ work
   await page.keyboard.press('ControlOrMeta+Shift+E')
   await expect(page.getByLabel('Filter files')).toBeVisible()
 })
+
+test('a sidebar shortcut takes the focus, and a maximised graph gives way to source', async ({ workbench }) => {
+  const page = await workbench.open(FILES)
+  await workbench.editor.click()
+  await page.keyboard.press('ControlOrMeta+Shift+E')
+  await expect(page.getByLabel('Filter files')).toBeFocused()
+  await page.getByRole('button', { name: 'Maximise the graph' }).click()
+  await expect(page.getByRole('region', { name: 'Editor' })).toBeHidden()
+  await workbench.clickEdge(page.locator('[data-edge]').first())
+  await expect(page.getByRole('region', { name: 'Editor' })).toBeVisible()
+})

@@ -30,6 +30,7 @@ export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, analysis.nodeAt(scope.address), scope.direction)
   if (scope.kind === 'path') return between(graph, analysis.nodeAt(scope.from), analysis.nodeAt(scope.to))
+  if (scope.kind === 'finding') return along(graph, scope.links)
   if (scope.kind === 'impact') {
     const { address, defers, mayChange } = impactOf(analysis, scope.address)
     const steps = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((affected) => affected.steps)

@@ -26,6 +26,8 @@ export type Scope =
   | { kind: 'path'; from: string; to: string }
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
   | { kind: 'cause'; id: string }
+  /** The links of a finding that is no loop, by the id that the workbench gives it. */
+  | { kind: 'finding'; finding: string; links: CitedLink[] }
   /** The loop of a finding, by the id that the workbench gives it. */
   | { kind: 'cycle'; finding: string; links: CitedLink[] }
 

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import path from 'node:path'
 import type { Example, Params } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
@@ -39,6 +40,12 @@ export class Folders {
     return this.unpacked !== undefined
   }
 
+  get example(): string | null {
+    const folder = this.workspace?.folder
+    const copy = this.examples.find(({ id }) => folder !== undefined && id === path.basename(folder))
+    return copy && folder === realLocation(path.join(scratchRoot(this.context.home), copy.id)) ? copy.id : null
+  }
+
   current(): Workspace {
     if (this.workspace) return this.workspace
     throw new ProblemError({ code: 'no-folder', title: 'No folder is open', advice: 'Open a folder or an example.' })
@@ -48,8 +55,8 @@ export class Folders {
     return this.openings.add(() => this.openFolder(requested))
   }
 
-  openExample(id: string): Promise<void> {
-    return this.openings.add(() => this.openCopyOf(id))
+  openExample(id: string, fresh: boolean): Promise<void> {
+    return this.openings.add(() => this.openCopyOf(id, fresh))
   }
 
   openPlanFile(params: Params<'openPlanFile'>): Promise<void> {
@@ -136,15 +143,19 @@ export class Folders {
     await this.workspace.openPlanFile(name, json)
   }
 
-  private async openCopyOf(id: string): Promise<void> {
+  private async openCopyOf(id: string, fresh: boolean): Promise<void> {
     if (!this.examples.some((example) => example.id === id)) {
       const advice = `Choose one of: ${this.examples.map((example) => example.id).join(', ')}.`
       throw new ProblemError({ code: 'not-found', title: `There is no example named ${id}`, advice })
+    }
+    if (fresh) {
+      await this.closeFolder()
+      await rm(path.join(scratchRoot(this.context.home), id), { recursive: true, force: true })
     }
     const folder = realLocation(await scratchCopy(this.context.examplesDir, this.context.home, id))
     this.context.store.setPreference('trusted', [folder], true)
     await this.openFolder(folder)
     if (downloadsProviders(this.context.examplesDir, id)) return
-    if (!existsSync(path.join(folder, '.terraform')) && !this.current().root.isPlanned()) this.current().planner.init()
+    if (!existsSync(path.join(folder, '.terraform')) && (fresh || !this.current().root.isPlanned())) this.current().planner.init()
   }
 }

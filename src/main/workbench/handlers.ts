@@ -26,7 +26,7 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
   return {
     state,
     openFolder: (params) => done(folders.open(params.path)),
-    openExample: ({ id }) => done(folders.openExample(id)),
+    openExample: ({ id, fresh = false }) => done(folders.openExample(id, fresh)),
     closeFolder: () => done(folders.close()),
     selectRoot: ({ root }) => done(current().selectRoot(root)),
     updateSettings: (changes) => done(current().updateSettings(changes)),

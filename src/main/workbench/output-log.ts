@@ -23,7 +23,11 @@ export class OutputLog {
 
   /** Terraform's errors and warnings, which only a result holds in masked form. */
   addErrorsOf({ findings, diagnostics }: PlanResult): void {
-    const explained = findings.map((finding): Diagnostic => ({ ...finding, detail: `${finding.advice}\nFindings has each step.` }))
+    const explained = findings.map((finding): Diagnostic => ({
+      ...finding,
+      summary: finding.terraformError ?? finding.summary,
+      detail: `Whyform: ${finding.summary}. Findings has each step.`,
+    }))
     for (const line of [...explained, ...diagnostics].flatMap(describeDiagnostic)) this.add(line)
   }
 

@@ -18,7 +18,7 @@ const file = anyPath.transform((text) => posix.normalize(text))
 const SCHEMAS: { [Name in WorkbenchRequestName]: z.ZodType<Params<Name>> } = {
   state: nothing,
   openFolder: z.object({ path: anyPath }),
-  openExample: z.object({ id: z.string() }),
+  openExample: z.object({ id: z.string(), fresh: z.boolean().optional() }),
   closeFolder: nothing,
   selectRoot: z.object({ root: file }),
   updateSettings: z.object({
@@ -37,7 +37,7 @@ const SCHEMAS: { [Name in WorkbenchRequestName]: z.ZodType<Params<Name>> } = {
   rememberAppearance: z.object({
     theme: z.enum(['light', 'dark']).nullable(),
     splits: z.record(z.string(), z.number().min(0).max(100)),
-    hidden: z.array(z.enum(['sidebar', 'details'])),
+    hidden: z.array(z.enum(['sidebar', 'editor', 'details'])),
   }),
   recallTabs: nothing,
   rememberTabs: z.object({ folder: anyPath, tabs: z.array(file), active: file.nullable() }),

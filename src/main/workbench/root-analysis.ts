@@ -101,7 +101,7 @@ export class RootAnalysis {
     const { id, finishedAt, source, fileName, result } = this.shown
     const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
     const stale = edited || this.unsurveyed > 0 || this.problem !== null || !this.isPlanned()
-    return { id, finishedAt, source, fileName, stale, status: result.status, counts: result.counts }
+    return { id, finishedAt, source, fileName, stale, status: result.status, errored: result.errored === true, counts: result.counts }
   }
 
   private async loadNow(): Promise<void> {

@@ -52,8 +52,8 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   const handlers = handlersFor(context, folders, state)
 
   function state(): WorkbenchState {
-    const { recent, examples, workspace } = folders
-    return { servedFolder, recent, examples, storeProblem: store.problem, workspace: workspace?.state() ?? null }
+    const { recent, examples, example, workspace } = folders
+    return { servedFolder, recent, examples, example, storeProblem: store.problem, workspace: workspace?.state() ?? null }
   }
 
   function announce(): void {

@@ -16,12 +16,18 @@ import { CauseMarks } from './marks'
 
 const MAX_INSTANCES = 200
 
+/** Instances of one block differ only in these. */
+function keysOf({ address, deposed }: Change): string {
+  const keys = address.match(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g)?.join(' ') ?? address
+  return deposed === undefined ? keys : `${keys} (deposed ${deposed})`
+}
+
 function Instances({ plan, change }: { plan: PlanResult; change: Change }): ReactNode {
   const instances = plan.changes.filter(({ block }) => block === change.block)
   if (instances.length < 2) return null
   const options = instances
     .slice(0, MAX_INSTANCES)
-    .map((each) => ({ value: changeIdOf(each), label: `${changeIdOf(each)}: ${ACTION_WORDS[each.action]}` }))
+    .map((each) => ({ value: changeIdOf(each), label: `${keysOf(each)}: ${ACTION_WORDS[each.action]}` }))
   return (
     <span className="subject-tools">
       <Menu title="Explain another instance" label={counted(instances.length, 'instance')}>

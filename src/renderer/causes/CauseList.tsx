@@ -55,6 +55,8 @@ function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNod
 
 function NoChanges({ status }: Pick<PlanResult, 'status'>): ReactNode {
   const stale = useWorkbench(({ workspace }) => workspace?.plan?.stale)
+  const needsInit = useWorkbench(({ workspace }) => workspace?.problem?.remedy === 'init')
+  if (needsInit) return <Empty title="A plan needs init first" advice="The graph and the findings work without it." />
   if (status === 'complete')
     return <Empty title="No changes" advice={stale ? 'This plan is older than your edits.' : 'The plan changes nothing.'} />
   return (

@@ -22,7 +22,7 @@ function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id
   return (
     <div className="cause-heading">
       <button className="list-row cause-row" data-cause={cause.kind} aria-current={drawn} onClick={() => explainCause(id)}>
-        <strong>
+        <strong className="clamped" title={cause.title}>
           <Dotted text={cause.title} />
         </strong>
         <span className="cause-facts">
@@ -52,7 +52,10 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
     >
       <b className={`mono tone-${change.action}`}>{ACTION_SYMBOLS[change.action]}</b>
       <span>
-        <Dotted text={label.slice(prefix.length)} /> {change.deposed !== undefined && <span className="pill">deposed</span>}
+        <span className="clamped">
+          <Dotted text={label.slice(prefix.length)} />
+        </span>
+        {change.deposed !== undefined && <span className="pill">deposed</span>}
         {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
         {change.provider && (
           <span className="pill tone-info provider-mark" title={`Uses the provider configuration ${change.provider}`}>
@@ -60,7 +63,7 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
           </span>
         )}
         {prefix && (
-          <small className="muted">
+          <small className="muted clamped">
             <Dotted text={prefix.slice(0, -1)} />
           </small>
         )}

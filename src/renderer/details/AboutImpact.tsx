@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react'
 import type { Affected } from '../../core/impact/impact'
 import { counted } from '../../core/words'
 import { useQuery } from '../state/query'
+import { Dotted } from '../widgets/Dotted'
 import { StepList } from './StepList'
 
 const PAGE = 40
@@ -10,10 +11,17 @@ function AffectedList({ title, affected, empty }: { title: string; affected: Aff
   const [shown, setShown] = useState(PAGE)
   return (
     <section aria-label={title}>
-      <h3>{title}</h3>
+      <h3>
+        {title}: {affected.length}
+      </h3>
       {affected.length === 0 && <p className="muted">{empty}</p>}
       {affected.slice(0, shown).map(({ address, steps }) => (
-        <StepList key={address} steps={steps} />
+        <details key={address} className="affected" open={affected.length === 1}>
+          <summary className="mono">
+            <Dotted text={address} />
+          </summary>
+          <StepList steps={steps} />
+        </details>
       ))}
       {affected.length > shown && (
         <button className="subject-link" onClick={() => setShown(shown + PAGE)}>
@@ -34,7 +42,7 @@ export function AboutImpact({ address }: { address: string }): ReactNode {
       {problem && <p className="muted">{`${problem.title} ${problem.advice}`}</p>}
       {impact && (
         <div className="subject-columns">
-          <AffectedList title="Certainly read during apply" affected={impact.defers} empty="No data source is certain to wait for it." />
+          <AffectedList title="Read during apply" affected={impact.defers} empty="No data source is certain to wait for it." />
           <AffectedList title="Could change" affected={impact.mayChange} empty="Its values reach nothing else." />
         </div>
       )}

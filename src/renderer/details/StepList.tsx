@@ -61,7 +61,7 @@ export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): React
               <span className="step-place ellipsis">
                 <bdi>{placeOf(range)}</bdi>
               </span>
-              <span className="ellipsis">{step.snippets[index]}</span>
+              <span className="clamped">{step.snippets[index]}</span>
             </button>
           ))}
         </div>

@@ -10,6 +10,15 @@ const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | 
 /** A request to reveal is carried out once, not on every return to its tab. */
 const carriedOut = new WeakSet<object>()
 
+const LONG_HEADER_LINES = 10
+
+/** Many files begin with a licence that would fill the pane. */
+function scrollPastHeader(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): void {
+  const header = /^(?:\s|#.*|\/\/.*|\/\*[^]*?\*\/)*/.exec(model.getValue())?.[0] ?? ''
+  const { lineNumber } = model.getPositionAt(header.length)
+  if (model.getLanguageId() === 'hcl' && lineNumber > LONG_HEADER_LINES) view.setScrollTop(view.getTopForLineNumber(lineNumber - 1))
+}
+
 function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {
   const offered = view
     .getSupportedActions()
@@ -50,7 +59,8 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     if (!view || !model) return undefined
     view.setModel(model)
     view.updateOptions({ readOnly, ariaLabel: path })
-    view.restoreViewState(viewStates.get(model) ?? null)
+    if (viewStates.has(model)) view.restoreViewState(viewStates.get(model) ?? null)
+    else scrollPastHeader(view, model)
     return () => void viewStates.set(model, view.saveViewState())
   }, [view, path, readOnly])
 

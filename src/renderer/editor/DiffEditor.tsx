@@ -9,6 +9,7 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
     const view = editor.createDiffEditor(container.current!, {
       ...editorOptions(container.current!),
       readOnly: true,
+      wordWrap: 'on',
       renderSideBySide: false,
       renderOverviewRuler: false,
       hideUnchangedRegions: { enabled: before !== after },

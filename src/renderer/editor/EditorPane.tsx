@@ -30,8 +30,8 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
       >
         {document.readOnly && <Lock aria-label="Read-only" />}
         {document.conflict && <TriangleAlert className="tone-warning" aria-label="Changed on disk" />}
-        {name}
-        {folder && <small className="muted">{splitPath(folder).name}</small>}
+        <span className="ellipsis">{name}</span>
+        {folder && <small className="muted ellipsis">{splitPath(folder).name}</small>}
         {isDirty(document) && <span className="dot" role="img" aria-label="Unsaved" />}
       </button>
       <button className="icon-button" aria-label={`Close ${path}`} onClick={close}>

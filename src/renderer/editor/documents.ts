@@ -179,13 +179,17 @@ export async function settleEdits(paths: string[]): Promise<boolean> {
   if (paths.length === 0) return true
   const choice = await askUser('Save your edits?', `There are unsaved edits in ${paths.join(', ')}.`, ['Discard edits', 'Save'])
   if (choice !== 'Discard edits') return choice === 'Save' && saveDocuments(paths)
+  await discardEdits(paths)
+  return true
+}
+
+export async function discardEdits(paths: string[]): Promise<void> {
   for (const path of paths) {
     await inTurn(async () => {
       await ask('setDraft', { path, text: null })
       forget(path)
     })
   }
-  return true
 }
 
 export async function closeDocument(path: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { restoreGraph } from '../state/appearance'
 
 export interface EditorAction {
   id: string
@@ -15,4 +16,7 @@ interface EditorHandle {
 /** What the rest of the page may ask of the editor without loading Monaco. */
 export const useEditorHandle = create<EditorHandle>(() => ({ focusWanted: false, actions: () => [] }))
 
-export const focusEditor = (): void => useEditorHandle.setState({ focusWanted: true })
+export function focusEditor(): void {
+  restoreGraph()
+  useEditorHandle.setState({ focusWanted: true })
+}

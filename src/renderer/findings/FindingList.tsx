@@ -17,8 +17,14 @@ function Row({ severity, summary, detail, range, finding }: Entry): ReactNode {
     <button className="list-row finding-row" data-rule={finding?.rule} aria-current={current} onClick={choose}>
       <SeverityIcon severity={severity} />
       <span>
-        <Dotted text={summary} />
-        {!finding && <small className="muted">{detail}</small>}
+        <span className="clamped" title={summary}>
+          <Dotted text={summary} />
+        </span>
+        {!finding && (
+          <small className="muted clamped" title={detail}>
+            {detail}
+          </small>
+        )}
         <small>
           {range && <span className="finding-place">{placeOf(range)}</span>} <span className="muted finding-rule">{finding?.rule}</span>
         </small>

@@ -1,10 +1,10 @@
-import { showCycle } from '../graph/store'
+import { showFinding } from '../graph/store'
 import type { ListedFinding } from '../state/findings'
 import { inspect, reveal } from '../state/selection'
 
-/** Tells the finding's story and opens its source. A cycle is drawn too. */
+/** Tells the finding's story, draws it and opens its source. */
 export function explainFinding(finding: ListedFinding): void {
-  showCycle(finding)
+  showFinding(finding)
   inspect({ kind: 'finding', id: finding.id })
   const range = finding.range ?? finding.steps.flatMap(({ ranges }) => ranges)[0]
   if (range) reveal(range)

@@ -2,6 +2,7 @@ import { LoaderCircle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Proof } from '../../core/fix/types'
 import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { runCommand } from '../shell/commands'
 import { attempt } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { FileDiffs } from '../widgets/FileDiffs'
@@ -66,6 +67,11 @@ export function FixDialog(): ReactNode {
         <button className="button" onClick={close}>
           Cancel
         </button>
+        {problem?.remedy === 'init' && (
+          <button className="button" onClick={() => attempt(closePreview().then(() => runCommand('init')))}>
+            Run init
+          </button>
+        )}
         <button className="button primary" disabled={proven?.proof.verdict !== 'helps'} onClick={() => attempt(applyFix(offer))}>
           Apply
         </button>

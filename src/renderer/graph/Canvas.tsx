@@ -39,7 +39,8 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     if (!camera) return
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
-    if (before?.options !== options) camera.fit(layout, layout.boxes.get(useGraph.getState().attention ?? mostAffected(view) ?? ''))
+    if (before?.options !== options)
+      camera.fit(layout, layout.boxes.get(drawnAs(view, useGraph.getState().attention) ?? mostAffected(view) ?? ''))
     else if (before.layout !== layout) camera.follow(before.layout, layout)
   }, [camera, picture, options, view, layout])
 
@@ -87,7 +88,14 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
   )
 }
 
-/** Where to look first in a picture too large for the pane: at the most destructive change. */
-function mostAffected({ nodes }: View): string | undefined {
-  return (ACTIONS.flatMap((action) => nodes.filter(({ actions }) => actions[action]))[0] ?? nodes[0])?.id
+/** The node itself, or the innermost module on show that holds it. */
+function drawnAs({ nodes }: View, address: string | null): string | undefined {
+  return nodes.findLast(({ id }) => id === address || address?.startsWith(`${id}.`))?.id
+}
+
+/** Where to look first in a picture too large for the pane: at the most destructive change, or else the busiest node. */
+function mostAffected({ nodes, edges }: View): string | undefined {
+  const changed = ACTIONS.flatMap((action) => nodes.filter(({ actions }) => actions[action]))[0]
+  const degreeOf = (id: string): number => edges.filter(({ from, to }) => from === id || to === id).length
+  return changed?.id ?? nodes.map(({ id }) => ({ id, degree: degreeOf(id) })).toSorted((a, b) => b.degree - a.degree)[0]?.id
 }

@@ -1,6 +1,7 @@
-import { Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, ZoomIn, ZoomOut } from 'lucide-react'
+import { Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, Maximize2, Minimize2, ZoomIn, ZoomOut } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import type { Shape } from '../../core/view/types'
+import { toggleMaximisedGraph, useAppearance } from '../state/appearance'
 import { chooseNode } from './actions'
 import type { Camera } from './camera'
 import { Canvas } from './Canvas'
@@ -10,12 +11,13 @@ import { usePicture } from './picture'
 import { ScopeBar } from './ScopeBar'
 import { Search } from './Search'
 import { focusOn, setExpanded, setShowValues, useGraph } from './store'
-import { Tool } from './Tool'
 import './pane.css'
 import './picture.css'
+import { Tool } from './Tool'
 
 export function GraphPane(): ReactNode {
   const options = useGraph((state) => state.options)
+  const maximised = useAppearance(({ hidden }) => hidden.includes('editor'))
   const stage = useRef<HTMLDivElement>(null)
   const { picture, problem, busy } = usePicture(options, stage)
   const [camera, setCamera] = useState<Camera>()
@@ -46,6 +48,7 @@ export function GraphPane(): ReactNode {
         <Tool icon={ZoomOut} label="Zoom out" onClick={() => camera?.zoomBy(1 / ZOOM_STEP)} />
         <Tool icon={ZoomIn} label="Zoom in" onClick={() => camera?.zoomBy(ZOOM_STEP)} />
         <Tool icon={Maximize} label="Fit to pane" onClick={() => picture && camera?.fit(picture.layout)} />
+        <Tool icon={maximised ? Minimize2 : Maximize2} label="Maximise the graph" pressed={maximised} onClick={toggleMaximisedGraph} />
         <Tool icon={Info} label="Legend" pressed={legend} onClick={() => setLegend(!legend)} />
       </div>
       <ScopeBar />

@@ -1,6 +1,7 @@
 import { Command } from 'cmdk'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useQuery } from '../state/query'
+import { useMarkedMatch } from '../widgets/marked-match'
 import { useGraph } from './store'
 
 export function Search({ onChoose }: { onChoose: (address: string) => void }): ReactNode {
@@ -8,6 +9,10 @@ export function Search({ onChoose }: { onChoose: (address: string) => void }): R
   const input = useRef<HTMLInputElement>(null)
   const pathStart = useGraph((state) => state.pathStart)
   const { value: matches } = useQuery('searchNodes', text.trim() ? { text } : null)
+  const marked = useMarkedMatch(
+    text,
+    matches?.map(({ address }) => address),
+  )
 
   useEffect(() => {
     // A path begun in the picture is finished there, with the arrow keys.
@@ -15,7 +20,7 @@ export function Search({ onChoose }: { onChoose: (address: string) => void }): R
   }, [pathStart])
 
   return (
-    <Command className="graph-search" label="Search the graph" shouldFilter={false}>
+    <Command className="graph-search" label="Search the graph" shouldFilter={false} vimBindings={false} {...marked}>
       <Command.Input
         ref={input}
         className="input"

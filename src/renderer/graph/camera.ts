@@ -4,6 +4,7 @@ import { centreOf, distanceBetween, READABLE_SCALE, type Box, type Point, type S
 import type { Layout } from './layout'
 
 const MARGIN = 12
+const REPLACED_SHARE = 0.2
 const MAX_FIT_SCALE = 1.1
 
 /** Pan and zoom. It writes the transform straight to the DOM, so that dragging renders nothing. */
@@ -71,7 +72,10 @@ export class Camera {
       })
       .toSorted((a, b) => a.distance - b.distance)
     if (!anchor) return this.fit(after)
-    const wasFitted = this.#reframe !== undefined && this.#shows({ x: 0, y: 0, ...before })
+    const shared = [...after.boxes.keys()].filter((id) => before.boxes.has(id)).length
+    // What is mostly another picture has nothing to hold still.
+    if (before.boxes.size - shared > before.boxes.size * REPLACED_SHARE) return this.fit(after, anchor.now)
+    const wasFitted = this.#reframe !== undefined && (this.#shows({ x: 0, y: 0, ...before }) || this.#scaleFor(after) >= READABLE_SCALE)
     this.#zoom.translateBy(this.#svg, anchor.was.x - anchor.now.x, anchor.was.y - anchor.now.y)
     this.#reframe = wasFitted ? (): void => this.fit(after, anchor.now) : undefined
     if (!this.#shows({ x: 0, y: 0, ...after })) this.#reframe?.()

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { causeIdsOf } from '../../core/plan/identity'
-import type { Direction, Scope, ViewOptions } from '../../core/view/types'
+import type { CitedLink, Direction, Scope, ViewOptions } from '../../core/view/types'
 import { isLoop, useFindings, type ListedFinding } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
@@ -29,9 +29,10 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
+const linksOf = ({ steps }: ListedFinding): CitedLink[] => steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
+
 export function cycleScopeOf(finding: ListedFinding): Scope | undefined {
-  const links = finding.steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
-  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links } : undefined
+  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding) } : undefined
 }
 
 /** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */
@@ -46,10 +47,11 @@ function followResults(): void {
   // A loop that only might fail gives way to a plan that works.
   const candidates = [...loops(true), ...causes, ...loops(false)]
   const same = candidates.find((each) => nameOf(each) === nameOf(scope))
-  const followsResults = scope.kind === 'cause' || scope.kind === 'cycle'
+  const isGone = scope.kind === 'finding' && !findings.some(({ id }) => id === scope.finding)
+  const followsResults = scope.kind === 'cause' || scope.kind === 'cycle' || isGone
   if (chosen && !followsResults) return
   const stays = chosen || (same?.kind === 'cause' && candidates[0]?.kind === 'cause')
-  const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' ? INITIAL.options.scope : scope)
+  const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' || isGone ? INITIAL.options.scope : scope)
   if (JSON.stringify(next) === JSON.stringify(scope)) return
   useGraph.setState({ options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same })
 }
@@ -75,9 +77,9 @@ export const showOverview = (): void => show({ kind: 'overview' })
 export const focusOn = (address: string, direction: Direction | 'both'): void => show({ kind: 'focus', address, direction }, address)
 export const showCause = (id: string): void => show({ kind: 'cause', id })
 
-export function showCycle(finding: ListedFinding): void {
-  const scope = cycleScopeOf(finding)
-  if (scope) show(scope)
+export function showFinding(finding: ListedFinding): void {
+  const links = linksOf(finding)
+  if (links.length > 0) show(cycleScopeOf(finding) ?? { kind: 'finding', finding: finding.id, links })
 }
 
 export function showPath(from: string, to: string): void {

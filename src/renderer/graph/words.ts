@@ -21,6 +21,7 @@ export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
 export function titleOf(scope: Exclude<Scope, { kind: 'cause' }>): string {
   if (scope.kind === 'overview') return 'Overview'
   if (scope.kind === 'cycle') return 'Cycle'
+  if (scope.kind === 'finding') return 'The finding’s steps'
   if (scope.kind === 'impact') return `If ${scope.address} changes`
   if (scope.kind === 'path') return `Between ${scope.from} and ${scope.to}`
   return `${{ upstream: 'Upstream of', downstream: 'Downstream of', both: 'Around' }[scope.direction]} ${scope.address}`

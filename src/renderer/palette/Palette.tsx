@@ -1,12 +1,13 @@
 import * as Dialog from '@radix-ui/react-dialog'
 import { Command } from 'cmdk'
-import { useState, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import { attempt } from '../state/shell'
+import { useMarkedMatch } from '../widgets/marked-match'
 import { useReturnFocus } from '../widgets/return-focus'
 import { useChoices, type Choice } from './choices'
-import { closePalette, usePalette, type PaletteList } from './store'
 import './palette.css'
+import { closePalette, usePalette, type PaletteList } from './store'
 
 const PROMPTS: Record<PaletteList, string> = {
   anything: 'Go to a file, or type > for a command or @ for a block',
@@ -24,9 +25,10 @@ function choose({ run }: Choice): void {
 function OpenPalette({ list }: { list: PaletteList }): ReactNode {
   const text = usePalette((palette) => palette.text)
   const choices = useChoices(list, text)
-  const [marked, setMarked] = useState({ text, id: '' })
-  // New text starts again from the best match.
-  const current = choices?.find(({ id }) => marked.text === text && id === marked.id) ?? choices?.[0]
+  const marked = useMarkedMatch(
+    text,
+    choices?.map(({ id }) => id),
+  )
   useReturnFocus()
   return (
     <Dialog.Root open onOpenChange={closePalette}>
@@ -35,14 +37,7 @@ function OpenPalette({ list }: { list: PaletteList }): ReactNode {
         {/* Radix would select the prefix, and typing would then replace it. */}
         <Dialog.Content className="modal palette" aria-describedby={undefined} onOpenAutoFocus={(event) => event.preventDefault()}>
           <Dialog.Title hidden>Palette</Dialog.Title>
-          <Command
-            label={PROMPTS[list]}
-            shouldFilter={false}
-            vimBindings={false}
-            loop
-            value={current?.id ?? ''}
-            onValueChange={(id) => setMarked({ text, id })}
-          >
+          <Command label={PROMPTS[list]} shouldFilter={false} vimBindings={false} loop {...marked}>
             <Command.Input
               autoFocus
               className="input"

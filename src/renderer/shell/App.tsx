@@ -48,11 +48,13 @@ function Panes(): ReactNode {
           <Sidebar />
         </Boundary>
       )}
-      <Split name="the details" orientation="vertical" firstSize="62%">
+      <Split name="the details" orientation="vertical" firstSize="59%">
         <Split name="the editor" firstSize="48%">
-          <Boundary>
-            <EditorPane />
-          </Boundary>
+          {!hidden.includes('editor') && (
+            <Boundary>
+              <EditorPane />
+            </Boundary>
+          )}
           <Boundary key={root}>
             <GraphPane />
           </Boundary>

@@ -7,11 +7,11 @@ import { exportPicture } from '../export/picture'
 import { copyMarkdown, exportReport } from '../export/reports'
 import { focusGraph } from '../graph/actions'
 import { openPalette } from '../palette/store'
-import { togglePane } from '../state/appearance'
-import { attempt, showDetails, showSidebar, useShell } from '../state/shell'
+import { toggleMaximisedGraph, togglePane } from '../state/appearance'
+import { attempt, showDetails, showSidebar, useShell, type SidebarTab } from '../state/shell'
 import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
-import { chooseFolder, closeFolder } from './folders'
+import { chooseFolder, closeFolder, resetExample } from './folders'
 import { choosePlanFile } from './plan-files'
 import { ensureTrust } from './trust'
 
@@ -30,6 +30,20 @@ async function runTerraform(request: 'runPlan' | 'runInit'): Promise<void> {
   await ask(request, {})
 }
 
+/** Takes the focus too, so that the next keys do not land in the editor. */
+function focusInside(pane: 'Sidebar' | 'Details'): void {
+  requestAnimationFrame(() => {
+    const panel = document.querySelector<HTMLElement>(`section[aria-label="${pane}"] > [role="tabpanel"]:not([hidden])`)
+    const first = panel?.querySelector<HTMLElement>('li button, input, [tabindex="0"]') ?? panel
+    first?.focus()
+  })
+}
+
+function enterSidebar(tab: SidebarTab): void {
+  showSidebar(tab)
+  focusInside('Sidebar')
+}
+
 const ACTIONS: Record<CommandId, Action> = {
   'show-commands': () => openPalette('anything', '>'),
   'go-to-file': () => openPalette('anything'),
@@ -43,6 +57,7 @@ const ACTIONS: Record<CommandId, Action> = {
   'open-folder': chooseFolder,
   'open-recent': () => openPalette('recent'),
   'open-example': () => openPalette('examples'),
+  'reset-example': resetExample,
   'open-plan': choosePlanFile,
   'close-plan': () => ask('closePlanFile', {}),
   'close-folder': closeFolder,
@@ -58,15 +73,19 @@ const ACTIONS: Record<CommandId, Action> = {
   'export-sarif': () => exportReport('sarif'),
   'export-svg': () => exportPicture('svg'),
   'export-png': () => exportPicture('png'),
-  'show-causes': () => showSidebar('causes'),
-  'show-findings': () => showSidebar('findings'),
-  'show-files': () => showSidebar('files'),
-  'show-history': () => showSidebar('history'),
-  'show-output': () => showDetails('output'),
+  'show-causes': () => enterSidebar('causes'),
+  'show-findings': () => enterSidebar('findings'),
+  'show-files': () => enterSidebar('files'),
+  'show-history': () => enterSidebar('history'),
+  'show-output': () => {
+    showDetails('output')
+    focusInside('Details')
+  },
   'focus-editor': focusEditor,
   'focus-graph': focusGraph,
   'toggle-sidebar': () => togglePane('sidebar'),
   'toggle-details': () => togglePane('details'),
+  'maximise-graph': toggleMaximisedGraph,
   'toggle-theme': toggleTheme,
   settings: () => useShell.setState({ settingsOpen: true }),
 }
@@ -76,6 +95,7 @@ const CONDITIONS: Partial<Record<CommandId, (workspace: WorkspaceState) => boole
   trust: ({ trusted }) => !trusted,
   'undo-fix': ({ appliedFix }) => appliedFix !== null,
   'select-root': ({ roots }) => roots.length > 1,
+  'reset-example': () => useWorkbench.getState().example !== null,
   'close-plan': ({ plan }) => plan?.source === 'file',
 }
 

@@ -1,9 +1,19 @@
 import { isConfiguration } from '../../core/config/module-files'
 import type { WorkbenchState, WorkspaceState } from '../../shared/api'
 import { ask, backend } from '../backend'
-import { followDisk, hasUnsentDrafts, openDocument, resetDocuments, resumeDocuments, sendDrafts } from '../editor/documents'
+import {
+  closeDocument,
+  dirtyPaths,
+  useDocuments,
+  followDisk,
+  hasUnsentDrafts,
+  openDocument,
+  resetDocuments,
+  resumeDocuments,
+  sendDrafts,
+} from '../editor/documents'
 import { pauseTabMemory, restoreTabs } from '../editor/tab-memory'
-import { recallAppearance } from '../state/appearance'
+import { recallAppearance, restoreGraph } from '../state/appearance'
 import { fetchPlan } from '../state/plan'
 import { useSelection } from '../state/selection'
 import { attempt, showDetails, useShell } from '../state/shell'
@@ -26,11 +36,17 @@ function entryFileOf({ root, overview }: WorkspaceState): string | undefined {
 
 /** Set until the root's first analysis, which says what files it has. */
 let pendingEntry: { isNewFolder: boolean } | undefined
+/** The tab that was opened for the last root. It gives way to the next root's, or browsing would pile them up. */
+let lastEntryFile: string | undefined
 
 async function openFirstFiles(workspace: WorkspaceState, isNewFolder: boolean): Promise<void> {
   if (isNewFolder && (await restoreTabs(workspace.folder))) return
   const entryFile = entryFileOf(workspace)
-  if (entryFile) await openDocument(entryFile)
+  if (!entryFile) return
+  const previous = lastEntryFile
+  lastEntryFile = useDocuments.getState().tabs.includes(entryFile) ? undefined : entryFile
+  await openDocument(entryFile)
+  if (previous !== undefined && previous !== entryFile && !dirtyPaths().includes(previous)) await closeDocument(previous)
 }
 
 function receiveState(state: WorkbenchState): void {
@@ -39,6 +55,8 @@ function receiveState(state: WorkbenchState): void {
   const isNewFolder = workspace?.folder !== before?.folder
   if (isNewFolder) {
     pauseTabMemory()
+    useShell.setState({ sidebarTab: 'causes', detailsTab: 'details' })
+    lastEntryFile = undefined
     resetDocuments()
   }
   if (isNewFolder || workspace?.root !== before?.root) {
@@ -83,7 +101,10 @@ export function connect(): void {
     useShell.setState({ connected })
   })
   useSelection.subscribe(({ revealed, subject }, before) => {
-    if (revealed && revealed !== before.revealed) attempt(openDocument(revealed.range.filename))
+    if (revealed && revealed !== before.revealed) {
+      restoreGraph()
+      attempt(openDocument(revealed.range.filename))
+    }
     if (!subject || subject === before.subject) return
     // The editor or the graph answers for the others, so details that were hidden stay so.
     if (['change', 'path', 'impact', 'run'].includes(subject.kind)) showDetails('details')

@@ -1,6 +1,7 @@
 import { ask, backend } from '../backend'
-import { dirtyPaths, settleEdits } from '../editor/documents'
-import { useShell } from '../state/shell'
+import { dirtyPaths, discardEdits, settleEdits } from '../editor/documents'
+import { askUser, useShell } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
 
 async function leaveFolder(next: () => Promise<unknown>): Promise<void> {
   if (await settleEdits(dirtyPaths())) await next()
@@ -14,4 +15,12 @@ export async function chooseFolder(): Promise<void> {
   if (!backend.desktop) return useShell.setState({ choosingFolder: true })
   const path = await backend.desktop.chooseFolder()
   if (path) await openFolder(path)
+}
+
+export async function resetExample(): Promise<void> {
+  const { example } = useWorkbench.getState()
+  if (example === null || !(await askUser('Start this example again?', 'Your edits to its scratch copy are deleted.', ['Start again'])))
+    return
+  await discardEdits(dirtyPaths())
+  await ask('openExample', { id: example, fresh: true })
 }

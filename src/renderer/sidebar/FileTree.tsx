@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, FileText } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
 import { openDocument, useDocuments } from '../editor/documents'
+import { restoreGraph } from '../state/appearance'
 import { useQuery } from '../state/query'
 import { attempt } from '../state/shell'
 import { Empty } from '../widgets/Empty'
@@ -45,7 +46,9 @@ export function FileTree(): ReactNode {
               data-file={path}
               aria-current={path === active}
               aria-expanded={kind === 'file' ? undefined : kind === 'open'}
-              onClick={() => (kind === 'file' ? attempt(openDocument(path)) : setToggled(new Map(toggled).set(path, kind === 'closed')))}
+              onClick={() =>
+                kind === 'file' ? attempt(openDocument(path).then(restoreGraph)) : setToggled(new Map(toggled).set(path, kind === 'closed'))
+              }
             >
               <Icon className="muted" />
               <span className="ellipsis">{name}</span>

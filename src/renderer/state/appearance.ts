@@ -25,3 +25,14 @@ export function togglePane(pane: PaneName): void {
 export function showPane(pane: PaneName): void {
   if (useAppearance.getState().hidden.includes(pane)) togglePane(pane)
 }
+
+export function toggleMaximisedGraph(): void {
+  const { hidden } = useAppearance.getState()
+  const sidebar = hidden.filter((pane) => pane === 'sidebar')
+  changeAppearance({ hidden: hidden.includes('editor') ? sidebar : [...sidebar, 'editor', 'details'] })
+}
+
+/** Makes room again for the source and the story of what was clicked. */
+export function restoreGraph(): void {
+  if (useAppearance.getState().hidden.includes('editor')) toggleMaximisedGraph()
+}

@@ -6,6 +6,7 @@ export const useWorkbench = create<WorkbenchState>(() => ({
   servedFolder: null,
   recent: [],
   examples: [],
+  example: null,
   storeProblem: null,
   workspace: null,
 }))

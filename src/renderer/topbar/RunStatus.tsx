@@ -4,17 +4,25 @@ import { ACTION_SYMBOLS, type Action } from '../../core/plan/result'
 import type { PlanStatus, WorkspaceState } from '../../shared/api'
 import { CommandButton } from '../shell/CommandButton'
 import { showDetails, showSidebar } from '../state/shell'
+import { useWorkbench } from '../state/workbench'
 import { Elapsed } from '../widgets/Elapsed'
 
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
 
-function PlanSummary({ plan: { counts, status, stale, source, fileName, finishedAt } }: { plan: PlanStatus }): ReactNode {
+function PlanSummary({ plan: { counts, status, errored, stale, source, fileName, finishedAt } }: { plan: PlanStatus }): ReactNode {
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
   const failed = status === 'failed'
+  const needsInit = useWorkbench(({ workspace }) => workspace?.problem?.remedy === 'init') && failed
   return (
-    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed ? 'findings' : 'causes')}>
-      {failed ? <span className="tone-error">Plan failed</span> : <span className="muted">Plan</span>}
+    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed || errored ? 'findings' : 'causes')}>
+      {needsInit ? (
+        <span className="muted">Not initialised</span>
+      ) : failed || errored ? (
+        <span className="tone-error">Plan failed</span>
+      ) : (
+        <span className="muted">Plan</span>
+      )}
       {!failed &&
         actions.map((action) => (
           <b key={action} className={counts[action] > 0 ? `tone-${action}` : 'muted'} title={`${counts[action]} to ${action}`}>

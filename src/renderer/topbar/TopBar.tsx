@@ -8,7 +8,7 @@ import { ask } from '../backend'
 import { ExportMenu } from '../export/ExportMenu'
 import { openPalette } from '../palette/store'
 import { CommandButton } from '../shell/CommandButton'
-import { runCommand } from '../shell/commands'
+import { isAvailable, runCommand } from '../shell/commands'
 import { describeCommand } from '../shell/shortcuts'
 import { attempt, useShell } from '../state/shell'
 import { useTheme } from '../state/theme'
@@ -19,7 +19,17 @@ import { RunStatus } from './RunStatus'
 import { SettingsDialog } from './SettingsDialog'
 import './topbar.css'
 
-const FOLDER_COMMANDS: CommandId[] = ['open-folder', 'open-recent', 'open-example', 'open-plan', 'save', 'save-all', 'init', 'close-folder']
+const FOLDER_COMMANDS: CommandId[] = [
+  'open-folder',
+  'open-recent',
+  'open-example',
+  'reset-example',
+  'open-plan',
+  'save',
+  'save-all',
+  'init',
+  'close-folder',
+]
 
 function Place({
   workspace: { name, folder, root, roots, settings, workspaces, currentWorkspace },
@@ -29,7 +39,7 @@ function Place({
   return (
     <>
       <Menu title={folder} label={<strong>{name}</strong>}>
-        {FOLDER_COMMANDS.map((id) => {
+        {FOLDER_COMMANDS.filter(isAvailable).map((id) => {
           const { title, keys } = describeCommand(id)
           return <MenuItem key={id} label={title} hint={keys} onSelect={() => runCommand(id)} />
         })}

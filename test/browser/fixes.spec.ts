@@ -24,7 +24,7 @@ test('impact and quick fixes need no plan, and a preview asks for trust', async 
   })
   await page.locator('[data-node="terraform_data.a"]').click()
   await page.getByRole('button', { name: 'What if this changes?' }).click()
-  await expect(page.getByRole('region', { name: 'Certainly read during apply' })).toContainText('depends_on = [terraform_data.a]')
+  await expect(page.getByRole('region', { name: 'Read during apply' })).toContainText('depends_on = [terraform_data.a]')
 
   await workbench.editor.getByText('uuid').click()
   await page.keyboard.press('ControlOrMeta+.')

@@ -33,6 +33,7 @@ export function interpret(analysis: Analysis, output: PlanOutput): PlanResult {
     ...explanation,
     fixes: proposalsFor({ analysis, facts: explainer?.facts }).map(offerOf),
     findings,
+    explainedErrors: diagnostics.flatMap((diagnostic) => (unexplained.includes(diagnostic) ? [] : secrets.mask(diagnostic.summary))),
     diagnostics: unexplained.map(({ severity, summary, detail, range }) => ({
       severity,
       summary: secrets.mask(summary),

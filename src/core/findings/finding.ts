@@ -13,8 +13,6 @@ export interface Finding {
   /** Where its marker goes, and where a comment can silence it. */
   range?: Range
   steps: Step[]
-  /** For one that explains an error: Terraform's own first line, to match against a log. */
-  terraformError?: string
   /** The address that it is about. */
   subject?: string
   /** For `missing-provider`: the configuration, spelled as in state. */

@@ -37,12 +37,7 @@ export function sourceFindings(analysis: Analysis): Finding[] {
 /** Splits Terraform's diagnostics into those that a rule explains and the rest. */
 export function errorFindings(diagnostics: PlanDiagnostic[], context: RunContext): { findings: Finding[]; unexplained: PlanDiagnostic[] } {
   const explained = diagnostics.map((diagnostic) =>
-    diagnostic.severity === 'error'
-      ? ERROR_RULES.flatMap((rule) => rule(diagnostic, context)).map((finding) => ({
-          ...finding,
-          terraformError: context.analysis.secrets.mask(diagnostic.summary),
-        }))
-      : [],
+    diagnostic.severity === 'error' ? ERROR_RULES.flatMap((rule) => rule(diagnostic, context)) : [],
   )
   return { findings: mergeFindings(...explained), unexplained: diagnostics.filter((_, index) => explained[index]?.length === 0) }
 }

@@ -114,6 +114,8 @@ export interface PlanResult {
   fixes: FixOffer[]
   /** Terraform's errors, explained. */
   findings: Finding[]
+  /** Terraform's own first line for each error that a finding explains. Only its output shows them. */
+  explainedErrors?: string[]
   /** Its other errors and its warnings. */
   diagnostics: Diagnostic[]
 }

@@ -22,13 +22,11 @@ export class OutputLog {
   }
 
   /** Terraform's errors and warnings, which only a result holds in masked form. */
-  addErrorsOf({ findings, diagnostics }: PlanResult): void {
-    const explained = findings.map((finding): Diagnostic => ({
-      ...finding,
-      summary: finding.terraformError ?? finding.summary,
-      detail: `Whyform: ${finding.summary}. Findings has each step.`,
-    }))
-    for (const line of [...explained, ...diagnostics].flatMap(describeDiagnostic)) this.add(line)
+  addErrorsOf({ findings, diagnostics, explainedErrors = [] }: PlanResult): void {
+    for (const summary of explainedErrors) this.add(`Error: ${summary}`)
+    for (const { summary, range, advice } of findings)
+      this.add(`Whyform: ${withPlace(summary, range)}\n  ${advice}\n  Findings has each step.`)
+    for (const line of diagnostics.flatMap(describeDiagnostic)) this.add(line)
   }
 
   flush(): void {

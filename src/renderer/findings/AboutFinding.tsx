@@ -22,7 +22,7 @@ function Section({ title, steps = [], ranked }: { title: string; steps: Step[] |
 export function AboutFinding({ id }: { id: string }): ReactNode {
   const finding = useFindings(({ findings }) => findings.find((each) => each.id === id))
   if (!finding) return <p className="muted">This finding is gone. One that came from a plan returns if the next plan fails too.</p>
-  const { rule, severity, summary, advice, range, steps, breaks, terraformError } = finding
+  const { rule, severity, summary, advice, range, steps, breaks } = finding
   const ranked = breaks !== undefined && breaks.length > 1
   return (
     <>
@@ -43,11 +43,6 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
         <Section title={isLoop(finding) ? 'The loop' : 'Why'} steps={steps} />
         <Section title={ranked ? 'Where to break it, best first' : 'Where to break it'} steps={breaks} ranked={ranked} />
       </div>
-      {terraformError && (
-        <p className="muted">
-          Terraform says <code className="mono">{terraformError}</code>
-        </p>
-      )}
       {range && (
         <p className="muted finding-silence">
           To silence it, put <code className="mono"># whyform:ignore {rule}</code> above {placeOf(range)}, or{' '}

@@ -11,7 +11,7 @@ try {
   await icon.screenshot({ path: 'resources/icon.png', omitBackground: true })
 
   await withSession(undefined, async ({ url }) => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 960 }, deviceScaleFactor: 1.5 })
+    const page = await browser.newPage({ viewport: { width: 1440, height: 1000 }, deviceScaleFactor: 1.5 })
     await page.goto(url)
     await page.locator('[data-plan]', { hasText: '±3' }).waitFor()
     await page.getByRole('region', { name: 'Details' }).getByRole('button', { name: 'main.tf:15' }).first().click()

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { FLEET, writePlannedFleet } from './instances.ts'
+import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
@@ -125,8 +125,8 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
 
   async instances(scratch) {
     const [small, large] = [path.join(scratch, 'small'), path.join(scratch, 'large')]
-    await writePlannedFleet(FLEET, 500, small)
-    await writePlannedFleet(FLEET, 5000, large)
+    await writePlannedFleet(500, small)
+    await writePlannedFleet(5000, large)
     return growth('why --plan, ten times the instances', await why(small), await why(large))
   },
 }

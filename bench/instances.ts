@@ -6,11 +6,8 @@ import { writeFiles } from './workspace.ts'
 const FIRST_KEY = 'key000000'
 const keysOf = (count: number): string[] => Array.from({ length: count }, (_, index) => `key${String(index).padStart(6, '0')}`)
 
-/** A configuration's files for some instance keys, before or after its edit. */
-export type Fleet = (keys: string[], edited: boolean) => Record<string, string>
-
-/** Four instances a key. Each key's own literal is edited, and one shared literal too. */
-export const FLEET: Fleet = (keys, edited) => ({
+/** The files before or after the edit, with four instances a key. Each key's own literal is edited, and one shared literal too. */
+const fleet = (keys: string[], edited: boolean): Record<string, string> => ({
   'main.tf': `locals {
   release = "${edited ? 'new' : 'old'}"
   hosts = {
@@ -54,7 +51,7 @@ function repeated(value: unknown, keys: string[]): unknown {
 }
 
 /** Terraform takes many minutes over so many instances, so it plans one key, and the plan is repeated for the rest. */
-export async function writePlannedFleet(fleet: Fleet, keyCount: number, dir: string): Promise<void> {
+export async function writePlannedFleet(keyCount: number, dir: string): Promise<void> {
   writeFiles(Object.entries(fleet([FIRST_KEY], false)), dir)
   await terraform(dir, 'init')
   await terraform(dir, 'apply', '-auto-approve')

@@ -8,8 +8,8 @@ export const isRehearsal = () => Boolean(process.env._PACOTE_NO_PREPARE_) && isT
 const isTemporaryClone = () => path.basename(projectDir).startsWith('git-clone')
 
 /**
- * Asked to install a git URL globally, npm 10 and 11 put a link to their temporary clone where the package belongs, unpack through it
- * and delete the clone (https://github.com/npm/cli/issues/4148). This puts back the folder, and the dependencies that were in it.
+ * Asked to install a git URL globally, npm 11 puts a link to its temporary clone where the package belongs, unpacks through it
+ * and deletes the clone (https://github.com/npm/cli/issues/4148). This puts back the folder, and the dependencies that were in it.
  */
 export async function repairGlobalInstall() {
   const prefix = process.env.npm_config_global_prefix

@@ -11,6 +11,11 @@ export function blockAddressOf(instance: string): string {
   )
 }
 
+/** Each key in an instance's address, with its brackets. */
+export function keySuffixesOf(instance: string): string[] {
+  return instance.match(INSTANCE_KEY) ?? []
+}
+
 export function keySuffix(key: Key | undefined): string {
   if (key === undefined) return ''
   return typeof key === 'number' ? `[${key}]` : `[${JSON.stringify(key).replace(/([$%])\{/g, '$1$1{')}]`

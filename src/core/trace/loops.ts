@@ -38,11 +38,9 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
   if (collection.type === 'unknown' || collection.type === 'error') return collection
   if (collection.type === 'scalar') return blank('error', shapeOf(collection))
 
+  const iterations = iterationsOf(collection)
   // Terraform checks the condition even when there is nothing to apply it to.
-  if (
-    loop.condition &&
-    ('items' in collection ? collection.items.length === 0 : collection.type === 'map' && collection.entries.size === 0)
-  ) {
+  if (loop.condition && iterations.length === 0) {
     const anything = blank('opaque', NO_TRACE)
     const test = evaluate(loop.condition, bind(bind(context, loop.keyName, anything), loop.valueName, anything))
     if (test.type === 'error') return test
@@ -50,7 +48,7 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
 
   const deciders: Value[] = []
   const results: { key: Value | undefined; value: Value }[] = []
-  for (const iteration of iterationsOf(collection)) {
+  for (const iteration of iterations) {
     const inner = bind(bind(context, loop.keyName, iteration.key), loop.valueName, iteration.value)
     const test = loop.condition && evaluate(loop.condition, inner)
     if (test && !isBlank(test) && asBool(test) === undefined) return blank('error', traceOf(test))

@@ -60,9 +60,7 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
   const each = (element: Value): Value => applySteps(node.each, context, ({ kind }) => (kind === 'element' ? element : undefined))
   if (source.type === 'opaque') {
     // A splat wraps what is not a list, so only a known list gives its elements.
-    return source.outline?.kind === 'list'
-      ? repeated('list', each(anyElementOf(source)), allOf([]))
-      : each(blank('opaque', traceOf(source)))
+    return source.outline?.kind === 'list' ? repeated('list', each(anyElementOf(source)), NO_TRACE) : each(blank('opaque', traceOf(source)))
   }
   const items = (isNull(source) ? [] : 'items' in source ? itemsOf(source) : [source]).map(each)
   return items.find(({ type }) => type === 'error') ?? list(items, shapeOf(source))

@@ -7,6 +7,7 @@ import { causeIndexOf } from '../plan/identity'
 import type { Change, PlanResult } from '../plan/result'
 import type { Position, Range } from '../range'
 import { counted } from '../words'
+import { linksOf } from './links'
 import { distancesFrom, isBlock, membersOf } from './nodes'
 import type { CitedLink, Direction, GraphScope } from './types'
 
@@ -34,10 +35,7 @@ export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
   if (scope.kind === 'impact') {
     const { address, defers, mayChange } = impactOf(analysis, scope.address)
     const steps = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((affected) => affected.steps)
-    const subgraph = along(
-      graph,
-      steps.flatMap(({ edge, ranges }) => (edge ? { ...edge, ranges } : [])),
-    )
+    const subgraph = along(graph, linksOf(steps))
     subgraph.nodes.set(analysis.nodeAt(address), 0)
     if (defers.length + mayChange.length > MAX_AFFECTED) subgraph.notes.push(`Drew the nearest ${MAX_AFFECTED} blocks.`)
     return subgraph

@@ -54,8 +54,9 @@ export function insertRun(
   const addText = database.prepare('INSERT OR IGNORE INTO texts VALUES (?, ?)')
   const addSource = database.prepare('INSERT INTO sources VALUES (?, ?, ?)')
   for (const [path, text] of sources) {
-    addText.run(digest(text), text)
-    addSource.run(run, path, digest(text))
+    const name = digest(text)
+    addText.run(name, text)
+    addSource.run(run, path, name)
   }
   keepLatest(database, { folder, root }, RUNS_KEPT_PER_ROOT)
 }

@@ -6,6 +6,7 @@ import { Trials, type Attempt } from '../../core/fix/trials'
 import type { FixOffer, Proof } from '../../core/fix/types'
 import type { PlanResult } from '../../core/plan/result'
 import { recoverSecrets } from '../../core/secrets/recover'
+import { MASK } from '../../core/secrets/secrets'
 import { digest } from '../files/digest'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
@@ -44,6 +45,7 @@ export class Analyst {
 
   /** Masks again what the plan of a stored run showed to be sensitive. */
   relearnSecrets(sources: [string, string][]): void {
+    if (!sources.some(([, stored]) => stored.includes(MASK))) return
     const current = new Map(this.saved?.analysis.maskedSources())
     const found = sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
     if (found.length === 0) return

@@ -30,10 +30,16 @@ export function listExamples(examplesDir: string): Example[] {
   return manifests.sort((a, b) => a.order - b.order).map(({ id, title, description }) => ({ id, title, description }))
 }
 
+/** The example that a folder is the scratch copy of. `folder` has its links resolved. */
+export function exampleIdOf(home: string, folder: string): string | undefined {
+  return path.dirname(folder) === realLocation(scratchRoot(home)) ? path.basename(folder) : undefined
+}
+
 /** The recorded plan of the example that `folder` is a copy of, and the configuration that it was made from. */
 export function recordingFor(examplesDir: string, home: string, folder: string): { bytes: Uint8Array; folder: string } | undefined {
-  if (path.dirname(folder) !== realLocation(scratchRoot(home))) return undefined
-  const example = path.join(examplesDir, path.basename(folder))
+  const id = exampleIdOf(home, folder)
+  if (id === undefined) return undefined
+  const example = path.join(examplesDir, id)
   return unlessMissing(() => ({ bytes: readFileSync(path.join(example, 'plan.json')), folder: path.join(example, 'config') }))
 }
 

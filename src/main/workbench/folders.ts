@@ -10,7 +10,7 @@ import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
 import { convertPlan } from '../terraform/convert'
 import type { Context } from './context'
-import { downloadsProviders, listExamples, scratchCopy, scratchRoot } from './examples'
+import { downloadsProviders, exampleIdOf, listExamples, scratchCopy, scratchRoot } from './examples'
 import { unpack, type PlanFolder } from './plan-folders'
 import { Sequence } from './scheduling'
 import { Workspace } from './workspace'
@@ -21,6 +21,8 @@ const RECENT_KEPT = 12
 export class Folders {
   workspace: Workspace | undefined
   recent: string[]
+  /** The id of the example that is open. */
+  example: string | null = null
   readonly examples: Example[]
   private unpacked: PlanFolder | undefined
   private closed = false
@@ -38,12 +40,6 @@ export class Folders {
   /** The open folder came out of a plan file, and is deleted when it closes. */
   get isTemporary(): boolean {
     return this.unpacked !== undefined
-  }
-
-  get example(): string | null {
-    const folder = this.workspace?.folder
-    const copy = this.examples.find(({ id }) => folder !== undefined && id === path.basename(folder))
-    return copy && folder === realLocation(path.join(scratchRoot(this.context.home), copy.id)) ? copy.id : null
   }
 
   current(): Workspace {
@@ -87,6 +83,7 @@ export class Folders {
   private async closeFolder(): Promise<void> {
     const closing = this.workspace
     this.workspace = undefined
+    this.example = null
     this.context.changed()
     await closing?.close()
     await this.unpacked?.remove()
@@ -114,6 +111,8 @@ export class Folders {
       this.context.store.setPreference('recent', [], [folder, ...others].slice(0, RECENT_KEPT))
     this.recent = this.recentFolders()
     this.workspace = await Workspace.open(this.context, folder)
+    const copied = exampleIdOf(this.context.home, folder)
+    this.example = this.examples.find(({ id }) => id === copied)?.id ?? null
     this.context.changed()
     await this.workspace.start()
   }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { keySuffixesOf } from '../../core/config/address'
 import { aimsAt } from '../../core/fix/relevance'
 import { changeIdOf } from '../../core/plan/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/plan/result'
@@ -18,7 +19,7 @@ const MAX_INSTANCES = 200
 
 /** Instances of one block differ only in these. */
 function keysOf({ address, deposed }: Change): string {
-  const keys = address.match(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g)?.join(' ') ?? address
+  const keys = keySuffixesOf(address).join(' ') || address
   return deposed === undefined ? keys : `${keys} (deposed ${deposed})`
 }
 

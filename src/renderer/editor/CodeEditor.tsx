@@ -14,9 +14,10 @@ const LONG_HEADER_LINES = 10
 
 /** Many files begin with a licence that would fill the pane. */
 function scrollPastHeader(view: editor.IStandaloneCodeEditor, model: editor.ITextModel): void {
+  if (model.getLanguageId() !== 'hcl') return
   const header = /^(?:\s|#.*|\/\/.*|\/\*[^]*?\*\/)*/.exec(model.getValue())?.[0] ?? ''
   const { lineNumber } = model.getPositionAt(header.length)
-  if (model.getLanguageId() === 'hcl' && lineNumber > LONG_HEADER_LINES) view.setScrollTop(view.getTopForLineNumber(lineNumber - 1))
+  if (lineNumber > LONG_HEADER_LINES) view.setScrollTop(view.getTopForLineNumber(lineNumber - 1))
 }
 
 function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import { causeIdsOf } from '../../core/plan/identity'
-import type { CitedLink, Direction, Scope, ViewOptions } from '../../core/view/types'
+import { linksOf } from '../../core/view/links'
+import type { Direction, Scope, ViewOptions } from '../../core/view/types'
 import { isLoop, useFindings, type ListedFinding } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
@@ -29,10 +30,8 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
-const linksOf = ({ steps }: ListedFinding): CitedLink[] => steps.flatMap(({ edge, ranges }) => (edge ? [{ ...edge, ranges }] : []))
-
 export function cycleScopeOf(finding: ListedFinding): Scope | undefined {
-  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding) } : undefined
+  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding.steps) } : undefined
 }
 
 /** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */
@@ -78,7 +77,7 @@ export const focusOn = (address: string, direction: Direction | 'both'): void =>
 export const showCause = (id: string): void => show({ kind: 'cause', id })
 
 export function showFinding(finding: ListedFinding): void {
-  const links = linksOf(finding)
+  const links = linksOf(finding.steps)
   if (links.length > 0) show(cycleScopeOf(finding) ?? { kind: 'finding', finding: finding.id, links })
 }
 

@@ -78,6 +78,7 @@ async function fetchFromSource(): Promise<void> {
   const request = ++latestRequest
   // Questions are answered in turn, and the graph's, which follows the render, should come first.
   await new Promise((resolve) => setTimeout(resolve))
+  if (request !== latestRequest) return
   // What stops the analysis is already reported by the graph and the banners.
   const findings = useWorkbench.getState().workspace?.overview ? await ask('findings', {}).catch(() => []) : []
   if (request !== latestRequest) return

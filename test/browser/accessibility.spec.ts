@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright'
 import { expect, test } from '../support/browser'
 
 for (const colorScheme of ['light', 'dark'] as const) {
-  test(`no screen has a serious violation in the ${colorScheme} theme`, async ({ workbench }) => {
+  test(`no screen has a serious or WCAG A or AA violation in the ${colorScheme} theme`, async ({ workbench }) => {
     const page = await workbench.start()
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
@@ -10,8 +10,10 @@ for (const colorScheme of ['light', 'dark'] as const) {
     const check = async (screen: string, ready) => {
       await expect(ready.first()).toBeVisible()
       const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      found.push(...serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${screen}, ${id}: ${html}`)))
+      const failed = violations.filter(
+        ({ impact, tags }) => impact === 'serious' || impact === 'critical' || tags.includes('wcag2a') || tags.includes('wcag2aa'),
+      )
+      found.push(...failed.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${screen}, ${id}: ${html}`)))
     }
     const tab = (name: string) => page.getByRole('tab', { name }).click()
     const button = (name: string) => page.getByRole('button', { name }).first()

@@ -82,7 +82,14 @@ test.each(['darwin', 'linux'] as const)('the %s menu sends commands and opens re
   const items = flatten(menuTemplate({ platform, recent: ['/r&d'], hasFolder: false }, { command: record, openRecent: record }))
   for (const item of items) item.click?.()
 
-  expect(sent).toEqual(expect.arrayContaining(['open-folder', '/r&d', 'save', 'go-to-file', 'plan', 'settings']))
+  expect(sent.join(' ')).toBe(
+    [
+      'open-folder /r&d open-example open-plan save save-all close-tab close-folder',
+      'show-commands show-causes show-findings show-files show-history show-output toggle-sidebar toggle-details maximise-graph toggle-theme',
+      'go-to-file go-to-block select-root next-tab previous-tab focus-editor focus-graph',
+      'plan init cancel settings',
+    ].join(' '),
+  )
   expect(items.find(({ id }) => id === 'close-tab').accelerator).toBe('CmdOrCtrl+W')
   expect(items.filter((item) => item.click && item.enabled !== false).map((item) => item.label)).toEqual([
     'Open folder…',

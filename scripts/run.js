@@ -7,7 +7,7 @@ import { ensureBrowser } from './setup/browser.js'
 import { ensureDependencies } from './setup/dependencies.js'
 import { isRehearsal, repairGlobalInstall } from './setup/git-install.js'
 import { findProgram, projectDir, runNode, runPackage, SetupError } from './setup/programs.js'
-import { ensureProviders, ensureTool, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
+import { ensureProviders, ensureTool, isolateTerraform, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
 
 const warn = (error) => console.error(error.message)
 
@@ -29,7 +29,7 @@ async function ensureAnyTerraform() {
 }
 
 async function ensureTestTools() {
-  process.env.CHECKPOINT_DISABLE = '1'
+  isolateTerraform()
   await ensureTool(TERRAFORM)
   await ensureTool(OPENTOFU)
   await ensureProviders().catch(warn)
@@ -89,7 +89,7 @@ const tasks = {
   },
   async fuzz([seed = String(randomInt(2 ** 31))]) {
     if (!/^\d+$/.test(seed)) throw new SetupError(`The seed must be a whole number, not "${seed}".`)
-    process.env.CHECKPOINT_DISABLE = '1'
+    isolateTerraform()
     process.env.WHYFORM_FUZZ_SEED = seed
     await ensureTool(TERRAFORM)
     console.log(`To repeat this run: npm run fuzz -- ${seed}`)
@@ -100,13 +100,14 @@ const tasks = {
     await runPackage('electron-builder', ['--publish', 'never', ...args])
   },
   async pictures() {
+    isolateTerraform()
     await ensureTool(TERRAFORM)
     await ensureBrowser()
     await build()
     await runNode('The pictures', ['scripts/pictures.ts'])
   },
   async bench(args) {
-    process.env.CHECKPOINT_DISABLE = '1'
+    isolateTerraform()
     await ensureTool(TERRAFORM)
     await ensureBrowser()
     if (!buildIsCurrent()) await build()

@@ -11,8 +11,8 @@ const PROVIDERS = ['null', 'random', 'local', 'tls', 'time', 'external']
 const toolsDir = path.join(projectDir, '.tools')
 
 /** Returns the folder that holds `specs`. It is named after them, so that a new version is a new install. */
-async function install(name, specs, flags = []) {
-  const prefix = path.join(toolsDir, `${name}-${createHash('sha256').update(specs.join()).digest('hex').slice(0, 8)}`)
+async function install(name, specs, { flags = [], into = toolsDir } = {}) {
+  const prefix = path.join(into, `${name}-${createHash('sha256').update(specs.join()).digest('hex').slice(0, 8)}`)
   const complete = path.join(prefix, '.complete')
   if (existsSync(complete)) return prefix
 
@@ -35,11 +35,18 @@ export async function ensureTool({ title, program, conda, version }) {
   prependToPath(...dirs.map((dir) => path.join(prefix, dir)))
 }
 
-/** Points Terraform and OpenTofu at a local mirror, so that the tests need no network. */
-export async function ensureProviders() {
-  if (process.env.TF_CLI_CONFIG_FILE) return
+/** A developer's own workspace, flags or variables would change what is planned. Their CLI configuration may be the only way to providers. */
+export function isolateTerraform() {
+  for (const name of Object.keys(process.env)) {
+    if (/^(TF_|TOFU_|WHYFORM_TERRAFORM$)/.test(name) && name !== 'TF_CLI_CONFIG_FILE') delete process.env[name]
+  }
+  process.env.CHECKPOINT_DISABLE = '1'
+}
+
+/** Points Terraform and OpenTofu at a local mirror, so that the tests need no network, whatever CLI configuration the shell names. */
+export async function ensureProviders(into = toolsDir) {
   const specs = PROVIDERS.map((name) => `terraform-provider-${name}`)
-  const prefix = await install('providers', specs, ['--no-deps']).catch((error) => {
+  const prefix = await install('providers', specs, { flags: ['--no-deps'], into }).catch((error) => {
     throw new SetupError(`Terraform will download the test providers itself, as there is no local mirror: ${error.message}`)
   })
 

@@ -28,9 +28,13 @@ async function ensureAnyTerraform() {
   if (!findProgram(TERRAFORM.program) && !findProgram(OPENTOFU.program)) await ensureTool(TERRAFORM).catch(warn)
 }
 
-async function ensureTestTools() {
+async function ensureIsolatedTerraform() {
   isolateTerraform()
   await ensureTool(TERRAFORM)
+}
+
+async function ensureTestTools() {
+  await ensureIsolatedTerraform()
   await ensureTool(OPENTOFU)
   await ensureProviders().catch(warn)
 }
@@ -89,9 +93,8 @@ const tasks = {
   },
   async fuzz([seed = String(randomInt(2 ** 31))]) {
     if (!/^\d+$/.test(seed)) throw new SetupError(`The seed must be a whole number, not "${seed}".`)
-    isolateTerraform()
     process.env.WHYFORM_FUZZ_SEED = seed
-    await ensureTool(TERRAFORM)
+    await ensureIsolatedTerraform()
     console.log(`To repeat this run: npm run fuzz -- ${seed}`)
     await runPackage('vitest', ['run', '--testTimeout=1800000', '.fuzz.test'])
   },
@@ -100,15 +103,13 @@ const tasks = {
     await runPackage('electron-builder', ['--publish', 'never', ...args])
   },
   async pictures() {
-    isolateTerraform()
-    await ensureTool(TERRAFORM)
+    await ensureIsolatedTerraform()
     await ensureBrowser()
     await build()
     await runNode('The pictures', ['scripts/pictures.ts'])
   },
   async bench(args) {
-    isolateTerraform()
-    await ensureTool(TERRAFORM)
+    await ensureIsolatedTerraform()
     await ensureBrowser()
     if (!buildIsCurrent()) await build()
     await runNode('The benchmark', ['bench/run.ts', ...args])

@@ -10,7 +10,7 @@ import { boundValue, type Context } from './scope'
 import { evaluateSteps } from './steps'
 import { allOf, NO_TRACE, type Trace } from './trace'
 import { commonType, OPAQUE, typeOf, withType } from './typing'
-import { blank, blankFrom, chosenBy, isBlank, isNull, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankFrom, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
 
 const rootNames = new WeakMap<Expression, string[]>()
 
@@ -120,10 +120,10 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
   return chosenBy(result, shapeOf(test), () => [context.evaluator.run(() => evaluate(other, context))])
 }
 
-/** The branches share one type. Nothing changes a string or a null, so those spare the work of the other branch. */
+/** The branches share one type. Nothing changes a string, so that spares the work of the other branch. */
 function unifiedWith(taken: Value, other: Expression, context: Context): Value {
   const type = typeOf(taken)
-  if (isBlank(taken) || isNull(taken) || type.kind === 'string') return taken
+  if (isBlank(taken) || type.kind === 'string') return taken
   const otherType = typeOf(evaluate(other, context))
   // A branch that cannot be computed may be a set, which would reorder this one.
   const mayReorder = otherType.kind === 'opaque' && 'items' in taken && taken.items.length > 0

@@ -11,7 +11,8 @@ const NUMERIC: Partial<Record<BinaryOperator, (a: number, b: number) => number |
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
   '/': (a, b) => a / b,
-  '%': (a, b) => (b === 0 ? a : a % b),
+  // Terraform subtracts to find a remainder, so a zero keeps no sign from the dividend as it does in JavaScript.
+  '%': (a, b) => (b === 0 ? a : a % b || a - b * (a / b + 0)),
   '<': (a, b) => a < b,
   '<=': (a, b) => a <= b,
   '>': (a, b) => a > b,
@@ -56,10 +57,14 @@ function isSureQuotient(x: number, y: number, isRounded: boolean): boolean {
 
 /** `decisive` is the operand value that settles the result by itself. */
 function logical(operands: Value[], decisive: boolean, { evaluator }: Context): Value {
-  const settling = operands.filter((operand) => asBool(operand) === decisive)
+  const trace = allOf(operands.map(traceOf))
+  // A wrong type fails whatever the other operand is. So does null, in releases that do not stop early; the others' `&&` takes it for false.
+  const isRefused = (operand: Value): boolean =>
+    isNull(operand) ? !evaluator.world.shortCircuits : !isBlank(operand) && asBool(operand) === undefined
+  if (operands.some(isRefused)) return blank('error', trace)
+  const settling = operands.filter((operand) => (isNull(operand) ? false : asBool(operand)) === decisive)
   const isHeldUp = !evaluator.world.shortCircuits && operands.some(({ type }) => type === 'unknown' || type === 'error')
   if (settling.length > 0 && !isHeldUp) return scalar(decisive, allOf(settling.map(traceOf)))
-  const trace = allOf(operands.map(traceOf))
   // An operand that cannot be computed may settle the result, and so hide a failure in the other.
   const mayHide = evaluator.world.shortCircuits && operands.some(({ type }) => type === 'opaque')
   if (mayHide && operands.some(({ type }) => type === 'error')) return blank('opaque', trace)

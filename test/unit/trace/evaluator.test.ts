@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { readPlan } from '../../../src/core/plan/read'
 import { hopsIn, sourcesOf } from '../../../src/core/trace/sources'
 import { traceOf } from '../../../src/core/trace/value'
 import { evaluatorFor, shown } from './evaluation'
@@ -37,4 +38,13 @@ test.each([
     'm/main.tf': `variable "v" {\ntype = ${type}\n}\noutput "v" {\nvalue = var.v\n}\n`,
   })
   expect(shown(ask('module.m.v'))).toEqual(expected)
+})
+
+test.each([
+  ['1.11.4', ['(error)', '(error)', '(error)']],
+  ['1.15.5', [false, false, true]],
+])('a null operand of && or || follows Terraform %s', (version, expected) => {
+  const json = JSON.stringify({ format_version: '1.2', terraform_version: version, applyable: true, planned_values: {} })
+  const ask = evaluatorFor({ 'main.tf': '' }, readPlan(json, 'terraform'))
+  expect(['null && true', 'false && null', 'true || null'].map((text) => shown(ask(text)))).toEqual(expected)
 })

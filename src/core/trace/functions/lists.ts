@@ -2,7 +2,7 @@ import { asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
 import { blankFrom, chosenBy, compareText, elementOf, isBlank, isNull, itemsOf, list, scalar, shapeOf, traceOf, type Value } from '../value'
 import { asInteger, charactersOf } from './arguments'
-import { blockedBy, failure, isSequence, listFrom, opaque, unified, unsettledSet } from './structure'
+import { blockedBy, elementTypeOf, failure, isSequence, listFrom, opaque, unified, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
 function element(source: Value, index: Value): Value {
@@ -121,7 +121,7 @@ function matchkeys(source: Value, keyList: Value, wanted: Value): Value {
   if (blocked) return blocked
   const items = unified(itemsOf(source))
   if (!args.every(isSequence) || items.length !== itemsOf(keyList).length) return failure(...args)
-  if (itemsOf(wanted).length === 0) return listFrom([], [wanted])
+  if (itemsOf(wanted).length === 0) return elementTypeOf([keyList]) ? listFrom([], [wanted]) : failure(keyList)
   const blanked = blankFrom([source, keyList])
   if (blanked?.type === 'unknown') return blanked
   if (blankFrom([keyList, wanted])) return opaque(...args)

@@ -24,16 +24,20 @@ async function askTerraform(expressions: string[]): Promise<unknown[]> {
 }
 
 /** The two things that Whyform cannot know: the type of a branch that fails, and whether a part that it cannot compute fails. */
-function isBeyondKnowing(expression: string, fails: boolean, ask: ReturnType<typeof evaluatorFor>) {
-  const showsFailure = fails || /\b(try|can)\(/.test(expression)
-  let found = false
+async function isBeyondKnowing(expression: string, fails: boolean, ask: ReturnType<typeof evaluatorFor>) {
+  const parts: string[] = []
+  let hasWideNumber = false
   visit(parseLoneExpression(expression)!, (node) => {
-    if (node.kind === 'conditional' && !textOf(node).startsWith('%{'))
-      found ||= [node.whenTrue, node.whenFalse].some((branch) => ask(`(${textOf(branch)})`).type === 'error')
-    const isComputed = node.kind === 'literal' ? typeof node.value === 'number' : ['call', 'index', 'binary'].includes(node.kind)
-    if (showsFailure && isComputed) found ||= blankIn(ask(textOf(node))) === 'opaque'
+    // A template directive, or the steps after a splat, cannot be asked for alone.
+    if (!parseLoneExpression(textOf(node))) return
+    if (node.kind === 'conditional')
+      parts.push(...[node.whenTrue, node.whenFalse].map((branch) => `(${textOf(branch)})`).filter((text) => ask(text).type === 'error'))
+    const isComputed = ['call', 'index', 'splat', 'binary', 'conditional'].includes(node.kind)
+    if (isComputed && blankIn(ask(textOf(node))) === 'opaque') parts.push(textOf(node))
+    hasWideNumber ||= node.kind === 'literal' && typeof node.value === 'number' && ask(textOf(node)).type === 'opaque'
   })
-  return found
+  const showsFailure = fails || /\b(try|can)\(/.test(expression)
+  return (showsFailure && hasWideNumber) || (await askTerraform(parts)).includes('(error)')
 }
 
 test('the evaluator gives the value that terraform console gives, or none', async () => {
@@ -50,7 +54,7 @@ test('the evaluator gives the value that terraform console gives, or none', asyn
       const value = ask(expression)
       if (blankIn(value) === 'opaque') continue
       answered++
-      if (!isDeepStrictEqual(shown(value), real[index]) && !isBeyondKnowing(expression, real[index] === '(error)', ask))
+      if (!isDeepStrictEqual(shown(value), real[index]) && !(await isBeyondKnowing(expression, real[index] === '(error)', ask)))
         wrong.push(`${expression} is ${JSON.stringify(real[index])}, not ${JSON.stringify(shown(value))}`)
     }
   }

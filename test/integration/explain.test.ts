@@ -89,6 +89,16 @@ describe('finds the edited line', () => {
     expect(changes.r.lines).toEqual(expect.arrayContaining(['a = "two"', 'b = "salt"']))
   })
 
+  test('behind a member of a set whose place cannot be computed', async () => {
+    const { changes } = await explainEdit(
+      locals('seed = "«one|two»"', 'last = "zz"', 'ordered = [for each in toset([local.last, sha1(local.seed)]) : each]') +
+        resource('other', 'input = local.last') +
+        resource('r', 'input = local.ordered[0]'),
+    )
+    expect(changes.r.lines).toContain('seed = "two"')
+    expect(changes.r.lines).not.toContain('last = "zz"')
+  })
+
   test('or the flag that overrides it', async () => {
     const inputs = [{ kind: 'flag', name: 'v', text: 'b' }]
     const { result } = await explainEdit(`variable "v" {\ndefault = "a"\n}\n${resource('r', 'input = var.v')}`, ['-var=v=b'], { inputs })

@@ -2,6 +2,7 @@ import { iteratorOf } from '../config/references'
 import { attributeOf, blockTypeOf, type Block, type Body } from '../hcl/ast'
 import { evaluate } from './evaluate'
 import { iterationsOf } from './loops'
+import { isUnordered } from './outline'
 import { bind, type Context } from './scope'
 import { allOf, NO_TRACE, type Trace } from './trace'
 import { blank, isBlank, list, map, shapeOf, traceOf, type Value } from './value'
@@ -33,7 +34,7 @@ export function argumentValue(body: Body, name: string, context: Context): Value
     }
     const collection = evaluate(forEach.expression, context)
     if (collection.type === 'unknown') return collection
-    isOpaque ||= isBlank(collection)
+    isOpaque ||= isBlank(collection) || isUnordered(collection)
     shape.push(shapeOf(collection))
     const content = block.body.blocks.find(({ type }) => type === 'content')
     for (const { key, value } of content ? iterationsOf(collection) : []) {

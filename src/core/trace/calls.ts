@@ -7,7 +7,7 @@ import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
 import { withResultType } from './functions/result-types'
 import { evaluateBinary } from './operators'
-import { oneOf, outlinedResult } from './outline'
+import { isUnordered, oneOf, outlinedResult } from './outline'
 import { bind, type Context } from './scope'
 import { allOf, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
@@ -29,7 +29,7 @@ export function evaluateCall(call: Call, context: Context): Value {
   })
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
-  if (call.expandsLast && last && isBlank(last)) return blankFrom(args) ?? last
+  if (call.expandsLast && last && (isBlank(last) || isUnordered(last))) return blankFrom(args) ?? last
   if (call.expandsLast && last && !('items' in last)) return blank('error', shapeOf(last))
   const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
   const result =

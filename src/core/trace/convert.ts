@@ -1,4 +1,5 @@
 import type { Expression } from '../hcl/ast'
+import { inUnknownOrder, isUnordered } from './outline'
 import {
   ANY,
   commonType,
@@ -121,6 +122,7 @@ export function toType(value: Value, type: Type): Value {
     return withType({ ...value, entries: new Map(Array.from(value.entries, ([key, entry]) => [key, to(entry, key)])) }, type)
   if (!('items' in value)) return blank('error', value.trace)
   const converted: Value = { ...value, type: 'list', items: value.items.map(to) }
+  if (type.kind !== 'set' && isUnordered(value)) return inUnknownOrder(itemsOf(converted), value)
   return withType(type.kind === 'set' ? toSet(converted) : converted, type)
 }
 
@@ -151,7 +153,9 @@ export function convert(value: Value, type: Expression, evaluate: (fallback: Exp
   }
   if ('items' in value) {
     const items = value.items.map((item, index) => to(item, inner.kind === 'tuple' ? inner.items[index] : inner))
-    return typed(name === 'set' ? toSet({ ...value, items }) : { ...value, type: 'list', items })
+    if (name === 'set') return typed(toSet({ ...value, items }))
+    const converted: Value = { ...value, type: 'list', items }
+    return isUnordered(value) ? inUnknownOrder(itemsOf(converted), value) : typed(converted)
   }
   if (value.type !== 'map') return blank('error', value.trace)
   if (inner.kind !== 'object') return typed({ ...value, entries: new Map(Array.from(value.entries, ([key, entry]) => [key, to(entry)])) })

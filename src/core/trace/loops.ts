@@ -1,7 +1,7 @@
 import type { ExpressionOf } from '../hcl/ast'
 import { asBool, asString } from './convert'
 import { evaluate } from './evaluate'
-import { anyElementOf, keysTraceOf, oneOf, repeated } from './outline'
+import { anyElementOf, isUnordered, keysTraceOf, oneOf, repeated } from './outline'
 import { bind, type Context } from './scope'
 import { allOf, NO_TRACE, type Trace } from './trace'
 import {
@@ -63,8 +63,9 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
 
   const blanked = blankFrom(deciders)
   if (blanked && blanked.type !== 'opaque') return blanked
-  const shape = allOf([keysTraceOf(collection), ...deciders.map(shapeOf)])
-  if (blanked || isBlank(collection)) {
+  const lacksOrder = (!loop.key || loop.grouped) && isUnordered(collection)
+  const shape = allOf([lacksOrder ? traceOf(collection) : keysTraceOf(collection), ...deciders.map(shapeOf)])
+  if (blanked || isBlank(collection) || lacksOrder) {
     const element = oneOf(results.map(({ value }) => value))
     return repeated(loop.key ? 'map' : 'list', loop.grouped ? repeated('list', element, shape) : element, shape)
   }

@@ -1,5 +1,5 @@
 import { allOf, type Trace } from './trace'
-import { blank, chosenBy, elementOf, elementsOf, isBlank, itemsOf, routed, shapeOf, traceOf, type Value } from './value'
+import { blank, blankIn, chosenBy, elementOf, elementsOf, isBlank, itemsOf, routed, shapeOf, traceOf, type Value } from './value'
 
 /** Past this many, an opaque value keeps all its origins in every part. It also bounds the work on stacked conditionals. */
 const MAX_CANDIDATES = 32
@@ -18,6 +18,14 @@ export function oneOf(given: Value[], trace: Trace = allOf(given.map(traceOf))):
 export function repeated(kind: 'list' | 'map', element: Value, shape: Trace): Value {
   return { type: 'opaque', trace: allOf([shape, traceOf(element)]), outline: { kind, element, shape } }
 }
+
+/** A set's member that cannot be computed may sort anywhere or repeat another, so no member has a known position. */
+export function isUnordered(value: Value): boolean {
+  return value.type === 'set' && value.items.length > 1 && value.items.some((item) => blankIn(item) === 'opaque')
+}
+
+/** The list of `items`, which were made one each from the members of a set that `isUnordered`. */
+export const inUnknownOrder = (items: Value[], set: Value): Value => repeated('list', oneOf(items), traceOf(set))
 
 /** Stands for whichever element of a collection is meant, when that cannot be told. */
 export function anyElementOf(collection: Value): Value {

@@ -4,7 +4,7 @@ import { traversalOf } from '../hcl/traversal'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
 import { resolveTarget } from './named'
-import { anyElementOf, attributeOfOpaque, repeated } from './outline'
+import { anyElementOf, attributeOfOpaque, inUnknownOrder, isUnordered, repeated } from './outline'
 import { boundValue, type Context } from './scope'
 import { allOf, NO_TRACE, type Hop } from './trace'
 import {
@@ -63,7 +63,7 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
     return source.outline?.kind === 'list' ? repeated('list', each(anyElementOf(source)), NO_TRACE) : each(blank('opaque', traceOf(source)))
   }
   const items = (isNull(source) ? [] : 'items' in source ? itemsOf(source) : [source]).map(each)
-  return items.find(({ type }) => type === 'error') ?? list(items, shapeOf(source))
+  return items.find(({ type }) => type === 'error') ?? (isUnordered(source) ? inUnknownOrder(items, source) : list(items, shapeOf(source)))
 }
 
 /** `collection[key]`. A key that is written on the spot is part of the reference, not a source of its own. */

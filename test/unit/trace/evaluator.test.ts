@@ -48,3 +48,22 @@ test.each([
   const ask = evaluatorFor({ 'main.tf': '' }, readPlan(json, 'terraform'))
   expect(['null && true', 'false && null', 'true || null'].map((text) => shown(ask(text)))).toEqual(expected)
 })
+
+// The hash starts with a digit, so Terraform puts it first.
+test.each([
+  '[for each in local.set : each][0]',
+  '{ for each in local.set : "k" => each... }.k[0]',
+  'element(local.set[*], 0)',
+  'coalesce(local.set...)',
+  '(true ? local.set : tolist(["c"]))[0]',
+  'matchkeys(local.set, [1, 2], [1])[0]',
+  'module.m.v[0]',
+])('%s may be a member of the set that cannot be computed', (expression) => {
+  const ask = evaluatorFor({
+    'main.tf': 'locals {\nset = toset(["b", sha1("a")])\n}\nmodule "m" {\nsource = "./m"\nv = local.set\n}\n',
+    'm/main.tf': 'variable "v" {\ntype = list(string)\n}\noutput "v" {\nvalue = var.v\n}\n',
+  })
+  const value = ask(expression)
+  expect(shown(value)).toBe('(opaque)')
+  expect(sourcesOf(traceOf(value), true).map(({ source }) => source)).toContainEqual(expect.objectContaining({ value: 'a' }))
+})

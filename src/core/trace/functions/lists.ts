@@ -124,7 +124,7 @@ function matchkeys(source: Value, keyList: Value, wanted: Value): Value {
   if (itemsOf(wanted).length === 0) return elementTypeOf([keyList]) ? listFrom([], [wanted]) : failure(keyList)
   const blanked = blankFrom([source, keyList])
   if (blanked?.type === 'unknown') return blanked
-  if (blankFrom([keyList, wanted])) return opaque(...args)
+  if (blankFrom([keyList, wanted]) || unsettledSet(source)) return opaque(...args)
   const keys = unified([...itemsOf(keyList), ...itemsOf(wanted)])
   const searched = new Map(keys.slice(items.length).map((key) => [identityOf(key), key]))
   const matches = items.flatMap((item, index) => {

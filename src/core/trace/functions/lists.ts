@@ -2,7 +2,7 @@ import { asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
 import { blankFrom, chosenBy, compareText, elementOf, isBlank, isNull, itemsOf, list, scalar, shapeOf, traceOf, type Value } from '../value'
 import { asInteger, charactersOf } from './arguments'
-import { blockedBy, elementTypeOf, failure, isSequence, listFrom, opaque, unified, unsettledSet } from './structure'
+import { blockedBy, elementTypeOf, failure, isSequence, listFrom, opaque, unified, unifiedElements, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
 function element(source: Value, index: Value): Value {
@@ -125,7 +125,7 @@ function matchkeys(source: Value, keyList: Value, wanted: Value): Value {
   const blanked = blankFrom([source, keyList])
   if (blanked?.type === 'unknown') return blanked
   if (blankFrom([keyList, wanted]) || unsettledSet(source)) return opaque(...args)
-  const keys = unified([...itemsOf(keyList), ...itemsOf(wanted)])
+  const keys = unifiedElements([keyList, wanted])
   const searched = new Map(keys.slice(items.length).map((key) => [identityOf(key), key]))
   const matches = items.flatMap((item, index) => {
     const key = keys[index]

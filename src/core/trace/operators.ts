@@ -68,9 +68,7 @@ function logical(operands: Value[], decisive: boolean, { evaluator }: Context): 
   // An operand that cannot be computed may settle the result, and so hide a failure in the other.
   const mayHide = evaluator.world.shortCircuits && operands.some(({ type }) => type === 'opaque')
   if (mayHide && operands.some(({ type }) => type === 'error')) return blank('opaque', trace)
-  return (
-    blankFrom(operands) ?? (operands.every((operand) => asBool(operand) !== undefined) ? scalar(!decisive, trace) : blank('error', trace))
-  )
+  return blankFrom(operands) ?? (operands.some(isNull) ? blank('error', trace) : scalar(!decisive, trace))
 }
 
 export function evaluateUnary({ operator, operand }: ExpressionOf<'unary'>, context: Context): Value {

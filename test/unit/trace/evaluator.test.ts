@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest'
+import { parse } from '../../../src/core/hcl/parse'
 import { readPlan } from '../../../src/core/plan/read'
+import { argumentValue } from '../../../src/core/trace/body'
+import { Evaluator } from '../../../src/core/trace/evaluator'
 import { hopsIn, sourcesOf } from '../../../src/core/trace/sources'
 import { traceOf } from '../../../src/core/trace/value'
+import { STATIC_WORLD } from '../../../src/core/trace/worlds'
+import { analyse } from '../../support/analysis'
 import { evaluatorFor, shown } from './evaluation'
 
 function chain(length: number, first: string, link: (previous: string) => string) {
@@ -66,4 +71,15 @@ test.each([
   const value = ask(expression)
   expect(shown(value)).toBe('(opaque)')
   expect(sourcesOf(traceOf(value), true).map(({ source }) => source)).toContainEqual(expect.objectContaining({ value: 'a' }))
+})
+
+test.each([
+  ['"a"', [{ name: 'a' }, { name: 'b' }]],
+  ['sha1("a")', '(opaque)'],
+])('dynamic blocks over a set have an order only if its members can be computed: %s', (member, expected) => {
+  const { configuration, source } = analyse({ 'main.tf': '' })
+  const evaluator = new Evaluator(configuration, source, STATIC_WORLD)
+  const { body } = parse('main.tf', `dynamic "rule" {\nfor_each = toset(["b", ${member}])\ncontent {\nname = rule.value\n}\n}\n`)
+  const rules = evaluator.run(() => argumentValue(body, 'rule', evaluator.contextOf(evaluator.root, 'local.asked', 'local')))
+  expect(shown(rules!)).toEqual(expected)
 })

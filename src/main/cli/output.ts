@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty'
 import pc from 'picocolors'
 import type { Finding } from '../../core/findings/finding'
 import { trippedGates } from '../../core/plan/gates'
@@ -7,8 +8,9 @@ import { findingLines } from '../../core/report/findings'
 import { FORMAT_VERSION, snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
 
-export function paletteFor(stream: NodeJS.WriteStream): Palette {
-  return pc.createColors(stream.isTTY && stream.hasColors())
+/** A pipe's `isTTY` is undefined, which picocolors takes as leave to colour in CI and on Windows. */
+export function paletteFor(stream: NodeJS.WriteStream & { fd: number }): Palette {
+  return pc.createColors(isatty(stream.fd) && stream.hasColors())
 }
 
 /** Prints an object whose keys are already spelled for JSON. */

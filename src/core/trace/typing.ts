@@ -7,7 +7,8 @@ export type Type =
   /** `any` gives way to every other type. `opaque` is a type that only Terraform knows. */
   | { kind: Primitive | 'any' | 'opaque' }
   | { kind: CollectionKind; element: Type }
-  | { kind: 'tuple' | 'object'; members: ReadonlyMap<string | number, Type> }
+  /** `mayBeCollection`: a sibling that cannot be computed may have made a list or map of it. */
+  | { kind: 'tuple' | 'object'; members: ReadonlyMap<string | number, Type>; mayBeCollection?: boolean }
 
 export const ANY: Type = { kind: 'any' }
 export const OPAQUE: Type = { kind: 'opaque' }
@@ -18,6 +19,13 @@ const stated = new WeakMap<object, Type | 'structural'>()
 const inferred = new WeakMap<object, Type>()
 
 type MaybeNull = Value & { nullType?: Type }
+
+const isDoubtful = (type: Type): boolean => 'members' in type && type.mayBeCollection === true
+
+/** The list or map that a doubtful tuple or object may really be. Any other type is itself. */
+export function ifCollection(type: Type): Type {
+  return isDoubtful(type) ? { kind: type.kind === 'object' ? 'map' : 'list', element: OPAQUE } : type
+}
 
 /** Records a new collection's type. `structural` is a tuple or object, whose elements each have their own. */
 export function withType(value: Value, type: Type | 'structural'): Value {
@@ -60,17 +68,21 @@ export function hasStatedType(value: Value): boolean {
   const elements = elementsOf(value)
   if (!elements) return true
   const known = stated.get(elements)
-  return known === 'structural' ? [...elements.values()].every(hasStatedType) : known !== undefined
+  return known === 'structural' ? [...elements.values()].every(hasStatedType) : known !== undefined && isCertain(known)
 }
 
+const isCertain = (type: Type): boolean => type.kind !== 'opaque' && innerTypesOf(type).every(isCertain)
+
 export function innerTypesOf(type: Type): Type[] {
-  return 'element' in type ? [type.element] : 'members' in type ? [...type.members.values()] : []
+  if (!('members' in type)) return 'element' in type ? [type.element] : []
+  return isDoubtful(type) ? [...type.members.values(), OPAQUE] : [...type.members.values()]
 }
 
 export function isSameType(a: Type, b: Type): boolean {
   if (a === b || a.kind !== b.kind) return a === b
   if ('element' in a && 'element' in b) return isSameType(a.element, b.element)
   if (!('members' in a && 'members' in b)) return true
+  if (isDoubtful(a) !== isDoubtful(b)) return false
   return a.members.size === b.members.size && [...a.members].every(([key, type]) => isSameType(type, b.members.get(key) ?? OPAQUE))
 }
 
@@ -78,7 +90,7 @@ export function isSameType(a: Type, b: Type): boolean {
 export function commonType(types: Type[]): Type | undefined {
   const distinct = [...new Set(types)].filter(({ kind }) => kind !== 'any')
   if (distinct.length <= 1) return distinct[0] ?? ANY
-  const doubts = distinct.filter(({ kind }) => kind === 'opaque')
+  const doubts = distinct.some((type) => type.kind === 'opaque' || isDoubtful(type)) ? [OPAQUE] : []
   const known = distinct.filter(({ kind }) => kind !== 'opaque')
   const kinds = new Set(known.map(({ kind }) => kind))
   const isAmong = (...allowed: Type['kind'][]): boolean => [...kinds].every((kind) => allowed.includes(kind))
@@ -94,7 +106,8 @@ export function commonType(types: Type[]): Type | undefined {
       if (!member) return undefined
       members.set(key, member)
     }
-    return { kind: kinds.has('object') ? 'object' : 'tuple', members }
+    const mayBeCollection = doubts.length > 0 && commonType([...members.values()]) !== undefined
+    return { kind: kinds.has('object') ? 'object' : 'tuple', members, mayBeCollection }
   }
   const element = commonType([...known.flatMap(innerTypesOf), ...doubts])
   const kind = isAmong('map', 'object') ? 'map' : kinds.has('set') && !kinds.has('list') ? 'set' : 'list'
@@ -103,3 +116,5 @@ export function commonType(types: Type[]): Type | undefined {
   if (element && isForced && known.some((type) => 'element' in type && !isSameType(type.element, element))) return OPAQUE
   return element && { kind, element }
 }
+
+export const commonElementType = (collections: Type[]): Type | undefined => commonType(collections.flatMap(innerTypesOf))

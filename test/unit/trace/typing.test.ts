@@ -14,8 +14,29 @@ test.each([
   'true ? 1 : md5("a")',
   'true ? ["b", "a"] : yamldecode("[]")',
   'jsondecode("[]") == []',
+  'one(setunion([-1], true ? [] : yamldecode("[]")))',
+  'lookup(concat(tolist([{}, yamldecode("{}")]), tolist([{}]))[2], "k", false)',
+  'concat(true ? [] : yamldecode("[]"), tolist([1]))[0]',
+  'lookup(true ? { b = "c" } : yamldecode("{}"), "k", false)',
+  'lookup(tolist([{}, yamldecode("{}")])[0], "k", false)',
+  '(true ? [] : yamldecode("[]")) == []',
+  'concat(values(true ? { a = "x" } : yamldecode("{}")), tolist([1]))[1]',
+  'tolist([true ? { a = "x", b = yamldecode("2") } : yamldecode("{a: z, b: 3}"), { a = "y", b = 1 }])[1].b',
 ])('%s is left to Terraform', (expression) => {
   expect(shown(evaluatorFor({ 'main.tf': '' })(expression))).toBe('(opaque)')
+})
+
+test.each([
+  ['(true ? { a = { name = "x" } } : yamldecode("{}")).a.name', 'x'],
+  ['(true ? { a = "x", b = ["y"] } : yamldecode("{}")).b', ['y']],
+  ['concat(true ? [] : yamldecode("[]"), tolist(["a"]))', ['a']],
+  ['tolist([true ? { a = "x", b = yamldecode("[v]") } : yamldecode("{a: z, b: [u]}"), { a = "y", b = ["w"] }])[1].a', 'y'],
+  ['values(true ? { a = { name = "x" } } : yamldecode("{}"))[0].name', 'x'],
+  ['concat(true ? [] : yamldecode("[]"), [1])', [1]],
+  ['merge(true ? {} : yamldecode("{}"), { port = 1 })', { port: 1 }],
+  ['length(true ? [] : yamldecode("[]"))', 0],
+])('%s is the same whatever the type of the branch that cannot be computed', (expression, expected) => {
+  expect(shown(evaluatorFor({ 'main.tf': '' })(expression))).toEqual(expected)
 })
 
 test.each([

@@ -1,6 +1,6 @@
 import { asString, toPrimitive } from '../convert'
 import { allOf } from '../trace'
-import { typeOf } from '../typing'
+import { ifCollection, typeOf } from '../typing'
 import {
   blank,
   blankFrom,
@@ -33,7 +33,7 @@ function merge(...maps: Value[]): Value {
 
 /** A map's default takes the type of its elements, whether it is needed or not. An object's stays as it is. */
 function asElementOf(source: Value, fallback: Value): Value {
-  const type = typeOf(source)
+  const type = ifCollection(typeOf(source))
   const kind = type.kind === 'map' ? type.element.kind : undefined
   if (kind === 'opaque' && !isBlank(fallback)) return blank('opaque', traceOf(fallback))
   return kind === 'string' || kind === 'number' || kind === 'bool' ? toPrimitive(fallback, kind) : fallback

@@ -1,23 +1,20 @@
-import { toCollection } from '../convert'
-import { PRIMITIVE_TYPES, typeOf, type CollectionKind, type Type } from '../typing'
+import { toCollection, toType } from '../convert'
+import { commonElementType, commonType, ifCollection, OPAQUE, PRIMITIVE_TYPES, typeOf, type CollectionKind, type Type } from '../typing'
 import type { Value } from '../value'
-import { elementTypeOf } from './structure'
 
 /** The type of collection that a function returns, or `undefined` when that is a tuple or object. */
-type ResultType = (args: Value[]) => { kind: CollectionKind; element: Type | undefined } | undefined
+type ResultType = (args: Type[]) => { kind: CollectionKind; element: Type | undefined } | undefined
 
 const STRINGS = { kind: 'list', element: PRIMITIVE_TYPES.string } as const
 
 /** Holds the elements of the arguments that `sources` picks, provided that each of them is of one of the kinds `from`. */
-function holding(kind: CollectionKind, from?: Type['kind'][], sources = (args: Value[]): Value[] => args): ResultType {
+function holding(kind: CollectionKind, from?: Type['kind'][], sources = (args: Type[]): Type[] => args): ResultType {
   return (args) =>
-    !from || sources(args).every((source) => from.includes(typeOf(source).kind))
-      ? { kind, element: elementTypeOf(sources(args)) }
-      : undefined
+    !from || sources(args).every((source) => from.includes(source.kind)) ? { kind, element: commonElementType(sources(args)) } : undefined
 }
 
-const first = (args: Value[]): Value[] => args.slice(0, 1)
-const haveOneElementType = (args: Value[]): boolean => new Set(args.map((each) => elementTypeOf([each]))).size === 1
+const first = (args: Type[]): Type[] => args.slice(0, 1)
+const haveOneElementType = (args: Type[]): boolean => new Set(args.map((each) => commonElementType([each]))).size === 1
 
 const RESULT_TYPES = new Map(
   Object.entries<ResultType>({
@@ -28,7 +25,7 @@ const RESULT_TYPES = new Map(
     cidrsubnets: () => STRINGS,
     range: () => ({ kind: 'list', element: PRIMITIVE_TYPES.number }),
     transpose: () => ({ kind: 'map', element: STRINGS }),
-    keys: (args) => (args.every((source) => typeOf(source).kind === 'map') ? STRINGS : undefined),
+    keys: (args) => (args.every((source) => source.kind === 'map') ? STRINGS : undefined),
     values: holding('list', ['map']),
     concat: holding('list', ['list']),
     slice: holding('list', ['list'], first),
@@ -45,6 +42,11 @@ const RESULT_TYPES = new Map(
 
 /** Gives a function's result its type, which even an empty collection forces on those that it is combined with. */
 export function withResultType(name: string, args: Value[], result: Value): Value {
-  const type = 'items' in result || result.type === 'map' ? RESULT_TYPES.get(name)?.(args) : undefined
-  return type?.element ? toCollection(result, type.kind, type.element) : result
+  const resultType = RESULT_TYPES.get(name)
+  if (!resultType || !('items' in result || result.type === 'map')) return result
+  const types = args.map(typeOf)
+  const type = resultType(types)
+  if (type) return type.element ? toCollection(result, type.kind, type.element) : result
+  const mayBeCollection = resultType(types.map(ifCollection)) !== undefined
+  return mayBeCollection ? toType(result, commonType([typeOf(result), OPAQUE]) ?? OPAQUE) : result
 }

@@ -1,6 +1,6 @@
 import { toType } from '../convert'
 import { allOf } from '../trace'
-import { commonType, innerTypesOf, typeOf, type Type } from '../typing'
+import { commonElementType, commonType, typeOf, type Type } from '../typing'
 import { blank, blankFrom, isBlank, itemsOf, list, shapeOf, traceOf, type Value } from '../value'
 
 export const failure = (...args: Value[]): Value => blank('error', allOf(args.map(shapeOf)))
@@ -18,7 +18,7 @@ export function listFrom(items: Value[], shapers: Value[]): Value {
   return items.find(({ type }) => type === 'error') ?? list(items, allOf(shapers.map(shapeOf)))
 }
 
-export const elementTypeOf = (collections: Value[]): Type | undefined => commonType(collections.map(typeOf).flatMap(innerTypesOf))
+export const elementTypeOf = (collections: Value[]): Type | undefined => commonElementType(collections.map(typeOf))
 
 /** Converts values to one type, as the elements of a list must be: a string among them makes strings of the rest. */
 export const unified = (values: Value[]): Value[] => allToType(values, commonType(values.map(typeOf)))

@@ -20,7 +20,7 @@ const inferred = new WeakMap<object, Type>()
 
 type MaybeNull = Value & { nullType?: Type }
 
-const isDoubtful = (type: Type): boolean => 'members' in type && type.mayBeCollection === true
+export const isDoubtful = (type: Type): boolean => 'members' in type && type.mayBeCollection === true
 
 /** The list or map that a doubtful tuple or object may really be. Any other type is itself. */
 export function ifCollection(type: Type): Type {

@@ -1,5 +1,15 @@
 import { toCollection, toType } from '../convert'
-import { commonElementType, commonType, ifCollection, OPAQUE, PRIMITIVE_TYPES, typeOf, type CollectionKind, type Type } from '../typing'
+import {
+  commonElementType,
+  commonType,
+  ifCollection,
+  isDoubtful,
+  OPAQUE,
+  PRIMITIVE_TYPES,
+  typeOf,
+  type CollectionKind,
+  type Type,
+} from '../typing'
 import type { Value } from '../value'
 
 /** The type of collection that a function returns, or `undefined` when that is a tuple or object. */
@@ -47,6 +57,6 @@ export function withResultType(name: string, args: Value[], result: Value): Valu
   const types = args.map(typeOf)
   const type = resultType(types)
   if (type) return type.element ? toCollection(result, type.kind, type.element) : result
-  const mayBeCollection = resultType(types.map(ifCollection)) !== undefined
+  const mayBeCollection = types.some(isDoubtful) && resultType(types.map(ifCollection)) !== undefined
   return mayBeCollection ? toType(result, commonType([typeOf(result), OPAQUE]) ?? OPAQUE) : result
 }

@@ -193,9 +193,14 @@ export interface Events {
   connection: { connected: boolean }
 }
 
+export interface RequestOptions {
+  /** Once it is aborted, the request fails with the code `cancelled`. */
+  signal?: AbortSignal
+}
+
 /** All that the renderer knows of its host. The desktop's preload exposes one as `window.whyform`. */
 export interface Backend {
-  request<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Reply<Result<Name>>>
+  request<Name extends RequestName>(name: Name, params: Params<Name>, options?: RequestOptions): Promise<Reply<Result<Name>>>
   /** Returns a function that stops listening. */
   on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void
   /** Present on the desktop only. */

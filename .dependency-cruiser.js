@@ -1,7 +1,41 @@
 const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to })
 
+/** The folders of src/core. Each imports only those in the rows above its own, types included. */
+const CORE_ROWS = [
+  ['base'],
+  ['hcl'],
+  ['config'],
+  ['graph', 'plan'],
+  ['results', 'secrets', 'eval'],
+  ['model'],
+  ['edits', 'language'],
+  ['explain'],
+  ['findings', 'impact', 'predict'],
+  ['fix', 'view'],
+  ['report'],
+  ['api'],
+]
+
+const coreOrder = CORE_ROWS.flatMap((row, index) =>
+  row.map((folder) =>
+    forbid(
+      'core-order',
+      'A folder of core imports only the rows above it.',
+      { path: `^src/core/${folder}/` },
+      { path: '^src/core/', pathNot: `^src/core/(${[folder, ...CORE_ROWS.slice(0, index).flat()].join('|')})/` },
+    ),
+  ),
+)
+
 export default {
   forbidden: [
+    ...coreOrder,
+    forbid(
+      'core-has-rows',
+      'Every file of core belongs to a row.',
+      {},
+      { path: '^src/core/', pathNot: `^src/core/(${CORE_ROWS.flat().join('|')})/` },
+    ),
     forbid(
       'core-is-pure',
       'Core turns text into data and knows no other layer.',
@@ -48,7 +82,7 @@ export default {
     forbid(
       'no-cycles',
       'Data flows one way, except in the grammar and the evaluator, where expressions nest.',
-      { pathNot: '^src/core/(hcl/(expression|template)\\.ts$|trace/)' },
+      { pathNot: '^src/core/(hcl/(expression|template)\\.ts$|eval/)' },
       { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     ),
   ],

@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors'
-import type { Finding } from '../core/findings/finding'
-import { plural } from '../core/words'
+import { UserError } from '../core/base/errors'
+import { plural } from '../core/base/words'
+import type { Finding } from '../core/results/finding'
 import type { Problem } from '../shared/api'
 
 /** A failure that the user can act on. The commands print it like any other `UserError`. */

@@ -1,9 +1,12 @@
-import type { QueryRequests } from '../core/analysis/queries'
-import type { GraphVerdict, Overview } from '../core/analysis/types'
-import type { ReportFormat, ReportOptions } from '../core/export/report'
-import type { FileEdit, FixOffer, Proof } from '../core/fix/types'
-import type { ChangeSummary, Comparison } from '../core/plan/compare'
-import type { ActionCounts, Flavour, PlanResult } from '../core/plan/result'
+import type { QueryRequests } from '../core/api/queries'
+import type { ActionCounts } from '../core/base/actions'
+import type { Flavour } from '../core/base/version'
+import type { GraphVerdict } from '../core/graph/types'
+import type { ReportFormat, ReportOptions } from '../core/report/documents/report'
+import type { Overview } from '../core/results/answers'
+import type { ChangeSummary, Comparison } from '../core/results/compare'
+import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
+import type { PlanResult } from '../core/results/plan-result'
 import type { CommandId } from './commands'
 
 /** Something that stops work, with its cause and the next step. */

@@ -2,8 +2,10 @@ import { readFileSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { describe, expect, it } from 'vitest'
-import { Analysis } from '../../src/core/analysis/analysis'
+import { findingsOf } from '../../src/core/api/findings'
+import { interpret } from '../../src/core/api/interpret'
 import { mergeFindings } from '../../src/core/findings/merge'
+import { RootModel } from '../../src/core/model/root-model'
 import { diskSource } from '../../src/main/files/disk'
 import { resource, versionsOf } from '../support/explain'
 import { scratchFolder, writeFiles } from '../support/terraform'
@@ -20,10 +22,10 @@ describe.each(['terraform', 'tofu'] as const)('%s', (flavour) => {
 
   /** The one finding that the source and the plan leave between them. */
   function loopIn(dir: string, output) {
-    const analysis = new Analysis(diskSource(dir), { root: '.', flavour })
-    const result = analysis.interpret(output)
+    const model = new RootModel(diskSource(dir), { root: '.', flavour })
+    const result = interpret(model, output)
     expect(result.diagnostics).toEqual([])
-    const findings = mergeFindings(analysis.findings, result.findings).filter(({ rule }) => rule === 'cycle' || rule === 'self-reference')
+    const findings = mergeFindings(findingsOf(model), result.findings).filter(({ rule }) => rule === 'cycle' || rule === 'self-reference')
     expect(findings).toMatchObject([{ severity: 'error' }])
     const [finding] = findings
     const edges = finding.steps.map(({ edge }) => edge!)

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { Analysis } from '../../src/core/analysis/analysis'
+import { interpret } from '../../src/core/api/interpret'
+import { RootModel } from '../../src/core/model/root-model'
 import { diskSource } from '../../src/main/files/disk'
 import { editedFolder, explain, lookup, resource, zones } from '../support/explain'
 import { terraform, writeFiles } from '../support/terraform'
@@ -226,7 +227,7 @@ test('labels a targeted plan, and one that does not match the source', async () 
   const { json, result } = await explain(dir, ['-target=terraform_data.r'])
   expect(result).toMatchObject({ status: 'partial', warnings: [expect.stringMatching(/targeted/)] })
   writeFiles(dir, { 'main.tf': resource('r', 'input = "three"') })
-  const { warnings } = new Analysis(diskSource(dir), { root: '.', flavour: 'terraform' }).interpret({ json })
+  const { warnings } = interpret(new RootModel(diskSource(dir), { root: '.', flavour: 'terraform' }), { json })
   expect(warnings[1]).toMatch(/only the plan has terraform_data\.s; the source gives other values for terraform_data\.r/)
 })
 

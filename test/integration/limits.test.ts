@@ -1,7 +1,7 @@
 import { symlinkSync, truncateSync } from 'node:fs'
 import path from 'node:path'
 import { expect, test } from 'vitest'
-import { MAX_INSTANCES, MAX_MODULE_DEPTH, MAX_MODULES, MAX_NESTING } from '../../src/core/limits'
+import { MAX_INSTANCES, MAX_MODULE_DEPTH, MAX_MODULES, MAX_NESTING } from '../../src/core/base/limits'
 import { whyform } from '../support/cli'
 import { scratchFolder, wrappedTerraform, type Files } from '../support/terraform'
 

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import Ajv from 'ajv/dist/2020'
 import { expect, test, vi } from 'vitest'
-import { renderReport } from '../../src/core/export/render'
-import { reportOf } from '../../src/core/export/report'
-import { analyse } from '../support/analysis'
+import { renderReport } from '../../src/core/report/documents/render'
+import { reportOf } from '../../src/core/report/documents/report'
 import { exampleFolder, whyform } from '../support/cli'
 import { editedFolder, resource } from '../support/explain'
+import { modelOf } from '../support/model'
 import { apply, scratchFolder, terraform, writeFiles } from '../support/terraform'
 import { PATIENTLY, startWorkbench } from '../support/workbench'
 
@@ -76,15 +76,15 @@ test('markup stays text, and no secret reaches a report or the store', async () 
 })
 
 test('Markdown fits a comment and says what it left out', () => {
-  const analysis = analyse({ 'main.tf': Array.from({ length: 400 }, (_, index) => resource(`r${index}`, 'input = uuid()')).join('') })
-  const markdown = renderReport(reportOf(analysis, {}), 'md')
+  const model = modelOf({ 'main.tf': Array.from({ length: 400 }, (_, index) => resource(`r${index}`, 'input = uuid()')).join('') })
+  const markdown = renderReport(reportOf(model, undefined, {}), 'md')
   expect(markdown.length).toBeLessThan(65_536)
   expect(markdown).toMatch(/Left out to fit a comment: \d+ findings/)
 })
 
 test('Markdown counts the fixes that it does not list', () => {
-  const analysis = analyse({ 'main.tf': Array.from({ length: 30 }, (_, index) => resource(`r${index}`, 'input = uuid()')).join('') })
-  expect(renderReport(reportOf(analysis, {}), 'md')).toContain('5 more fixes')
+  const model = modelOf({ 'main.tf': Array.from({ length: 30 }, (_, index) => resource(`r${index}`, 'input = uuid()')).join('') })
+  expect(renderReport(reportOf(model, undefined, {}), 'md')).toContain('5 more fixes')
 })
 
 test.each([

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { Analysis } from '../../src/core/analysis/analysis'
+import { interpret } from '../../src/core/api/interpret'
+import { RootModel } from '../../src/core/model/root-model'
 import { diskSource } from '../../src/main/files/disk'
 import { findBinary } from '../../src/main/terraform/binary'
 import { init, plan } from '../../src/main/terraform/runner'
@@ -14,13 +15,13 @@ test.each(['terraform', 'tofu'] as const)('an unknown count is traced to the one
   const invocation = { binary: await findBinary(dir, process.env, flavour), dir, env: process.env }
   await init(invocation)
   const output = await plan(invocation)
-  const interpret = (given) => new Analysis(diskSource(dir), { root: '.', flavour }).interpret(given)
+  const interpreted = (given) => interpret(new RootModel(diskSource(dir), { root: '.', flavour }), given)
 
   expect(interpret(output)).toMatchObject({
     diagnostics: [],
     findings: [{ subject: 'module.m["x"].terraform_data.r', roots: ['terraform_data.a'] }],
   })
-  const [guess] = interpret({ messages: output.messages }).findings
+  const [guess] = interpreted({ messages: output.messages }).findings
   expect(guess).toMatchObject({
     roots: ['terraform_data.a'],
     steps: expect.arrayContaining([expect.objectContaining({ uncertain: true })]),

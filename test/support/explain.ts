@@ -1,5 +1,6 @@
-import { Analysis } from '../../src/core/analysis/analysis'
-import { stepsOf } from '../../src/core/plan/result'
+import { interpret } from '../../src/core/api/interpret'
+import { RootModel } from '../../src/core/model/root-model'
+import { stepsOf } from '../../src/core/results/plan-result'
 import { diskSource } from '../../src/main/files/disk'
 import { apply, scratchFolder, terraform, writeFiles } from './terraform'
 
@@ -54,5 +55,5 @@ export function digestOf(result) {
 export async function explain(dir: string, args: string[] = [], options = {}) {
   await terraform(dir, 'plan', '-out=tfplan', ...args)
   const json = await terraform(dir, 'show', '-json', 'tfplan')
-  return { json, ...digestOf(new Analysis(diskSource(dir), { root: '.', flavour: 'terraform', ...options }).interpret({ json })) }
+  return { json, ...digestOf(interpret(new RootModel(diskSource(dir), { root: '.', flavour: 'terraform', ...options }), { json })) }
 }

@@ -1,5 +1,5 @@
-import { Analysis } from '../../src/core/analysis/analysis'
 import { Trials } from '../../src/core/fix/trials'
+import { RootModel } from '../../src/core/model/root-model'
 import { diskSource } from '../../src/main/files/disk'
 import { findBinary } from '../../src/main/terraform/binary'
 import { plan } from '../../src/main/terraform/runner'
@@ -11,7 +11,7 @@ export async function fixIn(dir: string, prefix: string) {
   const invocation = { binary: await findBinary(dir, process.env), dir, env: process.env }
   await terraform(dir, 'get')
   await terraform(dir, 'fmt', '-recursive')
-  const trials = new Trials(new Analysis(diskSource(dir), { root: '.', flavour: invocation.binary.flavour }), await plan(invocation))
+  const trials = new Trials(new RootModel(diskSource(dir), { root: '.', flavour: invocation.binary.flavour }), await plan(invocation))
   const attempt = trials.attempt(trials.offers.map(({ id }) => id).filter((id) => id.startsWith(prefix)))
   if (!attempt) throw new Error(`No fix for ${prefix} among: ${trials.offers.map(({ id }) => id).join(', ')}`)
   const texts = Object.fromEntries(attempt.files.map(({ path, after }) => [path, after]))

@@ -1,6 +1,7 @@
-import { cached } from '../collections'
+import { cached } from '../base/collections'
+import type { Key } from '../base/json'
 import { parseLoneExpression } from '../hcl/parse'
-import { traversalOf, type Key, type Traversal } from '../hcl/traversal'
+import { traversalOf, type Traversal } from '../hcl/traversal'
 
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g
 

@@ -1,6 +1,6 @@
+import { isAbsolutePath, joinPath, relativePath } from '../base/paths'
 import { visit, visitAttributes, type Expression } from '../hcl/ast'
 import { textOf } from '../hcl/source'
-import { isAbsolutePath, joinPath, relativePath } from '../paths'
 import { isOverride } from './module-files'
 import type { Configuration, ModuleDefinition } from './types'
 

@@ -1,5 +1,5 @@
-import { isAbsolutePath, joinPath } from '../paths'
-import type { Diagnostic } from '../range'
+import { isAbsolutePath, joinPath } from '../base/paths'
+import type { Diagnostic } from '../base/range'
 import type { FileSource } from './types'
 
 export interface InstalledModule {

@@ -1,4 +1,4 @@
-import type { Flavour } from '../plan/result'
+import type { Flavour } from '../base/version'
 
 export function isConfiguration(file: string): boolean {
   return /\.(tf|tofu)(\.json)?$/.test(file)

@@ -1,8 +1,7 @@
-import type { Role } from '../graph/types'
 import { attributeOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
 import { parseLoneExpression } from '../hcl/parse'
 import { findTraversals, traversalOf, type Traversal } from '../hcl/traversal'
-import type { Declaration } from './types'
+import type { Role, Declaration } from './types'
 
 /** A name that a declaration mentions, with what it is part of. */
 export interface Reference {

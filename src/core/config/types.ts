@@ -1,7 +1,7 @@
+import type { Diagnostic } from '../base/range'
+import type { Flavour } from '../base/version'
 import type { Attribute, Block, Body, Expression } from '../hcl/ast'
 import type { SourceFile, Span } from '../hcl/source'
-import type { Flavour } from '../plan/result'
-import type { Diagnostic } from '../range'
 
 /** The only way in which the core sees files. Paths are relative to the opened folder, with forward slashes. */
 export interface FileSource {
@@ -129,3 +129,6 @@ export interface Configuration {
   files: Map<string, SourceFile>
   diagnostics: Diagnostic[]
 }
+
+/** What a written reference is part of. */
+export type Role = 'argument' | 'expansion' | 'depends_on' | 'condition' | 'replace_triggered_by' | 'provisioner' | 'import' | 'provider'

@@ -1,10 +1,10 @@
-import type { VariableInput } from '../analysis/types'
+import { joinPath } from '../base/paths'
+import type { Diagnostic } from '../base/range'
 import { attributeOf, type Attribute } from '../hcl/ast'
 import type { SourceFile } from '../hcl/source'
-import { joinPath } from '../paths'
-import type { Diagnostic } from '../range'
 import { loadFile } from './load'
 import { automaticVariableFiles } from './module-files'
+import type { VariableInput } from './options'
 import type { ParseCache } from './parse-cache'
 import type { FileSource, ModuleDefinition } from './types'
 

@@ -1,18 +1,17 @@
+import { childOf, marksAny, sameJson, valueAt, type Key, type Json, type Path } from '../base/json'
 import { providerOf } from '../config/providers'
 import type { Resource } from '../config/types'
+import { argumentValue } from '../eval/body'
+import type { Evaluator } from '../eval/evaluator'
+import type { ModuleInstance } from '../eval/module-instance'
+import { ignoredPathsOf } from '../eval/uses'
+import { elementOf, type Value } from '../eval/value'
+import { blockInModule } from '../eval/worlds'
 import { attributeOf, blockTypeOf, type Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import type { Key } from '../hcl/traversal'
-import { childOf, marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
-import type { AttributeChange } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
-import { argumentValue } from '../trace/body'
-import type { Evaluator } from '../trace/evaluator'
-import type { Scope } from '../trace/scope'
-import { ignoredPathsOf } from '../trace/uses'
-import { elementOf, type Value } from '../trace/value'
-import { blockInModule } from '../trace/worlds'
-import { examine, type Case, type Examination } from './attributes'
+import type { AttributeChange } from '../results/plan-result'
+import { examine, type DifferenceInSource, type Examination } from './attributes'
 import { agreesWith, differencesIn, isEmpty, isSet, isUnchanged, keysIn, partOf, wholeOf, type Difference } from './differences'
 import type { Expansions } from './expansions'
 import type { Facts } from './facts'
@@ -34,7 +33,7 @@ export interface ArgumentReasons {
   rows: () => AttributeChange[]
 }
 
-type Lead = Pick<Case, 'difference' | 'span' | 'evaluate'>
+type ArgumentDifference = Pick<DifferenceInSource, 'difference' | 'span' | 'evaluate'>
 
 export function overlaps(a: Path, b: Path): boolean {
   return a.every((key, index) => index >= b.length || String(key) === String(b[index]))
@@ -45,15 +44,15 @@ export function nameSpanOf(body: Body, name: string): Span | undefined {
 }
 
 /** What a resource takes from its provider's block: default tags and labels, or a setting such as `region`. */
-function inheritedArgument(facts: Facts, change: InstanceChange, name: string): Omit<Lead, 'difference'> | undefined {
+function inheritedArgument(facts: Facts, change: InstanceChange, name: string): Omit<ArgumentDifference, 'difference'> | undefined {
   const { scope, resource } = facts.declarationOf(change) ?? {}
-  const provider = scope && resource && providerOf(facts.analysis.configuration, scope.module, resource)
+  const provider = scope && resource && providerOf(facts.model.configuration, scope.module, resource)
   const setting = { tags_all: 'default_tags', terraform_labels: 'default_labels', effective_labels: 'default_labels' }[name] ?? name
   const span = provider?.block && nameSpanOf(provider.block.body, setting)
   if (!provider?.block || !span) return undefined
   const { address, block, module } = provider
   const evaluate = (evaluator: Evaluator): Value | undefined => {
-    let home: Scope | undefined = evaluator.scopeAt(change.module)
+    let home: ModuleInstance | undefined = evaluator.scopeAt(change.module)
     while (home && home.module !== module) home = home.parent
     const context = home && { evaluator, scope: home, owner: { address, block: address, kind: 'provider' as const }, bindings: undefined }
     const value = context && evaluator.run(() => argumentValue(block.body, setting, context))
@@ -74,17 +73,17 @@ function isFormerDefaultTag(drift: InstanceChange | undefined, key: Key): boolea
   )
 }
 
-function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, strict: boolean): Lead[] {
+function differingArguments(facts: Facts, change: InstanceChange, resource: Resource, strict: boolean): ArgumentDifference[] {
   // A read has no earlier value to differ from, so only what is unknown in it counts.
   const whole = wholeOf(change.action === 'read' ? { ...change, before: change.after } : change, undefined)
-  return keysIn(whole).flatMap((name): Lead[] => {
+  return keysIn(whole).flatMap((name): ArgumentDifference[] => {
     const part = partOf(whole, name, undefined, undefined)
     if (isUnchanged(part)) return []
     const span = nameSpanOf(resource.body, name)
     const own = { span: span ?? resource.header, evaluate: (evaluator: Evaluator) => facts.argument(change, name, evaluator) }
     const inherited = span ? undefined : inheritedArgument(facts, change, name)
-    const lead = inherited ?? own
-    const differences = differencesIn({ ...part, value: span || inherited ? lead.evaluate(facts.after) : undefined }, strict)
+    const argument = inherited ?? own
+    const differences = differencesIn({ ...part, value: span || inherited ? argument.evaluate(facts.after) : undefined }, strict)
     const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
     const isEcho = ({ path: [, key] }: Difference): boolean => {
       if (key !== undefined && isFormerDefaultTag(facts.driftAt(change.address), key)) return name === 'tags'
@@ -96,7 +95,7 @@ function leadsOf(facts: Facts, change: InstanceChange, resource: Resource, stric
     return differences
       .filter((difference) => !isEcho(difference))
       .map((difference) =>
-        !inherited || isInherited(difference) ? { ...lead, difference } : { ...own, difference: { ...difference, value: undefined } },
+        !inherited || isInherited(difference) ? { ...argument, difference } : { ...own, difference: { ...difference, value: undefined } },
       )
   })
 }
@@ -113,17 +112,17 @@ export function argumentReasons(
     !ignored.some((each) => each.length <= path.length && overlaps(each, path))
   const isDecisive = (difference: Difference): boolean => change.action !== 'replace' || forces(difference)
 
-  let leads = leadsOf(facts, change, resource, false)
-  const isTelling = ({ difference }: Lead): boolean => isDecisive(difference) && isSet(difference)
-  if (!leads.some(isTelling) && (change.action === 'update' || change.replacePaths.length > 0))
-    leads = leadsOf(facts, change, resource, true)
+  let differing = differingArguments(facts, change, resource, false)
+  const isSetAndDecisive = ({ difference }: ArgumentDifference): boolean => isDecisive(difference) && isSet(difference)
+  if (!differing.some(isSetAndDecisive) && (change.action === 'update' || change.replacePaths.length > 0))
+    differing = differingArguments(facts, change, resource, true)
   // What the source does not set and the provider fills in is an effect, unless there is nothing else.
-  const hasCause = leads.some(isTelling)
-  const isEffect = ({ difference: each }: Lead): boolean =>
+  const hasCause = differing.some(isSetAndDecisive)
+  const isEffect = ({ difference: each }: ArgumentDifference): boolean =>
     !each.value &&
     (each.kind === 'unknown' || (change.action === 'replace' && !forces(each)) || (hasCause && !forces(each) && !isEmpty(each.after)))
 
-  const shiftOf = ({ path, after, kind }: Difference): Case['shift'] => {
+  const shiftOf = ({ path, after, kind }: Difference): DifferenceInSource['shift'] => {
     const [name = ''] = path
     const verdict = kind === 'changed' && typeof change.index === 'number' && after ? expansions.changeOfCount(change) : undefined
     const isFormerOwner = (other: InstanceChange): boolean =>
@@ -133,13 +132,13 @@ export function argumentReasons(
     const from = siblings.slice(Math.max(0, near - MAX_SHIFT), near + MAX_SHIFT).find(isFormerOwner)
     return verdict && from && { from: `[${from.index}]`, verdict }
   }
-  const examined = leads
-    .filter((lead) => !isEffect(lead))
-    .map((lead): [Difference, Examination] => {
-      const { difference } = lead
+  const examined = differing
+    .filter((argument) => !isEffect(argument))
+    .map((argument): [Difference, Examination] => {
+      const { difference } = argument
       return [
         difference,
-        examine(facts, detective, { ...lead, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) }),
+        examine(facts, detective, { ...argument, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) }),
       ]
     })
     .filter(([difference, { reasons }]) => reasons.length > 0 || (forces(difference) && marksAny(difference.unknown)))

@@ -1,26 +1,28 @@
-import { once } from '../collections'
+import { once } from '../base/collections'
+import { marksAny, type Path } from '../base/json'
 import { keySuffix } from '../config/address'
+import { identityOf } from '../eval/convert'
+import type { Evaluator } from '../eval/evaluator'
+import { hopsIn, sourcesOf, type Found } from '../eval/sources'
+import type { Trace } from '../eval/trace'
+import { blankIn, elementOf, isBlank, itemsOf, shapeOf, traceOf, type Value } from '../eval/value'
 import { textOf, type Span } from '../hcl/source'
-import { marksAny, sameJson, valueAt, type Json, type Path } from '../plan/json'
-import type { AttributeChange } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
-import { collectSecrets } from '../secrets/in-plan'
+import type { AttributeChange } from '../results/plan-result'
 import { MASK } from '../secrets/secrets'
-import { asString, identityOf } from '../trace/convert'
-import type { Evaluator } from '../trace/evaluator'
-import { hopsIn, sourcesOf, type Found } from '../trace/sources'
-import type { Trace } from '../trace/trace'
-import { blankIn, elementOf, isBlank, itemsOf, shapeOf, traceOf, type Value } from '../trace/value'
 import { agreesWith, isSet, type Difference } from './differences'
+import { undoesDrift } from './drift'
 import { tellEdit, type Effect } from './edits'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
-import { directReason, spanKey, type Origin, type Reason, type Subject } from './reason'
+import { hide } from './hiding'
+import { contradicts } from './mismatch'
+import { directReason, spanKey, type CauseOrigin, type Reason, type Subject } from './reason'
 import { showPair, showPath, showTransition, type Shown } from './show'
 import type { Detective, Verdict } from './suspects'
 
 /** One difference in one subject, with the means to look into it. */
-export interface Case {
+export interface DifferenceInSource {
   subject: Subject
   difference: Difference
   /** Enough for the subject's action. */
@@ -52,19 +54,11 @@ function descend(value: Value | undefined, path: Path): Value | undefined {
   )
 }
 
-/** Providers normalise case, JSON and hashes, so only plain text that is quite different counts. */
-function contradicts(value: Value | undefined, after: Json | undefined): boolean {
-  const written = value?.trace.kind === 'literal' ? asString(value)?.toLowerCase() : undefined
-  const planned = after === null || typeof after === 'object' ? undefined : after?.toString().toLowerCase()
-  if (!written || !planned || !/^[\w.-]+$/.test(written + planned) || /^[\da-f]{32,}$/.test(planned)) return false
-  return !planned.includes(written) && !written.includes(planned) && Number(written) !== Number(planned)
-}
-
 /** Finds what makes one attribute differ: an unknown or changed value upstream, drift, or an edit. */
-export function examine(facts: Facts, detective: Detective, examined: Case): Examination {
+export function examine(facts: Facts, detective: Detective, examined: DifferenceInSource): Examination {
   const { subject, difference, decisive, span } = examined
   const { kind, path, before, after, value } = difference
-  const { secrets } = facts.analysis
+  const { secrets } = facts.model
   const found = !value
     ? []
     : kind === 'unknown'
@@ -100,9 +94,9 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
     )
   }
 
-  const direct = (origin: Origin, note: string): Examination =>
+  const direct = (origin: CauseOrigin, note: string): Examination =>
     findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
-  const header = facts.analysis.graph.byAddress.get(subject.block)?.declaration?.header
+  const header = facts.model.graph.byAddress.get(subject.block)?.declaration?.header
   if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), path)) {
     return direct(driftOrigin(subject.address, header), 'It was changed outside Terraform, and the plan puts it back.')
   }
@@ -155,22 +149,6 @@ export function examine(facts: Facts, detective: Detective, examined: Case): Exa
 function isOwnKey(change: InstanceChange | undefined, { source, control, hops }: Found): boolean {
   if (!change || change.previousAddress || !control || !('value' in source) || typeof source.value !== 'string') return false
   return change.address.includes(keySuffix(source.value)) && hopsIn(hops).some(({ span }) => textOf(span).startsWith('each.'))
-}
-
-/** A copy of a secret is a secret, and so is each literal that went into one. */
-function hide({ analysis: { secrets } }: Facts, { before, after, beforeSensitive, afterSensitive }: Difference, parts: Found[]): void {
-  const isPartly = typeof after === 'object' && after !== null && afterSensitive !== true && beforeSensitive !== true
-  if (isPartly) return
-  for (const json of [before, after]) collectSecrets(secrets, json, true)
-  for (const { source } of parts) if (source.kind === 'literal' && source.value !== undefined) secrets.addSpan(source.span)
-}
-
-function undoesDrift(drift: InstanceChange | undefined, change: InstanceChange | undefined, path: Path): boolean {
-  const isRestoredAt = (at: Path): boolean => {
-    const [applied, found, planned] = [drift?.before, drift?.after, change?.after].map((json) => valueAt(json, at) ?? null)
-    return !sameJson(applied, found) && sameJson(applied, planned)
-  }
-  return drift !== undefined && (isRestoredAt(path) || isRestoredAt(path.slice(0, 1)))
 }
 
 function describeUnknown(before: string | undefined, upstream: InstanceChange | undefined): string | undefined {

@@ -1,48 +1,48 @@
-import { cached } from '../collections'
+import { cached } from '../base/collections'
 import type { InstanceChange } from '../plan/types'
 import { overlaps } from './arguments'
 import { MAX_ROOTS } from './flows'
-import { unexplained, type Dossier } from './investigation'
-import type { Origin, Reason, Telling } from './reason'
+import { unexplained, type ChangeReasons } from './investigation'
+import type { CauseOrigin, Reason, ToldReason } from './reason'
 
 /** A chain of more changes than this is told by its two ends. */
 const HEAD_LENGTH = 6
 const TAIL_LENGTH = 18
 
 /** A chain of reasons, held by its last link so that chains share their beginnings. */
-export interface Link {
+export interface ChainLink {
   reason: Reason
-  previous: Link | undefined
+  previous: ChainLink | undefined
   length: number
   /** The link at `HEAD_LENGTH`, once the chain is longer. */
-  head: Link | undefined
+  head: ChainLink | undefined
   root: string
-  origin: Origin
+  origin: CauseOrigin
 }
 
 /** Follows reasons upstream to their origins. */
 export class Chains {
-  readonly #dossiers: Map<InstanceChange, Dossier>
-  readonly #links = new Map<Reason, Link[]>()
-  readonly #tellings = new Map<Reason, Telling>()
+  readonly #reasonsByChange: Map<InstanceChange, ChangeReasons>
+  readonly #links = new Map<Reason, ChainLink[]>()
+  readonly #told = new Map<Reason, ToldReason>()
 
-  constructor(dossiers: Map<InstanceChange, Dossier>) {
-    this.#dossiers = dossiers
+  constructor(reasonsByChange: Map<InstanceChange, ChangeReasons>) {
+    this.#reasonsByChange = reasonsByChange
   }
 
-  tell(reason: Reason): Telling {
-    return cached(this.#tellings, reason, () => reason.tell())
+  tell(reason: Reason): ToldReason {
+    return cached(this.#told, reason, () => reason.tell())
   }
 
   /** One shortest chain for each root and origin, nearest first. */
-  of(reasons: Reason[]): Link[] {
+  of(reasons: Reason[]): ChainLink[] {
     for (const reason of reasons) this.#follow(reason)
     return this.#merge(reasons)
   }
 
   /** The reasons of a chain, from its origin on. A number stands for that many which are left out. */
-  reasonsOn(link: Link): (Reason | number)[] {
-    const back = (from: Link | undefined, most: number): Reason[] => {
+  reasonsOn(link: ChainLink): (Reason | number)[] {
+    const back = (from: ChainLink | undefined, most: number): Reason[] => {
       const reasons: Reason[] = []
       for (let at = from; at && reasons.length < most; at = at.previous) reasons.unshift(at.reason)
       return reasons
@@ -53,14 +53,14 @@ export class Chains {
 
   /** An attribute that the source sets has its own reasons; one that the provider computes has those of the whole change. */
   #behind({ upstream }: Reason): Reason[] {
-    const reasons = (upstream && this.#dossiers.get(upstream.change)?.reasons) ?? []
+    const reasons = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
     const own = upstream?.path?.length ? reasons.filter(({ path }) => path && upstream.path && overlaps(path, upstream.path)) : []
     return own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
   }
 
-  #merge(reasons: Reason[]): Link[] {
+  #merge(reasons: Reason[]): ChainLink[] {
     if (reasons.length === 1 && reasons[0]) return this.#links.get(reasons[0]) ?? []
-    const byRoot = new Map<string, Link[]>()
+    const byRoot = new Map<string, ChainLink[]>()
     let count = 0
     for (const link of reasons.flatMap((reason) => this.#links.get(reason) ?? []).sort((a, b) => a.length - b.length)) {
       const kept = cached(byRoot, link.root, () => [])
@@ -88,7 +88,7 @@ export class Chains {
     }
   }
 
-  #extend(reason: Reason): Link[] {
+  #extend(reason: Reason): ChainLink[] {
     const before = this.#merge(this.#behind(reason))
     if (before.length > 0) {
       return before.map((previous) => {

@@ -1,4 +1,4 @@
-import { cached, groupBy, once } from '../collections'
+import { cached, groupBy, once } from '../base/collections'
 import type { Edge, GraphNode } from '../graph/types'
 import { downstreamOf, isResource, pathTo, searchFrom, type Arrivals } from '../graph/walk'
 import { watchesOf, type Watch } from '../graph/watch'
@@ -25,7 +25,7 @@ export class Deferrals {
   readonly #watches = new Map<GraphNode, Watch[]>()
 
   constructor(facts: Facts) {
-    const { byAddress } = facts.analysis.graph
+    const { byAddress } = facts.model.graph
     this.#facts = facts
     this.#pending = groupBy(
       facts.pending.filter(({ action, deposed }) => action !== 'read' && !deposed),
@@ -35,8 +35,8 @@ export class Deferrals {
   }
 
   reasons(read: InstanceChange): Reason[] {
-    const { plan, analysis } = this.#facts
-    const data = analysis.graph.byAddress.get(read.block)
+    const { plan, model } = this.#facts
+    const data = model.graph.byAddress.get(read.block)
     if (!data) return []
     const reasons = new Map<InstanceChange, Reason>()
     for (const watch of cached(this.#watches, data, () => watchesOf(data, { flavour: plan.flavour, version: plan.terraformVersion }))) {

@@ -1,9 +1,8 @@
-import { groupBy } from '../collections'
-import type { Key } from '../hcl/traversal'
-import { childOf, marksAny, sameJson, type Json, type Mask, type Path } from '../plan/json'
+import { groupBy } from '../base/collections'
+import { childOf, marksAny, sameJson, type Key, type Json, type Mask, type Path } from '../base/json'
+import { asString } from '../eval/convert'
+import { blankIn, elementOf, isBlank, isNull, itemsOf, list, toJson, type Value } from '../eval/value'
 import type { ValueChange } from '../plan/types'
-import { asString } from '../trace/convert'
-import { blankIn, elementOf, isBlank, isNull, itemsOf, list, toJson, type Value } from '../trace/value'
 
 /** A part of a planned value, beside the part of the source's value that gives it. */
 export interface Part {

@@ -1,13 +1,13 @@
+import type { Json } from '../base/json'
 import { blockAddressOf } from '../config/address'
+import { hopsIn, type Found } from '../eval/sources'
+import type { Owner, Source } from '../eval/trace'
+import type { Scalar } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import { encloses, textOf, type Span } from '../hcl/source'
-import type { Json } from '../plan/json'
-import { hopsIn, type Found } from '../trace/sources'
-import type { Owner, Source } from '../trace/trace'
-import type { Scalar } from '../trace/value'
 import { sourceKey } from './alibis'
 import type { Facts } from './facts'
-import { firstLineOf, passageOf, spanKey, subjectStep, type Draft, type Origin, type Subject, type Telling } from './reason'
+import { firstLineOf, passageOf, spanKey, subjectStep, type UnquotedStep, type CauseOrigin, type Subject, type ToldReason } from './reason'
 import { showPair, showTransition } from './show'
 import { replacedBy, type Verdict } from './suspects'
 
@@ -42,8 +42,8 @@ function citationOf({ source, hops }: Found): Span[] {
 }
 
 /** What to call the declaration that holds a source, and whether the source is all of its value. */
-function holderOf({ analysis }: Facts, { owner, span, kind }: Extract<Source, { owner: Owner }>): { name: string; isWhole: boolean } {
-  const { declaration, module } = analysis.graph.byAddress.get(owner.block) ?? {}
+function holderOf({ model }: Facts, { owner, span, kind }: Extract<Source, { owner: Owner }>): { name: string; isWhole: boolean } {
+  const { declaration, module } = model.graph.byAddress.get(owner.block) ?? {}
   if (declaration?.kind !== 'variable')
     return { name: owner.block, isWhole: declaration?.kind === 'local' && declaration.expression === span }
   const name = module?.call ? `${declaration.name} of ${module.address}` : owner.block
@@ -52,7 +52,7 @@ function holderOf({ analysis }: Facts, { owner, span, kind }: Extract<Source, { 
   if (kind === 'literal' && fallback && encloses(fallback, span))
     return { name: `${name}, now at its default,`, isWhole: fallback.expression === span }
   if (module?.call) return { name, isWhole: attributeOf(module.call.body, declaration.name)?.expression === span }
-  const assignments = analysis.inputs.assignments.get(declaration.name) ?? []
+  const assignments = model.inputs.assignments.get(declaration.name) ?? []
   return {
     name,
     isWhole: kind === 'input' || assignments.some((each) => 'attribute' in each && each.attribute.expression === span),
@@ -65,9 +65,9 @@ function originOf(
   { suspects, certain, was }: Verdict,
   prime: Found,
   effect: Effect,
-): { origin: Origin; address: string; summary: string } {
+): { origin: CauseOrigin; address: string; summary: string } {
   const { source } = prime
-  const { secrets, graph } = facts.analysis
+  const { secrets, graph } = facts.model
   const value = 'value' in source ? source.value : undefined
   const former = was ?? formerText(value, effect)
   const isOwnValue = former !== undefined && source.kind !== 'file'
@@ -132,11 +132,11 @@ export interface Ending {
 }
 
 /** Tells the chain from the edited line to the subject. */
-export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effect: Effect, ending: Ending): Telling {
+export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effect: Effect, ending: Ending): ToldReason {
   const [prime] = verdict.suspects
   const { why, fallback, note, spans = [] } = ending
   if (!prime) {
-    const origin: Origin = { key: spanKey(fallback), kind: 'edit', title: `${effect.what} is edited`, span: fallback, uncertain: true }
+    const origin: CauseOrigin = { key: spanKey(fallback), kind: 'edit', title: `${effect.what} is edited`, span: fallback, uncertain: true }
     return {
       origin,
       steps: [subjectStep(subject, why, [fallback], { note: `No single value in ${textOf(fallback)} accounts for it.`, uncertain: true })],
@@ -163,7 +163,7 @@ export function tellEdit(facts: Facts, subject: Subject, verdict: Verdict, effec
       ],
     }
 
-  const first: Draft = { address, summary, spans: cited, uncertain }
+  const first: UnquotedStep = { address, summary, spans: cited, uncertain }
   // References within the edited declaration, such as a loop's variable, belong to its own step.
   if (steps[0] && !steps[0].edge) first.spans = [...cited, ...(steps.shift()?.spans ?? [])]
   const own = [...ownSpans, ...spans]

@@ -1,22 +1,22 @@
+import type { Key } from '../base/json'
 import { beginningsOf, blockAddressOf, callsIn, keySuffix, spell } from '../config/address'
 import { addressOf } from '../config/references'
+import { expansionAttributeOf } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
 import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import type { Key } from '../hcl/traversal'
 import type { InstanceChange } from '../plan/types'
-import { expansionAttributeOf } from '../trace/expansion'
-import type { Scope } from '../trace/scope'
 import type { Investigators } from './arguments'
 import type { Facts } from './facts'
 import { driftOrigin } from './flows'
-import { directReason, spanKey, type Origin, type Reason } from './reason'
+import { directReason, spanKey, type CauseOrigin, type Reason } from './reason'
 
-const edit = (title: string, span: Span | undefined): Origin => ({ key: span ? spanKey(span) : title, kind: 'edit', title, span })
+const edit = (title: string, span: Span | undefined): CauseOrigin => ({ key: span ? spanKey(span) : title, kind: 'edit', title, span })
 
 /** The module instances around an instance, outermost first, each with the call that leads further in. */
-function callsAround({ after }: Facts, { module }: InstanceChange): { scope: Scope; name: string; key: Key | undefined }[] {
+function callsAround({ after }: Facts, { module }: InstanceChange): { scope: ModuleInstance; name: string; key: Key | undefined }[] {
   const calls = []
-  let scope: Scope | undefined = after.root
+  let scope: ModuleInstance | undefined = after.root
   for (const { name, key } of callsIn(module)) {
     if (scope) calls.push({ scope, name, key })
     scope = scope?.child(name, key)
@@ -109,7 +109,7 @@ export function creationReasons({ facts, expansions }: Investigators, change: In
 export function deletionReasons({ facts, expansions }: Investigators, change: InstanceChange): Reason[] {
   const { resource } = facts.declarationOf(change) ?? {}
   if (change.deposed) {
-    const origin: Origin = {
+    const origin: CauseOrigin = {
       key: `deposed ${change.address}`,
       kind: 'state',
       title: `An old ${change.address} was left behind`,
@@ -136,7 +136,7 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
     return [
       directReason(
         change,
-        edit('A moved block leads nowhere', attributeOf(moved.body, 'to')),
+        edit('A moved block differing nowhere', attributeOf(moved.body, 'to')),
         `${change.previousAddress} is moved to it, but no such block exists`,
       ),
     ]

@@ -1,15 +1,15 @@
-import { cached, once } from '../collections'
+import { cached, once } from '../base/collections'
+import type { Key } from '../base/json'
 import { keysByCall } from '../config/address'
+import type { Evaluator } from '../eval/evaluator'
+import { expansionOf, keysOf, type Expansion } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
+import type { Found } from '../eval/sources'
+import { elementOf, keyValue, shapeOf } from '../eval/value'
+import { blockInModule } from '../eval/worlds'
 import type { NodeKind } from '../graph/types'
 import type { Body } from '../hcl/ast'
-import type { Key } from '../hcl/traversal'
 import type { Instance, InstanceChange } from '../plan/types'
-import type { Evaluator } from '../trace/evaluator'
-import { expansionOf, keysOf, type Expansion } from '../trace/expansion'
-import type { Scope } from '../trace/scope'
-import type { Found } from '../trace/sources'
-import { elementOf, keyValue, shapeOf } from '../trace/value'
-import { blockInModule } from '../trace/worlds'
 import { tellEdit } from './edits'
 import type { Facts } from './facts'
 import { flowReasons, knownSourcesOf } from './flows'
@@ -18,7 +18,7 @@ import type { Detective, Inquiry, Verdict } from './suspects'
 
 /** A resource block or module call within one module instance. */
 export interface Repeated {
-  scope: Scope
+  scope: ModuleInstance
   key: string
   kind: NodeKind
   body: Body
@@ -31,7 +31,7 @@ export interface Repeated {
 /** Each instance that comes or goes looks through its block's sources, so their number is bounded. */
 const MAX_DECIDERS = 500
 
-interface Study {
+interface KeyChange {
   expansion: Expansion
   keys: Set<Key>
   oldKeys: Set<Key>
@@ -48,7 +48,7 @@ interface Study {
 export class Expansions {
   readonly #facts: Facts
   readonly #detective: Detective
-  readonly #studies = new Map<string, Study | undefined>()
+  readonly #studies = new Map<string, KeyChange | undefined>()
   readonly #repeated = new Map<string, Repeated | undefined>()
   /** For each module call in state, the keys of its instances. */
   readonly #moduleKeys: () => Map<string, Set<Key | undefined>>
@@ -78,7 +78,7 @@ export class Expansions {
     })
   }
 
-  callOf(scope: Scope, name: string): Repeated | undefined {
+  callOf(scope: ModuleInstance, name: string): Repeated | undefined {
     const key = `module.${name}`
     return cached(this.#repeated, scope.prefix + key, (): Repeated | undefined => {
       const call = scope.module.definition?.calls.get(name)
@@ -87,7 +87,7 @@ export class Expansions {
     })
   }
 
-  oldModuleKeys(scope: Scope, name: string): Set<Key | undefined> {
+  oldModuleKeys(scope: ModuleInstance, name: string): Set<Key | undefined> {
     return this.#moduleKeys().get(`${scope.prefix}module.${name}`) ?? new Set()
   }
 
@@ -164,7 +164,7 @@ export class Expansions {
     return expansion && keysOf(expansion)
   }
 
-  #study(repeated: Repeated): Study | undefined {
+  #study(repeated: Repeated): KeyChange | undefined {
     return cached(this.#studies, repeated.scope.prefix + repeated.key, () => {
       const expansion = this.#expand(this.#facts.after, repeated)
       if (!expansion) return undefined

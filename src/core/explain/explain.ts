@@ -1,16 +1,17 @@
-import { unusualProvider } from '../analysis/provider'
-import { cached, lastOfEach } from '../collections'
+import { ACTIONS, countActions, type Action } from '../base/actions'
+import { cached, lastOfEach } from '../base/collections'
+import { plural } from '../base/words'
 import { rangeOf } from '../hcl/source'
-import { ACTIONS, countActions, type Action, type Cause, type Change, type PlanResult } from '../plan/result'
+import { unusualProvider } from '../model/providers'
+import { terraformReason } from '../plan/action-reasons'
 import type { InstanceChange } from '../plan/types'
-import type { Step } from '../step'
-import { plural } from '../words'
-import { Chains, type Link } from './chains'
+import type { Cause, Change, PlanResult } from '../results/plan-result'
+import type { Step } from '../results/step'
+import { Chains, type ChainLink } from './chains'
 import type { Facts } from './facts'
-import { Investigation, type Dossier } from './investigation'
+import { Investigation, type ChangeReasons } from './investigation'
 import { arrivalStep } from './lifecycle'
-import { spanKey, type Draft, type Origin, type Reason, type Subject } from './reason'
-import { terraformReason } from './terraform-reasons'
+import { spanKey, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { finishStep } from './use-steps'
 import { planWarnings } from './warnings'
 
@@ -27,22 +28,22 @@ export class Explainer {
   readonly #steps: Step[] = []
   readonly #stepIndexes = new Map<string, number>()
   readonly #told = new Map<Reason, number[]>()
-  readonly #origins = new Map<string, { origin: Origin; index: number; firstStep: number | undefined }>()
+  readonly #origins = new Map<string, { origin: CauseOrigin; index: number; firstStep: number | undefined }>()
 
   constructor(facts: Facts) {
     this.facts = facts
     this.#investigation = new Investigation(facts)
-    this.#chains = new Chains(this.#investigation.dossiers)
+    this.#chains = new Chains(this.#investigation.reasonsByChange)
   }
 
   explain(): Explanation {
     const { facts } = this
-    const { dossiers, outputs, mismatched } = this.#investigation
-    const changes = Array.from(dossiers, ([change, dossier]) => this.#change(change, dossier, change))
-    const changedOutputs = Array.from(outputs, ([subject, dossier]) => this.#change(subject, dossier))
+    const { reasonsByChange, outputs, mismatched } = this.#investigation
+    const changes = Array.from(reasonsByChange, ([change, found]) => this.#change(change, found, change))
+    const changedOutputs = Array.from(outputs, ([subject, found]) => this.#change(subject, found))
     const moves = facts.plan.changes
       .flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || [])
-      .map((draft) => finishStep(this.facts.analysis, draft))
+      .map((unquoted) => finishStep(this.facts.model, unquoted))
     const causes = this.#causes(changes, changedOutputs)
     return { changes, outputs: changedOutputs, moves, causes, steps: this.#steps, warnings: planWarnings(facts, mismatched) }
   }
@@ -55,7 +56,7 @@ export class Explainer {
     return { roots: [...new Set(links.map(({ root }) => root))], steps }
   }
 
-  #change({ address, block, action }: Subject, { reasons, rows }: Dossier, instance?: InstanceChange): Change {
+  #change({ address, block, action }: Subject, { reasons, rows }: ChangeReasons, instance?: InstanceChange): Change {
     const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
     const arrival = instance && arrivalStep(this.facts, instance)
     const chains = links.slice(0, MAX_CHAINS).map((link) => {
@@ -72,7 +73,7 @@ export class Explainer {
       action: action as Action,
       deposed: instance?.deposed,
       reason: instance && terraformReason(instance),
-      provider: unusualProvider(this.facts.analysis, block),
+      provider: unusualProvider(this.facts.model, block),
       knockOn: links.every(({ length }) => length > 1),
       uncertain: chains.some(({ steps }) => steps.some((index) => this.#steps[index]?.uncertain)),
       roots: [...new Set(links.map(({ root }) => root))],
@@ -81,17 +82,17 @@ export class Explainer {
     }
   }
 
-  #stepsOn(link: Link): number[] {
+  #stepsOn(link: ChainLink): number[] {
     return this.#chains.reasonsOn(link).flatMap((reason) => {
       if (typeof reason === 'number')
         return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
-      return cached(this.#told, reason, () => this.#chains.tell(reason).steps.map((draft) => this.#intern(draft)))
+      return cached(this.#told, reason, () => this.#chains.tell(reason).steps.map((unquoted) => this.#intern(unquoted)))
     })
   }
 
-  #intern(draft: Draft): number {
-    const key = [draft.address, draft.summary, draft.note, ...draft.spans.map(spanKey)].join('\n')
-    return cached(this.#stepIndexes, key, () => this.#steps.push(finishStep(this.facts.analysis, draft)) - 1)
+  #intern(unquoted: UnquotedStep): number {
+    const key = [unquoted.address, unquoted.summary, unquoted.note, ...unquoted.spans.map(spanKey)].join('\n')
+    return cached(this.#stepIndexes, key, () => this.#steps.push(finishStep(this.facts.model, unquoted)) - 1)
   }
 
   /** Sorts the causes, most destructive first, and renumbers the chains to match. */

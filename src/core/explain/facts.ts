@@ -1,24 +1,24 @@
-import type { Analysis } from '../analysis/analysis'
-import { cached, groupBy, once } from '../collections'
+import { cached, groupBy, once } from '../base/collections'
+import { marksAny, maskAt, sameJson, valueAt, type Path } from '../base/json'
 import { keySuffix } from '../config/address'
 import type { Resource } from '../config/types'
+import { argumentValue } from '../eval/body'
+import { Evaluator, type Supposition } from '../eval/evaluator'
+import { instanceContext } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
+import type { Source } from '../eval/trace'
+import type { Scalar, Value } from '../eval/value'
+import { blockInModule, PlanWorld } from '../eval/worlds'
 import type { Span } from '../hcl/source'
-import { marksAny, maskAt, sameJson, valueAt, type Path } from '../plan/json'
+import type { RootModel } from '../model/root-model'
 import type { Instance, InstanceChange, Plan } from '../plan/types'
-import { argumentValue } from '../trace/body'
-import { Evaluator, type Supposition } from '../trace/evaluator'
-import { instanceContext } from '../trace/expansion'
-import type { Scope } from '../trace/scope'
-import type { Source } from '../trace/trace'
-import type { Scalar, Value } from '../trace/value'
-import { blockInModule, PlanWorld } from '../trace/worlds'
 import { isEmpty } from './differences'
 
 const MAX_SUPPOSITIONS = 200
 
 /** A plan beside its source, indexed for the questions that blame asks. */
 export class Facts {
-  readonly analysis: Analysis
+  readonly model: RootModel
   readonly plan: Plan
   /** Over the values that the plan leaves. */
   readonly after: Evaluator
@@ -33,9 +33,9 @@ export class Facts {
   readonly #supposing = new Map<Span, Map<Scalar, Evaluator>>()
   readonly before: () => Evaluator
 
-  constructor(analysis: Analysis, plan: Plan) {
-    const { inputs, options } = analysis
-    this.analysis = analysis
+  constructor(model: RootModel, plan: Plan) {
+    const { inputs, options } = model
+    this.model = model
     this.plan = plan
     this.after = this.#evaluator(new PlanWorld(plan, 'after', inputs, options.workspace))
     this.#beforeWorld = once(() => new PlanWorld(plan, 'before', inputs, options.workspace))
@@ -49,7 +49,7 @@ export class Facts {
   }
 
   #evaluator(world: PlanWorld, supposition?: Supposition): Evaluator {
-    return new Evaluator(this.analysis.configuration, this.analysis.source, world, supposition)
+    return new Evaluator(this.model.configuration, this.model.source, world, supposition)
   }
 
   /** Evaluates the state before the plan as if one literal had another value. */
@@ -72,7 +72,7 @@ export class Facts {
     return this.#siblings.get(address) ?? []
   }
 
-  declarationOf({ module, key }: Instance, evaluator: Evaluator = this.after): { scope: Scope; resource: Resource } | undefined {
+  declarationOf({ module, key }: Instance, evaluator: Evaluator = this.after): { scope: ModuleInstance; resource: Resource } | undefined {
     const scope = evaluator.scopeAt(module)
     const resource = scope?.module.definition?.resources.get(key)
     return scope && resource && { scope, resource }
@@ -106,7 +106,7 @@ export class Facts {
   }
 
   isSensitive(source: Source): boolean {
-    const { secrets } = this.analysis
+    const { secrets } = this.model
     if ('value' in source && typeof source.value === 'string' && secrets.taints(source.value)) return true
     if (source.kind === 'literal') return secrets.hides(source.span)
     if (source.kind === 'input') return this.plan.sensitiveVariables.includes(source.owner.address.slice('var.'.length))

@@ -1,14 +1,14 @@
-import { uniqueBy } from '../collections'
+import { uniqueBy } from '../base/collections'
 import { blockAddressOf } from '../config/address'
+import { argumentNamesOf } from '../eval/body'
+import { hopsIn, sourcesOf, type Found } from '../eval/sources'
+import { allOf, type Source, type Trace } from '../eval/trace'
+import { traceOf } from '../eval/value'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import { argumentNamesOf } from '../trace/body'
-import { hopsIn, sourcesOf, type Found } from '../trace/sources'
-import { allOf, type Source, type Trace } from '../trace/trace'
-import { traceOf } from '../trace/value'
 import { sourceKey } from './alibis'
 import type { Facts } from './facts'
-import { passageOf, spanKey, subjectStep, type Draft, type Origin, type Reason, type Subject } from './reason'
+import { passageOf, spanKey, subjectStep, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { showPath } from './show'
 
 /** No change is traced to more than this many others through one attribute. */
@@ -53,7 +53,7 @@ export function flowReasons(
   common: Pick<Reason, 'path' | 'decisive'>,
 ): Reason[] {
   const { fallback, spans = [] } = arrival
-  const stepsFrom = ({ hops }: Found, block: string, note: string | undefined, own: Span[] = []): Draft[] => {
+  const stepsFrom = ({ hops }: Found, block: string, note: string | undefined, own: Span[] = []): UnquotedStep[] => {
     const { steps, ownSpans, edge } = passageOf(hopsIn(hops), block, subject)
     const cited = [...own, ...ownSpans, ...spans]
     return [
@@ -61,10 +61,10 @@ export function flowReasons(
       subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain: arrival.uncertain }),
     ]
   }
-  const fromOrigin = (each: Found, origin: Origin, first: Draft & { block: string }): Reason => {
+  const fromOrigin = (each: Found, origin: CauseOrigin, first: UnquotedStep & { block: string }): Reason => {
     const { block, ...step } = first
     const note = (): string | undefined => arrival.note?.(undefined)
-    const steps = (): Draft[] =>
+    const steps = (): UnquotedStep[] =>
       block === subject.block ? stepsFrom(each, block, `${step.summary}.`, step.spans) : [step, ...stepsFrom(each, block, note())]
     return { subject, ...common, tell: () => ({ origin, steps: steps() }) }
   }
@@ -91,7 +91,7 @@ export function flowReasons(
     if (changes.length === 0 && path && facts.drifted(source)) {
       const address = sourceKey(source)
       const block = blockAddressOf(address)
-      const span = facts.analysis.graph.byAddress.get(block)?.declaration?.header
+      const span = facts.model.graph.byAddress.get(block)?.declaration?.header
       const summary = `${showPath(path)} of ${address} was changed outside Terraform`
       return [fromOrigin(each, driftOrigin(address, span), { address, block, summary, spans: span ? [span] : [] })]
     }
@@ -116,6 +116,6 @@ function describeUpstream({ key, action }: InstanceChange, source: Source): stri
   return `It uses ${what}, which is not known until that is ${action === 'update' ? 'updated' : 'created'}.`
 }
 
-export function driftOrigin(address: string, span: Span | undefined): Origin {
+export function driftOrigin(address: string, span: Span | undefined): CauseOrigin {
   return { key: `drift ${address}`, kind: 'drift', title: `${address} was changed outside Terraform`, span }
 }

@@ -1,10 +1,10 @@
+import type { Evaluator } from '../eval/evaluator'
+import { outputValue } from '../eval/named'
+import type { Value } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import type { AttributeChange } from '../plan/result'
 import type { InstanceChange, ValueChange } from '../plan/types'
-import type { Evaluator } from '../trace/evaluator'
-import { outputValue } from '../trace/named'
-import type { Value } from '../trace/value'
+import type { AttributeChange } from '../results/plan-result'
 import { argumentReasons, type Investigators } from './arguments'
 import { examine } from './attributes'
 import { Deferrals } from './deferrals'
@@ -16,7 +16,7 @@ import { replacementReasons, sensitivityReasons } from './lifecycle'
 import { directReason, spanKey, subjectStep, type Reason, type Subject } from './reason'
 import { Detective } from './suspects'
 
-export interface Dossier {
+export interface ChangeReasons {
   /** At least one is decisive. */
   reasons: Reason[]
   rows: () => AttributeChange[]
@@ -26,8 +26,8 @@ const NO_ROWS = (): AttributeChange[] => []
 
 /** Gathers the immediate reasons for every change in a plan. */
 export class Investigation {
-  readonly dossiers = new Map<InstanceChange, Dossier>()
-  readonly outputs = new Map<Subject, Dossier>()
+  readonly reasonsByChange = new Map<InstanceChange, ChangeReasons>()
+  readonly outputs = new Map<Subject, ChangeReasons>()
   /** Changes whose planned values are not those that the source gives. */
   readonly mismatched: string[] = []
   readonly #team: Investigators
@@ -41,7 +41,7 @@ export class Investigation {
     this.#isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
     for (const change of facts.pending) {
       const { reasons, rows } = this.#investigate(change)
-      this.dossiers.set(change, {
+      this.reasonsByChange.set(change, {
         reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)],
         rows,
       })
@@ -52,7 +52,7 @@ export class Investigation {
     }
   }
 
-  #investigate(change: InstanceChange): Dossier {
+  #investigate(change: InstanceChange): ChangeReasons {
     const team = this.#team
     const { action, reason } = change
     if (action === 'create') return { reasons: creationReasons(team, change, this.#isFirstApply), rows: NO_ROWS }
@@ -92,7 +92,7 @@ export class Investigation {
     })
     if (others.length > 0) return others.map(asGuess)
 
-    const node = facts.analysis.graph.byAddress.get(change.block)
+    const node = facts.model.graph.byAddress.get(change.block)
     const guesses = (node ? this.#deferrals.changesUsedBy(node, change) : []).map(({ upstream, span }): Reason => {
       const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], {
         uncertain: true,
@@ -103,9 +103,9 @@ export class Investigation {
     return guesses.length > 0 ? guesses : [unexplained(change, node?.declaration?.header)]
   }
 
-  #investigateOutput(subject: Subject, name: string, change: ValueChange): Dossier {
+  #investigateOutput(subject: Subject, name: string, change: ValueChange): ChangeReasons {
     const { facts, detective } = this.#team
-    const output = facts.analysis.configuration.root.definition.outputs.get(name)
+    const output = facts.model.configuration.root.definition.outputs.get(name)
     const span = output && (attributeOf(output.body, 'value')?.nameSpan ?? output.header)
     if (!span || change.action !== 'update') {
       const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'

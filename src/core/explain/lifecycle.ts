@@ -1,23 +1,23 @@
+import { childOf, marksAny, maskAt, sameJson, valueAt, type Key } from '../base/json'
 import { keySuffix } from '../config/address'
 import { targetOf } from '../config/target'
 import type { Resource } from '../config/types'
+import { evaluate } from '../eval/evaluate'
+import { expansionAttributeOf, instanceContext } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
 import { importTargetOf } from '../graph/build'
 import { attributeOf, blocksOf, entriesOf, ungrouped, type Expression } from '../hcl/ast'
-import { traversalOf, type Key } from '../hcl/traversal'
-import { childOf, marksAny, maskAt, sameJson, valueAt } from '../plan/json'
+import { traversalOf } from '../hcl/traversal'
 import type { InstanceChange } from '../plan/types'
-import { evaluate } from '../trace/evaluate'
-import { expansionAttributeOf, instanceContext } from '../trace/expansion'
-import type { Scope } from '../trace/scope'
 import { nameSpanOf } from './arguments'
 import { keysIn, wholeOf } from './differences'
 import { refactoringOf } from './existence'
 import type { Facts } from './facts'
-import { directReason, spanKey, subjectStep, type Draft, type Reason } from './reason'
+import { directReason, spanKey, subjectStep, type UnquotedStep, type Reason } from './reason'
 import { showPath } from './show'
 
 /** The reasons for a replacement that lie outside the resource's arguments. */
-export function replacementReasons(facts: Facts, change: InstanceChange, scope: Scope, resource: Resource): Reason[] {
+export function replacementReasons(facts: Facts, change: InstanceChange, scope: ModuleInstance, resource: Resource): Reason[] {
   const { address, reason } = change
   const fromState = (title: string, why: string, note?: string): Reason[] => [
     directReason(change, { key: title, kind: 'state', title, span: resource.header }, why, note),
@@ -44,7 +44,7 @@ function withConstantKeys(entry: Expression, keyOf: (key: Expression) => Key): E
   return { ...node, source: withConstantKeys(node.source, keyOf), key: { kind: 'literal', file, start, end, value: keyOf(node.key) } }
 }
 
-function triggerReasons(facts: Facts, change: InstanceChange, scope: Scope, resource: Resource, entry: Expression): Reason[] {
+function triggerReasons(facts: Facts, change: InstanceChange, scope: ModuleInstance, resource: Resource, entry: Expression): Reason[] {
   const keyOf = (key: Expression): Key => {
     const value = facts.after.run(() => evaluate(key, instanceContext(facts.after, scope, resource, change.index)))
     return value.type === 'scalar' && typeof value.scalar === 'number' ? value.scalar : value.type === 'scalar' ? String(value.scalar) : ''
@@ -87,10 +87,10 @@ export function sensitivityReasons(change: InstanceChange, resource: Resource): 
 }
 
 /** Says that an instance was moved or imported, with the block that did it. */
-export function arrivalStep(facts: Facts, change: InstanceChange): Draft | undefined {
+export function arrivalStep(facts: Facts, change: InstanceChange): UnquotedStep | undefined {
   const { address, previousAddress, importing, block } = change
   if (importing) {
-    const imports = facts.analysis.configuration.root.definition.imports.filter((each) => importTargetOf(each) === block)
+    const imports = facts.model.configuration.root.definition.imports.filter((each) => importTargetOf(each) === block)
     return { address, summary: `${address} is imported`, spans: imports.flatMap(({ body }) => attributeOf(body, 'to') ?? []).slice(0, 1) }
   }
   if (previousAddress === undefined) return undefined

@@ -1,16 +1,17 @@
+import type { Action } from '../base/actions'
+import type { Path } from '../base/json'
+import type { Hop, Owner } from '../eval/trace'
 import type { Span } from '../hcl/source'
-import type { Path } from '../plan/json'
-import type { Action, CauseKind } from '../plan/result'
 import type { InstanceChange } from '../plan/types'
-import type { Step } from '../step'
-import type { Hop, Owner } from '../trace/trace'
+import type { CauseKind } from '../results/plan-result'
+import type { Step } from '../results/step'
 import type { Shown } from './show'
 
 /** A step whose source lines are not yet quoted, because more secrets may still come to light. */
-export type Draft = Omit<Step, 'ranges' | 'snippets'> & { spans: Span[] }
+export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & { spans: Span[] }
 
 /** Where a chain begins. Changes whose origins have the same key share a cause. */
-export interface Origin extends Shown {
+export interface CauseOrigin extends Shown {
   key: string
   kind: CauseKind
   title: string
@@ -27,11 +28,11 @@ export interface Subject {
   action: Action | 'no-op' | undefined
 }
 
-export interface Telling {
+export interface ToldReason {
   /** Present exactly when the reason has no upstream change. */
-  origin?: Origin
+  origin?: CauseOrigin
   /** From the origin or the upstream change to the subject, whose own step is last. */
-  steps: Draft[]
+  steps: UnquotedStep[]
 }
 
 /** One thing that makes a subject change. */
@@ -43,7 +44,7 @@ export interface Reason {
   decisive: boolean
   upstream?: { change: InstanceChange; path?: Path }
   /** Called once all reasons are gathered, since one edit is recognised by all that it explains. */
-  tell(): Telling
+  tell(): ToldReason
 }
 
 const PREDICATES: Record<Action, string> = {
@@ -66,7 +67,7 @@ export function firstLineOf(span: Span): Span {
 }
 
 /** The subject's own step: `ADDRESS is replaced: why`. */
-export function subjectStep({ address, action }: Subject, why: string, spans: Span[], more: Partial<Draft> = {}): Draft {
+export function subjectStep({ address, action }: Subject, why: string, spans: Span[], more: Partial<UnquotedStep> = {}): UnquotedStep {
   const planned = action === 'no-op' ? undefined : action
   const summary = planned ? `${address} ${PREDICATES[planned]}: ${why}` : `${address}: ${why}`
   return { address, summary, spans, action: planned, ...more }
@@ -75,7 +76,7 @@ export function subjectStep({ address, action }: Subject, why: string, spans: Sp
 /** A reason that needs no search: the origin and the subject make one step. */
 export function directReason(
   subject: Subject,
-  origin: Origin,
+  origin: CauseOrigin,
   why: string,
   note?: string,
   spans: Span[] = origin.span ? [origin.span] : [],
@@ -100,7 +101,7 @@ function describePassage({ block: address, kind }: Owner): string {
 }
 
 export interface Passage {
-  steps: Draft[]
+  steps: UnquotedStep[]
   /** The references that are written in the subject itself. */
   ownSpans: Span[]
   /** The subject's edge to where the value came from last. */
@@ -109,7 +110,7 @@ export interface Passage {
 
 /** One step for each local, variable and output that a value passes on its way from the block `from` to `subject`. */
 export function passageOf(hops: Hop[], from: string, subject: Subject): Passage {
-  const steps: Draft[] = []
+  const steps: UnquotedStep[] = []
   let previous = from
   let last: Hop | undefined
   let ownFrom = hops.length

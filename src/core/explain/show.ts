@@ -1,5 +1,5 @@
+import type { Json, Path } from '../base/json'
 import { keySuffix } from '../config/address'
-import type { Json, Path } from '../plan/json'
 import { MASK, type Secrets } from '../secrets/secrets'
 
 const MAX_SHOWN = 72

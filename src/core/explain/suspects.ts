@@ -1,11 +1,11 @@
-import { once, preferring, uniqueBy } from '../collections'
+import { once, preferring, uniqueBy } from '../base/collections'
+import type { Json } from '../base/json'
+import type { Evaluator } from '../eval/evaluator'
+import type { Found } from '../eval/sources'
+import type { Source } from '../eval/trace'
+import { isBlank, type Scalar, type Value } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import { encloses } from '../hcl/source'
-import type { Json } from '../plan/json'
-import type { Evaluator } from '../trace/evaluator'
-import type { Found } from '../trace/sources'
-import type { Source } from '../trace/trace'
-import { isBlank, type Scalar, type Value } from '../trace/value'
 import { innocentSources, sourceKey } from './alibis'
 import type { Facts } from './facts'
 
@@ -192,7 +192,7 @@ export class Detective {
   #rank(found: Found): number {
     const { source } = found
     if (!('owner' in source)) return 2
-    const node = this.#facts.analysis.graph.byAddress.get(source.owner.block)
+    const node = this.#facts.model.graph.byAddress.get(source.owner.block)
     const fallback = node?.declaration?.kind === 'variable' ? attributeOf(node.declaration.body, 'default') : undefined
     const isDefault = fallback !== undefined && encloses(fallback, source.span)
     const writtenIn = node?.kind === 'variable' && !isDefault ? (node.module.parent ?? node.module) : node?.module

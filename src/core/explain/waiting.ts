@@ -2,7 +2,7 @@ import { describeEdge, plainAddress, spansOf } from '../graph/describe'
 import type { Edge, GraphNode } from '../graph/types'
 import { isStructural } from '../graph/walk'
 import { conditionsOf, type Watch } from '../graph/watch'
-import type { Draft } from './reason'
+import type { UnquotedStep } from './reason'
 
 const INDEXED_NOTE =
   'An entry with an index defers reads only from Terraform 1.6 on, and not in OpenTofu, so an upgrade alone can start this.'
@@ -18,11 +18,11 @@ const NOTES: Record<Watch['rule'], string> = {
 /** How a data source comes to wait for a resource. */
 export interface Waiting {
   /** From the resource towards the data source, without the data source's own step. */
-  steps: Draft[]
+  steps: UnquotedStep[]
   /** For the data source's own step. */
   why: string
-  spans: Draft['spans']
-  more: Pick<Draft, 'note' | 'edge'>
+  spans: UnquotedStep['spans']
+  more: Pick<UnquotedStep, 'note' | 'edge'>
 }
 
 /** `onward` leads from the watch's target to `resource`. */
@@ -33,7 +33,7 @@ export function tellWaiting(data: GraphNode, watch: Watch, onward: Edge[], resou
   const last = edges.at(-1)?.to.address ?? data.address
   // Each step reaches past a module's start and end, to where the next written edge begins.
   const reachOf = (index: number): string => written[index]?.from.address ?? last
-  const steps = written.map((edge, index): Draft => {
+  const steps = written.map((edge, index): UnquotedStep => {
     const isWatching = edge === watch.edges.at(-1)
     const target = `${edge.to.isEnd ? 'everything in ' : ''}${plainAddress(edge.to)}`
     const summary =

@@ -1,11 +1,11 @@
-import { listOf } from '../words'
+import { listOf } from '../base/words'
 import type { Facts } from './facts'
 
 const MAX_NAMED = 3
 
 /** What limits the trust that can be put in an explanation. */
-export function planWarnings({ plan, analysis }: Facts, mismatched: string[]): string[] {
-  const { graph, configuration } = analysis
+export function planWarnings({ plan, model }: Facts, mismatched: string[]): string[] {
+  const { graph, configuration } = model
   const unseen = configuration.modules.filter(({ definition }) => !definition)
   const isHidden = (block: string): boolean => unseen.some(({ prefix }) => block.startsWith(prefix))
   const onlyPlanned = [...plan.blocks].filter((block) => !graph.byAddress.has(block) && !isHidden(block))
@@ -24,7 +24,7 @@ export function planWarnings({ plan, analysis }: Facts, mismatched: string[]): s
   return [
     plan.errored && 'Terraform stopped at an error, so this plan is explained only as far as it goes.',
     !plan.errored && !plan.complete && 'This plan is targeted, so it leaves out changes that a whole plan would make.',
-    [...configuration.diagnostics, ...analysis.inputs.diagnostics].some(({ severity }) => severity === 'error') &&
+    [...configuration.diagnostics, ...model.inputs.diagnostics].some(({ severity }) => severity === 'error') &&
       'Part of the source cannot be read, so explanations may be wrong. Correct its errors first.',
     mismatches.length > 0 && `The plan does not match this source, so explanations may be wrong: ${mismatches.join('; ')}. Plan again.`,
     unseen.length > 0 &&

@@ -1,13 +1,13 @@
-import type { Analysis } from '../analysis/analysis'
-import { groupBy, uniqueBy } from '../collections'
+import { groupBy, uniqueBy } from '../base/collections'
+import { listOf } from '../base/words'
+import { IMPURE_FUNCTIONS } from '../eval/calls'
+import type { Source } from '../eval/trace'
+import { Uses, type Use } from '../eval/uses'
 import { spanKey } from '../explain/reason'
 import { stepsToUse } from '../explain/use-steps'
 import { rangeOf, textOf } from '../hcl/source'
-import { IMPURE_FUNCTIONS } from '../trace/calls'
-import type { Source } from '../trace/trace'
-import { Uses, type Use } from '../trace/uses'
-import { listOf } from '../words'
-import type { Finding } from './finding'
+import type { RootModel } from '../model/root-model'
+import type { Finding } from '../results/finding'
 
 const CALLS_IMPURE = new RegExp(String.raw`\b(${[...IMPURE_FUNCTIONS].join('|')})\s*\(`)
 const MAX_TOLD = 5
@@ -15,11 +15,11 @@ const MAX_TOLD = 5
 export type ImpureUse = Use & { source: Extract<Source, { kind: 'impure' }> }
 
 /** Every argument of a managed resource that a function such as `timestamp()` reaches, unless `ignore_changes` covers it. */
-export function impureUses(analysis: Analysis): ImpureUse[] {
-  const files = new Set([...analysis.configuration.files.values()].filter(({ text }) => CALLS_IMPURE.test(text)))
+export function impureUses(model: RootModel): ImpureUse[] {
+  const files = new Set([...model.configuration.files.values()].filter(({ text }) => CALLS_IMPURE.test(text)))
   if (files.size === 0) return []
-  const uses = new Uses(analysis)
-  const callers = analysis.graph.nodes.filter(({ declaration, kind, module }) => {
+  const uses = new Uses(model)
+  const callers = model.graph.nodes.filter(({ declaration, kind, module }) => {
     const span = kind === 'variable' ? module.call?.span : declaration?.span
     return span && files.has(span.file) && CALLS_IMPURE.test(textOf(span))
   })
@@ -29,19 +29,17 @@ export function impureUses(analysis: Analysis): ImpureUse[] {
     .flatMap((node) => uses.of(node).filter((use): use is ImpureUse => use.source.kind === 'impure'))
 }
 
-export function changesEveryRun(analysis: Analysis): Finding[] {
+export function changesEveryRun(model: RootModel): Finding[] {
   const isEditable = ({ source }: ImpureUse): boolean =>
-    !analysis.graph.byAddress.get(source.owner.block)?.module.installed || source.owner.kind === 'variable'
-  const byCall = groupBy(impureUses(analysis).filter(isEditable), ({ source }) => spanKey(source.span))
+    !model.graph.byAddress.get(source.owner.block)?.module.installed || source.owner.kind === 'variable'
+  const byCall = groupBy(impureUses(model).filter(isEditable), ({ source }) => spanKey(source.span))
   return [...byCall.values()].flatMap((all): Finding[] => {
     const uses = uniqueBy(all, ({ consumer }) => consumer)
     const [first] = uses
     if (!first) return []
     const { owner, span, name } = first.source
     const isInline = owner.block === first.consumer.address
-    const origin = isInline
-      ? []
-      : [analysis.step(owner.block, `${owner.block} calls ${name}(), which gives a new value on every run`, [span])]
+    const origin = isInline ? [] : [model.step(owner.block, `${owner.block} calls ${name}(), which gives a new value on every run`, [span])]
     const fed = listOf(
       uses.map(({ consumer, argument }) => `${argument} of ${consumer.address}`),
       2,
@@ -55,7 +53,7 @@ export function changesEveryRun(analysis: Analysis): Finding[] {
           'Add the argument to ignore_changes, or keep the value in state with a time_static or random_uuid resource. Silence this if the change is meant.',
         range: rangeOf(span),
         subject: first.consumer.address,
-        steps: [...origin, ...uses.slice(0, MAX_TOLD).flatMap((use) => stepsToUse(analysis, use, owner.block, isInline ? [span] : []))],
+        steps: [...origin, ...uses.slice(0, MAX_TOLD).flatMap((use) => stepsToUse(model, use, owner.block, isInline ? [span] : []))],
       },
     ]
   })

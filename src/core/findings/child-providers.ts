@@ -1,8 +1,8 @@
-import type { Analysis } from '../analysis/analysis'
 import { providerSource } from '../config/providers'
 import type { Configuration, ModuleNode, ProviderBlock } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { isResource } from '../graph/walk'
+import type { RootModel } from '../model/root-model'
 
 /** A configuration that belongs to one call of a child module, rather than standing in for one that is passed in. */
 export interface ChildProvider {
@@ -15,7 +15,7 @@ export interface ChildProvider {
 }
 
 /** Those in modules that the user can edit. */
-export function childProviders({ graph }: Analysis): ChildProvider[] {
+export function childProviders({ graph }: RootModel): ChildProvider[] {
   return graph.nodes.flatMap(({ address, module, declaration, dependents }) => {
     if (declaration?.kind !== 'provider' || !module.parent || module.installed) return []
     const users = dependents.flatMap(({ kind, from }) => (kind === 'provider' && isResource(from) ? from : []))

@@ -1,12 +1,12 @@
-import type { Analysis } from '../analysis/analysis'
+import { listOf } from '../base/words'
 import { providerKey } from '../config/definition'
 import { isEmptyProvider, providerAddress, providerSource } from '../config/providers'
 import type { ProviderBlock } from '../config/types'
 import { attributeOf } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
-import { listOf } from '../words'
+import type { RootModel } from '../model/root-model'
+import type { Finding } from '../results/finding'
 import { childProviders, rootProviderBlock, type ChildProvider } from './child-providers'
-import type { Finding } from './finding'
 
 export interface EmptyProviderBlock extends ChildProvider {
   /** The root module's configuration of the same provider and alias, which the block does not use. */
@@ -14,9 +14,9 @@ export interface EmptyProviderBlock extends ChildProvider {
 }
 
 /** Empty blocks that became configurations of their own: one for each call that passes nothing in for them. */
-export function emptyProviderBlocks(analysis: Analysis): EmptyProviderBlock[] {
-  const { configuration } = analysis
-  return childProviders(analysis)
+export function emptyProviderBlocks(model: RootModel): EmptyProviderBlock[] {
+  const { configuration } = model
+  return childProviders(model)
     .filter(({ block }) => isEmptyProvider(block))
     .map((found) => {
       const { name, alias } = found.block
@@ -35,8 +35,8 @@ function adviceFor({ module, block, resembles }: EmptyProviderBlock): string {
   return `${change}, add configuration_aliases = [${name}] to the module's required_providers, and add ${entry} to its call.${relay}`
 }
 
-export function emptyProviderBlock(analysis: Analysis): Finding[] {
-  return emptyProviderBlocks(analysis).map((found): Finding => {
+export function emptyProviderBlock(model: RootModel): Finding[] {
+  return emptyProviderBlocks(model).map((found): Finding => {
     const { address, module, block, users, resembles } = found
     const name = providerKey(block)
     const unused = resembles && `the root module's ${providerKey(resembles.block)}`
@@ -54,16 +54,12 @@ export function emptyProviderBlock(analysis: Analysis): Finding[] {
       range: rangeOf(block.header),
       subject: address,
       steps: [
-        analysis.step(address, `${module.address} has a block for ${name} that sets nothing`, [block.header]),
-        analysis.step(module.address, `Its call passes nothing in as ${name}, so the block becomes ${address}`, call),
+        model.step(address, `${module.address} has a block for ${name} that sets nothing`, [block.header]),
+        model.step(module.address, `Its call passes nothing in as ${name}, so the block becomes ${address}`, call),
         ...(resembles
-          ? [analysis.step(resembles.address, `It resembles ${unused}, but shares no setting with it`, [resembles.block.header])]
+          ? [model.step(resembles.address, `It resembles ${unused}, but shares no setting with it`, [resembles.block.header])]
           : []),
-        analysis.step(
-          names[0] ?? address,
-          users.some(({ kind }) => kind === 'resource') ? usage : `It is used by ${listOf(names, 3)}`,
-          uses,
-        ),
+        model.step(names[0] ?? address, users.some(({ kind }) => kind === 'resource') ? usage : `It is used by ${listOf(names, 3)}`, uses),
       ],
     }
   })

@@ -1,6 +1,6 @@
-import { uniqueBy } from '../collections'
-import type { Severity } from '../range'
-import type { Finding } from './finding'
+import { uniqueBy } from '../base/collections'
+import type { Severity } from '../base/range'
+import type { Finding } from '../results/finding'
 
 export const SEVERITIES: Severity[] = ['error', 'warning', 'info']
 

@@ -1,12 +1,13 @@
-import type { Analysis } from '../analysis/analysis'
-import { moduleName, providerOfNode, providerSteps } from '../analysis/provider'
 import { blockAddressOf } from '../config/address'
 import { providerKey } from '../config/definition'
 import { providerAddress } from '../config/providers'
 import { rangeOf } from '../hcl/source'
+import { moduleName, providerOfNode, providerSteps } from '../model/providers'
+import type { RootModel } from '../model/root-model'
 import type { PlanDiagnostic } from '../plan/messages'
+import type { Finding } from '../results/finding'
 import { rootProviderBlock } from './child-providers'
-import type { Finding, RunContext } from './finding'
+import type { RunContext } from './rule'
 
 const MESSAGE =
   /^To work with (.+?)(?: \([\w ]+\))* its original provider configuration at ((?:(\S+)\.)?provider\["([^"]+)"\](?:\.([\w-]+))?)/
@@ -27,11 +28,11 @@ function quoted(address: string): string {
 }
 
 /** The block is still there, and asks for a configuration that is not. */
-function askedFor(analysis: Analysis, { subject, provider }: Wanted): Account | undefined {
-  const node = analysis.graph.byAddress.get(blockAddressOf(subject))
-  const resolved = node && providerOfNode(analysis, node)
+function askedFor(model: RootModel, { subject, provider }: Wanted): Account | undefined {
+  const node = model.graph.byAddress.get(blockAddressOf(subject))
+  const resolved = node && providerOfNode(model, node)
   if (!node || resolved?.address !== provider || resolved.block) return undefined
-  const steps = providerSteps(analysis, node, resolved)
+  const steps = providerSteps(model, node, resolved)
   const name = resolved.choices.at(-1)?.name
   const supply = resolved.module.parent
     ? `Pass ${name} in the providers of ${resolved.module.address}, and list it in that module's configuration_aliases`
@@ -44,8 +45,8 @@ function askedFor(analysis: Analysis, { subject, provider }: Wanted): Account | 
   }
 }
 
-function leftInState(analysis: Analysis, { subject, provider, owner, source, alias }: Wanted): Account {
-  const { configuration } = analysis
+function leftInState(model: RootModel, { subject, provider, owner, source, alias }: Wanted): Account {
+  const { configuration } = model
   const { flavour, root, modules } = configuration
   const module = modules.find(({ address }) => address === owner)
   const call = module?.call?.header
@@ -61,19 +62,17 @@ function leftInState(analysis: Analysis, { subject, provider, owner, source, ali
     advice: `${restore} To keep the real object and only forget it, run ${flavour} state rm ${quoted(subject)}.`,
     range: call && rangeOf(call),
     steps: [
-      analysis.step(subject, `State records that ${subject} is managed by ${provider}`, []),
-      analysis.step(provider, `That configuration is gone: ${loss}`, call ? [call] : []),
-      ...(lookalike ? [analysis.step(providerAddress(root, source, alias), mistaken(providerKey(lookalike)), [lookalike.header])] : []),
+      model.step(subject, `State records that ${subject} is managed by ${provider}`, []),
+      model.step(provider, `That configuration is gone: ${loss}`, call ? [call] : []),
+      ...(lookalike ? [model.step(providerAddress(root, source, alias), mistaken(providerKey(lookalike)), [lookalike.header])] : []),
     ],
   }
 }
 
-export function missingProvider({ summary, detail }: PlanDiagnostic, { analysis }: RunContext): Finding[] {
+export function missingProvider({ summary, detail }: PlanDiagnostic, { model }: RunContext): Finding[] {
   if (summary !== 'Provider configuration not present') return []
-  const [, subject, provider, owner = '', source, alias] = MESSAGE.exec(analysis.secrets.mask(detail)) ?? []
+  const [, subject, provider, owner = '', source, alias] = MESSAGE.exec(model.secrets.mask(detail)) ?? []
   if (!subject || !provider || !source) return []
   const wanted = { subject, provider, owner, source, alias }
-  return [
-    { rule: 'missing-provider', severity: 'error', subject, provider, ...(askedFor(analysis, wanted) ?? leftInState(analysis, wanted)) },
-  ]
+  return [{ rule: 'missing-provider', severity: 'error', subject, provider, ...(askedFor(model, wanted) ?? leftInState(model, wanted)) }]
 }

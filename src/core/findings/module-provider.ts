@@ -1,13 +1,13 @@
-import type { Analysis } from '../analysis/analysis'
+import { listOf } from '../base/words'
 import { providerKey } from '../config/definition'
 import { isEmptyProvider } from '../config/providers'
 import { rangeOf } from '../hcl/source'
-import { listOf } from '../words'
+import type { RootModel } from '../model/root-model'
+import type { Finding } from '../results/finding'
 import { childProviders } from './child-providers'
-import type { Finding } from './finding'
 
-export function moduleProvider(analysis: Analysis): Finding[] {
-  return childProviders(analysis).flatMap(({ address, module, block, users }): Finding[] => {
+export function moduleProvider(model: RootModel): Finding[] {
+  return childProviders(model).flatMap(({ address, module, block, users }): Finding[] => {
     // Only managed resources need their provider after their block is gone.
     const managed = users.filter(({ kind }) => kind === 'resource')
     if (managed.length === 0 || isEmptyProvider(block) || !module.call) return []
@@ -23,15 +23,13 @@ export function moduleProvider(analysis: Analysis): Finding[] {
         range: rangeOf(block.header),
         subject: address,
         steps: [
-          analysis.step(address, `${module.address} configures ${name} here`, [block.header]),
-          analysis.step(
+          model.step(address, `${module.address} configures ${name} here`, [block.header]),
+          model.step(
             names[0] ?? address,
             `State records this configuration for ${listOf(names, 3)}`,
             managed.slice(0, 3).flatMap(({ declaration }) => declaration?.header ?? []),
           ),
-          analysis.step(module.address, 'Deleting the call would delete the configuration too, which the destroy needs', [
-            module.call.header,
-          ]),
+          model.step(module.address, 'Deleting the call would delete the configuration too, which the destroy needs', [module.call.header]),
         ],
       },
     ]

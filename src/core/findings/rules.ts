@@ -1,16 +1,17 @@
-import type { Analysis } from '../analysis/analysis'
+import type { RootModel } from '../model/root-model'
 import type { PlanDiagnostic } from '../plan/messages'
+import type { Finding } from '../results/finding'
 import { changesEveryRun } from './changes-every-run'
 import { configuredCycles } from './cycles/configured'
 import { reportedCycles } from './cycles/reported'
 import { reportedSelfReference, selfReferences } from './cycles/self-reference'
 import { emptyProviderBlock } from './empty-provider-block'
-import type { ErrorRule, Finding, RunContext, SourceRule } from './finding'
 import { mergeFindings } from './merge'
 import { missingProvider } from './missing-provider'
 import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
 import { moduleProvider } from './module-provider'
 import { redundantDependsOn } from './redundant-depends-on'
+import type { ErrorRule, RunContext, SourceRule } from './rule'
 import { isSilenced } from './silence'
 import { undeclaredReference } from './undeclared-reference'
 import { unknownExpansion } from './unknown-expansion'
@@ -30,8 +31,10 @@ const SOURCE_RULES: SourceRule[] = [
 
 const ERROR_RULES: ErrorRule[] = [reportedCycles, reportedSelfReference, unknownExpansion, missingProvider]
 
-export function sourceFindings(analysis: Analysis): Finding[] {
-  return mergeFindings(SOURCE_RULES.flatMap((rule) => rule(analysis)).filter((finding) => !isSilenced(finding, analysis.configuration)))
+export function sourceFindings(model: RootModel, terraformVersion: string | undefined): Finding[] {
+  return mergeFindings(
+    SOURCE_RULES.flatMap((rule) => rule(model, terraformVersion)).filter((finding) => !isSilenced(finding, model.configuration)),
+  )
 }
 
 /** Splits Terraform's diagnostics into those that a rule explains and the rest. */

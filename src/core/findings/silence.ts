@@ -1,6 +1,6 @@
 import type { Configuration } from '../config/types'
 import { textOf } from '../hcl/source'
-import type { Finding } from './finding'
+import type { Finding } from '../results/finding'
 
 const COMMENT = /(?:#|\/\/|\/\*)\s*whyform:ignore(-file)?[ \t]+([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/g
 

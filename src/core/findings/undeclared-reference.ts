@@ -1,10 +1,10 @@
-import type { Analysis } from '../analysis/analysis'
-import { moduleName } from '../analysis/provider'
-import { cached } from '../collections'
+import { cached } from '../base/collections'
 import type { ModuleDefinition } from '../config/types'
 import { plainAddress } from '../graph/describe'
 import { rangeOf } from '../hcl/source'
-import type { Finding } from './finding'
+import { moduleName } from '../model/providers'
+import type { RootModel } from '../model/root-model'
+import type { Finding } from '../results/finding'
 import { danglingReferences, didYouMean, wholeModules } from './unresolved'
 
 function namesIn({ resources, variables, locals, calls }: ModuleDefinition): string[] {
@@ -20,10 +20,10 @@ function hintFor(key: string, definition: ModuleDefinition): string {
   return twin ? `Did you mean ${twin}? ` : didYouMean(key, names)
 }
 
-export function undeclaredReference(analysis: Analysis): Finding[] {
-  const whole = wholeModules(analysis.configuration)
+export function undeclaredReference(model: RootModel): Finding[] {
+  const whole = wholeModules(model.configuration)
   const hints = new Map<string, string>()
-  return danglingReferences(analysis).flatMap(({ from, span, target, kind, scope }): Finding[] => {
+  return danglingReferences(model).flatMap(({ from, span, target, kind, scope }): Finding[] => {
     const definition = whole(scope)
     if (kind === 'output' || !definition) return []
     const key = target.slice(scope.prefix.length)
@@ -38,7 +38,7 @@ export function undeclaredReference(analysis: Analysis): Finding[] {
         advice: hint ? hint.trim() : `Declare it, or correct the reference.${reach}`,
         range: rangeOf(span),
         subject,
-        steps: [analysis.step(subject, `${subject} refers to ${key}`, [span])],
+        steps: [model.step(subject, `${subject} refers to ${key}`, [span])],
       },
     ]
   })

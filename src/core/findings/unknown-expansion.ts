@@ -1,23 +1,24 @@
-import type { Analysis } from '../analysis/analysis'
-import { uniqueBy } from '../collections'
+import { uniqueBy } from '../base/collections'
+import type { Range } from '../base/range'
+import { listOf } from '../base/words'
 import type { ModuleNode } from '../config/types'
+import type { Evaluator } from '../eval/evaluator'
+import { expansionAttributeOf, expansionOf, keysOf } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
+import { sourcesOf } from '../eval/sources'
+import { Uses } from '../eval/uses'
+import { traceOf } from '../eval/value'
 import type { Explainer } from '../explain/explain'
 import { flowReasons, isUnknownSource } from '../explain/flows'
 import { stepsToUse } from '../explain/use-steps'
 import type { GraphNode } from '../graph/types'
 import type { Attribute, Body } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
 import type { PlanDiagnostic } from '../plan/messages'
-import type { Range } from '../range'
-import type { Step } from '../step'
-import type { Evaluator } from '../trace/evaluator'
-import { expansionAttributeOf, expansionOf, keysOf } from '../trace/expansion'
-import type { Scope } from '../trace/scope'
-import { sourcesOf } from '../trace/sources'
-import { Uses } from '../trace/uses'
-import { traceOf } from '../trace/value'
-import { listOf } from '../words'
-import type { Finding, RunContext } from './finding'
+import type { Finding } from '../results/finding'
+import type { Step } from '../results/step'
+import type { RunContext } from './rule'
 
 const IS_UNKNOWN = /cannot be determined until apply|known only after apply/
 const MAX_GUESSES = 4
@@ -29,7 +30,7 @@ interface Expanded {
 }
 
 /** Terraform names only the expression, which every call of its module shares. */
-function blocksAt({ graph }: Analysis, { filename, start }: Range): Expanded[] {
+function blocksAt({ graph }: RootModel, { filename, start }: Range): Expanded[] {
   return graph.nodes.flatMap((node) => {
     const body = node.declaration && 'body' in node.declaration && !node.address.endsWith(')') ? node.declaration.body : undefined
     const attribute = body && expansionAttributeOf(body)
@@ -39,7 +40,7 @@ function blocksAt({ graph }: Analysis, { filename, start }: Range): Expanded[] {
   })
 }
 
-function instancesOf(evaluator: Evaluator, { parent, call }: ModuleNode): Scope[] {
+function instancesOf(evaluator: Evaluator, { parent, call }: ModuleNode): ModuleInstance[] {
   if (!parent || !call) return [evaluator.root]
   return instancesOf(evaluator, parent).flatMap((scope) => {
     const expansion = evaluator.run(() => expansionOf(call.body, evaluator.contextOf(scope, `module.${call.name}`, 'module')))
@@ -70,28 +71,28 @@ function traceInPlan(explainer: Explainer, { node, body, attribute }: Expanded):
 }
 
 /** Without a plan to say which value is unknown, every resource that reaches the expression is a candidate. */
-function guessFromSource(analysis: Analysis, { node, attribute }: Expanded): Traced[] {
-  const candidates = new Uses(analysis)
+function guessFromSource(model: RootModel, { node, attribute }: Expanded): Traced[] {
+  const candidates = new Uses(model)
     .of(node)
     .flatMap((use) => (use.argument === attribute.name && use.source.kind === 'attribute' ? [{ use, address: use.source.instance }] : []))
   const told = uniqueBy(candidates, ({ address }) => address).slice(0, MAX_GUESSES)
   const steps = told.flatMap(({ use, address }) => {
-    const header = analysis.graph.byAddress.get(address)?.declaration?.header
+    const header = model.graph.byAddress.get(address)?.declaration?.header
     return [
-      { ...analysis.step(address, `${address} may not be known until apply`, header ? [header] : []), uncertain: true },
-      ...stepsToUse(analysis, use, address, [attribute.nameSpan]),
+      { ...model.step(address, `${address} may not be known until apply`, header ? [header] : []), uncertain: true },
+      ...stepsToUse(model, use, address, [attribute.nameSpan]),
     ]
   })
   return told.length > 0 ? [{ subject: node.address, roots: told.map(({ address }) => address), steps }] : []
 }
 
-export function unknownExpansion({ summary, detail, range }: PlanDiagnostic, { analysis, explainer }: RunContext): Finding[] {
+export function unknownExpansion({ summary, detail, range }: PlanDiagnostic, { model, explainer }: RunContext): Finding[] {
   if (!range || !/^Invalid (count|for_each) argument/.test(summary) || !IS_UNKNOWN.test(detail)) return []
-  const blocks = blocksAt(analysis, range)
+  const blocks = blocksAt(model, range)
   const traced = explainer ? blocks.flatMap((block) => traceInPlan(explainer, block)) : []
   const [{ attribute } = { attribute: undefined }] = blocks
   if (!attribute) return []
-  return (traced.length > 0 ? traced : blocks.flatMap((block) => guessFromSource(analysis, block))).map(({ subject, roots, steps }) => {
+  return (traced.length > 0 ? traced : blocks.flatMap((block) => guessFromSource(model, block))).map(({ subject, roots, steps }) => {
     const way = steps.some(({ action }) => action === 'read')
       ? 'Let the data source be read during the plan'
       : attribute.name === 'count'

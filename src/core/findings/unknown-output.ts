@@ -1,10 +1,10 @@
-import type { Analysis } from '../analysis/analysis'
+import type { Flavour } from '../base/version'
+import { listOf } from '../base/words'
 import { plainAddress } from '../graph/describe'
 import { visit, visitAttributes, type Expression } from '../hcl/ast'
 import { encloses, rangeOf } from '../hcl/source'
-import type { Flavour } from '../plan/result'
-import { listOf } from '../words'
-import type { Finding } from './finding'
+import type { RootModel } from '../model/root-model'
+import type { Finding } from '../results/finding'
 import { danglingReferences, didYouMean, wholeModules, type Dangling } from './unresolved'
 
 const MAX_OUTPUTS_NAMED = 5
@@ -28,10 +28,10 @@ function meaningInDependsOn(module: string, flavour: Flavour): string {
     : `Terraform accepts the entry and waits for all of ${module}. OpenTofu would wait for nothing`
 }
 
-export function unknownOutput(analysis: Analysis): Finding[] {
-  const { configuration, graph } = analysis
+export function unknownOutput(model: RootModel): Finding[] {
+  const { configuration, graph } = model
   const whole = wholeModules(configuration)
-  return danglingReferences(analysis).flatMap((reference): Finding[] => {
+  return danglingReferences(model).flatMap((reference): Finding[] => {
     const { from, span, target, kind, role, scope } = reference
     const [, address = '', name = ''] = (kind === 'output' && /^(.*)\.output\.([^.]*)$/.exec(target)) || []
     const child = graph.byAddress.get(address)?.child
@@ -59,9 +59,9 @@ export function unknownOutput(analysis: Analysis): Finding[] {
         range: rangeOf(span),
         subject,
         steps: [
-          analysis.step(subject, `${subject} names the output ${name} of ${address}${whenTaken}`, [span]),
-          analysis.step(address, `${address} has no such output: ${offered}`, [child.call.header]),
-          ...(orders ? [analysis.step(subject, meaningInDependsOn(address, configuration.flavour), [])] : []),
+          model.step(subject, `${subject} names the output ${name} of ${address}${whenTaken}`, [span]),
+          model.step(address, `${address} has no such output: ${offered}`, [child.call.header]),
+          ...(orders ? [model.step(subject, meaningInDependsOn(address, configuration.flavour), [])] : []),
         ],
       },
     ]

@@ -1,9 +1,9 @@
-import type { Analysis } from '../analysis/analysis'
-import { uniqueBy } from '../collections'
+import { uniqueBy } from '../base/collections'
+import { joinPath } from '../base/paths'
 import type { Configuration, ModuleDefinition, ModuleNode } from '../config/types'
 import { suggestions } from '../graph/lookup'
 import type { Unresolved } from '../graph/types'
-import { joinPath } from '../paths'
+import type { RootModel } from '../model/root-model'
 
 export interface Dangling extends Unresolved {
   /** The module in which the reference is written. */
@@ -11,7 +11,7 @@ export interface Dangling extends Unresolved {
 }
 
 /** Each written reference that names nothing, once however often its module is called. */
-export function danglingReferences({ graph, configuration }: Analysis): Dangling[] {
+export function danglingReferences({ graph, configuration }: RootModel): Dangling[] {
   return uniqueBy(graph.unresolved, ({ span }) => span).map((reference) => {
     const { from, role } = reference
     // A variable's references are those of its argument, in the caller.

@@ -1,14 +1,14 @@
-import type { Analysis } from '../analysis/analysis'
-import { uniqueBy } from '../collections'
+import { uniqueBy } from '../base/collections'
 import { referencesOf } from '../config/references'
 import { targetOf } from '../config/target'
 import type { Resource } from '../config/types'
+import { expansionAttributeOf } from '../eval/expansion'
 import type { GraphNode } from '../graph/types'
 import { conditionsOf, watchesOf } from '../graph/watch'
 import { blocksOf, visitAttributes, type Block } from '../hcl/ast'
 import { rangeOf, textOf } from '../hcl/source'
 import { findTraversals } from '../hcl/traversal'
-import { expansionAttributeOf } from '../trace/expansion'
+import type { RootModel } from '../model/root-model'
 import { appendToBlock, insertBlock, isEditable, remove, replace, rewrittenLines, type TextEdit } from './edits'
 import { hoistEdits } from './hoist-data'
 import type { FixContext, Proposal } from './proposal'
@@ -73,8 +73,8 @@ function moveConditions(node: GraphNode, data: Resource): TextEdit[] | undefined
   return [...(emptied.length > 0 ? emptied : conditions).map(remove), ...users.map(add)]
 }
 
-function alternativesFor(analysis: Analysis, node: GraphNode, data: Resource): [string, string, () => TextEdit[] | undefined][] {
-  const rules = new Set(watchesOf(node, { flavour: analysis.options.flavour, version: undefined }).map(({ rule }) => rule))
+function alternativesFor(model: RootModel, node: GraphNode, data: Resource): [string, string, () => TextEdit[] | undefined][] {
+  const rules = new Set(watchesOf(node, { flavour: model.options.flavour, version: undefined }).map(({ rule }) => rule))
   const isChecked = rules.has('condition')
   const alternatives: ReturnType<typeof alternativesFor> = []
   if (rules.has('reference') && !isChecked)
@@ -87,17 +87,17 @@ function alternativesFor(analysis: Analysis, node: GraphNode, data: Resource): [
     ])
   }
   if (isChecked && node.module.parent)
-    alternatives.push(['caller', `Move ${node.address} to the caller, and pass its result in`, () => hoistEdits(analysis, node, data)])
+    alternatives.push(['caller', `Move ${node.address} to the caller, and pass its result in`, () => hoistEdits(model, node, data)])
   return alternatives
 }
 
-export function deferredReadFixes({ analysis, facts }: FixContext): Proposal[] {
+export function deferredReadFixes({ model, facts }: FixContext): Proposal[] {
   const waiting = facts?.pending.filter(({ reason }) => reason === 'read_because_dependency_pending') ?? []
   return uniqueBy(waiting, ({ block }) => block).flatMap(({ block }) => {
-    const node = analysis.graph.byAddress.get(block)
+    const node = model.graph.byAddress.get(block)
     const data = node?.declaration
     if (!node || data?.kind !== 'data' || node.module.installed || data.check || !isEditable(data.block)) return []
-    return alternativesFor(analysis, node, data).map(([variant, summary, editsOf]): Proposal => {
+    return alternativesFor(model, node, data).map(([variant, summary, editsOf]): Proposal => {
       const prepare = (): ReturnType<Proposal['prepare']> => {
         const edits = editsOf()
         return edits && { edits, changesBehaviour: true, caveats: [CAVEAT] }

@@ -1,13 +1,13 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
-import type { Analysis } from '../analysis/analysis'
-import type { FileEdit } from './types'
+import type { RootModel } from '../model/root-model'
+import type { FileEdit } from '../results/fix'
 
-function maskedText({ configuration, secrets }: Analysis, path: string, text: string): string {
+function maskedText({ configuration, secrets }: RootModel, path: string, text: string): string {
   const file = configuration.files.get(path)
   return (file ? secrets.maskSpan({ file, start: 0, end: file.text.length }) : secrets.mask(text)).replaceAll('\r\n', '\n')
 }
 
-export function maskedDiff(files: FileEdit[], unedited: Analysis, edited: Analysis): string {
+export function maskedDiff(files: FileEdit[], unedited: RootModel, edited: RootModel): string {
   const diffOf = ({ path, before, after }: FileEdit): string =>
     createTwoFilesPatch(
       `a/${path}`,

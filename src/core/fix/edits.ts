@@ -1,7 +1,7 @@
-import { groupBy, uniqueBy } from '../collections'
+import { groupBy, uniqueBy } from '../base/collections'
 import { attributeOf, type Attribute, type Block, type Expression } from '../hcl/ast'
 import { textOf, type SourceFile, type Span } from '../hcl/source'
-import type { FileEdit } from './types'
+import type { FileEdit } from '../results/fix'
 
 /** New text is written with `\n`, and takes the file's own line ends when it is applied. */
 export interface TextEdit {

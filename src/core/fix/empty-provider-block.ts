@@ -1,11 +1,11 @@
-import type { Analysis } from '../analysis/analysis'
-import { groupBy } from '../collections'
+import { groupBy } from '../base/collections'
 import { providerKey } from '../config/definition'
 import { providerSource } from '../config/providers'
 import type { ModuleDefinition, ModuleNode, ProviderBlock } from '../config/types'
 import { emptyProviderBlocks } from '../findings/empty-provider-block'
 import { attributeOf, blocksOf } from '../hcl/ast'
 import { rangeOf, textOf } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
 import { appendEntries, appendToBlock, indentOf, isEditable, remove, replace, type TextEdit } from './edits'
 import type { FixContext, Preparation, Proposal } from './proposal'
 
@@ -43,7 +43,7 @@ function declareAlias(definition: ModuleDefinition, name: string, alias: string,
 }
 
 /** Has every call of a module pass the aliased configuration in, and so on up to a module that has it. */
-function passDown({ configuration }: Analysis, start: ModuleNode, block: ProviderBlock, alias: string): (TextEdit | undefined)[] {
+function passDown({ configuration }: RootModel, start: ModuleNode, block: ProviderBlock, alias: string): (TextEdit | undefined)[] {
   const source = providerSource(configuration, start, block.name)
   const nameIn = (module: ModuleNode): string =>
     [...(module.definition?.requiredProviders.keys() ?? [])].find((name) => providerSource(configuration, module, name) === source) ??
@@ -67,13 +67,13 @@ function passDown({ configuration }: Analysis, start: ModuleNode, block: Provide
   return edits
 }
 
-export function emptyProviderBlockFixes({ analysis }: FixContext): Proposal[] {
-  return [...groupBy(emptyProviderBlocks(analysis), ({ block }) => block)].flatMap(([block, [found]]): Proposal[] => {
+export function emptyProviderBlockFixes({ model }: FixContext): Proposal[] {
+  return [...groupBy(emptyProviderBlocks(model), ({ block }) => block)].flatMap(([block, [found]]): Proposal[] => {
     // An alias with no counterpart in the root leaves nothing to pass in.
     if (!found || found.module.installed || (block.alias !== undefined && !found.resembles)) return []
     const { address, module, resembles } = found
     const prepare = (): Preparation | undefined => {
-      const edits = [remove(block.block), ...(block.alias === undefined ? [] : passDown(analysis, module, block, block.alias))]
+      const edits = [remove(block.block), ...(block.alias === undefined ? [] : passDown(model, module, block, block.alias))]
       const caveat = `Existing objects would be managed through ${resembles?.address ?? 'the caller’s configuration'} in place of ${address}. If that has another account or region, Terraform will not find them there.`
       return edits.every((edit): edit is TextEdit => edit !== undefined && isEditable(edit.span))
         ? { edits, changesBehaviour: true, caveats: [caveat] }

@@ -1,4 +1,4 @@
-import type { Analysis } from '../analysis/analysis'
+import { relativePath } from '../base/paths'
 import { referencesOf } from '../config/references'
 import { targetOf } from '../config/target'
 import type { ModuleNode, Resource } from '../config/types'
@@ -6,7 +6,7 @@ import type { GraphNode } from '../graph/types'
 import { attributeOf } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import { traversalOf, type Traversal } from '../hcl/traversal'
-import { relativePath } from '../paths'
+import type { RootModel } from '../model/root-model'
 import { appendToBlock, insertBlock, isEditable, replace, rewrittenLines, type TextEdit } from './edits'
 
 /** What a reference inside a module is called in its caller; `undefined` when it has no name there. */
@@ -30,7 +30,7 @@ function inCaller({ call, parent, definition }: ModuleNode, traversal: Traversal
 }
 
 /** Moves a data source to every caller of its module, and hands it back in as a variable. */
-export function hoistEdits({ configuration }: Analysis, node: GraphNode, data: Resource): TextEdit[] | undefined {
+export function hoistEdits({ configuration }: RootModel, node: GraphNode, data: Resource): TextEdit[] | undefined {
   const { definition } = node.module
   const variable = `${data.name}_lookup`
   if (!definition || data.provider || definition.variables.has(variable)) return undefined

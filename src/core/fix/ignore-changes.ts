@@ -1,9 +1,9 @@
-import { groupBy } from '../collections'
+import { groupBy } from '../base/collections'
+import { listOf } from '../base/words'
+import { hopsIn } from '../eval/sources'
 import { impureUses, type ImpureUse } from '../findings/changes-every-run'
 import { attributeOf, blocksOf, ungrouped, type Body, type Expression } from '../hcl/ast'
 import { encloses, rangeOf, type Span } from '../hcl/source'
-import { hopsIn } from '../trace/sources'
-import { listOf } from '../words'
 import { appendToBlock, extendList, isEditable } from './edits'
 import type { FixContext, Proposal } from './proposal'
 
@@ -24,8 +24,8 @@ function entryFor(body: Body, { argument, hops, source }: ImpureUse): string {
   return argument + (expression ? keysTo(expression, span) : '')
 }
 
-export function ignoreChangesFixes({ analysis }: FixContext): Proposal[] {
-  const uses = impureUses(analysis).filter(({ argument }) => argument !== 'count' && argument !== 'for_each')
+export function ignoreChangesFixes({ model }: FixContext): Proposal[] {
+  const uses = impureUses(model).filter(({ argument }) => argument !== 'count' && argument !== 'for_each')
   return [...groupBy(uses, ({ consumer }) => consumer)].flatMap(([{ address, declaration, module }, own]): Proposal[] => {
     if (declaration?.kind !== 'resource' || module.installed || !isEditable(declaration.block) || !own[0]) return []
     const entries = [...new Set(own.map((use) => entryFor(declaration.body, use)))]

@@ -1,16 +1,16 @@
-import type { Analysis } from '../analysis/analysis'
+import { ACTIONS, countActions, type ActionCounts } from '../base/actions'
+import { describeCount } from '../base/words'
 import { lostOrderings } from '../graph/reachability'
+import type { RootModel } from '../model/root-model'
 import { diagnosticsIn } from '../plan/messages'
-import { ACTIONS, countActions, type ActionCounts } from '../plan/result'
 import type { Plan } from '../plan/types'
-import { describeCount } from '../words'
+import type { FixOffer, PlannedChange, Proof } from '../results/fix'
 import { proposalsFor } from './proposals'
 import type { Attempt } from './trials'
-import type { FixOffer, PlannedChange, Proof } from './types'
 
 /** One of the two plans that a proof compares. */
 export interface Side {
-  analysis: Analysis
+  model: RootModel
   plan: Plan | undefined
   messages: string
 }
@@ -22,10 +22,10 @@ function changesOf({ plan }: Side): Pending[] {
 }
 
 /** A cycle's members come in varying order, so it is known by its first word. */
-function errorsOf({ analysis, messages, plan }: Side): Map<string, string> {
-  const errors = diagnosticsIn(messages, analysis.options.root).filter(({ severity }) => severity === 'error')
+function errorsOf({ model, messages, plan }: Side): Map<string, string> {
+  const errors = diagnosticsIn(messages, model.options.root).filter(({ severity }) => severity === 'error')
   if (errors.length === 0 && (!plan || plan.errored)) return new Map([['', 'Terraform failed without saying why']])
-  const { secrets } = analysis
+  const { secrets } = model
   return new Map(
     errors.map(({ summary, detail, address = '' }) => [
       `${summary.replace(/^Cycle:[^]*/, 'Cycle')} ${address}`,
@@ -61,7 +61,7 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
   const alreadyDestroyed = new Set(was.filter(destroys).map(({ address }) => address))
   const newlyDestroyed = newChanges.filter((change) => destroys(change) && !alreadyDestroyed.has(change.address))
 
-  const remaining = new Set(proposalsFor({ analysis: trial.analysis, facts: undefined }).map(({ id }) => id))
+  const remaining = new Set(proposalsFor({ model: trial.model, facts: undefined }).map(({ id }) => id))
   const hasCycle = (side: Map<string, string>): boolean => [...side.keys()].some((key) => key.startsWith('Cycle'))
   const works = ({ id, rule, targets }: FixOffer): boolean => {
     const aimedAt = was.filter(({ block }) => targets.includes(block))
@@ -71,7 +71,7 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
   // An errored plan stops short, so what the fix lets Terraform reach was going to be destroyed anyway.
   const isComparable = oldErrors.size === 0
   const helps = attempt.offers.every(works) && (newlyDestroyed.length === 0 || !isComparable)
-  const lost = lostOrderings(baseline.analysis.graph, trial.analysis.graph)
+  const lost = lostOrderings(baseline.model.graph, trial.model.graph)
   const [before, after] = [countActions(was), countActions(is)]
   const cured = oldErrors.size > 0 && newErrors.size === 0 ? ['the plan no longer fails'] : []
   const isSame = ACTIONS.every((action) => before[action] === after[action]) && newChanges.length === 0

@@ -1,8 +1,9 @@
-import type { Analysis } from '../analysis/analysis'
+import { listOf } from '../base/words'
 import { spell } from '../config/address'
 import { addressOf } from '../config/references'
 import { targetOf } from '../config/target'
 import type { ModuleCall, ModuleDefinition, ModuleNode } from '../config/types'
+import { Uses } from '../eval/uses'
 import { deferringCalls, type Deferring } from '../findings/module-depends-on-defers-data'
 import { plainAddress, spansOf } from '../graph/describe'
 import type { Edge, GraphNode } from '../graph/types'
@@ -10,16 +11,15 @@ import { downstreamOf, upstreamOf } from '../graph/walk'
 import { attributeOf, entriesOf, stringOf, type Attribute } from '../hcl/ast'
 import { rangeOf, textOf } from '../hcl/source'
 import type { Traversal } from '../hcl/traversal'
-import { Uses } from '../trace/uses'
-import { listOf } from '../words'
+import type { RootModel } from '../model/root-model'
 import { appendToBlock, extendList, insertBlock, isEditable, remove, replace, type TextEdit } from './edits'
 import type { FixContext, Preparation, Proposal } from './proposal'
 
 const RULE = 'module-depends-on-defers-data'
 const DESCRIPTION = 'What the resources of this module wait for. Unlike depends_on on the call, it does not hold up data sources.'
 
-export function moduleDependsOnFixes({ analysis }: FixContext): Proposal[] {
-  return deferringCalls(analysis).flatMap((deferring): Proposal[] => {
+export function moduleDependsOnFixes({ model, terraformVersion }: FixContext): Proposal[] {
+  return deferringCalls(model, terraformVersion).flatMap((deferring): Proposal[] => {
     const { call, entries, dataSources } = deferring
     const [span] = [...entries].flatMap(spansOf)
     if (!span || !isEditable(span)) return []
@@ -35,7 +35,7 @@ export function moduleDependsOnFixes({ analysis }: FixContext): Proposal[] {
         subject: call.address,
         range: rangeOf(span),
         targets,
-        prepare: () => prepare(analysis, deferring),
+        prepare: () => prepare(model, deferring),
       },
     ]
   })
@@ -56,7 +56,7 @@ function spread(covered: Set<GraphNode>, start: GraphNode, dropped: Set<Edge>): 
 }
 
 /** All of a module that orders a managed resource: its own, and its outputs and end where others wait for them. Dependencies first. */
-function orderedIn({ graph }: Analysis, child: ModuleNode): GraphNode[] {
+function orderedIn({ graph }: RootModel, child: ModuleNode): GraphNode[] {
   const isUsedOutside = (node: GraphNode): boolean =>
     [...downstreamOf(node.dependents.flatMap(({ from, kind }) => (kind === 'completion' && !node.isEnd ? [] : from)))].some(
       ({ kind }) => kind === 'resource',
@@ -69,12 +69,12 @@ function orderedIn({ graph }: Analysis, child: ModuleNode): GraphNode[] {
   return ordered.toSorted((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0))
 }
 
-function prepare(analysis: Analysis, { call, dataSources }: Deferring): Preparation | undefined {
+function prepare(model: RootModel, { call, dataSources }: Deferring): Preparation | undefined {
   const { child } = call
   const attribute = child?.call && attributeOf(child.call.body, 'depends_on')
   if (!child?.call || !attribute) return undefined
   const dropped = new Set(call.dependencies.filter(({ kind }) => kind === 'depends_on'))
-  const ordered = orderedIn(analysis, child)
+  const ordered = orderedIn(model, child)
   // An entry needs no replacement when references already put everything after it.
   const needed = [...dropped]
     .map((edge) => ({ edge, covered: spread(new Set(), edge.to, dropped) }))
@@ -87,7 +87,7 @@ function prepare(analysis: Analysis, { call, dataSources }: Deferring): Preparat
     [...dropped].map(({ to }) => plainAddress(to)),
     3,
   )
-  const lookups = lookupsOfDependency(analysis, dataSources, dropped)
+  const lookups = lookupsOfDependency(model, dataSources, dropped)
   const caveats = [
     lookups.length > 0
       ? `${listOf(lookups, 3)} takes an argument from ${awaited}, so it may look up something that does not exist until that is applied.`
@@ -109,7 +109,7 @@ function prepare(analysis: Analysis, { call, dataSources }: Deferring): Preparat
     return !isCovered && !node.isEnd
   })
   const edits = passIn(
-    analysis,
+    model,
     child,
     attribute,
     needed.map(({ edge }) => edge),
@@ -119,8 +119,8 @@ function prepare(analysis: Analysis, { call, dataSources }: Deferring): Preparat
 }
 
 /** The data sources whose arguments come from what the module waits for. */
-function lookupsOfDependency(analysis: Analysis, dataSources: Set<GraphNode>, entries: Set<Edge>): string[] {
-  const uses = new Uses(analysis)
+function lookupsOfDependency(model: RootModel, dataSources: Set<GraphNode>, entries: Set<Edge>): string[] {
+  const uses = new Uses(model)
   const awaited = new Set(
     [...upstreamOf([...entries].map(({ to }) => to))].flatMap(({ kind, address }) => (kind === 'resource' ? address : [])),
   )
@@ -155,7 +155,7 @@ function declare(definition: ModuleDefinition): TextEdit[] {
 }
 
 /** Passes the dependency in as a variable, and down through nested calls to each block that has to wait. */
-function passIn(analysis: Analysis, top: ModuleNode, attribute: Attribute, entries: Edge[], waiters: GraphNode[]): TextEdit[] | undefined {
+function passIn(model: RootModel, top: ModuleNode, attribute: Attribute, entries: Edge[], waiters: GraphNode[]): TextEdit[] | undefined {
   const edits: (TextEdit | undefined)[] = []
   const wait = ({ block, body }: Pick<ModuleCall, 'block' | 'body'>, entry: string): void => {
     const isListed = entriesOf(body, 'depends_on').some((each) => textOf(addressOf(each) ?? each) === entry)
@@ -179,7 +179,7 @@ function passIn(analysis: Analysis, top: ModuleNode, attribute: Attribute, entri
   }
 
   reach(top)
-  const opaque = analysis.configuration.modules.filter(({ address, definition }) => address.startsWith(top.prefix) && !definition)
+  const opaque = model.configuration.modules.filter(({ address, definition }) => address.startsWith(top.prefix) && !definition)
   for (const { module, declaration } of [...waiters, ...opaque.map((each) => ({ module: each, declaration: undefined }))]) {
     // A module that is not ours waits as a whole, by the outermost call that is.
     let foreign: ModuleNode | undefined

@@ -1,10 +1,10 @@
+import { childOf, type Json, type Mask } from '../base/json'
 import { callsIn } from '../config/address'
+import { argumentNamesOf } from '../eval/body'
 import { isEmpty } from '../explain/differences'
 import type { Facts } from '../explain/facts'
 import type { Span } from '../hcl/source'
-import { childOf, type Json, type Mask } from '../plan/json'
 import type { InstanceChange } from '../plan/types'
-import { argumentNamesOf } from '../trace/body'
 import { insertBlock, isEditable, type TextEdit } from './edits'
 
 export interface Move {
@@ -30,7 +30,7 @@ export function isSameObject(facts: Facts, old: InstanceChange, planned: Instanc
 
 /** Writes `moved` blocks beside the instance's block, or beside the innermost call around it that holds both ends and is the user's. */
 export function movedBlocks(facts: Facts, moves: Move[], instance: InstanceChange): TextEdit | undefined {
-  const { modules } = facts.analysis.configuration
+  const { modules } = facts.model.configuration
   let scope = facts.after.root
   let place: Span | undefined
   for (const { name, key } of callsIn(instance.module)) {

@@ -1,7 +1,7 @@
-import type { Analysis } from '../analysis/analysis'
 import type { Facts } from '../explain/facts'
+import type { RootModel } from '../model/root-model'
+import type { FixOffer } from '../results/fix'
 import type { TextEdit } from './edits'
-import type { FixOffer } from './types'
 
 export interface Preparation {
   edits: TextEdit[]
@@ -15,9 +15,11 @@ export interface Proposal extends FixOffer {
 }
 
 export interface FixContext {
-  analysis: Analysis
+  model: RootModel
   /** Present when there is a plan. */
   facts: Facts | undefined
+  /** The release whose rules apply, where it is known. */
+  terraformVersion?: string
 }
 
 export type FixRule = (context: FixContext) => Proposal[]

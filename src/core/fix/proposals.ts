@@ -1,3 +1,4 @@
+import type { FixOffer } from '../results/fix'
 import { deferredReadFixes } from './deferred-read'
 import { emptyProviderBlockFixes } from './empty-provider-block'
 import { ignoreChangesFixes } from './ignore-changes'
@@ -6,7 +7,6 @@ import type { FixContext, FixRule, Proposal } from './proposal'
 import { renamedObjectFixes } from './renamed-object'
 import { selfFixes } from './self'
 import { shiftedIndexFixes } from './shifted-indexes'
-import type { FixOffer } from './types'
 
 const RULES: FixRule[] = [
   selfFixes,

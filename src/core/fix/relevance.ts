@@ -1,8 +1,8 @@
 import { blockAddressOf } from '../config/address'
-import type { Finding } from '../findings/finding'
-import type { PlanResult } from '../plan/result'
-import type { Step } from '../step'
-import type { FixOffer } from './types'
+import type { Finding } from '../results/finding'
+import type { FixOffer } from '../results/fix'
+import type { PlanResult } from '../results/plan-result'
+import type { Step } from '../results/step'
 
 /** Tells whether an offer aims at one of the planned changes among some steps. */
 export function aimsAt(steps: Step[]): (offer: FixOffer) => boolean {

@@ -1,10 +1,10 @@
-import { groupBy, uniqueBy } from '../collections'
+import { groupBy, uniqueBy } from '../base/collections'
+import { plural } from '../base/words'
 import { beginningsOf, callsIn, keySuffix } from '../config/address'
+import { blockInModule } from '../eval/worlds'
 import type { Facts } from '../explain/facts'
 import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import { blockInModule } from '../trace/worlds'
-import { plural } from '../words'
 import { isSameObject, movedBlocks, type Move } from './moved-blocks'
 import type { FixContext, Proposal } from './proposal'
 

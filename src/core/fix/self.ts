@@ -1,8 +1,8 @@
 import { targetOf } from '../config/target'
+import { expansionAttributeOf } from '../eval/expansion'
 import { selfNamingReferences } from '../findings/cycles/self-reference'
 import { rangeOf } from '../hcl/source'
 import type { Traversal } from '../hcl/traversal'
-import { expansionAttributeOf } from '../trace/expansion'
 import { isEditable, replace, type TextEdit } from './edits'
 import type { FixContext, Proposal } from './proposal'
 
@@ -16,8 +16,8 @@ function rewrite(traversal: Traversal, isRepeated: boolean): TextEdit | undefine
   return key === undefined ? undefined : replace({ file, start, end: named + key.length }, 'self')
 }
 
-export function selfFixes({ analysis }: FixContext): Proposal[] {
-  return analysis.graph.nodes.flatMap(({ kind, declaration, module, address }): Proposal[] => {
+export function selfFixes({ model }: FixContext): Proposal[] {
+  return model.graph.nodes.flatMap(({ kind, declaration, module, address }): Proposal[] => {
     if (kind !== 'resource' || declaration?.kind !== 'resource' || module.installed) return []
     const isRepeated = expansionAttributeOf(declaration.body) !== undefined
     const references = selfNamingReferences(declaration).filter(isEditable)

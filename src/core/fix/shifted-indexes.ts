@@ -1,17 +1,17 @@
-import { groupBy, uniqueBy } from '../collections'
+import { groupBy, uniqueBy } from '../base/collections'
 import { keySuffix } from '../config/address'
 import { targetOf } from '../config/target'
 import type { Resource } from '../config/types'
+import { asString } from '../eval/convert'
+import { evaluate } from '../eval/evaluate'
+import { itemsOf } from '../eval/value'
+import { blockInModule } from '../eval/worlds'
 import type { Facts } from '../explain/facts'
 import type { GraphNode } from '../graph/types'
 import { attributeOf, visit, visitAttributes, type Attribute, type Expression } from '../hcl/ast'
 import { encloses, rangeOf, textOf, type Span } from '../hcl/source'
 import type { Traversal } from '../hcl/traversal'
 import type { InstanceChange } from '../plan/types'
-import { asString } from '../trace/convert'
-import { evaluate } from '../trace/evaluate'
-import { itemsOf } from '../trace/value'
-import { blockInModule } from '../trace/worlds'
 import { isEditable, replace, type TextEdit } from './edits'
 import { isSameObject, movedBlocks, type Move } from './moved-blocks'
 import type { FixContext, Preparation, Proposal } from './proposal'
@@ -30,7 +30,7 @@ interface Counted {
 
 function countedOf(facts: Facts, instance: InstanceChange): Counted | undefined {
   const { scope, resource } = facts.declarationOf(instance) ?? {}
-  const node = facts.analysis.graph.byAddress.get(instance.block)
+  const node = facts.model.graph.byAddress.get(instance.block)
   const count = resource && attributeOf(resource.body, 'count')
   const list = count?.expression.kind === 'call' && count.expression.name === 'length' ? count.expression.args[0] : undefined
   if (!scope || !resource || !node || !count || !list || node.module.installed || !isEditable(count)) return undefined

@@ -1,14 +1,14 @@
-import { Analysis } from '../analysis/analysis'
-import type { PlanOutput } from '../analysis/types'
 import { Facts } from '../explain/facts'
+import { RootModel } from '../model/root-model'
 import { readPlan } from '../plan/read'
+import type { PlanOutput } from '../plan/types'
+import type { FileEdit, FixOffer, Proof } from '../results/fix'
 import { collectPlanSecrets } from '../secrets/in-plan'
 import { maskedDiff } from './diff'
 import { applyEdits } from './edits'
 import { judge, type Side } from './judge'
 import type { Proposal } from './proposal'
 import { offerOf, proposalsFor } from './proposals'
-import type { FileEdit, FixOffer, Proof } from './types'
 
 /** Edits that are ready to be planned. */
 export interface Attempt {
@@ -21,13 +21,13 @@ export interface Attempt {
 /** The fixes for one root module, beside the plan of an unedited copy. The host does the planning. */
 export class Trials {
   readonly offers: FixOffer[]
-  readonly #analysis: Analysis
+  readonly #model: RootModel
   readonly #baseline: Side
 
-  constructor(analysis: Analysis, baseline: PlanOutput) {
-    this.#analysis = analysis
-    this.#baseline = sideOf(analysis, baseline)
-    this.offers = this.#proposals(analysis).map(offerOf)
+  constructor(model: RootModel, baseline: PlanOutput) {
+    this.#model = model
+    this.#baseline = sideOf(model, baseline)
+    this.offers = this.#proposals(model).map(offerOf)
   }
 
   /** Makes the fixes one after another, each on the text that the last one left. `undefined` when none can be made. */
@@ -52,25 +52,25 @@ export class Trials {
   /** `output` is the plan of a copy that holds `attempt.files`. */
   prove(attempt: Attempt, output: PlanOutput): Proof {
     const edited = this.#edited(attempt.files)
-    edited.inheritSecrets(this.#analysis.secrets.texts())
+    edited.inheritSecrets(this.#model.secrets.texts())
     const trial = sideOf(edited, output)
-    return { ...judge(attempt, this.#baseline, trial), diff: maskedDiff(attempt.files, this.#analysis, edited) }
+    return { ...judge(attempt, this.#baseline, trial), diff: maskedDiff(attempt.files, this.#model, edited) }
   }
 
-  #proposals(analysis: Analysis): Proposal[] {
+  #proposals(model: RootModel): Proposal[] {
     const { plan } = this.#baseline
-    return proposalsFor({ analysis, facts: plan && new Facts(analysis, plan) })
+    return proposalsFor({ model, facts: plan && new Facts(model, plan) })
   }
 
-  #edited(files: FileEdit[]): Analysis {
-    const { source, options } = this.#analysis
-    if (files.length === 0) return this.#analysis
-    return new Analysis({ ...source, read: (path) => files.find((file) => file.path === path)?.after ?? source.read(path) }, options)
+  #edited(files: FileEdit[]): RootModel {
+    const { source, options } = this.#model
+    if (files.length === 0) return this.#model
+    return new RootModel({ ...source, read: (path) => files.find((file) => file.path === path)?.after ?? source.read(path) }, options)
   }
 }
 
-function sideOf(analysis: Analysis, { json, messages = '' }: PlanOutput): Side {
-  const plan = json === undefined ? undefined : readPlan(json, analysis.options.flavour)
-  if (plan) collectPlanSecrets(analysis.secrets, plan)
-  return { analysis, plan, messages }
+function sideOf(model: RootModel, { json, messages = '' }: PlanOutput): Side {
+  const plan = json === undefined ? undefined : readPlan(json, model.options.flavour)
+  if (plan) collectPlanSecrets(model.secrets, plan)
+  return { model, plan, messages }
 }

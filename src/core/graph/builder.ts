@@ -1,6 +1,6 @@
-import type { Declaration, ModuleNode } from '../config/types'
+import type { Declaration, ModuleNode, Role } from '../config/types'
 import type { Span } from '../hcl/source'
-import type { Edge, EdgeKind, Graph, GraphNode, NodeKind, Role } from './types'
+import type { Edge, EdgeKind, Graph, GraphNode, NodeKind } from './types'
 
 /** Adds nodes, and edges that always have a reason. */
 export class GraphBuilder {

@@ -1,7 +1,6 @@
-import type { GraphVerdict } from '../analysis/types'
-import { UserError } from '../errors'
+import { UserError } from '../base/errors'
 import { adjacencyOf, surplusOrderings, type Adjacency } from './reachability'
-import type { Graph } from './types'
+import type { GraphVerdict, Graph } from './types'
 import { isResource } from './walk'
 
 const QUOTED = String.raw`"((?:[^"\\]|\\.)*)"`

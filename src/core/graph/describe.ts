@@ -1,12 +1,12 @@
 import type { Span } from '../hcl/source'
-import type { Edge, GraphNode, Origin } from './types'
+import type { Edge, GraphNode, EdgeOrigin } from './types'
 
 /** The address of a node as a user would write it: a module's end is the module. */
 export function plainAddress({ address }: GraphNode): string {
   return address.replace(/ \(\w+\)$/, '')
 }
 
-function subjectOf(node: GraphNode, origin: Origin | undefined): string {
+function subjectOf(node: GraphNode, origin: EdgeOrigin | undefined): string {
   const address = plainAddress(node)
   if (node.kind === 'validation') return `The validation of ${address}`
   if (node.kind === 'trigger') return `An action trigger of ${address}`
@@ -14,7 +14,7 @@ function subjectOf(node: GraphNode, origin: Origin | undefined): string {
   return origin?.role === 'provisioner' ? `A provisioner of ${address}` : address
 }
 
-function describeReference({ from, to }: Edge, origin: Origin | undefined): string {
+function describeReference({ from, to }: Edge, origin: EdgeOrigin | undefined): string {
   const subject = subjectOf(from, origin)
   if (to.child && !to.child.definition)
     return `${subject} uses ${to.child.address}, which is not installed, so Whyform cannot see which part`

@@ -1,7 +1,7 @@
+import type { Flavour } from '../base/version'
 import type { Reference } from '../config/references'
 import { outputNameOf, targetOf } from '../config/target'
 import type { ModuleNode } from '../config/types'
-import type { Flavour } from '../plan/result'
 import type { GraphBuilder } from './builder'
 import type { GraphNode } from './types'
 

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein'
+import { UserError } from '../base/errors'
 import { blockAddressOf } from '../config/address'
-import { UserError } from '../errors'
 import type { Graph, GraphNode } from './types'
 
 const MAX_SUGGESTIONS = 3

@@ -1,7 +1,7 @@
-import { groupBy } from '../collections'
+import { groupBy } from '../base/collections'
 
 /** `from` waits for `to`. Vertices are numbered from 0. */
-export interface Link {
+export interface Arc {
   from: { index: number }
   to: { index: number }
 }
@@ -21,9 +21,9 @@ interface Visit<L> {
  * The links that lie on a loop, grouped by strongly connected component.
  * This is Tarjan's algorithm without recursion, as a chain can be longer than the call stack.
  */
-export function findTangles<L extends Link>(links: readonly L[]): L[][] {
+export function findTangles<L extends Arc>(links: readonly L[]): L[][] {
   const visits: Visit<L>[] = []
-  const visitOf = ({ index }: Link['from']): Visit<L> =>
+  const visitOf = ({ index }: Arc['from']): Visit<L> =>
     (visits[index] ??= { links: [], followed: 0, order: 0, lowest: 0, component: undefined })
   for (const link of links) visitOf(link.from).links.push(link)
   const path: Visit<L>[] = []
@@ -54,7 +54,7 @@ export function findTangles<L extends Link>(links: readonly L[]): L[][] {
   return [...groupBy(inner, ({ from }) => visitOf(from).component).values()]
 }
 
-function loopThrough<L extends Link>(start: number, outgoing: Map<number, L[]>, shorterThan: number): L[] | undefined {
+function loopThrough<L extends Arc>(start: number, outgoing: Map<number, L[]>, shorterThan: number): L[] | undefined {
   const arrivals = new Map<number, L>()
   let frontier = [start]
   for (let length = 1; length < shorterThan && frontier.length > 0 && !arrivals.has(start); length++) {
@@ -72,7 +72,7 @@ function loopThrough<L extends Link>(start: number, outgoing: Map<number, L[]>, 
 }
 
 /** The shortest loop in a tangle. In one too large to search from every vertex, the shortest through a sample of them. */
-export function shortestLoop<L extends Link>(tangle: readonly L[]): L[] {
+export function shortestLoop<L extends Arc>(tangle: readonly L[]): L[] {
   const outgoing = groupBy(tangle, ({ from }) => from.index)
   const searches = Math.ceil(SEARCH_BUDGET / tangle.length)
   let best: L[] | undefined

@@ -1,4 +1,4 @@
-import type { Declaration, ModuleNode } from '../config/types'
+import type { Role, Declaration, ModuleNode } from '../config/types'
 import type { Span } from '../hcl/source'
 
 export type NodeKind =
@@ -31,10 +31,7 @@ export type EdgeKind =
   /** Any other edge that Terraform adds: to a variable's validation, a check's data source, a trigger's resource. */
   | 'implied'
 
-/** What a written reference is part of. */
-export type Role = 'argument' | 'expansion' | 'depends_on' | 'condition' | 'replace_triggered_by' | 'provisioner' | 'import' | 'provider'
-
-export interface Origin {
+export interface EdgeOrigin {
   span: Span
   role: Role | undefined
   /** The argument that holds the reference, such as `vpc_id`. */
@@ -46,7 +43,7 @@ export interface Edge {
   from: GraphNode
   to: GraphNode
   kind: EdgeKind
-  origins: Origin[]
+  origins: EdgeOrigin[]
 }
 
 export interface GraphNode {
@@ -80,4 +77,14 @@ export interface Unresolved {
   target: string
   kind: NodeKind
   role: Role
+}
+
+/** How our graph compares with `terraform graph`. Each pair reads "from waits for to". */
+export interface GraphVerdict {
+  agrees: boolean
+  resourceCount: number
+  /** Only Terraform has these. Both lists hold the first 50. */
+  missing: { from: string; to: string }[]
+  /** Only Whyform has these. */
+  invented: { from: string; to: string }[]
 }

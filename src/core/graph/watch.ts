@@ -1,8 +1,7 @@
+import { atLeast, type Flavour } from '../base/version'
 import { targetOf } from '../config/target'
 import { blocksOf, type Block } from '../hcl/ast'
 import type { Traversal } from '../hcl/traversal'
-import type { Flavour } from '../plan/result'
-import { atLeast } from '../plan/version'
 import type { Edge, GraphNode } from './types'
 
 export interface Release {

@@ -1,4 +1,4 @@
-import { MAX_SYNTAX_ERRORS } from '../limits'
+import { MAX_SYNTAX_ERRORS } from '../base/limits'
 import type { Attribute, Block, Body } from './ast'
 import { parseExpression } from './expression'
 import { Scanner, SyntaxFault, TOO_DEEP } from './scanner'

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../range'
+import type { Diagnostic } from '../base/range'
 import type { Body, Expression } from './ast'
 import { parseExpression } from './expression'
 import { parseJson } from './json'

@@ -1,4 +1,4 @@
-import { MAX_NESTING } from '../limits'
+import { MAX_NESTING } from '../base/limits'
 import type { SourceFile, Span } from './source'
 
 /** Thrown to abandon an argument or block header. Not an `Error`, as a stack trace would only cost time. */

@@ -1,5 +1,5 @@
-import { characterEnds, MAY_COMBINE } from '../characters'
-import type { Position, Range } from '../range'
+import { characterEnds, MAY_COMBINE } from '../base/characters'
+import type { Position, Range } from '../base/range'
 
 /** A stretch of one file, in UTF-16 offsets. Every syntax node is one. */
 export interface Span {

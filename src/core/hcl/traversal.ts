@@ -1,7 +1,6 @@
+import type { Key } from '../base/json'
 import { childrenOf, type Expression } from './ast'
 import type { Span } from './source'
-
-export type Key = string | number
 
 export interface TraversalStep {
   key: Key

@@ -1,14 +1,14 @@
-import type { Analysis } from '../analysis/analysis'
-import { UserError } from '../errors'
+import { UserError } from '../base/errors'
+import { argumentNamesOf } from '../eval/body'
+import { expansionAttributeOf } from '../eval/expansion'
+import { Uses, type Use } from '../eval/uses'
 import { ifItExists, stepsToUse } from '../explain/use-steps'
 import { plainAddress } from '../graph/describe'
 import type { GraphNode } from '../graph/types'
 import { isResource } from '../graph/walk'
 import { textOf } from '../hcl/source'
-import type { Step } from '../step'
-import { argumentNamesOf } from '../trace/body'
-import { expansionAttributeOf } from '../trace/expansion'
-import { Uses, type Use } from '../trace/uses'
+import type { RootModel } from '../model/root-model'
+import type { Step } from '../results/step'
 import { Watchers } from './watchers'
 
 /** A block that a change could reach. */
@@ -37,8 +37,8 @@ function readsComputed({ hops }: Use, { declaration }: GraphNode): boolean {
 }
 
 /** What follows for certain: watchers are deferred, what takes their results is unknown and so pending, and so on. */
-function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Affected[] {
-  const watchers = new Watchers(analysis, uses)
+function certainDeferrals(model: RootModel, start: GraphNode, uses: Uses, terraformVersion: string | undefined): Affected[] {
+  const watchers = new Watchers(model, uses, terraformVersion)
   const certain = new Map<GraphNode, Affected | undefined>([[start, undefined]])
   for (let wave = [start]; wave.length > 0;) {
     const deferred = wave.filter(({ kind }) => kind === 'data')
@@ -49,7 +49,7 @@ function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Aff
         deferred.push(data)
       }
     }
-    const unknowns = new Uses(analysis)
+    const unknowns = new Uses(model)
     for (const data of deferred) unknowns.assumeUnknown(data)
     wave = []
     for (const data of deferred) {
@@ -61,7 +61,7 @@ function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Aff
               .find((each) => 'instance' in each.source && each.source.instance === data.address && readsComputed(each, data))
           : undefined
         if (!use) continue
-        certain.set(consumer, { address: consumer.address, through: data.address, steps: stepsToUse(analysis, use, data.address) })
+        certain.set(consumer, { address: consumer.address, through: data.address, steps: stepsToUse(model, use, data.address) })
         wave.push(consumer)
       }
     }
@@ -78,8 +78,8 @@ function certainDeferrals(analysis: Analysis, start: GraphNode, uses: Uses): Aff
 }
 
 /** What could change if a block does, found by following values: an edge that only orders two blocks carries nothing. */
-export function impactOf(analysis: Analysis, address: string): Impact {
-  const start = analysis.nodeAt(address)
+export function impactOf(model: RootModel, address: string, terraformVersion?: string): Impact {
+  const start = model.nodeAt(address)
   const isValue = start.kind === 'variable' || start.kind === 'local' || start.kind === 'output'
   if (!isValue && !isResource(start) && start.kind !== 'provider') {
     throw new UserError(
@@ -87,8 +87,8 @@ export function impactOf(analysis: Analysis, address: string): Impact {
       'Name a resource, data source, variable or local.',
     )
   }
-  const uses = new Uses(analysis, isValue ? start : undefined)
-  const watchers = new Watchers(analysis, uses)
+  const uses = new Uses(model, isValue ? start : undefined)
+  const watchers = new Watchers(model, uses, terraformVersion)
   const reached = new Map<GraphNode, Affected | undefined>([[start, undefined]])
   for (const node of reached.keys()) {
     const add = (next: GraphNode, steps: () => Step[]): void => {
@@ -96,7 +96,7 @@ export function impactOf(analysis: Analysis, address: string): Impact {
     }
     if (node.kind === 'resource') for (const { data, steps } of watchers.of(node)) add(data, steps)
     if (!node.child && node.kind !== 'provider')
-      for (const use of uses.consumersOf(node)) add(use.consumer, () => stepsToUse(analysis, use, node.address))
+      for (const use of uses.consumersOf(node)) add(use.consumer, () => stepsToUse(model, use, node.address))
     for (const edge of node.dependents) {
       // A module's count or for_each can add or remove all that is in it.
       const isInside =
@@ -104,10 +104,10 @@ export function impactOf(analysis: Analysis, address: string): Impact {
         edge.kind === 'containment' &&
         (isResource(edge.from) || (edge.from.child !== undefined && !edge.from.isEnd))
       const isTriggered = edge.origins.some(({ role }) => role === 'replace_triggered_by')
-      if (isInside || isTriggered || edge.kind === 'provider') add(edge.from, () => [analysis.stepOf(edge)])
+      if (isInside || isTriggered || edge.kind === 'provider') add(edge.from, () => [model.stepOf(edge)])
     }
   }
-  const defers = start.kind === 'resource' ? certainDeferrals(analysis, start, uses) : []
+  const defers = start.kind === 'resource' ? certainDeferrals(model, start, uses, terraformVersion) : []
   const isDeferred = new Set(defers.map((each) => each.address))
   return {
     address: start.address,

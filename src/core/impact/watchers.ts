@@ -1,26 +1,26 @@
-import type { Analysis } from '../analysis/analysis'
-import { groupBy } from '../collections'
+import { groupBy } from '../base/collections'
+import type { Uses } from '../eval/uses'
 import { finishStep } from '../explain/use-steps'
 import { tellWaiting } from '../explain/waiting'
 import type { Edge, GraphNode } from '../graph/types'
 import { watchesOf, type Watch } from '../graph/watch'
-import type { Step } from '../step'
-import type { Uses } from '../trace/uses'
+import type { RootModel } from '../model/root-model'
+import type { Step } from '../results/step'
 
 /** Finds the data sources that wait for a pending change to a managed resource. */
 export class Watchers {
-  readonly #analysis: Analysis
+  readonly #model: RootModel
   readonly #uses: Uses
   readonly #byTarget: Map<GraphNode, { data: GraphNode; watch: Watch }[]>
   /** For each node that has been searched, its next edge towards the resource that it leads to. */
   readonly #onward = new Map<GraphNode, Edge | undefined>()
 
-  constructor(analysis: Analysis, uses: Uses) {
-    const release = { flavour: analysis.options.flavour, version: analysis.plan?.terraformVersion }
-    const watches = analysis.graph.nodes.flatMap((data) =>
+  constructor(model: RootModel, uses: Uses, terraformVersion: string | undefined) {
+    const release = { flavour: model.options.flavour, version: terraformVersion }
+    const watches = model.graph.nodes.flatMap((data) =>
       data.kind === 'data' ? watchesOf(data, release).map((watch) => ({ data, watch })) : [],
     )
-    this.#analysis = analysis
+    this.#model = model
     this.#uses = uses
     this.#byTarget = groupBy(watches, ({ watch }) => watch.target)
   }
@@ -47,8 +47,8 @@ export class Watchers {
     const edges: Edge[] = []
     for (let edge = this.#onward.get(watch.target); edge; edge = this.#onward.get(edge.to)) edges.push(edge)
     const { steps, why, spans, more } = tellWaiting(data, watch, edges, resource.address)
-    return [...steps, { address: data.address, summary: `${data.address} is read during apply: ${why}`, spans, ...more }].map((draft) =>
-      finishStep(this.#analysis, draft),
+    return [...steps, { address: data.address, summary: `${data.address} is read during apply: ${why}`, spans, ...more }].map((step) =>
+      finishStep(this.#model, step),
     )
   }
 }

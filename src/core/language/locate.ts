@@ -1,8 +1,8 @@
-import type { Analysis } from '../analysis/analysis'
+import type { Location } from '../base/range'
 import type { Edge, GraphNode } from '../graph/types'
 import { attributeOf } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import type { Location } from '../range'
+import type { RootModel } from '../model/root-model'
 
 /** What a place in a file stands for: one node for each call of the file's module. */
 export interface Mention {
@@ -15,7 +15,7 @@ export function isWritten({ kind }: Edge): boolean {
 }
 
 /** The innermost reference, module argument, variable assignment or declaration header at a place. */
-export function mentionAt({ configuration, inputs, graph }: Analysis, at: Location): Mention | undefined {
+export function mentionAt({ configuration, inputs, graph }: RootModel, at: Location): Mention | undefined {
   const file = configuration.files.get(at.filename) ?? inputs.files.find(({ name }) => name === at.filename)
   if (!file) return undefined
   const offset = file.offsetAt(at)
@@ -37,7 +37,7 @@ export function mentionAt({ configuration, inputs, graph }: Analysis, at: Locati
 }
 
 /** The names of the arguments that give a variable its value: in its module's call, or in `.tfvars` files. */
-export function assignmentsOf({ module, declaration }: GraphNode, inputs: Analysis['inputs']): Span[] {
+export function assignmentsOf({ module, declaration }: GraphNode, inputs: RootModel['inputs']): Span[] {
   const name = declaration?.name ?? ''
   if (module.call) return [attributeOf(module.call.body, name)?.nameSpan ?? []].flat()
   return (inputs.assignments.get(name) ?? []).flatMap((assignment) => (assignment.kind === 'file' ? assignment.attribute.nameSpan : []))

@@ -1,22 +1,23 @@
-import type { Analysis } from '../analysis/analysis'
-import { providerOfNode, providerSteps } from '../analysis/provider'
-import type { Hover } from '../analysis/types'
+import { countActions } from '../base/actions'
+import { withPlace, type Location, type Range } from '../base/range'
+import { describeCounts, listOf, plural } from '../base/words'
 import { plainAddress } from '../graph/describe'
 import type { GraphNode } from '../graph/types'
 import { downstreamOf, isResource, upstreamOf } from '../graph/walk'
 import { attributeOf, stringOf } from '../hcl/ast'
 import { encloses, rangeOf, type Span } from '../hcl/source'
-import { countActions } from '../plan/result'
-import { withPlace, type Location, type Range } from '../range'
-import { describeCounts, listOf, plural } from '../words'
+import { providerOfNode, providerSteps } from '../model/providers'
+import type { RootModel } from '../model/root-model'
+import type { Hover } from '../results/answers'
+import type { PlanResult } from '../results/plan-result'
 import { assignmentsOf, isWritten, mentionAt } from './locate'
 
 function distinctRanges(spans: Span[]): Range[] {
   return [...new Map(spans.map((span) => [`${span.file.name}:${span.start}`, span])).values()].map(rangeOf)
 }
 
-export function definitionAt(analysis: Analysis, at: Location): Range[] {
-  const mention = mentionAt(analysis, at)
+export function definitionAt(model: RootModel, at: Location): Range[] {
+  const mention = mentionAt(model, at)
   const definitionOf = ({ declaration, child }: GraphNode): Span[] => {
     const files = child?.definition?.files ?? []
     const entry = files.find(({ name }) => name.endsWith('/main.tf')) ?? files[0]
@@ -27,43 +28,43 @@ export function definitionAt(analysis: Analysis, at: Location): Range[] {
   return distinctRanges(mention?.nodes.flatMap(definitionOf) ?? [])
 }
 
-export function referencesAt(analysis: Analysis, at: Location): Range[] {
-  const declarations = new Set(mentionAt(analysis, at)?.nodes.map(({ declaration }) => declaration))
+export function referencesAt(model: RootModel, at: Location): Range[] {
+  const declarations = new Set(mentionAt(model, at)?.nodes.map(({ declaration }) => declaration))
   declarations.delete(undefined)
   const isMeant = ({ declaration, kind, module }: GraphNode): boolean =>
     declarations.has(declaration) || (kind === 'output' && declarations.has(module.call))
   const usesOf = (node: GraphNode): Span[] => [
-    ...(node.kind === 'variable' ? assignmentsOf(node, analysis.inputs) : []),
+    ...(node.kind === 'variable' ? assignmentsOf(node, model.inputs) : []),
     ...node.dependents.filter(isWritten).flatMap(({ origins }) => origins.map(({ span }) => span)),
   ]
-  return distinctRanges(analysis.graph.nodes.filter(isMeant).flatMap(usesOf))
+  return distinctRanges(model.graph.nodes.filter(isMeant).flatMap(usesOf))
 }
 
-export function hoverAt(analysis: Analysis, at: Location): Hover | null {
-  const mention = mentionAt(analysis, at)
+export function hoverAt(model: RootModel, plan: PlanResult | undefined, at: Location): Hover | null {
+  const mention = mentionAt(model, at)
   const [node] = mention?.nodes ?? []
   if (!mention || !node) return null
   const others = mention.nodes.length - 1
   const title = plainAddress(node) + (others > 0 ? ` (and ${plural(others, 'other call')} of this module)` : '')
-  const facts = Object.entries(factsOf(analysis, node, mention.nodes)).flatMap(([label, text]) => (text ? [{ label, text }] : []))
+  const facts = Object.entries(factsOf(model, plan, node, mention.nodes)).flatMap(([label, text]) => (text ? [{ label, text }] : []))
   return { range: rangeOf(mention.span), title, facts }
 }
 
 /** The calls of one module can give a block different configurations. The steps are those of the first. */
-function providerFacts(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
-  const resolved = providerOfNode(analysis, node)
+function providerFacts(model: RootModel, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+  const resolved = providerOfNode(model, node)
   if (!resolved) return {}
-  const others = new Set(nodes.flatMap((each) => providerOfNode(analysis, each)?.address ?? []))
+  const others = new Set(nodes.flatMap((each) => providerOfNode(model, each)?.address ?? []))
   others.delete(resolved.address)
-  const steps = providerSteps(analysis, node, resolved).map(({ summary, ranges: [range] }, index): [string, string] => [
+  const steps = providerSteps(model, node, resolved).map(({ summary, ranges: [range] }, index): [string, string] => [
     `Choice ${index + 1}`,
     withPlace(summary, range),
   ])
   return { Provider: resolved.address, ...Object.fromEntries(steps), 'In other calls': listOf([...others], 3) }
 }
 
-function factsOf(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
-  const { secrets, plan, inputs } = analysis
+function factsOf(model: RootModel, plan: PlanResult | undefined, node: GraphNode, nodes: GraphNode[]): Record<string, string | undefined> {
+  const { secrets, inputs } = model
   const { declaration, module } = node
   const body = declaration && 'body' in declaration ? declaration.body : undefined
   const written = (name: string): string | undefined => {
@@ -86,17 +87,17 @@ function factsOf(analysis: Analysis, node: GraphNode, nodes: GraphNode[]): Recor
     [module.call ? 'Passed in' : 'Set in']: setAt && `${setAt.file.name}: ${secrets.snippet(setAt)}`,
     Value: declaration?.kind === 'local' ? secrets.snippet(declaration.span) : node.kind === 'output' ? written('value') : undefined,
     Source: node.child && (node.child.definition?.dir ?? 'not installed; run init'),
-    ...providerFacts(analysis, node, nodes),
+    ...providerFacts(model, node, nodes),
     Planned: changes && describeCounts(countActions(changes)),
     'Waits for': resourcesIn(upstreamOf(nodes)),
     'Holds up': resourcesIn(downstreamOf(nodes)),
   }
 }
 
-export function addressAt(analysis: Analysis, at: Location): string | null {
+export function addressAt(model: RootModel, at: Location): string | null {
   const holds = ({ declaration }: GraphNode): boolean => {
     const offset = declaration?.span.file.name === at.filename ? declaration.span.file.offsetAt(at) : -1
     return declaration !== undefined && declaration.span.start <= offset && offset <= declaration.span.end
   }
-  return (mentionAt(analysis, at)?.nodes[0] ?? analysis.graph.nodes.find(holds))?.address ?? null
+  return (mentionAt(model, at)?.nodes[0] ?? model.graph.nodes.find(holds))?.address ?? null
 }

@@ -1,5 +1,5 @@
-import { joinPath } from '../paths'
-import type { Diagnostic, Range } from '../range'
+import { joinPath } from '../base/paths'
+import type { Diagnostic, Range } from '../base/range'
 
 interface Message {
   diagnostic?: { severity?: string; summary?: string; detail?: string; address?: string; range?: Range }

@@ -1,9 +1,9 @@
+import { ACTIONS } from '../base/actions'
+import { UserError } from '../base/errors'
+import type { Key, Json } from '../base/json'
+import { MAX_INSTANCES, MAX_NESTING } from '../base/limits'
+import type { Flavour } from '../base/version'
 import { blockAddressOf, keySuffix } from '../config/address'
-import { UserError } from '../errors'
-import type { Key } from '../hcl/traversal'
-import { MAX_INSTANCES, MAX_NESTING } from '../limits'
-import type { Json } from './json'
-import { ACTIONS, type Flavour } from './result'
 import type { Instance, InstanceChange, Plan, StateInstance, ValueChange } from './types'
 
 interface RawChange {

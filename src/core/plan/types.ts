@@ -1,6 +1,6 @@
-import type { Key } from '../hcl/traversal'
-import type { Json, Mask, Path } from './json'
-import type { Action, Flavour } from './result'
+import type { Action } from '../base/actions'
+import type { Key, Json, Mask, Path } from '../base/json'
+import type { Flavour } from '../base/version'
 
 export interface ValueChange {
   action: Action | 'no-op'
@@ -56,4 +56,12 @@ export interface Plan {
   sensitiveVariables: string[]
   /** The address of every resource block in the configuration that was planned. */
   blocks: Set<string>
+}
+
+/** What one `plan` left behind. It holds secrets in clear text, so it must never be stored or logged. */
+export interface PlanOutput {
+  /** The output of `show -json`, when a plan was written. */
+  json?: string
+  /** The standard output of `plan -json`. */
+  messages?: string
 }

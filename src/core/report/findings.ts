@@ -1,6 +1,6 @@
-import type { Finding } from '../findings/finding'
-import { placeOf, type Diagnostic, type Range, type Severity } from '../range'
-import { listOf, plural } from '../words'
+import { placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
+import { listOf, plural } from '../base/words'
+import type { Finding } from '../results/finding'
 import { citationLines, printable, printableLine, severityLabel, stepLines, type Palette } from './terminal'
 
 const SEVERITY_NOUNS: [Severity, string][] = [

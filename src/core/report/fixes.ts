@@ -1,6 +1,6 @@
-import type { FixOffer, Proof } from '../fix/types'
-import { ACTION_SYMBOLS } from '../plan/result'
-import { listOf } from '../words'
+import { ACTION_SYMBOLS } from '../base/actions'
+import { listOf } from '../base/words'
+import type { FixOffer, Proof } from '../results/fix'
 import { printable, printableLine, type Palette } from './terminal'
 
 export type TriedFix = FixOffer & Proof & { applied: boolean }

@@ -1,9 +1,9 @@
-import type { PathAnswer, ProviderAnswer } from '../analysis/types'
+import { placeOf, type Range } from '../base/range'
+import { plural } from '../base/words'
 import { plainAddress } from '../graph/describe'
 import type { Edge, EdgeKind, Graph, NodeKind } from '../graph/types'
 import { rangeOf } from '../hcl/source'
-import { placeOf, type Range } from '../range'
-import { plural } from '../words'
+import type { PathAnswer, ProviderAnswer } from '../results/answers'
 import { printable, stepLines, type Palette } from './terminal'
 
 export interface GraphDocument {

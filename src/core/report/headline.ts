@@ -1,5 +1,6 @@
-import { countActions, type CauseKind, type PlanResult } from '../plan/result'
-import { describeCounts, listOf, plural } from '../words'
+import { countActions } from '../base/actions'
+import { describeCounts, listOf, plural } from '../base/words'
+import type { CauseKind, PlanResult } from '../results/plan-result'
 
 const MAX_KINDS_NAMED = 2
 

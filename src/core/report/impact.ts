@@ -1,6 +1,6 @@
+import { placeOf } from '../base/range'
+import { plural } from '../base/words'
 import type { Impact } from '../impact/impact'
-import { placeOf } from '../range'
-import { plural } from '../words'
 import { printableLine, stepLines, type Palette } from './terminal'
 
 export function impactText({ address, defers, mayChange }: Impact, palette: Palette): string {

@@ -1,4 +1,4 @@
-import { cached } from '../collections'
+import { cached } from '../base/collections'
 
 export const FORMAT_VERSION = 1
 

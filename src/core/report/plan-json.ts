@@ -1,4 +1,5 @@
-import { countActions, stepsOf, type Cause, type Change, type PlanResult } from '../plan/result'
+import { countActions } from '../base/actions'
+import { stepsOf, type Cause, type Change, type PlanResult } from '../results/plan-result'
 
 /** Causes are numbered from 1, here and in the text. */
 function changeDocument(result: PlanResult, change: Change): object {

@@ -1,5 +1,6 @@
-import { ACTIONS, type Change, type PlanResult } from '../plan/result'
-import { withPlace } from '../range'
+import { ACTIONS } from '../base/actions'
+import { withPlace } from '../base/range'
+import type { Change, PlanResult } from '../results/plan-result'
 import { nothingChanges, paintAction, warningLines } from './plan-text'
 import { printableLine, type Palette } from './terminal'
 

@@ -1,8 +1,9 @@
+import { countActions } from '../base/actions'
+import { UserError } from '../base/errors'
 import { blockAddressOf } from '../config/address'
-import { UserError } from '../errors'
 import { nodeAt, suggestions } from '../graph/lookup'
 import type { Graph } from '../graph/types'
-import { countActions, type Change, type PlanResult } from '../plan/result'
+import type { Change, PlanResult } from '../results/plan-result'
 
 const SEGMENT = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]|[^.[]+/g
 

@@ -1,5 +1,5 @@
-import { placeOf, type Diagnostic, type Range, type Severity } from '../range'
-import type { Step } from '../step'
+import { placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
+import type { Step } from '../results/step'
 
 type Paint = (text: string) => string
 

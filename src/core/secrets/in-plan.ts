@@ -1,4 +1,4 @@
-import { childOf, type Json, type Mask } from '../plan/json'
+import { childOf, type Json, type Mask } from '../base/json'
 import type { Plan } from '../plan/types'
 import type { Secrets } from './secrets'
 

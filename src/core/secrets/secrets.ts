@@ -1,4 +1,4 @@
-import { cached } from '../collections'
+import { cached } from '../base/collections'
 import { encloses, textOf, type SourceFile, type Span } from '../hcl/source'
 
 export const MASK = '(sensitive)'
@@ -10,6 +10,8 @@ const SNIPPET_LEAD = 40
 
 /** Every value and stretch of source that must not be shown. */
 export class Secrets {
+  /** Rises whenever more is hidden. */
+  revision = 0
   readonly #whole = new Set<string>()
   readonly #sought = new Set<string>()
   /** The lengths of the sought texts, by how they begin. Thousands can begin alike, but few differ in length. */
@@ -20,6 +22,7 @@ export class Secrets {
   addText(secret: string): void {
     if (secret === '' || this.#whole.has(secret)) return
     this.#whole.add(secret)
+    this.revision++
     // In source, a secret can be escaped, or spread over the lines of a heredoc.
     for (const form of [secret, JSON.stringify(secret).slice(1, -1), ...secret.split('\n').map((line) => line.trim())]) {
       if (form.length < SHORTEST_SOUGHT) continue
@@ -34,6 +37,7 @@ export class Secrets {
   }
 
   addSpan(span: Span): void {
+    this.revision++
     const byLine = cached(this.#spans, span.file, () => new Map<number, Set<Span>>())
     for (const line of linesOf(span)) cached(byLine, line, () => new Set<Span>()).add(span)
   }

@@ -1,14 +1,14 @@
-import type { Analysis } from '../analysis/analysis'
+import type { Location } from '../base/range'
 import { blockAddressOf } from '../config/address'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { isStructural, pathTo, searchFrom } from '../graph/walk'
 import { rangeOf, type Span } from '../hcl/source'
-import type { Location } from '../range'
-import type { Step } from '../step'
+import type { RootModel } from '../model/root-model'
+import type { Step } from '../results/step'
 import { stepsOf } from './details'
 import { strongestKind } from './routes'
 import { overlap, routeOf } from './scope'
-import type { CitedLink, Highlight, Link, Steps, View, ViewEdge, ViewNode } from './types'
+import type { CitedDependency, Highlight, Dependency, Steps, View, ViewEdge, ViewNode } from './types'
 import { nameOf } from './words'
 
 interface Arc {
@@ -17,18 +17,18 @@ interface Arc {
   hops: Edge[]
 }
 
-const idOf = ({ from, to }: Link): string => `${from} → ${to}`
+const idOf = ({ from, to }: Dependency): string => `${from} → ${to}`
 
 /** A cycle, with one arrow for each step. Nothing is hidden or boxed, because any hop may be the one to cut. */
 export class CycleView {
   readonly view: View
-  readonly #analysis: Analysis
+  readonly #model: RootModel
   readonly #arcs: Map<string, Arc>
 
-  constructor(analysis: Analysis, links: CitedLink[]) {
-    const { graph } = analysis
+  constructor(model: RootModel, links: CitedDependency[]) {
+    const { graph } = model
     const arcs = [...links.map((link) => arcOf(graph, link)), ...joinsOf(graph, links)]
-    this.#analysis = analysis
+    this.#model = model
     this.#arcs = new Map(arcs.map((arc) => [arc.edge.id, arc]))
     const edges = [...this.#arcs.values()].map(({ edge }) => edge)
     const addresses = new Set(edges.flatMap(({ from, to }) => [from, to]))
@@ -40,12 +40,12 @@ export class CycleView {
 
   hopsOf(id: string): Steps | null {
     const arc = this.#arcs.get(id)
-    return arc ? stepsOf(this.#analysis, arc.hops) : null
+    return arc ? stepsOf(this.#model, arc.hops) : null
   }
 
   highlight(at: Location | Step): Highlight {
     if ('address' in at) return { nodes: [at.edge?.from ?? blockAddressOf(at.address)], edges: at.edge ? [idOf(at.edge)] : [] }
-    const file = this.#analysis.configuration.files.get(at.filename)
+    const file = this.#model.configuration.files.get(at.filename)
     const offset = file?.offsetAt(at) ?? 0
     const isUnderCursor = (hop: Edge): boolean =>
       !isStructural(hop) && hop.origins.some(({ span }) => span.file === file && span.start <= offset && offset <= span.end)
@@ -54,7 +54,7 @@ export class CycleView {
   }
 }
 
-function arcOf(graph: Graph, link: CitedLink): Arc {
+function arcOf(graph: Graph, link: CitedDependency): Arc {
   const { from, to, ranges = [] } = link
   const isCited = (span: Span | undefined): boolean => span !== undefined && ranges.some((range) => overlap(range, rangeOf(span)))
   const hops = routeOf(graph, link)
@@ -64,13 +64,13 @@ function arcOf(graph: Graph, link: CitedLink): Arc {
   return arcThrough(link, [], isWritten ? 'reference' : 'ordering')
 }
 
-function arcThrough({ from, to }: Link, hops: Edge[], kind: ViewEdge['kind']): Arc {
+function arcThrough({ from, to }: Dependency, hops: Edge[], kind: ViewEdge['kind']): Arc {
   const span = hops[0]?.origins[0]?.span
   return { hops, edge: { id: idOf({ from, to }), from, to, kind, count: null, range: span ? rangeOf(span) : null } }
 }
 
 /** Being inside a module takes no line of source, so the steps may leave it out. These arrows close the gaps. */
-function joinsOf(graph: Graph, links: Link[]): Arc[] {
+function joinsOf(graph: Graph, links: Dependency[]): Arc[] {
   const waiting = new Set(links.map(({ from }) => from))
   const awaited = new Set(links.map(({ to }) => to))
   const looseOf = (ends: Set<string>, others: Set<string>): GraphNode[] =>

@@ -1,17 +1,17 @@
-import type { Analysis } from '../analysis/analysis'
+import type { Location } from '../base/range'
 import { blockAddressOf } from '../config/address'
 import type { Edge, GraphNode } from '../graph/types'
 import { isStructural } from '../graph/walk'
 import type { Span } from '../hcl/source'
-import type { Location } from '../range'
-import type { Step } from '../step'
+import type { RootModel } from '../model/root-model'
+import type { Step } from '../results/step'
 import type { Place } from './placement'
 import type { Projection } from './projection'
 import { routeOf } from './scope'
 import type { Highlight } from './types'
 
 /** On a reference: the edges that it makes. Elsewhere in a block: all of the block's edges. */
-export function highlightAt({ graph, configuration }: Analysis, projection: Projection, at: Location): Highlight {
+export function highlightAt({ graph, configuration }: RootModel, projection: Projection, at: Location): Highlight {
   const file = configuration.files.get(at.filename)
   if (!file) return { nodes: [], edges: [] }
   const offset = file.offsetAt(at)
@@ -28,7 +28,7 @@ export function highlightAt({ graph, configuration }: Analysis, projection: Proj
   return { nodes: [...places].map(({ id }) => id), edges: edgesThrough(projection, hops) }
 }
 
-export function highlightStep({ graph }: Analysis, projection: Projection, { address, edge, ranges }: Step): Highlight {
+export function highlightStep({ graph }: RootModel, projection: Projection, { address, edge, ranges }: Step): Highlight {
   const block = blockAddressOf(address)
   const node = graph.byAddress.get(block)
   return {

@@ -1,7 +1,7 @@
-import type { Step } from '../step'
-import type { CitedLink } from './types'
+import type { Step } from '../results/step'
+import type { CitedDependency } from './types'
 
 /** What some steps travel in the graph. */
-export function linksOf(steps: Step[]): CitedLink[] {
+export function linksOf(steps: Step[]): CitedDependency[] {
   return steps.flatMap(({ edge, ranges }) => (edge ? { ...edge, ranges } : []))
 }

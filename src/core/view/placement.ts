@@ -1,9 +1,10 @@
-import type { Analysis } from '../analysis/analysis'
-import { append } from '../collections'
+import { append } from '../base/collections'
+import { counted } from '../base/words'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
-import { counted } from '../words'
+import type { RootModel } from '../model/root-model'
+import type { PlanResult } from '../results/plan-result'
 import { boxOf, isBlock, lineageOf } from './nodes'
 import type { Subgraph } from './scope'
 import type { GraphScope, Shape, ViewOptions } from './types'
@@ -36,16 +37,21 @@ export interface Placement {
 /** What each module would show if it were open, with a module's start standing for the module. */
 type Contents = Map<ModuleNode, GraphNode[]>
 
-export function placementOf(analysis: Analysis, subgraph: Subgraph, options: ViewOptions<GraphScope>): Placement {
-  const contents = contentsOf(analysis, subgraph, options.showValues)
-  const { root } = analysis.configuration
+export function placementOf(
+  model: RootModel,
+  plan: PlanResult | undefined,
+  subgraph: Subgraph,
+  options: ViewOptions<GraphScope>,
+): Placement {
+  const contents = contentsOf(model, subgraph, options.showValues)
+  const { root } = model.configuration
   const open = openModules(root, contents, subgraph, options)
   const items = [...(contents.get(root) ?? [])]
   for (const { child } of items) if (child && open.has(child)) for (const item of contents.get(child) ?? []) items.push(item)
   const untouched = options.scope.kind === 'overview' && !options.showValues && !Object.values(options.expanded).includes(true)
   const limit = untouched ? MAX_OPENING_NODES : MAX_NODES
   // Each kept node can bring one fold with it.
-  const kept = items.length > limit ? keep(analysis, items, subgraph, options, limit / 2 - 1) : new Set(items)
+  const kept = items.length > limit ? keep(model, plan, items, subgraph, options, limit / 2 - 1) : new Set(items)
 
   const places: Place[] = []
   const placeOf = new Map<GraphNode, Place>()
@@ -69,7 +75,7 @@ export function placementOf(analysis: Analysis, subgraph: Subgraph, options: Vie
     else placeOf.set(node, place)
   }
 
-  for (const module of analysis.configuration.modules) {
+  for (const module of model.configuration.modules) {
     const outer = module.parent && boxes.get(module.parent)
     if (outer && outer.shape !== 'expanded') boxes.set(module, outer)
   }
@@ -92,7 +98,7 @@ export function placementOf(analysis: Analysis, subgraph: Subgraph, options: Vie
   }
 }
 
-function contentsOf({ graph }: Analysis, { nodes, pinned, edges }: Subgraph, showValues: boolean): Contents {
+function contentsOf({ graph }: RootModel, { nodes, pinned, edges }: Subgraph, showValues: boolean): Contents {
   const waitsForBlock = downstreamOf(graph.nodes.filter(isBlock))
   const modules = new Set<ModuleNode>()
   for (const box of new Set([...nodes.keys()].map(boxOf))) for (const module of lineageOf(box)) modules.add(module)
@@ -142,7 +148,8 @@ function shapeOf(module: ModuleNode | undefined, contents: Contents, open: Set<M
 
 /** Keeps what was asked for, then the nearest, then what the user opened, what the plan changes, and modules. */
 function keep(
-  { graph, plan }: Analysis,
+  { graph }: RootModel,
+  plan: PlanResult | undefined,
   items: GraphNode[],
   { nodes, pinned }: Subgraph,
   { expanded }: ViewOptions,

@@ -1,13 +1,14 @@
-import type { Analysis } from '../analysis/analysis'
-import { append } from '../collections'
+import { ACTIONS, countActions } from '../base/actions'
+import { append } from '../base/collections'
 import type { Declaration } from '../config/types'
 import { rangeOf } from '../hcl/source'
-import { changeIdOf } from '../plan/identity'
-import { ACTIONS, countActions, type Change } from '../plan/result'
+import type { RootModel } from '../model/root-model'
+import { changeIdOf } from '../results/identity'
+import type { Change, PlanResult } from '../results/plan-result'
 import type { PlannedBlock } from './types'
 
 /** The blocks of a file that the plan changes, where the text has them now. A module that is called twice counts twice. */
-export function plannedBlocksIn({ graph, plan }: Analysis, filename: string): PlannedBlock[] {
+export function plannedBlocksIn({ graph }: RootModel, plan: PlanResult | undefined, filename: string): PlannedBlock[] {
   const blocks = new Map<Declaration, Change[]>()
   for (const change of [...(plan?.changes ?? []), ...(plan?.outputs ?? [])]) {
     const declaration = graph.byAddress.get(change.block)?.declaration

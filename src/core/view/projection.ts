@@ -1,10 +1,11 @@
-import type { Analysis } from '../analysis/analysis'
-import { append } from '../collections'
+import type { Action, ActionCounts } from '../base/actions'
+import { append } from '../base/collections'
+import { counted } from '../base/words'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { rangeOf } from '../hcl/source'
-import type { Action, ActionCounts, Change } from '../plan/result'
-import { counted } from '../words'
+import type { RootModel } from '../model/root-model'
+import type { Change, PlanResult } from '../results/plan-result'
 import { isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
@@ -24,11 +25,11 @@ export interface Projection {
 
 const MAX_REMOVED = 60
 
-export function project(analysis: Analysis, asked: ViewOptions<GraphScope>): Projection {
-  const { graph, plan } = analysis
+export function project(model: RootModel, plan: PlanResult | undefined, asked: ViewOptions<GraphScope>): Projection {
+  const { graph } = model
   const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
-  const subgraph = subgraphOf(analysis, options.scope)
-  const placement = placementOf(analysis, subgraph, options)
+  const subgraph = subgraphOf(model, plan, options.scope)
+  const placement = placementOf(model, plan, subgraph, options)
   const { places, placeOf } = placement
   const routes = new Routes(graph, subgraph, placement)
   const thinned = thin(

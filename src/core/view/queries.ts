@@ -1,6 +1,7 @@
-import type { Analysis } from '../analysis/analysis'
-import type { Location } from '../range'
-import type { Step } from '../step'
+import type { Location } from '../base/range'
+import type { RootModel } from '../model/root-model'
+import type { PlanResult } from '../results/plan-result'
+import type { Step } from '../results/step'
 import { CycleView } from './cycle'
 import { detailsOf, stepsOf } from './details'
 import { highlightAt, highlightStep } from './highlight'
@@ -25,38 +26,38 @@ interface Drawing {
   highlight(at: Location | Step): Highlight
 }
 
-function draw(analysis: Analysis, { scope, ...options }: ViewOptions): Drawing {
-  if (scope.kind === 'cycle') return new CycleView(analysis, scope.links)
-  const projection = project(analysis, { ...options, scope })
+function draw(model: RootModel, plan: PlanResult | undefined, { scope, ...options }: ViewOptions): Drawing {
+  if (scope.kind === 'cycle') return new CycleView(model, scope.links)
+  const projection = project(model, plan, { ...options, scope })
   return {
     view: projection.view,
     hopsOf: (id) => {
       const connection = projection.connections.get(id)
-      return connection ? stepsOf(analysis, projection.routes.hopsOf(connection)) : null
+      return connection ? stepsOf(model, projection.routes.hopsOf(connection)) : null
     },
-    highlight: (at) => ('address' in at ? highlightStep(analysis, projection, at) : highlightAt(analysis, projection, at)),
+    highlight: (at) => ('address' in at ? highlightStep(model, projection, at) : highlightAt(model, projection, at)),
   }
 }
 
 /** Every move of the cursor asks about the view that is on screen, so the last one is kept. */
-const latest = new WeakMap<Analysis, { key: string; plan: Analysis['plan']; drawing: Drawing }>()
+const latest = new WeakMap<RootModel, { key: string; plan: PlanResult | undefined; drawing: Drawing }>()
 
-function drawingOf(analysis: Analysis, options: ViewOptions): Drawing {
+function drawingOf(model: RootModel, plan: PlanResult | undefined, options: ViewOptions): Drawing {
   const key = JSON.stringify(options)
-  const known = latest.get(analysis)
-  if (known?.key === key && known.plan === analysis.plan) return known.drawing
-  const drawing = draw(analysis, options)
-  latest.set(analysis, { key, plan: analysis.plan, drawing })
+  const known = latest.get(model)
+  if (known?.key === key && known.plan === plan) return known.drawing
+  const drawing = draw(model, plan, options)
+  latest.set(model, { key, plan, drawing })
   return drawing
 }
 
-export function viewQueries(analysis: Analysis): ViewRequests {
+export function viewQueries(model: RootModel, plan?: PlanResult): ViewRequests {
   return {
-    view: (options) => drawingOf(analysis, options).view,
-    viewEdge: ({ view, id }) => drawingOf(analysis, view).hopsOf(id),
-    viewHighlight: ({ view, at }) => drawingOf(analysis, view).highlight(at),
-    plannedBlocks: ({ filename }) => plannedBlocksIn(analysis, filename),
-    nodeDetails: ({ address }) => detailsOf(analysis, address),
-    searchNodes: ({ text }) => search(analysis.graph, text),
+    view: (options) => drawingOf(model, plan, options).view,
+    viewEdge: ({ view, id }) => drawingOf(model, plan, view).hopsOf(id),
+    viewHighlight: ({ view, at }) => drawingOf(model, plan, view).highlight(at),
+    plannedBlocks: ({ filename }) => plannedBlocksIn(model, plan, filename),
+    nodeDetails: ({ address }) => detailsOf(model, plan, address),
+    searchNodes: ({ text }) => search(model.graph, text),
   }
 }

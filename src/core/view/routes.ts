@@ -1,4 +1,4 @@
-import { append } from '../collections'
+import { append } from '../base/collections'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { isStructural } from '../graph/walk'
 import { lineageOf } from './nodes'

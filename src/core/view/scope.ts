@@ -1,15 +1,15 @@
-import type { Analysis } from '../analysis/analysis'
+import type { Position, Range } from '../base/range'
+import { counted } from '../base/words'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { isStructural, pathTo, searchFrom } from '../graph/walk'
 import { rangeOf } from '../hcl/source'
 import { impactOf } from '../impact/impact'
-import { causeIndexOf } from '../plan/identity'
-import type { Change, PlanResult } from '../plan/result'
-import type { Position, Range } from '../range'
-import { counted } from '../words'
+import type { RootModel } from '../model/root-model'
+import { causeIndexOf } from '../results/identity'
+import type { Change, PlanResult } from '../results/plan-result'
 import { linksOf } from './links'
 import { distancesFrom, isBlock, membersOf } from './nodes'
-import type { CitedLink, Direction, GraphScope } from './types'
+import type { CitedDependency, Direction, GraphScope } from './types'
 
 const MAX_AFFECTED = 150
 
@@ -26,17 +26,17 @@ export interface Subgraph {
   removed?: Change[]
 }
 
-export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
-  const { graph, plan } = analysis
+export function subgraphOf(model: RootModel, plan: PlanResult | undefined, scope: GraphScope): Subgraph {
+  const { graph } = model
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
-  if (scope.kind === 'focus') return around(graph, analysis.nodeAt(scope.address), scope.direction)
-  if (scope.kind === 'path') return between(graph, analysis.nodeAt(scope.from), analysis.nodeAt(scope.to))
+  if (scope.kind === 'focus') return around(graph, model.nodeAt(scope.address), scope.direction)
+  if (scope.kind === 'path') return between(graph, model.nodeAt(scope.from), model.nodeAt(scope.to))
   if (scope.kind === 'finding') return along(graph, scope.links)
   if (scope.kind === 'impact') {
-    const { address, defers, mayChange } = impactOf(analysis, scope.address)
+    const { address, defers, mayChange } = impactOf(model, scope.address, plan?.terraformVersion)
     const steps = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((affected) => affected.steps)
     const subgraph = along(graph, linksOf(steps))
-    subgraph.nodes.set(analysis.nodeAt(address), 0)
+    subgraph.nodes.set(model.nodeAt(address), 0)
     if (defers.length + mayChange.length > MAX_AFFECTED) subgraph.notes.push(`Drew the nearest ${MAX_AFFECTED} blocks.`)
     return subgraph
   }
@@ -46,7 +46,7 @@ export function subgraphOf(analysis: Analysis, scope: GraphScope): Subgraph {
 function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
   const changes = plan.causes[cause]?.changes.flatMap((index) => plan.changes[index] ?? []) ?? []
   const steps = new Set(changes.flatMap(({ chains }) => chains.flatMap((chain) => (chain.cause === cause ? chain.steps : []))))
-  const links = new Map<string, CitedLink>()
+  const links = new Map<string, CitedDependency>()
   for (const { edge, ranges } of [...steps].flatMap((index) => plan.steps[index] ?? [])) {
     if (edge && edge.from !== edge.to) links.set(JSON.stringify([edge, ranges]), { ...edge, ranges })
   }
@@ -80,7 +80,7 @@ function* onRoutes(graph: Graph, from: GraphNode, to: GraphNode): Generator<[Gra
   }
 }
 
-function along(graph: Graph, links: CitedLink[]): Subgraph {
+function along(graph: Graph, links: CitedDependency[]): Subgraph {
   const routes = links.map((link) => routeOf(graph, link))
   const edges = new Set(routes.flat())
   const pinned = new Set<GraphNode>()
@@ -101,7 +101,7 @@ function along(graph: Graph, links: CitedLink[]): Subgraph {
 }
 
 /** The cited route, else the direct edges, else the shortest route. Empty when `from` does not wait for `to`: no edge is ever made up. */
-export function routeOf(graph: Graph, link: CitedLink): Edge[] {
+export function routeOf(graph: Graph, link: CitedDependency): Edge[] {
   const [from, to] = [graph.byAddress.get(link.from), graph.byAddress.get(link.to)]
   if (!from || !to) return []
   const isCited = (edge: Edge): boolean =>

@@ -1,5 +1,5 @@
-import { groupBy } from '../collections'
-import { counted } from '../words'
+import { groupBy } from '../base/collections'
+import { counted } from '../base/words'
 import type { Place } from './placement'
 import type { Connection } from './routes'
 

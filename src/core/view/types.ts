@@ -1,23 +1,24 @@
+import type { Action, ActionCounts } from '../base/actions'
+import type { Range } from '../base/range'
 import type { NodeKind } from '../graph/types'
-import type { Action, ActionCounts, Change } from '../plan/result'
-import type { Range } from '../range'
-import type { Step } from '../step'
+import type { Change } from '../results/plan-result'
+import type { Step } from '../results/step'
 
 /** `from` waits for `to`. */
-export interface Link {
+export interface Dependency {
   from: string
   to: string
 }
 
 /** Where several routes join the two ends, the one that is written in `ranges` is meant. */
-export interface CitedLink extends Link {
+export interface CitedDependency extends Dependency {
   ranges?: Range[]
 }
 
 export type Direction = 'upstream' | 'downstream'
 
 /** The part of the graph to draw. */
-export type Scope =
+export type ViewScope =
   | { kind: 'overview' }
   | { kind: 'focus'; address: string; direction: Direction | 'both' }
   /** What a change to a block could reach. */
@@ -27,14 +28,14 @@ export type Scope =
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
   | { kind: 'cause'; id: string }
   /** The links of a finding that is no loop, by the id that the workbench gives it. */
-  | { kind: 'finding'; finding: string; links: CitedLink[] }
+  | { kind: 'finding'; finding: string; links: CitedDependency[] }
   /** The loop of a finding, by the id that the workbench gives it. */
-  | { kind: 'cycle'; finding: string; links: CitedLink[] }
+  | { kind: 'cycle'; finding: string; links: CitedDependency[] }
 
 /** The scopes that are cut from the graph. A cycle may have links that the graph lacks. */
-export type GraphScope = Exclude<Scope, { kind: 'cycle' }>
+export type GraphScope = Exclude<ViewScope, { kind: 'cycle' }>
 
-export interface ViewOptions<Of extends Scope = Scope> {
+export interface ViewOptions<Of extends ViewScope = ViewScope> {
   scope: Of
   /** The modules that the user opened or closed, by address. The view decides for the rest. */
   expanded: Record<string, boolean>
@@ -75,7 +76,7 @@ export interface ViewNode {
 export type ViewEdgeKind = 'reference' | 'implied' | 'provider' | 'depends_on' | 'ordering'
 
 /** `from` waits for `to`, so the arrow is drawn from `to`. The `viewEdge` request lists the hops that it stands for. */
-export interface ViewEdge extends Link {
+export interface ViewEdge extends Dependency {
   id: string
   kind: ViewEdgeKind
   /** For a module's `depends_on`: how many block-to-block dependencies the one entry creates. */

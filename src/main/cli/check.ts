@@ -1,3 +1,4 @@
+import { findingsOf } from '../../core/api/findings'
 import { mergeFindings } from '../../core/findings/merge'
 import { proposalsFor } from '../../core/fix/proposals'
 import { cures } from '../../core/fix/relevance'
@@ -14,12 +15,12 @@ export interface CheckOptions extends PlanCommandOptions {
 }
 
 export async function check(options: CheckOptions): Promise<void> {
-  const run: Pick<Planned, 'analysis'> & Partial<Planned> = options.static
-    ? { analysis: openRoot(options, { inputs: inputsOf(options) }) }
+  const run: Pick<Planned, 'model'> & Partial<Planned> = options.static
+    ? { model: openRoot(options, { inputs: inputsOf(options) }) }
     : await planned(options)
-  const { analysis, result } = run
-  const findings = mergeFindings(result?.findings ?? [], analysis.findings)
-  const diagnostics = untoldDiagnostics(findings, sourceDiagnostics(analysis), result?.diagnostics ?? [])
+  const { model, result } = run
+  const findings = mergeFindings(result?.findings ?? [], findingsOf(model, result))
+  const diagnostics = untoldDiagnostics(findings, sourceDiagnostics(model), result?.diagnostics ?? [])
   const all = [...findings, ...diagnostics]
   const hasError = all.some(({ severity }) => severity === 'error')
   // That Terraform reported an error adds nothing to the error itself.
@@ -28,7 +29,7 @@ export async function check(options: CheckOptions): Promise<void> {
   const status = result?.status ?? 'static'
   const scope = { static: ' in the source alone', failed: '; there is no plan', partial: '; the plan is partial', complete: '' }[status]
 
-  const offers = (result?.fixes ?? proposalsFor({ analysis, facts: undefined })).filter((offer) =>
+  const offers = (result?.fixes ?? proposalsFor({ model, facts: undefined })).filter((offer) =>
     findings.some((finding) => cures(offer, finding)),
   )
 

@@ -1,12 +1,12 @@
 import path from 'node:path'
-import type { Analysis } from '../../core/analysis/analysis'
-import { uniqueBy } from '../../core/collections'
+import { uniqueBy } from '../../core/base/collections'
+import { UserError } from '../../core/base/errors'
 import { ParseCache } from '../../core/config/parse-cache'
-import { UserError } from '../../core/errors'
 import { fixRuleFor } from '../../core/fix/relevance'
 import { Trials } from '../../core/fix/trials'
-import type { FixOffer } from '../../core/fix/types'
+import type { RootModel } from '../../core/model/root-model'
 import { fixText, type TriedFix } from '../../core/report/fixes'
+import type { FixOffer } from '../../core/results/fix'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
@@ -22,10 +22,10 @@ export interface FixOptions extends PlanCommandOptions {
   rule?: string
 }
 
-function examinerOf(analysis: Analysis): Examiner {
+function examinerOf(model: RootModel): Examiner {
   let trials: Trials
   return {
-    begin: (baseline) => (trials = new Trials(analysis, baseline)).offers,
+    begin: (baseline) => (trials = new Trials(model, baseline)).offers,
     attempt: (ids) => trials.attempt(ids),
     prove: (attempt, output) => trials.prove(attempt, output),
   }
@@ -53,12 +53,12 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
   const binary = await binaryFor(options)
   const folder = path.resolve(options.chdir)
   const project = { folder, options: openRoot(options, { inputs: inputsOf(options), flavour: binary.flavour }).options, planSettings: '' }
-  const { analysis, fingerprint } = survey(project, new ParseCache())
-  const subject = address === undefined ? undefined : analysis.nodeAt(address).address
-  const layout = { ...project, overview: analysis.overview() }
+  const { model, fingerprint } = survey(project, new ParseCache())
+  const subject = address === undefined ? undefined : model.nodeAt(address).address
+  const layout = { ...project, overview: model.overview() }
   refusePastLimits(layout.overview.diagnostics)
   const { tried, chosen } = await withProgress(binary, options, (invocation) =>
-    withProver(layout, invocation, options, examinerOf(analysis), (prover) => tryAll(prover, options, subject)),
+    withProver(layout, invocation, options, examinerOf(model), (prover) => tryAll(prover, options, subject)),
   )
 
   if (chosen && (chosen.proof.verdict !== 'helps' || (chosen.proof.changesBehaviour && options.rule === undefined))) {

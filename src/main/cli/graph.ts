@@ -1,7 +1,8 @@
-import type { Analysis } from '../../core/analysis/analysis'
-import { graphDot } from '../../core/export/pictures'
+import { pathBetween } from '../../core/explain/dependency-path'
 import type { Graph } from '../../core/graph/types'
 import { downstreamOf, upstreamOf } from '../../core/graph/walk'
+import type { RootModel } from '../../core/model/root-model'
+import { graphDot } from '../../core/report/documents/pictures'
 import { graphDocument, graphText, pathText } from '../../core/report/graph'
 import { printJson, printText, reportDiagnostics } from './output'
 import { answerFromSource } from './question'
@@ -13,9 +14,9 @@ export interface GraphOptions extends CommonOptions {
 }
 
 /** A node with all that it waits for and all that waits for it. A module stands for its start and its end. */
-function around(analysis: Analysis, address: string): Graph {
-  const { graph: whole } = analysis
-  const centre = analysis.nodeAt(address)
+function around(model: RootModel, address: string): Graph {
+  const { graph: whole } = model
+  const centre = model.nodeAt(address)
   const ends = whole.nodes.filter((node) => node === centre || (centre.child && node.child === centre.child))
   const kept = new Set([...upstreamOf(ends), ...downstreamOf(ends)])
   return {
@@ -27,15 +28,15 @@ function around(analysis: Analysis, address: string): Graph {
 
 export async function graph(options: GraphOptions): Promise<void> {
   const { format, focus } = options
-  const analysis = openRoot(options)
-  const diagnostics = sourceDiagnostics(analysis)
-  const shown = focus === undefined ? analysis.graph : around(analysis, focus)
+  const model = openRoot(options)
+  const diagnostics = sourceDiagnostics(model)
+  const shown = focus === undefined ? model.graph : around(model, focus)
   if (options.json || format === 'json') printJson({ ...graphDocument(shown), diagnostics })
   else if (format === 'text') printText((palette) => graphText(shown, palette))
-  else console.log(format === 'dot' ? graphDot(shown) : await (await import('./picture')).picture(analysis, format, focus))
+  else console.log(format === 'dot' ? graphDot(shown) : await (await import('./picture')).picture(model, format, focus))
   reportDiagnostics(diagnostics)
 }
 
 export function path(from: string, to: string, options: CommonOptions): void {
-  answerFromSource(options, (analysis) => analysis.path(from, to), pathText)
+  answerFromSource(options, (model) => pathBetween(model, from, to), pathText)
 }

@@ -4,5 +4,5 @@ import { answerFromSource } from './question'
 import type { CommonOptions } from './workspace'
 
 export function impact(address: string, options: CommonOptions): void {
-  answerFromSource(options, (analysis) => impactOf(analysis, address), impactText)
+  answerFromSource(options, (model) => impactOf(model, address), impactText)
 }

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/errors'
+import { UserError } from '../../core/base/errors'
 import { printable } from '../../core/report/terminal'
 import { createProgram, withDoubleDashes } from './program'
 

@@ -1,12 +1,12 @@
 import { isatty } from 'node:tty'
 import pc from 'picocolors'
-import type { Finding } from '../../core/findings/finding'
-import { trippedGates } from '../../core/plan/gates'
-import type { PlanResult } from '../../core/plan/result'
-import type { Diagnostic, Severity } from '../../core/range'
+import type { Diagnostic, Severity } from '../../core/base/range'
 import { findingLines } from '../../core/report/findings'
 import { FORMAT_VERSION, snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
+import type { Finding } from '../../core/results/finding'
+import { trippedGates } from '../../core/results/gates'
+import type { PlanResult } from '../../core/results/plan-result'
 
 /** A pipe's `isTTY` is undefined, which picocolors takes as leave to colour in CI and on Windows. */
 export function paletteFor(stream: NodeJS.WriteStream & { fd: number }): Palette {

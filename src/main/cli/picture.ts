@@ -1,8 +1,8 @@
 import type { ElkNode } from 'elkjs/lib/elk-api'
-import type { Analysis } from '../../core/analysis/analysis'
-import { labelOf, viewMermaid, viewSvg, type Placement } from '../../core/export/pictures'
+import type { RootModel } from '../../core/model/root-model'
+import { labelOf, viewMermaid, viewSvg, type Placement } from '../../core/report/documents/pictures'
 import { viewQueries } from '../../core/view/queries'
-import type { Scope, View } from '../../core/view/types'
+import type { ViewScope, View } from '../../core/view/types'
 
 const CHARACTER_WIDTH = 7.3
 const LAYOUT = {
@@ -41,9 +41,9 @@ async function place({ nodes, edges }: View): Promise<Placement> {
 }
 
 /** Draws what the workbench would: blocks alone, folded where there are too many. */
-export async function picture(analysis: Analysis, format: 'mermaid' | 'svg', focus: string | undefined): Promise<string> {
-  const scope: Scope = focus === undefined ? { kind: 'overview' } : { kind: 'focus', address: focus, direction: 'both' }
-  const view = viewQueries(analysis).view({ scope, expanded: {}, showValues: false })
+export async function picture(model: RootModel, format: 'mermaid' | 'svg', focus: string | undefined): Promise<string> {
+  const scope: ViewScope = focus === undefined ? { kind: 'overview' } : { kind: 'focus', address: focus, direction: 'both' }
+  const view = viewQueries(model).view({ scope, expanded: {}, showValues: false })
   for (const note of view.notes) console.error(note)
   return format === 'mermaid' ? viewMermaid(view) : viewSvg(view, await place(view))
 }

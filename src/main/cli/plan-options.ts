@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { GATES } from '../../core/plan/gates'
+import { GATES } from '../../core/results/gates'
 import type { PlanFlag, PlanOptions } from '../terraform/runner'
 import type { CommonOptions } from './workspace'
 

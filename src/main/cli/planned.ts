@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import type { Analysis } from '../../core/analysis/analysis'
-import type { VariableInput } from '../../core/analysis/types'
-import { UserError } from '../../core/errors'
-import type { PlanResult } from '../../core/plan/result'
+import { interpret } from '../../core/api/interpret'
+import { UserError } from '../../core/base/errors'
+import type { VariableInput } from '../../core/config/options'
+import type { RootModel } from '../../core/model/root-model'
+import type { PlanResult } from '../../core/results/plan-result'
 import type { Problem } from '../../shared/api'
 import { relativePath } from '../files/disk'
 import { isBinaryPlan, readPlanFile } from '../files/plan-file'
@@ -13,8 +14,7 @@ import type { PlanCommandOptions } from './plan-options'
 import { openRoot } from './workspace'
 
 export interface Planned {
-  /** Its `plan` is `result`. */
-  analysis: Analysis
+  model: RootModel
   result: PlanResult
   /** Why Terraform failed, when it did. */
   problem?: Problem
@@ -40,17 +40,17 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
-    const { analysis, json } = isBinaryPlan(bytes)
+    const { model, json } = isBinaryPlan(bytes)
       ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options.chdir)
-      : { analysis: openRoot(options, { inputs }), json: decodeText(bytes) }
-    return { analysis, result: (analysis.plan = analysis.interpret({ json })) }
+      : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
+    return { model, result: interpret(model, { json }) }
   }
   // Imported late, so that reading a plan does not pay for the runner's start-up.
   const { binaryFor, runPlan } = await import('./run-plan')
   const binary = await binaryFor(options)
-  const analysis = openRoot(options, { inputs, flavour: binary.flavour })
-  refusePastLimits([...analysis.configuration.diagnostics, ...analysis.inputs.diagnostics])
+  const model = openRoot(options, { inputs, flavour: binary.flavour })
+  refusePastLimits([...model.configuration.diagnostics, ...model.inputs.diagnostics])
   const { problem, ...output } = await runPlan(binary, options)
-  const result = (analysis.plan = analysis.interpret(output))
-  return { analysis, result, problem }
+  const result = interpret(model, output)
+  return { model, result, problem }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../package.json'
-import { UserError } from '../../core/errors'
+import { UserError } from '../../core/base/errors'
 import { suggestions } from '../../core/graph/lookup'
 import type { CheckOptions } from './check'
 import type { FixOptions } from './fix'

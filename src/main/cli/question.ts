@@ -1,4 +1,4 @@
-import type { Analysis } from '../../core/analysis/analysis'
+import type { RootModel } from '../../core/model/root-model'
 import type { Palette } from '../../core/report/terminal'
 import { answer, reportDiagnostics } from './output'
 import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
@@ -6,12 +6,12 @@ import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
 /** Answers from the source alone. Its errors are told first, as they may be why an address is not found. */
 export function answerFromSource<Found extends object>(
   options: CommonOptions,
-  ask: (analysis: Analysis) => Found,
+  ask: (model: RootModel) => Found,
   text: (found: Found, palette: Palette) => string,
 ): void {
-  const analysis = openRoot(options)
-  const diagnostics = sourceDiagnostics(analysis)
+  const model = openRoot(options)
+  const diagnostics = sourceDiagnostics(model)
   reportDiagnostics(diagnostics)
-  const found = ask(analysis)
+  const found = ask(model)
   answer(options.json, { ...found, diagnostics }, (palette) => text(found, palette))
 }

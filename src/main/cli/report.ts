@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import { UserError } from '../../core/errors'
-import { renderReport } from '../../core/export/render'
-import { reportOf, type ReportFormat } from '../../core/export/report'
+import { UserError } from '../../core/base/errors'
+import { renderReport } from '../../core/report/documents/render'
+import { reportOf, type ReportFormat } from '../../core/report/documents/report'
 import { repositoryOf } from '../files/repository'
 import { messageOf, ProblemError } from '../problem'
 import { applyGates, reportDiagnostics } from './output'
@@ -26,15 +26,15 @@ export async function report(options: ReportCommandOptions): Promise<void> {
   if ((from === undefined) !== (to === undefined)) throw new UserError('A dependency path needs two ends.', 'Give both --from and --to.')
   const dependency = from !== undefined && to !== undefined ? { from, to } : undefined
   const isStatic = options.static || (dependency && options.plan === undefined)
-  const { analysis, result, problem }: Pick<Planned, 'analysis'> & Partial<Planned> = isStatic
-    ? { analysis: openRoot(options, { inputs: inputsOf(options) }) }
+  const { model, result, problem }: Pick<Planned, 'model'> & Partial<Planned> = isStatic
+    ? { model: openRoot(options, { inputs: inputsOf(options) }) }
     : await planned(options)
   if (problem && result?.status === 'failed' && result.findings.length === 0) {
     reportDiagnostics(result.diagnostics)
     throw new ProblemError(problem)
   }
 
-  const built = reportOf(analysis, { cause, path: dependency, repository: await repositoryOf(options.chdir, process.env) })
+  const built = reportOf(model, result, { cause, path: dependency, repository: await repositoryOf(options.chdir, process.env) })
   const text = renderReport(built, options.json ? 'json' : (options.format ?? FORMATS_BY_EXTENSION[path.extname(output ?? '')] ?? 'md'))
   if (output === undefined) process.stdout.write(text)
   else {
@@ -42,7 +42,7 @@ export async function report(options: ReportCommandOptions): Promise<void> {
       throw new UserError(`${output} cannot be written.`, messageOf(error))
     })
   }
-  const errors = [...built.findings, ...analysis.overview().diagnostics].filter(({ severity }) => severity === 'error')
+  const errors = [...built.findings, ...model.overview().diagnostics].filter(({ severity }) => severity === 'error')
   if (problem || result?.errored || errors.length > 0) process.exitCode = 2
   applyGates(options.failOn, built.plan, () => built.findings)
 }

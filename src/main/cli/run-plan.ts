@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { onExit } from 'signal-exit'
-import { UserError } from '../../core/errors'
+import { UserError } from '../../core/base/errors'
 import { printable } from '../../core/report/terminal'
 import { messageOf } from '../problem'
 import { findBinary, type Binary } from '../terraform/binary'

@@ -1,3 +1,4 @@
+import { findingsOf } from '../../core/api/findings'
 import { snakeCased } from '../../core/report/json'
 import { planDocument } from '../../core/report/plan-json'
 import { planTable } from '../../core/report/plan-table'
@@ -14,20 +15,20 @@ export interface WhyOptions extends PlanCommandOptions {
 }
 
 export async function why(address: string | undefined, options: WhyOptions): Promise<void> {
-  const { analysis, result, problem } = await planned(options)
+  const { model, result, problem } = await planned(options)
   if (problem && result.status === 'failed') {
     reportFindings(result.findings)
     reportDiagnostics(result.diagnostics)
     const explained = result.findings.length > 0 && problem.code === 'terraform-error'
     throw new ProblemError(explained ? { ...problem, advice: 'There is no plan to explain until that is corrected.' } : problem)
   }
-  const selected = address === undefined ? result : selectAddress(result, analysis.graph, address)
-  const diagnostics = [...sourceDiagnostics(analysis), ...result.diagnostics]
+  const selected = address === undefined ? result : selectAddress(result, model.graph, address)
+  const diagnostics = [...sourceDiagnostics(model), ...result.diagnostics]
   const print = options.format === 'table' ? planTable : planText
   if (options.json || options.format === 'json') printJson(snakeCased(planDocument({ ...selected, diagnostics })))
   else printText((palette) => print(selected, address, palette))
   reportFindings(result.findings)
   reportDiagnostics(diagnostics)
   if (problem || result.errored) process.exitCode = 2
-  applyGates(options.failOn, selected, () => [...diagnostics, ...analysis.findings])
+  applyGates(options.failOn, selected, () => [...diagnostics, ...findingsOf(model, result)])
 }

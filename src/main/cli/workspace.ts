@@ -1,11 +1,11 @@
 import path from 'node:path'
-import { Analysis } from '../../core/analysis/analysis'
-import type { AnalysisOptions } from '../../core/analysis/types'
+import { UserError } from '../../core/base/errors'
+import type { Diagnostic } from '../../core/base/range'
+import type { Flavour } from '../../core/base/version'
 import { isTofuOnly, moduleFiles } from '../../core/config/module-files'
+import type { RootOptions } from '../../core/config/options'
 import type { FileSource } from '../../core/config/types'
-import { UserError } from '../../core/errors'
-import type { Flavour } from '../../core/plan/result'
-import type { Diagnostic } from '../../core/range'
+import { RootModel } from '../../core/model/root-model'
 import { diskSource } from '../files/disk'
 import { withEnvironment } from '../files/environment'
 import { messageOf } from '../problem'
@@ -41,16 +41,16 @@ function likelyFlavour(source: FileSource, names: string[]): Flavour {
   return usesTofu ? 'tofu' : 'terraform'
 }
 
-export function openRoot({ chdir }: CommonOptions, options: Partial<AnalysisOptions> = {}): Analysis {
+export function openRoot({ chdir }: CommonOptions, options: Partial<RootOptions> = {}): RootModel {
   const folder = path.resolve(chdir)
   const source = diskSource(folder)
   const names = listRoot(source, chdir)
-  return new Analysis(source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env))
+  return new RootModel(source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env))
 }
 
 /** Syntax errors, and a warning for each module that cannot be seen into. */
-export function sourceDiagnostics(analysis: Analysis): Diagnostic[] {
-  const { diagnostics, missingModules } = analysis.overview()
+export function sourceDiagnostics(model: RootModel): Diagnostic[] {
+  const { diagnostics, missingModules } = model.overview()
   const detail = 'What it holds is left out. Run terraform init to install it.'
   return [
     ...diagnostics,

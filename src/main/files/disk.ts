@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { UserError } from '../../core/base/errors'
 import type { FileSource } from '../../core/config/types'
-import { UserError } from '../../core/errors'
 import { decodeText } from './text'
 
 const MAX_FILE_MEGABYTES = 32

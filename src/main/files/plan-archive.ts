@@ -1,8 +1,8 @@
 import { posix } from 'node:path'
 import { unzipSync } from 'fflate'
+import { UserError } from '../../core/base/errors'
+import { isAbsolutePath, joinPath } from '../../core/base/paths'
 import type { FileSource } from '../../core/config/types'
-import { UserError } from '../../core/errors'
-import { isAbsolutePath, joinPath } from '../../core/paths'
 import { parsePlanDocument } from '../../core/plan/read'
 import { decodeText } from './text'
 

@@ -1,5 +1,5 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs'
-import { UserError } from '../../core/errors'
+import { UserError } from '../../core/base/errors'
 import { messageOf } from '../problem'
 import { isMissing } from './disk'
 

@@ -1,4 +1,4 @@
-import type { Repository } from '../../core/export/report'
+import type { Repository } from '../../core/report/documents/report'
 import { findProgram } from '../terraform/binary'
 import { runProcess } from '../terraform/process'
 

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3'
-import type { PlanResult } from '../../core/plan/result'
+import type { PlanResult } from '../../core/results/plan-result'
 import type { RunSummary } from '../../shared/api'
 import { digest } from '../files/digest'
 

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import which from 'which'
-import type { Flavour } from '../../core/plan/result'
-import { PRODUCT_NAMES } from '../../core/words'
+import type { Flavour } from '../../core/base/version'
+import { PRODUCT_NAMES } from '../../core/base/words'
 import { isInside, realLocation } from '../files/location'
 import { ProblemError } from '../problem'
 

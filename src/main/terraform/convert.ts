@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import { UserError } from '../../core/errors'
+import { UserError } from '../../core/base/errors'
 import { messageOf } from '../problem'
 import { findBinary } from './binary'
 import { showPlan } from './runner'

@@ -1,4 +1,4 @@
-import { withPlace, type Diagnostic } from '../../core/range'
+import { withPlace, type Diagnostic } from '../../core/base/range'
 import { ProblemError } from '../problem'
 
 const PAST_A_LIMIT = /^(Module calls itself$|Modules nested too deeply$|Nested too deeply$|Too many instances$|Cannot read )/

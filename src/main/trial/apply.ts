@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type { FileEdit } from '../../core/fix/types'
+import type { FileEdit } from '../../core/results/fix'
 import { readBytes } from '../files/disk'
 import { encodeLike, writeAtomically } from '../files/save'
 import { decodeText } from '../files/text'

@@ -1,7 +1,8 @@
 import { constants, existsSync } from 'node:fs'
 import { copyFile, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import type { AnalysisOptions, Overview } from '../../core/analysis/types'
+import type { RootOptions } from '../../core/config/options'
+import type { Overview } from '../../core/results/answers'
 import { isInside, realLocation } from '../files/location'
 import { init, pullState, type Invocation } from '../terraform/runner'
 
@@ -11,7 +12,7 @@ const IS_STATE = /^(terraform\.tfstate(\.d|\.backup)?|\.terraform\.tfstate\.lock
 /** What a root module is made of. */
 export interface Layout {
   folder: string
-  options: AnalysisOptions
+  options: RootOptions
   overview: Overview
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path'
-import type { Overview } from '../../core/analysis/types'
 import { isConfiguration } from '../../core/config/module-files'
+import type { Overview } from '../../core/results/answers'
 import { isInside, realLocation } from '../files/location'
 import { isState } from '../files/tree'
 import { ProblemError } from '../problem'

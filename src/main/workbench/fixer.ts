@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type { FileEdit } from '../../core/fix/types'
+import type { FileEdit } from '../../core/results/fix'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
 import { applyFiles, changedSinceProof } from '../trial/apply'

@@ -1,4 +1,4 @@
-import type { GraphVerdict } from '../../core/analysis/types'
+import type { GraphVerdict } from '../../core/graph/types'
 import { graph, type Invocation } from '../terraform/runner'
 import type { Context } from './context'
 import type { RootAnalysis } from './root-analysis'

@@ -1,5 +1,5 @@
-import type { FileEdit } from '../../core/fix/types'
-import { comparePlans } from '../../core/plan/compare'
+import { comparePlans } from '../../core/results/compare'
+import type { FileEdit } from '../../core/results/fix'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
 import type { PastRun, RootId } from '../store/runs'

@@ -1,5 +1,5 @@
-import type { PlanResult } from '../../core/plan/result'
-import { withPlace, type Diagnostic } from '../../core/range'
+import { withPlace, type Diagnostic } from '../../core/base/range'
+import type { PlanResult } from '../../core/results/plan-result'
 import type { Events } from '../../shared/api'
 
 const LINES_KEPT = 5000

@@ -1,5 +1,5 @@
-import type { VariableInput } from '../../core/analysis/types'
-import type { Flavour } from '../../core/plan/result'
+import type { Flavour } from '../../core/base/version'
+import type { VariableInput } from '../../core/config/options'
 import type { RootSettings } from '../../shared/api'
 import { withEnvironment } from '../files/environment'
 import type { RootId } from '../store/runs'

@@ -1,18 +1,18 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
-import { Analysis } from '../../core/analysis/analysis'
-import type { AnalysisOptions } from '../../core/analysis/types'
-import { cached } from '../../core/collections'
+import { cached } from '../../core/base/collections'
 import { isConfiguration, isVariables } from '../../core/config/module-files'
+import type { RootOptions } from '../../core/config/options'
 import type { ParseCache } from '../../core/config/parse-cache'
 import type { FileSource } from '../../core/config/types'
+import { RootModel } from '../../core/model/root-model'
 import { digest } from '../files/digest'
 import { diskSource, readBytes } from '../files/disk'
 
 /** A root module and all that decides how it is read. */
 export interface Project {
   folder: string
-  options: AnalysisOptions
+  options: RootOptions
   /** The settings that change a plan without changing the analysis. */
   planSettings: string
 }
@@ -29,23 +29,23 @@ export interface Fingerprint {
 
 export interface Survey {
   /** It goes on seeing the texts that the fingerprint describes, whatever happens on disk. */
-  analysis: Analysis
+  model: RootModel
   fingerprint: Fingerprint
 }
 
 export function survey(project: Project, cache: ParseCache): Survey {
   const { folder, options } = project
   const source = frozen(diskSource(folder))
-  const analysis = new Analysis(source, options, cache)
-  const files = [...new Set([...analysis.overview().files, ...terraformFiles(options)])].sort()
+  const model = new RootModel(source, options, cache)
+  const files = [...new Set([...model.overview().files, ...terraformFiles(options)])].sort()
   const contents = files.map((file) => [file, contentOf(source, folder, file)])
   const written = files.filter((file) => isConfiguration(file) || isVariables(file)).map((file) => [file, lastWrite(folder, file)])
   const key = digest(JSON.stringify([options, project.planSettings, contents]))
-  return { analysis, fingerprint: { key, stamp: digest(JSON.stringify(written)), files } }
+  return { model, fingerprint: { key, stamp: digest(JSON.stringify(written)), files } }
 }
 
 /** What `init`, `apply` and `workspace select` write. Running one in a terminal makes a plan stale. */
-function terraformFiles({ root, dataDir = `${root}/.terraform`, workspace = 'default' }: AnalysisOptions): string[] {
+function terraformFiles({ root, dataDir = `${root}/.terraform`, workspace = 'default' }: RootOptions): string[] {
   const state = workspace === 'default' ? 'terraform.tfstate' : `terraform.tfstate.d/${workspace}/terraform.tfstate`
   return [
     ...['.terraform.lock.hcl', state].map((name) => path.posix.join(root, name)),
@@ -87,7 +87,7 @@ function remembering<Value>(compute: (name: string) => Value): (name: string) =>
 }
 
 /** Unsaved texts over what a survey has read, so that typing goes to the disk only for what is new. */
-export function withDrafts({ analysis: { source } }: Survey, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
+export function withDrafts({ model: { source } }: Survey, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
   const disk = diskSource(folder)
   return {
     ...source,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { AttributeChange } from '../../core/plan/result'
+import type { AttributeChange } from '../../core/results/plan-result'
 import { Dotted } from '../widgets/Dotted'
 
 function verdictOf({ before, after, unknown }: AttributeChange): string {

@@ -1,6 +1,6 @@
 import { FileJson, X } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
-import type { PlanResult } from '../../core/plan/result'
+import type { PlanResult } from '../../core/results/plan-result'
 import { LeadFinding } from '../findings/FindingList'
 import { CommandButton } from '../shell/CommandButton'
 import { useWorkbench } from '../state/workbench'

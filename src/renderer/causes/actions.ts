@@ -1,5 +1,5 @@
-import { causeIdsOf, changeIdOf } from '../../core/plan/identity'
-import type { Change, PlanResult } from '../../core/plan/result'
+import { causeIdsOf, changeIdOf } from '../../core/results/identity'
+import type { Change, PlanResult } from '../../core/results/plan-result'
 import { ask } from '../backend'
 import { showCause, useGraph } from '../graph/store'
 import { usePlan } from '../state/plan'

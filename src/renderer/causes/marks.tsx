@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import { ACTION_SYMBOLS, ACTIONS, type ActionCounts, type Cause, type CauseKind } from '../../core/plan/result'
+import { ACTION_SYMBOLS, ACTIONS, type ActionCounts } from '../../core/base/actions'
+import type { Cause, CauseKind } from '../../core/results/plan-result'
 import { ACTION_WORDS } from '../graph/words'
 
 const KIND_MARKS: Partial<Record<CauseKind, string>> = {

@@ -1,8 +1,9 @@
-import { append } from '../../core/collections'
-import { foldAddresses } from '../../core/plan/fold'
-import { causeIdsOf } from '../../core/plan/identity'
-import { ACTIONS, type Cause, type Change, type PlanResult } from '../../core/plan/result'
-import type { Step } from '../../core/step'
+import { ACTIONS } from '../../core/base/actions'
+import { append } from '../../core/base/collections'
+import { foldAddresses } from '../../core/results/fold'
+import { causeIdsOf } from '../../core/results/identity'
+import type { Cause, Change, PlanResult } from '../../core/results/plan-result'
+import type { Step } from '../../core/results/step'
 
 export type Row =
   | { kind: 'cause'; id: string; cause: Cause; open: boolean }

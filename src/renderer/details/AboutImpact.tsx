@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
+import { counted } from '../../core/base/words'
 import type { Affected } from '../../core/impact/impact'
-import { counted } from '../../core/words'
 import { useQuery } from '../state/query'
 import { Dotted } from '../widgets/Dotted'
 import { StepList } from './StepList'

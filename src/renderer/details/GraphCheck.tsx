@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { GraphVerdict } from '../../core/analysis/types'
-import { counted } from '../../core/words'
+import { counted } from '../../core/base/words'
+import type { GraphVerdict } from '../../core/graph/types'
 import { inspect } from '../state/selection'
 import { useWorkbench } from '../state/workbench'
 import { Empty } from '../widgets/Empty'

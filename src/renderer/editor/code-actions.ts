@@ -1,6 +1,6 @@
 import { editor, languages } from 'monaco-editor/editor'
-import { uniqueBy } from '../../core/collections'
-import type { FixOffer } from '../../core/fix/types'
+import { uniqueBy } from '../../core/base/collections'
+import type { FixOffer } from '../../core/results/fix'
 import { ask } from '../backend'
 import { previewFix } from '../fixes/actions'
 import { showImpact } from '../graph/store'

@@ -1,4 +1,4 @@
-import { characterEnds, MAY_COMBINE } from '../../core/characters'
+import { characterEnds, MAY_COMBINE } from '../../core/base/characters'
 
 /** Terraform counts columns in characters and Monaco in UTF-16 units. Both count from 1. */
 export function toUnitColumn(line: string, characterColumn: number): number {

@@ -1,5 +1,5 @@
 import { editor, Emitter, languages } from 'monaco-editor/editor'
-import { ACTION_SYMBOLS } from '../../core/plan/result'
+import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'
 import { ACTION_WORDS } from '../graph/words'

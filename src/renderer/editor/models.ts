@@ -1,5 +1,5 @@
 import { editor, MarkerSeverity, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
-import type { Diagnostic, Location, Position, Range } from '../../core/range'
+import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
 import { toCharacterColumn, toUnitColumn } from './columns'
 import { editDocument, useDocuments, type Document } from './documents'
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import type { ReportFormat } from '../../core/export/report'
-import { causeIndexOf } from '../../core/plan/identity'
-import type { Scope } from '../../core/view/types'
+import type { ReportFormat } from '../../core/report/documents/report'
+import { causeIndexOf } from '../../core/results/identity'
+import type { ViewScope } from '../../core/view/types'
 import { ask } from '../backend'
 import { useGraph } from '../graph/store'
 import { usePlan } from '../state/plan'
@@ -10,7 +10,7 @@ import { download } from './download'
 /** Whether a report covers only the cause or path that the graph shows. */
 export const useNarrowReports = create<boolean>(() => false)
 
-export const canNarrowTo = ({ kind }: Scope): boolean => kind === 'cause' || kind === 'path'
+export const canNarrowTo = ({ kind }: ViewScope): boolean => kind === 'cause' || kind === 'path'
 
 async function reportText(format: ReportFormat): Promise<string> {
   const scope = useNarrowReports.getState() ? useGraph.getState().options.scope : undefined

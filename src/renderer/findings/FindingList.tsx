@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { placeOf } from '../../core/range'
+import { placeOf } from '../../core/base/range'
 import { useFindings, type Entry } from '../state/findings'
 import { reveal, useSelection } from '../state/selection'
 import { showDetails } from '../state/shell'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { FixOffer } from '../../core/fix/types'
+import type { FixOffer } from '../../core/results/fix'
 import type { Problem, Result } from '../../shared/api'
 import { ask, problemOf } from '../backend'
 import { dirtyPaths, settleEdits } from '../editor/documents'

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } from 'react'
+import { ACTIONS } from '../../core/base/actions'
 import { blockAddressOf } from '../../core/config/address'
-import { ACTIONS } from '../../core/plan/result'
 import type { View } from '../../core/view/types'
 import { useQuery } from '../state/query'
 import { useSelection } from '../state/selection'

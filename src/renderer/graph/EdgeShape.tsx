@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react'
-import { placeOf } from '../../core/range'
+import { placeOf } from '../../core/base/range'
 import type { ViewEdge } from '../../core/view/types'
 import { chooseEdge } from './actions'
 import { pathThrough, type Box, type Point } from './geometry'

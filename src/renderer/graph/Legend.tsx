@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { ACTION_SYMBOLS, ACTIONS } from '../../core/plan/result'
+import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
 import { Arrow } from './EdgeShape'
 import { KEY_HELP } from './keys'
 import { ACTION_WORDS, EDGE_WORDS } from './words'

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react'
-import { ACTION_SYMBOLS, ACTIONS } from '../../core/plan/result'
+import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
 import type { ViewNode } from '../../core/view/types'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'

@@ -1,6 +1,6 @@
 import { ArrowLeft, X } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import { causeIdsOf } from '../../core/plan/identity'
+import { causeIdsOf } from '../../core/results/identity'
 import { explainCause } from '../causes/actions'
 import { explainFinding } from '../findings/actions'
 import { useFindings } from '../state/findings'

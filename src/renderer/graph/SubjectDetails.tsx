@@ -1,8 +1,8 @@
 import { ArrowDownFromLine, ArrowUpFromLine, Route, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { changeIdOf } from '../../core/plan/identity'
-import { ACTION_SYMBOLS } from '../../core/plan/result'
-import { placeOf } from '../../core/range'
+import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { placeOf } from '../../core/base/range'
+import { changeIdOf } from '../../core/results/identity'
 import type { Steps, ViewEdge, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
 import { AboutCause } from '../causes/AboutCause'
@@ -17,8 +17,8 @@ import { useQuery } from '../state/query'
 import { reveal, type Subject } from '../state/selection'
 import { attempt } from '../state/shell'
 import { focusOn, showImpact, startPath } from './store'
-import './details.css'
 import { ACTION_WORDS, EDGE_WORDS } from './words'
+import './details.css'
 
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
   return (

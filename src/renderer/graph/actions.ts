@@ -1,4 +1,4 @@
-import { changeIdOf } from '../../core/plan/identity'
+import { changeIdOf } from '../../core/results/identity'
 import type { ViewEdge, ViewNode } from '../../core/view/types'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'

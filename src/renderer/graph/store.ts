@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import { causeIdsOf } from '../../core/plan/identity'
+import { causeIdsOf } from '../../core/results/identity'
 import { linksOf } from '../../core/view/links'
-import type { Direction, Scope, ViewOptions } from '../../core/view/types'
+import type { Direction, ViewScope, ViewOptions } from '../../core/view/types'
 import { isLoop, useFindings, type ListedFinding } from '../state/findings'
 import { usePlan } from '../state/plan'
 import { inspect } from '../state/selection'
@@ -30,7 +30,7 @@ useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
   if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
 })
 
-export function cycleScopeOf(finding: ListedFinding): Scope | undefined {
+export function cycleScopeOf(finding: ListedFinding): ViewScope | undefined {
   return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding.steps) } : undefined
 }
 
@@ -39,9 +39,9 @@ function followResults(): void {
   const { options, chosen } = useGraph.getState()
   const { scope } = options
   const plan = usePlan.getState()
-  const causes = (plan ? causeIdsOf(plan) : []).map((id): Scope => ({ kind: 'cause', id }))
+  const causes = (plan ? causeIdsOf(plan) : []).map((id): ViewScope => ({ kind: 'cause', id }))
   const { findings } = useFindings.getState()
-  const loops = (failing: boolean): Scope[] =>
+  const loops = (failing: boolean): ViewScope[] =>
     findings.flatMap((finding) => ((finding.severity === 'error') === failing && cycleScopeOf(finding)) || [])
   // A loop that only might fail gives way to a plan that works.
   const candidates = [...loops(true), ...causes, ...loops(false)]
@@ -56,7 +56,7 @@ function followResults(): void {
 }
 
 /** Tells one cause or cycle from another. */
-export function nameOf(scope: Scope): string {
+export function nameOf(scope: ViewScope): string {
   return scope.kind === 'cause' ? scope.id : scope.kind === 'cycle' ? scope.finding : scope.kind
 }
 
@@ -67,7 +67,7 @@ function change(changes: Partial<ViewOptions>, attention: string | null = null):
   useGraph.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
 }
 
-function show(scope: Scope, attention: string | null = null): void {
+function show(scope: ViewScope, attention: string | null = null): void {
   useGraph.setState({ pathStart: null, chosen: true })
   if (JSON.stringify(scope) !== JSON.stringify(useGraph.getState().options.scope)) change({ scope, expanded: {} }, attention)
 }

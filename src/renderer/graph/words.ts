@@ -1,5 +1,5 @@
-import type { Action } from '../../core/plan/result'
-import type { Scope, ViewEdgeKind } from '../../core/view/types'
+import type { Action } from '../../core/base/actions'
+import type { ViewScope, ViewEdgeKind } from '../../core/view/types'
 
 export const ACTION_WORDS: Record<Action, string> = {
   create: 'created',
@@ -18,7 +18,7 @@ export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
   ordering: 'order from state or plan',
 }
 
-export function titleOf(scope: Exclude<Scope, { kind: 'cause' }>): string {
+export function titleOf(scope: Exclude<ViewScope, { kind: 'cause' }>): string {
   if (scope.kind === 'overview') return 'Overview'
   if (scope.kind === 'cycle') return 'Cycle'
   if (scope.kind === 'finding') return 'The finding’s steps'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { PlanResult } from '../../core/plan/result'
+import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkbenchState } from '../../shared/api'
 import { ask } from '../backend'
 import { attempt } from './shell'

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { Location, Range } from '../../core/range'
-import type { Step } from '../../core/step'
+import type { Location, Range } from '../../core/base/range'
+import type { Step } from '../../core/results/step'
 import type { ViewEdge, ViewOptions } from '../../core/view/types'
 
 /** What the details pane describes. */

@@ -1,6 +1,6 @@
 import { LoaderCircle, Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { ACTION_SYMBOLS, type Action } from '../../core/plan/result'
+import { ACTION_SYMBOLS, type Action } from '../../core/base/actions'
 import type { PlanStatus, WorkspaceState } from '../../shared/api'
 import { CommandButton } from '../shell/CommandButton'
 import { showDetails, showSidebar } from '../state/shell'

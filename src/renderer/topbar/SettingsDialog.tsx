@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react'
-import { PRODUCT_NAMES } from '../../core/words'
+import { PRODUCT_NAMES } from '../../core/base/words'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
 import { useQuery } from '../state/query'

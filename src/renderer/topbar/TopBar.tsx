@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, Moon, Search, Settings, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
 import icon from '../../../resources/icon.svg'
-import { PRODUCT_NAMES } from '../../core/words'
+import { PRODUCT_NAMES } from '../../core/base/words'
 import type { WorkspaceState } from '../../shared/api'
 import type { CommandId } from '../../shared/commands'
 import { ask } from '../backend'

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Severity } from '../../core/range'
+import type { Severity } from '../../core/base/range'
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info }
 

@@ -1,5 +1,5 @@
 import { lazy, Suspense, useState, type ReactNode } from 'react'
-import type { FileEdit } from '../../core/fix/types'
+import type { FileEdit } from '../../core/results/fix'
 import { TabbedPane } from './TabbedPane'
 
 const DiffEditor = lazy(() => import('../editor/DiffEditor'))

@@ -1,4 +1,4 @@
-import { counted } from '../../core/words'
+import { counted } from '../../core/base/words'
 
 export const rootLabel = (root: string): string => (root === '.' ? 'top folder' : root)
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
-import type { PlanResult } from '../../../src/core/plan/result'
+import type { PlanResult } from '../../../src/core/results/plan-result'
 import { planJson, scratchFolder, wrappedTerraform } from '../../support/terraform'
 import { resources, startWorkbench } from '../../support/workbench'
 

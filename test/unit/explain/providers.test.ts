@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { analyse } from '../../support/analysis'
+import { interpret } from '../../../src/core/api/interpret'
 import { digestOf } from '../../support/explain'
+import { modelOf } from '../../support/model'
 
 // The shapes in these plans are those that the AWS provider writes.
 const entry = (name, actions, change) => ({
@@ -13,7 +14,7 @@ const entry = (name, actions, change) => ({
 
 function explain(source, changes, drift = []) {
   const json = JSON.stringify({ format_version: '1.2', applyable: true, resource_changes: changes, resource_drift: drift })
-  return digestOf(analyse({ 'main.tf': source }).interpret({ json }))
+  return digestOf(interpret(modelOf({ 'main.tf': source }), { json }))
 }
 
 const DEFAULT_TAGS = 'provider "aws" {\ndefault_tags {\ntags = { Cost = "2002" }\n}\n}\nresource "aws_x" "r" {\ntags = { Name = "b" }\n}\n'

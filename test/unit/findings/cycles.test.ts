@@ -1,16 +1,18 @@
 import { describe, expect, it } from 'vitest'
+import { findingsOf } from '../../../src/core/api/findings'
+import { interpret } from '../../../src/core/api/interpret'
 import { parseCycles } from '../../../src/core/findings/cycles/error-text'
 import { selfNamingReferences } from '../../../src/core/findings/cycles/self-reference'
 import { findTangles, shortestLoop } from '../../../src/core/graph/loops'
 import { textOf } from '../../../src/core/hcl/source'
-import { analyse } from '../../support/analysis'
+import { modelOf } from '../../support/model'
 
 const block = (name: string, ...lines: string[]) => `resource "t" "${name}" {\n${lines.join('\n')}\n}\n`
 const uses = (name: string, ...others: string[]) => block(name, ...others.map((other) => `${other} = t.${other}.id`))
 const found = (files: string | Record<string, string>, rule = 'cycle') =>
-  analyse(typeof files === 'string' ? { 'main.tf': files } : files).findings.filter((finding) => finding.rule === rule)
+  findingsOf(modelOf(typeof files === 'string' ? { 'main.tf': files } : files)).filter((finding) => finding.rule === rule)
 const reported = (files: Record<string, string>, summary: string) =>
-  analyse(files).interpret({ messages: JSON.stringify({ diagnostic: { severity: 'error', summary } }) }).findings
+  interpret(modelOf(files), { messages: JSON.stringify({ diagnostic: { severity: 'error', summary } }) }).findings
 
 it('finds exactly the links that lie on a loop, and the shortest loop, in random graphs', () => {
   let seed = 1
@@ -82,7 +84,7 @@ describe('from source', () => {
   })
 
   it('lists the references that self can replace', () => {
-    const { resources } = analyse({ 'main.tf': block('a', 'x = t.a.x', provisioner('t.a.id', 't.b.id')) }).configuration.root.definition
+    const { resources } = modelOf({ 'main.tf': block('a', 'x = t.a.x', provisioner('t.a.id', 't.b.id')) }).configuration.root.definition
     expect(selfNamingReferences(resources.get('t.a')!).map(textOf)).toEqual(['t.a.id'])
   })
 })

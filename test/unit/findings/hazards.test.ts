@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { analyse } from '../../support/analysis'
+import { findingsOf } from '../../../src/core/api/findings'
 import { lookup, resource } from '../../support/explain'
+import { modelOf } from '../../support/model'
 
-const found = (rule, files, options?) => analyse(files, options).findings.filter((finding) => finding.rule === rule)
+const found = (rule, files, options?) => findingsOf(modelOf(files, options)).filter((finding) => finding.rule === rule)
 const linesOf = ({ steps }) => steps.flatMap(({ snippets }) => snippets)
 
 describe('changes-every-run', () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { queriesOf } from '../../../src/core/analysis/queries'
-import { analyse } from '../../support/analysis'
+import { findingsOf } from '../../../src/core/api/findings'
+import { queriesOf } from '../../../src/core/api/queries'
+import { modelOf } from '../../support/model'
 
 const ROOT = 'provider "tls" {\n  alias = "b"\n  region = "x"\n}\n'
 const call = (name: string, body = '') => `module "${name}" {\n  source = "./m"\n  ${body}\n}\n`
@@ -17,28 +18,28 @@ test.each([
   ['a configured block that only data uses', call('m'), block('region = "y"') + key('data'), []],
   ['a silenced block', call('m'), `# whyform:ignore empty-provider-block\n${block()}${key()}`, []],
 ])('%s', (_, root, child, rules) => {
-  expect(analyse({ 'main.tf': ROOT + root, 'm/main.tf': child }).findings.map(({ rule }) => rule)).toEqual(rules)
+  expect(findingsOf(modelOf({ 'main.tf': ROOT + root, 'm/main.tf': child })).map(({ rule }) => rule)).toEqual(rules)
 })
 
 test('the look-alike is found by source, whatever its local name', () => {
   const renamed = `terraform {\n  required_providers {\n    certs = { source = "hashicorp/tls" }\n  }\n}\n${ROOT.replace('tls', 'certs')}`
-  const [finding] = analyse({ 'main.tf': renamed + call('m'), 'm/main.tf': block() + key() }).findings
+  const [finding] = findingsOf(modelOf({ 'main.tf': renamed + call('m'), 'm/main.tf': block() + key() }))
   expect(finding?.summary).toContain("not the root module's certs.b")
   expect(finding?.advice).toContain('providers = { tls.b = certs.b }')
 })
 
 test('a downloaded module gets no warning', () => {
   const manifest = { Modules: [{ Key: 'm', Source: 'registry.terraform.io/a/m/tls', Dir: '.terraform/modules/m' }] }
-  const analysis = analyse({
+  const model = modelOf({
     'main.tf': 'module "m" {\n  source = "a/m/tls"\n}\n',
     '.terraform/modules/modules.json': JSON.stringify(manifest),
     '.terraform/modules/m/main.tf': block() + key(),
   })
-  expect([analysis.overview().blockCount, analysis.findings]).toEqual([1, []])
+  expect([model.overview().blockCount, findingsOf(model)]).toEqual([1, []])
 })
 
 test('the query and the hover give each step of the choice', () => {
-  const queries = queriesOf(analyse({ 'main.tf': ROOT + call('m', PASSED) + call('n'), 'm/main.tf': key() + block() }))
+  const queries = queriesOf(modelOf({ 'main.tf': ROOT + call('m', PASSED) + call('n'), 'm/main.tf': key() + block() }))
   const { provider, steps } = queries.provider({ address: 'module.m.tls_key.k[0]' })
   expect(provider).toBe('provider["registry.terraform.io/hashicorp/tls"].b')
   expect(steps.flatMap(({ snippets }) => snippets)).toEqual(['provider = tls.b', PASSED, 'provider "tls" {'])

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest'
-import { analyse } from '../../support/analysis'
+import { findingsOf } from '../../../src/core/api/findings'
+import { modelOf } from '../../support/model'
 
 const CHILD = 'variable "in" {\n  default = 1\n}\noutput "address" {\n  value = var.in\n}\n'
 const BASE = 'module "m" {\n  source = "./m"\n}\nresource "t" "a" {}\ndata "t" "d" {}\nlocals {\n  region = 1\n}\n'
 const user = (body: string, mode = 'resource') => `${mode} "t" "user" {\n  ${body}\n}\n`
 const findingsOf = (text: string, more = {}, options = {}) =>
-  analyse({ 'main.tf': BASE + text, 'm/main.tf': CHILD, ...more }, options).findings
+  findingsOf(modelOf({ 'main.tf': BASE + text, 'm/main.tf': CHILD, ...more }, options))
 const outline = (...args: Parameters<typeof findingsOf>) => findingsOf(...args).map(({ severity, rule }) => `${severity} ${rule}`)
 
 test.each([

@@ -1,15 +1,16 @@
 import { expect, test } from 'vitest'
-import { Analysis } from '../../../src/core/analysis/analysis'
 import { ParseCache } from '../../../src/core/config/parse-cache'
+import { pathBetween } from '../../../src/core/explain/dependency-path'
 import { textOf } from '../../../src/core/hcl/source'
-import { analyse, memorySource } from '../../support/analysis'
+import { RootModel } from '../../../src/core/model/root-model'
+import { modelOf, memorySource } from '../../support/model'
 
 const block = (name, body = '') => `resource "t" "${name}" {\n${body}\n}\n`
 const targets = ['a', 'b', 'c'].map((name) => block(name)).join('')
 
 /** The written edges that leave a node, as `target: source text`. */
 function written(files, from, options) {
-  const { dependencies } = analyse(typeof files === 'string' ? { 'main.tf': files } : files, options).nodeAt(from)
+  const { dependencies } = modelOf(typeof files === 'string' ? { 'main.tf': files } : files, options).nodeAt(from)
   return dependencies
     .filter(({ kind }) => kind === 'reference' || kind === 'depends_on')
     .map(({ to, origins }) => `${to.address}: ${origins.map(({ span }) => textOf(span)).join(', ')}`)
@@ -55,9 +56,9 @@ test('an argument holds up only its variable, and depends_on the whole module', 
     'm/main.tf': `variable "v" {}\n${block('x')}`,
   }
   expect(written(files, 'module.m.var.v')).toEqual(['t.a: t.a.id'])
-  expect(analyse(files).path('module.m.t.x', 't.a').depends).toBe(false)
+  expect(pathBetween(modelOf(files), 'module.m.t.x', 't.a').depends).toBe(false)
   expect(
-    analyse(files)
+    modelOf(files)
       .path('module.m.t.x', 't.b')
       .paths[0].steps.map(({ snippets }) => snippets[0]),
   ).toEqual(['module "m" {', 'depends_on = [t.b]'])
@@ -84,7 +85,7 @@ test('a .tofu file hides its .tf twin from OpenTofu alone', () => {
 test('a module is opaque until init installs that very source', () => {
   const manifest = JSON.stringify({ Modules: [{ Key: 'm', Source: 'registry.terraform.io/acme/net/aws', Dir: '.terraform/modules/m' }] })
   const installed = { '.terraform/modules/modules.json': manifest, '.terraform/modules/m/main.tf': block('x') }
-  const overview = (source) => analyse({ ...installed, 'main.tf': `module "m" {\nsource = "${source}"\n}` }).overview()
+  const overview = (source) => modelOf({ ...installed, 'main.tf': `module "m" {\nsource = "${source}"\n}` }).overview()
   expect(overview('acme/net/aws')).toMatchObject({
     blockCount: 1,
     missingModules: [],
@@ -95,13 +96,13 @@ test('a module is opaque until init installs that very source', () => {
 
 test('a module that calls itself is refused', () => {
   const call = 'module "m" {\nsource = "../m"\n}'
-  const { diagnostics } = analyse({ 'main.tf': call.replace('..', '.'), 'm/main.tf': call }).overview()
+  const { diagnostics } = modelOf({ 'main.tf': call.replace('..', '.'), 'm/main.tf': call }).overview()
   expect(diagnostics).toMatchObject([{ summary: 'Module calls itself', range: { filename: 'm/main.tf' } }])
 })
 
 test('a mistyped address gets suggestions', () => {
-  const analysis = analyse({ 'main.tf': 'module "m" {\nsource = "./m"\n}', 'm/main.tf': block('network') })
-  expect(() => analysis.nodeAt('t.netwrok')).toThrow(expect.objectContaining({ advice: 'Did you mean module.m.t.network?' }))
+  const model = modelOf({ 'main.tf': 'module "m" {\nsource = "./m"\n}', 'm/main.tf': block('network') })
+  expect(() => model.nodeAt('t.netwrok')).toThrow(expect.objectContaining({ advice: 'Did you mean module.m.t.network?' }))
 })
 
 test('lists the files that templates read', () => {
@@ -110,30 +111,30 @@ test('lists the files that templates read', () => {
     'env/a.auto.tfvars': '',
     'm/main.tf': 'locals {\nx = templatefile("${path.module}/a.tpl", {})\n}',
   }
-  expect(analyse(files, { root: 'env' }).overview().files).toEqual(['env/main.tf', 'm/main.tf', 'env/a.auto.tfvars', 'm/a.tpl'])
+  expect(modelOf(files, { root: 'env' }).overview().files).toEqual(['env/main.tf', 'm/main.tf', 'env/a.auto.tfvars', 'm/a.tpl'])
 })
 
 test('lists a file that is read through the core:: namespace', () => {
-  expect(analyse({ 'main.tf': block('x', 'x = core::file("a.txt")') }).overview().files).toContain('a.txt')
+  expect(modelOf({ 'main.tf': block('x', 'x = core::file("a.txt")') }).overview().files).toContain('a.txt')
 })
 
 test('lists a file again once the override that hid it is gone', () => {
   const files = { 'main.tf': block('x', 'x = file("a.txt")') }
   const cache = new ParseCache()
-  const filesOf = (texts) => new Analysis(memorySource(texts), { root: '.', flavour: 'terraform' }, cache).overview().files
+  const filesOf = (texts) => new RootModel(memorySource(texts), { root: '.', flavour: 'terraform' }, cache).overview().files
   expect(filesOf({ ...files, 'override.tf': block('x', 'x = 1') })).not.toContain('a.txt')
   expect(filesOf(files)).toContain('a.txt')
 })
 
 test('the cross-check reports disagreement in both directions', () => {
-  const analysis = analyse({ 'main.tf': targets + block('x', 'x = t.a.id') })
-  expect(analysis.compareWith('digraph G {\n"t.x" -> "t.b";\n}')).toMatchObject({
+  const model = modelOf({ 'main.tf': targets + block('x', 'x = t.a.id') })
+  expect(model.compareWith('digraph G {\n"t.x" -> "t.b";\n}')).toMatchObject({
     agrees: false,
     missing: [{ from: 't.x', to: 't.b' }],
     invented: [{ from: 't.x', to: 't.a' }],
   })
   expect(
-    analysis.compareWith(
+    model.compareWith(
       'digraph {\n"[root] t.x (expand)" -> "[root] local.l (expand)"\n"[root] local.l (expand)" -> "[root] t.a (expand)"\n}',
     ).agrees,
   ).toBe(true)
@@ -142,7 +143,7 @@ test('the cross-check reports disagreement in both directions', () => {
 test('a chain of 5,000 dependencies is one path', () => {
   const chain = Array.from({ length: 5001 }, (_, index) => block(`r${index}`, index ? `x = t.r${index - 1}.id` : '')).join('')
   expect(
-    analyse({ 'main.tf': chain })
+    modelOf({ 'main.tf': chain })
       .path('t.r5000', 't.r0')
       .paths.map(({ steps }) => steps.length),
   ).toEqual([5000])

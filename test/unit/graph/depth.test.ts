@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { queriesOf } from '../../../src/core/analysis/queries'
-import { analyse } from '../../support/analysis'
+import { queriesOf } from '../../../src/core/api/queries'
+import { modelOf } from '../../support/model'
 
 const times = (count, text) => Array.from({ length: count }, (_, index) => text(index)).join('\n')
 const block = (name, value, kind = 'resource') => `${kind} "t" "${name}" {\nx = ${value}\n}`
@@ -26,7 +26,7 @@ const SHAPES = {
 
 test.each(Object.keys(SHAPES))('every question is answered across %s', (name) => {
   const ends = [block('first', 'timestamp()'), 'locals {\nl0 = t.first.x\n}', block('last', 'local.end')]
-  const ask = queriesOf(analyse({ 'main.tf': [...ends, SHAPES[name], ''].join('\n'), 'm/main.tf': MODULE }))
+  const ask = queriesOf(modelOf({ 'main.tf': [...ends, SHAPES[name], ''].join('\n'), 'm/main.tf': MODULE }))
   const path = { from: 't.last', to: 't.first' }
   expect(ask.path(path).depends).toBe(true)
   expect(ask.impact({ address: 't.first' }).mayChange.map(({ address }) => address)).toContain('t.last')
@@ -36,6 +36,6 @@ test.each(Object.keys(SHAPES))('every question is answered across %s', (name) =>
 })
 
 test('a cycle of 5,000 is one finding', () => {
-  const { findings } = analyse({ 'main.tf': times(5000, (n) => block(`r${n}`, `t.r${(n + 1) % 5000}.id`)) })
+  const { findings } = modelOf({ 'main.tf': times(5000, (n) => block(`r${n}`, `t.r${(n + 1) % 5000}.id`)) })
   expect(findings.map(({ rule, members }) => [rule, members?.length])).toEqual([['cycle', 5000]])
 })

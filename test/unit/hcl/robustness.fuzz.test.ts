@@ -1,11 +1,12 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { findingsOf } from '../../../src/core/api/findings'
 import { visit, type Body } from '../../../src/core/hcl/ast'
 import { parse } from '../../../src/core/hcl/parse'
 import type { Span } from '../../../src/core/hcl/source'
-import { analyse } from '../../support/analysis'
 import { budget } from '../../support/fuzz/budget'
 import { jsonText, nativeText } from '../../support/fuzz/texts'
+import { modelOf } from '../../support/model'
 
 function spansIn({ attributes, blocks }: Body): Span[] {
   const spans: Span[] = blocks.flatMap((block) => [block, block.header, ...spansIn(block.body)])
@@ -43,8 +44,8 @@ test.each(SYNTAXES)('any .%s text can be analysed', async (extension, texts) => 
       [`child/main.${extension}`]: child,
       [`terraform.${extension.replace('tf', 'tfvars')}`]: variables,
     }
-    const analysis = analyse(files)
-    expect(() => [analysis.overview(), analysis.findings, analysis.maskedSources()]).not.toThrow()
+    const model = modelOf(files)
+    expect(() => [model.overview(), findingsOf(model), model.maskedSources()]).not.toThrow()
   })
   await fc.assert(property, budget(500))
 })

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { impactOf } from '../../../src/core/impact/impact'
-import { analyse } from '../../support/analysis'
 import { lookup, resource } from '../../support/explain'
+import { modelOf } from '../../support/model'
 
 function impact(files, address) {
-  const { defers, mayChange } = impactOf(analyse(typeof files === 'string' ? { 'main.tf': files } : files), address)
+  const { defers, mayChange } = impactOf(modelOf(typeof files === 'string' ? { 'main.tf': files } : files), address)
   const names = (list) => list.map((each) => each.address.split('.').at(-1)).toSorted()
   return { defers: names(defers), mayChange: names(mayChange) }
 }
@@ -79,6 +79,6 @@ test('each.value has only the part that is named, and a set’s keys are its ele
 
 test('a data source that may have no instances is deferred only if it has', () => {
   const source = `variable "n" {}\n${resource('a')}${lookup('sure', 'count = 2\ndepends_on = [terraform_data.a]')}${lookup('maybe', 'count = var.n\ndepends_on = [terraform_data.a]')}`
-  const notes = impactOf(analyse({ 'main.tf': source }), 'terraform_data.a').defers.map(({ steps }) => steps.at(-1).note)
+  const notes = impactOf(modelOf({ 'main.tf': source }), 'terraform_data.a').defers.map(({ steps }) => steps.at(-1).note)
   expect(notes.map((note) => /no instances/.test(note))).toEqual([false, true])
 })

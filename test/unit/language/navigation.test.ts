@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { queriesOf } from '../../../src/core/analysis/queries'
-import { analyse } from '../../support/analysis'
+import { queriesOf } from '../../../src/core/api/queries'
+import { modelOf } from '../../support/model'
 
 const queries = queriesOf(
-  analyse({
+  modelOf({
     'main.tf': 'module "m" {\n  source = "./m"\n  size = 2\n}\noutput "id" {\n  value = module.m.id\n}\n',
     'm/main.tf': 'variable "size" {\n  default = "hunter2"\n  sensitive = true\n}\noutput "id" {\n  value = var.size\n}\n',
   }),

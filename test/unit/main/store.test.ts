@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, it, onTestFinished, vi } from 'vitest'
-import type { PlanResult } from '../../../src/core/plan/result'
+import type { PlanResult } from '../../../src/core/results/plan-result'
 import { Store } from '../../../src/main/store/store'
 import { onWindows, scratchFolder } from '../../support/terraform'
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { cascadeOf, summaryOf } from '../../../src/core/plan/cascade'
-import { foldAddresses } from '../../../src/core/plan/fold'
+import { cascadeOf, summaryOf } from '../../../src/core/results/cascade'
+import { foldAddresses } from '../../../src/core/results/fold'
 
 const step = (address, action?) => ({ address, action, summary: `${address} is changed`, ranges: [], snippets: [] })
 

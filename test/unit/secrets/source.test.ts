@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest'
+import { findingsOf } from '../../../src/core/api/findings'
+import { interpret } from '../../../src/core/api/interpret'
 import { recoverSecrets } from '../../../src/core/secrets/recover'
-import { analyse } from '../../support/analysis'
+import { modelOf } from '../../support/model'
 
 function masked(files) {
-  const { secrets, configuration, inputs } = analyse(files)
+  const { secrets, configuration, inputs } = modelOf(files)
   return [...configuration.files.values(), ...inputs.files]
     .map((file) => secrets.maskSpan({ file, start: 0, end: file.text.length }))
     .join('\n')
@@ -39,14 +41,14 @@ const PLAN_WITH_SECRET = JSON.stringify({
 })
 
 test.each([
-  ['its own plan', (analysis) => analysis.interpret({ json: PLAN_WITH_SECRET })],
-  ['another analysis', (analysis) => analysis.inheritSecrets(['hunter2'])],
+  ['its own plan', (model) => interpret(model, { json: PLAN_WITH_SECRET })],
+  ['another analysis', (model) => model.inheritSecrets(['hunter2'])],
 ])('findings that were already listed hide a secret learned from %s', (_, learn) => {
-  const analysis = analyse({ 'main.tf': 'resource "t" "a" {\ninput = ["hunter2", uuid()]\n}' })
-  expect(JSON.stringify(analysis.findings)).toContain('hunter2')
-  learn(analysis)
-  expect(JSON.stringify(analysis.findings)).toContain('(sensitive)')
-  expect(JSON.stringify(analysis.findings)).not.toContain('hunter2')
+  const model = modelOf({ 'main.tf': 'resource "t" "a" {\ninput = ["hunter2", uuid()]\n}' })
+  expect(JSON.stringify(findingsOf(model))).toContain('hunter2')
+  learn(model)
+  expect(JSON.stringify(findingsOf(model))).toContain('(sensitive)')
+  expect(JSON.stringify(findingsOf(model))).not.toContain('hunter2')
 })
 
 test.each([

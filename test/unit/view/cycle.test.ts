@@ -1,16 +1,16 @@
 import { describe, expect, it } from 'vitest'
 import { rangeOf } from '../../../src/core/hcl/source'
-import { analyse } from '../../support/analysis'
+import { modelOf } from '../../support/model'
 import { block, look } from './support'
 
 const draw = (files: Record<string, string>, ...links: [from: string, to: string][]) => {
-  const analysis = analyse(files)
+  const model = modelOf(files)
   const cited = links.map(([from, to]) => {
-    const node = analysis.graph.byAddress.get(from)
+    const node = model.graph.byAddress.get(from)
     const edge = node?.dependencies.find((each) => each.to.address === to)
-    return { from, to, ranges: edge ? analysis.stepOf(edge).ranges : node ? [rangeOf(node.declaration!.header)] : [] }
+    return { from, to, ranges: edge ? model.stepOf(edge).ranges : node ? [rangeOf(node.declaration!.header)] : [] }
   })
-  return look(files, { scope: { kind: 'cycle', finding: '', links: cited } }, analysis)
+  return look(files, { scope: { kind: 'cycle', finding: '', links: cited } }, model)
 }
 
 describe('a cycle', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
-import type { PlanResult } from '../../../src/core/plan/result'
-import { analyse } from '../../support/analysis'
+import type { PlanResult } from '../../../src/core/results/plan-result'
+import { modelOf } from '../../support/model'
 import { block, FIREWALL, look, times } from './support'
 
 const KEY_EDGE = 'module.firewall.t.appliance reference t.key'
@@ -95,9 +95,9 @@ describe('the overview', () => {
       { address: 'module.firewall.data.t.zones', block: 'module.firewall.data.t.zones', action: 'read' },
       { address: 't.gone', block: 't.gone', action: 'delete' },
     ]
-    const analysis = Object.assign(analyse(FIREWALL), { plan: { changes } as PlanResult })
-    expect(look(FIREWALL, {}, analysis).node('module.firewall.t.subnet')!.actions).toEqual({ replace: 2 })
-    const collapsed = look(FIREWALL, { expanded: { 'module.firewall': false } }, analysis)
+    const [model, plan] = [modelOf(FIREWALL), { changes } as PlanResult]
+    expect(look(FIREWALL, {}, model, plan).node('module.firewall.t.subnet')!.actions).toEqual({ replace: 2 })
+    const collapsed = look(FIREWALL, { expanded: { 'module.firewall': false } }, model, plan)
     expect(collapsed.node('module.firewall')!.actions).toEqual({ replace: 2, read: 1 })
     expect(collapsed.notes).toEqual([expect.stringContaining('1 planned change')])
   })

@@ -1,15 +1,15 @@
+import type { Range } from '../../../src/core/base/range'
 import { SourceFile } from '../../../src/core/hcl/source'
-import type { Range } from '../../../src/core/range'
 import { viewQueries } from '../../../src/core/view/queries'
 import type { ViewOptions } from '../../../src/core/view/types'
-import { analyse } from '../../support/analysis'
+import { modelOf } from '../../support/model'
 
 export const block = (name: string, body = '') => `resource "t" "${name}" {\n${body}\n}\n`
 export const times = (count: number, text: (index: number) => string) => Array.from({ length: count }, (_, index) => text(index)).join('')
 
-export function look(files: Record<string, string>, changes: Partial<ViewOptions> = {}, analysis = analyse(files)) {
+export function look(files: Record<string, string>, changes: Partial<ViewOptions> = {}, model = modelOf(files), plan?) {
   const options: ViewOptions = { scope: { kind: 'overview' }, expanded: {}, showValues: false, ...changes }
-  const queries = viewQueries(analysis)
+  const queries = viewQueries(model, plan)
   const view = queries.view(options)
   const textAt = ({ filename, start, end }: Range) => {
     const file = new SourceFile(filename, files[filename]!)

@@ -1,10 +1,10 @@
-import type { Analysis } from '../../analysis/analysis'
-import { uniqueBy } from '../../collections'
+import { uniqueBy } from '../../base/collections'
 import type { ModuleNode } from '../../config/types'
 import { plainAddress, spansOf } from '../../graph/describe'
 import { findTangles } from '../../graph/loops'
 import type { Edge } from '../../graph/types'
-import type { Step } from '../../step'
+import type { RootModel } from '../../model/root-model'
+import type { Step } from '../../results/step'
 
 const MAX_BREAKS = 5
 /** Edges visited in trying out the places to break one loop. */
@@ -62,7 +62,7 @@ export interface Break {
 }
 
 /** The places at which to break a loop, best first. With its tangle, a place that lies on every loop comes before the others. */
-export function rankBreaks(analysis: Analysis, loop: Edge[], tangle?: Edge[]): Break[] {
+export function rankBreaks(model: RootModel, loop: Edge[], tangle?: Edge[]): Break[] {
   const isOnlyLoop = tangle?.length === loop.length
   const trials = tangle ? Math.ceil(TRIAL_BUDGET / tangle.length) : 0
   return uniqueBy(loop.filter(isWritten), ({ origins }) => origins[0]?.span)
@@ -78,7 +78,7 @@ export function rankBreaks(analysis: Analysis, loop: Edge[], tangle?: Edge[]): B
     .toSorted((a, b) => a.installed - b.installed || Math.sign(a.left) - Math.sign(b.left) || a.cost - b.cost || a.left - b.left)
     .slice(0, MAX_BREAKS)
     .map(({ edge, remedy, installed, left }) => {
-      const step = { ...analysis.stepOf(edge), summary: (remedy?.reason ?? plainReason)(edge) }
+      const step = { ...model.stepOf(edge), summary: (remedy?.reason ?? plainReason)(edge) }
       if (installed) step.note = 'This line is in a downloaded module, so it has to change at its source.'
       else if (left === 0 && !isOnlyLoop) step.note = 'Several loops join these blocks, and this lies on all of them.'
       return { edge, step }

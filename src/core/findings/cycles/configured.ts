@@ -1,9 +1,9 @@
-import type { Analysis } from '../../analysis/analysis'
+import { listOf } from '../../base/words'
 import { plainAddress } from '../../graph/describe'
 import { findTangles, shortestLoop } from '../../graph/loops'
 import type { Edge, Graph } from '../../graph/types'
-import { listOf } from '../../words'
-import type { Finding } from '../finding'
+import type { RootModel } from '../../model/root-model'
+import type { Finding } from '../../results/finding'
 import { authorOf, isWritten, rankBreaks, tanglesWithout } from './breaks'
 
 const MAX_TANGLES = 50
@@ -47,17 +47,17 @@ export function waitingSummary(members: string[]): string {
 }
 
 /** Each further loop is one that is still there once those before it are broken at their best place. */
-export function explainTangle(analysis: Analysis, whole: Edge[]): Finding[] {
+export function explainTangle(model: RootModel, whole: Edge[]): Finding[] {
   const findings: Finding[] = []
   const pending = [whole]
   for (let tangle = pending.shift(); tangle; tangle = pending.shift()) {
     const loop = inSourceOrder(shortestLoop(tangle), (edge) => edge)
-    const breaks = rankBreaks(analysis, loop, tangle)
+    const breaks = rankBreaks(model, loop, tangle)
     const [best] = breaks
     if (best) pending.push(...tanglesWithout(tangle, best.edge))
     const isCutShort = findings.length + 1 === MAX_LOOPS_PER_TANGLE && pending.length > 0
     const members = [...new Set(loop.map(({ from }) => plainAddress(from)))]
-    const steps = loop.map((edge) => analysis.stepOf(edge))
+    const steps = loop.map((edge) => model.stepOf(edge))
     findings.push({
       rule: 'cycle',
       severity: 'error',
@@ -74,9 +74,9 @@ export function explainTangle(analysis: Analysis, whole: Edge[]): Finding[] {
   return findings.toSorted((a, b) => a.steps.length - b.steps.length)
 }
 
-export function configuredCycles(analysis: Analysis): Finding[] {
-  return tanglesOf(analysis.graph)
+export function configuredCycles(model: RootModel): Finding[] {
+  return tanglesOf(model.graph)
     .slice(0, MAX_TANGLES)
-    .flatMap((tangle) => explainTangle(analysis, tangle))
+    .flatMap((tangle) => explainTangle(model, tangle))
     .toSorted((a, b) => a.steps.length - b.steps.length)
 }

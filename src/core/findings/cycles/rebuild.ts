@@ -1,8 +1,8 @@
-import { groupBy, uniqueBy } from '../../collections'
+import { groupBy, uniqueBy } from '../../base/collections'
 import { findTangles, shortestLoop } from '../../graph/loops'
 import type { Edge, GraphNode } from '../../graph/types'
-import type { Step } from '../../step'
-import type { RunContext } from '../finding'
+import type { Step } from '../../results/step'
+import type { RunContext } from '../rule'
 import { inSourceOrder } from './configured'
 import { isDestroy, type Member } from './error-text'
 import { recordedOrders } from './recorded'
@@ -28,9 +28,9 @@ export interface Wait {
   step: () => Step
 }
 
-function verticesOf(members: Member[], { analysis, explainer }: RunContext): Vertex[] {
-  const recorded = members.some(isDestroy) ? recordedOrders(analysis) : undefined
-  const { byAddress } = analysis.graph
+function verticesOf(members: Member[], { model, explainer }: RunContext): Vertex[] {
+  const recorded = members.some(isDestroy) ? recordedOrders(model) : undefined
+  const { byAddress } = model.graph
   return uniqueBy(members, ({ address, phase }) => `${address} ${phase}`).flatMap((member, index) => {
     const { address, block, phase } = member
     const node = byAddress.get(phase === 'close' ? `${block} (end)` : phase === 'validate' ? `${block} (validation)` : block)
@@ -56,7 +56,7 @@ function shareModuleInstances(a: Vertex, b: Vertex): boolean {
   return true
 }
 
-function sourceWaits(vertices: Vertex[], { analysis }: RunContext): Wait[] {
+function sourceWaits(vertices: Vertex[], { model }: RunContext): Wait[] {
   const byNode = groupBy(
     vertices.filter((vertex) => !isDestroy(vertex)),
     ({ node }) => node,
@@ -67,22 +67,15 @@ function sourceWaits(vertices: Vertex[], { analysis }: RunContext): Wait[] {
       .flatMap((edge) =>
         (byNode.get(edge.to) ?? [])
           .filter((to) => shareModuleInstances(from, to))
-          .map((to): Wait => ({ from, to, cause: 'source', edge, step: () => analysis.stepOf(edge) })),
+          .map((to): Wait => ({ from, to, cause: 'source', edge, step: () => model.stepOf(edge) })),
       ),
   )
 }
 
-function impliedWait(
-  { analysis }: RunContext,
-  from: Vertex,
-  to: Vertex,
-  cause: Wait['cause'],
-  summary: string,
-  extra?: Partial<Step>,
-): Wait {
+function impliedWait({ model }: RunContext, from: Vertex, to: Vertex, cause: Wait['cause'], summary: string, extra?: Partial<Step>): Wait {
   const header = (from.node ?? to.node)?.declaration?.header
   const step = (): Step => ({
-    ...analysis.step(from.address, summary, header ? [header] : []),
+    ...model.step(from.address, summary, header ? [header] : []),
     edge: { from: from.block, to: to.block },
     ...extra,
   })

@@ -1,8 +1,8 @@
-import type { Analysis } from '../../analysis/analysis'
+import type { Key } from '../../base/json'
+import { isAbsolutePath, joinPath } from '../../base/paths'
 import { keySuffix } from '../../config/address'
 import { blocksOf, stringOf } from '../../hcl/ast'
-import type { Key } from '../../hcl/traversal'
-import { isAbsolutePath, joinPath } from '../../paths'
+import type { RootModel } from '../../model/root-model'
 
 /** What state remembers about the order of one instance. */
 export interface RecordedOrder {
@@ -21,7 +21,7 @@ interface RawState {
 }
 
 /** Nothing with another backend, where a state file in the folder is a leftover. */
-function statePathOf({ configuration, options: { root, workspace = 'default' }, source }: Analysis): string | undefined {
+function statePathOf({ configuration, options: { root, workspace = 'default' }, source }: RootModel): string | undefined {
   const [backend] = configuration.root.definition.settings.flatMap(({ body }) => [...blocksOf(body, 'backend'), ...blocksOf(body, 'cloud')])
   if (backend && backend.labels[0] !== 'local') return undefined
   const setting = (name: string): string | undefined => backend && stringOf(backend.body, name)
@@ -33,10 +33,10 @@ function statePathOf({ configuration, options: { root, workspace = 'default' }, 
 }
 
 /** Reads local state for `create_before_destroy`, which plan JSON omits. No attribute value is kept. */
-export function recordedOrders(analysis: Analysis): Map<string, RecordedOrder> {
-  const path = statePathOf(analysis)
+export function recordedOrders(model: RootModel): Map<string, RecordedOrder> {
+  const path = statePathOf(model)
   try {
-    const { resources } = JSON.parse((path && analysis.source.read(path)) ?? '') as RawState
+    const { resources } = JSON.parse((path && model.source.read(path)) ?? '') as RawState
     return new Map(
       resources.flatMap(({ module, mode, type, name, instances }) =>
         instances

@@ -1,9 +1,10 @@
-import { uniqueBy } from '../../collections'
+import { uniqueBy } from '../../base/collections'
+import { listOf } from '../../base/words'
 import { plainAddress } from '../../graph/describe'
 import type { PlanDiagnostic } from '../../plan/messages'
-import type { Step } from '../../step'
-import { listOf } from '../../words'
-import type { Finding, RunContext } from '../finding'
+import type { Finding } from '../../results/finding'
+import type { Step } from '../../results/step'
+import type { RunContext } from '../rule'
 import { rankBreaks } from './breaks'
 import { explainTangle, MAX_NAMED, tanglesOf, waitingSummary } from './configured'
 import { describeMember, isDestroy, parseCycles, type Member } from './error-text'
@@ -16,11 +17,11 @@ function addressesOf(members: Member[]): string[] {
   return [...new Set(members.map(({ address }) => address).filter(Boolean))]
 }
 
-function withinOneBlock(members: Member[], { analysis }: RunContext): Finding | undefined {
-  const node = analysis.graph.byAddress.get(members[0]?.block ?? '')
+function withinOneBlock(members: Member[], { model }: RunContext): Finding | undefined {
+  const node = model.graph.byAddress.get(members[0]?.block ?? '')
   if (!node || members.some((member) => member.block !== node.address || isDestroy(member))) return undefined
   const instances = addressesOf(members).filter((address) => address.endsWith(']'))
-  return cycleWithin(analysis, node, instances)
+  return cycleWithin(model, node, instances)
 }
 
 /** A destruction that comes last conflicts with a replacement whose destruction comes first. */
@@ -34,11 +35,11 @@ function lifecycleBreaks(loop: Wait[]): Step[] {
     }))
 }
 
-function explainLoop(loop: Wait[], { analysis }: RunContext): Finding {
+function explainLoop(loop: Wait[], { model }: RunContext): Finding {
   const members = addressesOf(loop.map(({ from }) => from))
   const steps = loop.map(({ step }) => step())
   const edges = loop.flatMap(({ edge }) => edge ?? [])
-  const breaks = [...lifecycleBreaks(loop), ...rankBreaks(analysis, edges).map(({ step }) => step)]
+  const breaks = [...lifecycleBreaks(loop), ...rankBreaks(model, edges).map(({ step }) => step)]
   const hasChecks = loop.some(({ cause }) => cause === 'checks')
   const destroys = loop.some(({ from }) => isDestroy(from))
   const reason = hasChecks
@@ -65,14 +66,14 @@ function explainLoop(loop: Wait[], { analysis }: RunContext): Finding {
   }
 }
 
-function listMembers(listed: Member[], { analysis }: RunContext): Finding {
+function listMembers(listed: Member[], { model }: RunContext): Finding {
   const members = addressesOf(listed).toSorted()
   const steps = uniqueBy(listed, describeMember)
     .filter(({ address }) => address)
     .toSorted((a, b) => a.address.localeCompare(b.address, 'en'))
     .map((member) => {
-      const header = analysis.graph.byAddress.get(member.block)?.declaration?.header
-      return analysis.step(member.address, `The cycle includes ${describeMember(member)}`, header ? [header] : [])
+      const header = model.graph.byAddress.get(member.block)?.declaration?.header
+      return model.step(member.address, `The cycle includes ${describeMember(member)}`, header ? [header] : [])
     })
   return {
     rule: 'cycle',
@@ -88,13 +89,13 @@ function listMembers(listed: Member[], { analysis }: RunContext): Finding {
 }
 
 function explainCycle(members: Member[], context: RunContext): Finding[] {
-  const { analysis } = context
+  const { model } = context
   const named = new Set(members.map(({ block }) => block))
   // Terraform stops at a loop in the configuration before it orders instances or destructions.
   const configured = members.some(isDestroy)
     ? []
-    : tanglesOf(analysis.graph).filter((tangle) => tangle.some(({ from }) => from.kind !== 'module' && named.has(plainAddress(from))))
-  if (configured.length > 0) return configured.flatMap((tangle) => explainTangle(analysis, tangle))
+    : tanglesOf(model.graph).filter((tangle) => tangle.some(({ from }) => from.kind !== 'module' && named.has(plainAddress(from))))
+  if (configured.length > 0) return configured.flatMap((tangle) => explainTangle(model, tangle))
   const own = withinOneBlock(members, context)
   if (own) return [own]
   const loop = rebuildLoop(members, context)

@@ -1,16 +1,17 @@
-import type { Analysis } from '../../analysis/analysis'
-import { groupBy } from '../../collections'
+import { groupBy } from '../../base/collections'
+import { placeOf } from '../../base/range'
 import { referencesOf, type Reference } from '../../config/references'
 import { targetOf } from '../../config/target'
 import type { Local, Resource } from '../../config/types'
+import { expansionAttributeOf } from '../../eval/expansion'
 import type { GraphNode } from '../../graph/types'
 import { rangeOf } from '../../hcl/source'
 import type { Traversal } from '../../hcl/traversal'
+import type { RootModel } from '../../model/root-model'
 import type { PlanDiagnostic } from '../../plan/messages'
-import { placeOf } from '../../range'
-import type { Step } from '../../step'
-import { expansionAttributeOf } from '../../trace/expansion'
-import type { Finding, RunContext } from '../finding'
+import type { Finding } from '../../results/finding'
+import type { Step } from '../../results/step'
+import type { RunContext } from '../rule'
 
 const USE_SELF = 'Write self in place of the resource’s own address. It gives the same values and makes no dependency.'
 const USE_SELF_OR_MOVE = 'Where an instance means itself, write self. Move a provisioner that needs other instances to a terraform_data.'
@@ -50,13 +51,13 @@ function selfNamingOf({ address, kind, declaration }: GraphNode): SelfNaming | u
   return { address, references: references.toSorted((a, b) => a.traversal.start - b.traversal.start), isRepeated }
 }
 
-function stepsOf(analysis: Analysis, { address, references }: SelfNaming): Step[] {
+function stepsOf(model: RootModel, { address, references }: SelfNaming): Step[] {
   const byLine = groupBy(references, ({ traversal }) => placeOf(rangeOf(traversal)))
   return Array.from(byLine.values(), (line) => {
     const place = line[0]?.role === 'provisioner' ? `${line[0].argument} in a ${line[0].block?.type} of` : `${line[0]?.argument} in`
     const summary = address.split('.').at(-2) === 'local' ? `${address} uses itself` : `${place} ${address} names the block itself`
     const spans = line.map(({ traversal }) => traversal)
-    return { ...analysis.step(address, summary, spans), edge: { from: address, to: address } }
+    return { ...model.step(address, summary, spans), edge: { from: address, to: address } }
   })
 }
 
@@ -85,22 +86,22 @@ function verdictOf({ address, references, isRepeated }: SelfNaming): Verdict | u
   )
 }
 
-function findingOf(analysis: Analysis, naming: SelfNaming, verdict: Verdict): Finding {
-  const steps = stepsOf(analysis, naming)
+function findingOf(model: RootModel, naming: SelfNaming, verdict: Verdict): Finding {
+  const steps = stepsOf(model, naming)
   return { rule: 'self-reference', ...verdict, range: steps[0]?.ranges[0], steps, subject: naming.address }
 }
 
-export function selfReferences(analysis: Analysis): Finding[] {
-  return analysis.graph.nodes.flatMap((node) => {
+export function selfReferences(model: RootModel): Finding[] {
+  return model.graph.nodes.flatMap((node) => {
     const naming = selfNamingOf(node)
     const verdict = naming && verdictOf(naming)
-    return verdict ? findingOf(analysis, naming, verdict) : []
+    return verdict ? findingOf(model, naming, verdict) : []
   })
 }
 
-export function reportedSelfReference({ summary, range }: PlanDiagnostic, { analysis }: RunContext): Finding[] {
+export function reportedSelfReference({ summary, range }: PlanDiagnostic, { model }: RunContext): Finding[] {
   if (!range || !/^Self-referen(tial block|cing local value)/.test(summary)) return []
-  return selfReferences(analysis)
+  return selfReferences(model)
     .filter(({ steps }) =>
       steps.some(({ ranges }) => ranges.some(({ filename, start }) => filename === range.filename && start.line === range.start.line)),
     )
@@ -108,7 +109,7 @@ export function reportedSelfReference({ summary, range }: PlanDiagnostic, { anal
 }
 
 /** Explains a reported cycle whose members all belong to one block: several `instances` of it, or one and the block itself. */
-export function cycleWithin(analysis: Analysis, node: GraphNode, instances: string[]): Finding | undefined {
+export function cycleWithin(model: RootModel, node: GraphNode, instances: string[]): Finding | undefined {
   const naming = selfNamingOf(node)
   if (!naming) return undefined
   const { address, references, isRepeated } = naming
@@ -119,13 +120,13 @@ export function cycleWithin(analysis: Analysis, node: GraphNode, instances: stri
     ? `The instances of ${address} wait for each other, because a reference without a constant key waits for all of them`
     : `${address} waits for itself, because it is named in its own ${inProvisioners ? 'provisioners or connections' : 'block'}`
   const history = inProvisioners && !isBetweenInstances ? ' Terraform accepted this up to 1.5; it fails from 1.6 on, and in OpenTofu.' : ''
-  const finding = findingOf(analysis, naming, { severity: 'error', summary, advice: advice + history })
+  const finding = findingOf(model, naming, { severity: 'error', summary, advice: advice + history })
   // Each reference closes the loop by itself, so they are one edit and not alternatives.
   const where = references.length > 1 ? 'in each of these places' : 'here'
   const summaryOfBreak = inProvisioners
     ? `Write self ${where}${isRepeated ? ', if it means this instance' : ''}`
     : `Take the value from outside the block ${where}`
-  const remedy = analysis.step(
+  const remedy = model.step(
     address,
     summaryOfBreak,
     references.map(({ traversal }) => traversal),

@@ -1,0 +1,46 @@
+import { countActions } from '../base/actions'
+import { Explainer, type Explanation } from '../explain/explain'
+import { Facts } from '../explain/facts'
+import { errorFindings } from '../findings/rules'
+import { offerOf, proposalsFor } from '../fix/proposals'
+import type { RootModel } from '../model/root-model'
+import { diagnosticsIn, versionIn } from '../plan/messages'
+import { readPlan } from '../plan/read'
+import type { PlanOutput } from '../plan/types'
+import type { PlanResult } from '../results/plan-result'
+import { collectPlanSecrets } from '../secrets/in-plan'
+
+const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
+
+/** Reduces a plan to what may be shown and stored. */
+export function interpret(model: RootModel, output: PlanOutput): PlanResult {
+  const { secrets, options } = model
+  const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
+  // OpenTofu admits to targeting only in its messages.
+  if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
+  const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
+  // A cycle in the apply order is found after the plan is written, so the plan does not record it.
+  if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
+  if (plan) collectPlanSecrets(secrets, plan)
+  const explainer = plan && new Explainer(new Facts(model, plan))
+  const explanation = explainer?.explain() ?? NOTHING
+  const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')
+  const { findings, unexplained } = errorFindings(diagnostics, { model, explainer, terraformVersion })
+  return {
+    flavour: plan?.flavour ?? options.flavour,
+    terraformVersion,
+    status: plan ? (plan.complete ? 'complete' : 'partial') : 'failed',
+    errored: plan?.errored,
+    counts: countActions(explanation.changes),
+    ...explanation,
+    fixes: proposalsFor({ model, facts: explainer?.facts }).map(offerOf),
+    findings,
+    explainedErrors: diagnostics.flatMap((diagnostic) => (unexplained.includes(diagnostic) ? [] : secrets.mask(diagnostic.summary))),
+    diagnostics: unexplained.map(({ severity, summary, detail, range }) => ({
+      severity,
+      summary: secrets.mask(summary),
+      detail: secrets.mask(detail),
+      range,
+    })),
+  }
+}

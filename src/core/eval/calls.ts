@@ -1,0 +1,85 @@
+import { isAbsolutePath, joinPath } from '../base/paths'
+import { READS_FILE } from '../config/data-files'
+import { ungrouped, type ExpressionOf } from '../hcl/ast'
+import { asString } from './convert'
+import { evaluate } from './evaluate'
+import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
+import { applyPlain } from './functions/plain'
+import { withResultType } from './functions/result-types'
+import { bind, type Context } from './module-instance'
+import { evaluateBinary } from './operators'
+import { isUnordered, oneOf, outlinedResult } from './outline'
+import { allOf, type Trace } from './trace'
+import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
+
+type Call = ExpressionOf<'call'>
+
+/** Functions whose result differs on every run. Only `plantimestamp` is known during the plan. */
+export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
+
+export function evaluateCall(call: Call, context: Context): Value {
+  const { name } = call
+  if (name === 'try') return firstThatWorks(call, context)
+  if (IMPURE_FUNCTIONS.has(name))
+    return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
+
+  const args = call.args.map((argument) => {
+    const rounded = name === 'floor' || name === 'ceil' ? ungrouped(argument) : undefined
+    return rounded?.kind === 'binary' ? evaluateBinary(rounded, context, true) : evaluate(argument, context)
+  })
+  const last = args.at(-1)
+  if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
+  if (call.expandsLast && last && (isBlank(last) || isUnordered(last))) return blankFrom(args) ?? last
+  if (call.expandsLast && last && !('items' in last)) return blank('error', shapeOf(last))
+  const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
+  const result =
+    spread.find(({ type }) => type === 'error') ??
+    (READS_FILE.test(name) || name === 'fileset'
+      ? readFile(name, call, spread, context)
+      : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
+  return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
+}
+
+function apply(name: string, args: Value[]): Value {
+  const structural = STRUCTURAL_FUNCTIONS.get(name)
+  if (structural) return args.length < structural.length ? blank('error', allOf(args.map(traceOf))) : structural(...args)
+  return applyPlain(PLAIN_FUNCTIONS.get(name), args)
+}
+
+/** A result with any unknown part might yet fail, so all of it is unknown. */
+function firstThatWorks({ args }: Call, context: Context): Value {
+  const failures: Trace[] = []
+  for (const [index, argument] of args.entries()) {
+    const value = evaluate(argument, context)
+    const rest = (): Value[] => args.slice(index + 1).map((later) => evaluate(later, context))
+    if (value.type === 'error') failures.push(shapeOf(value))
+    else if (blankIn(value) === 'unknown') return blankFrom([value]) ?? value
+    else {
+      const result = value.type === 'opaque' ? oneOf([value, ...rest()]) : value
+      return failures.length > 0 ? chosenBy(result, allOf(failures)) : result
+    }
+  }
+  return blank('error', allOf(failures))
+}
+
+function readFile(name: string, call: Call, args: Value[], context: Context): Value {
+  const [pathValue, variables] = args
+  const written = pathValue && asString(pathValue)
+  if (!pathValue || written === undefined) return blankFrom(args) ?? blank('error', allOf(args.map(traceOf)))
+  const { evaluator, owner } = context
+  const path = isAbsolutePath(written) || written.startsWith('~') ? undefined : joinPath(evaluator.rootDir, written)
+  const template = name === 'templatefile' && path !== undefined && variables?.type === 'map' ? evaluator.templateAt(path) : undefined
+  if (template && variables) {
+    const inner = entriesOf(variables).reduce<Context>((outer, [key, value]) => bind(outer, key, value), {
+      ...context,
+      bindings: undefined,
+    })
+    return routed(evaluate(template, inner), { kind: 'hop', owner, span: call })
+  }
+  const text = name === 'file' && path !== undefined ? evaluator.textAt(path) : undefined
+  const trace = allOf([{ kind: 'file', owner, span: call, path: path ?? written, value: text }, ...args.slice(1).map(traceOf)])
+  const unknown = blankFrom(args)
+  return unknown?.type === 'unknown'
+    ? unknown
+    : chosenBy(text === undefined ? blank('opaque', trace) : scalar(text, trace), shapeOf(pathValue))
+}

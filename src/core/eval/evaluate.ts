@@ -1,0 +1,131 @@
+import type { Expression, ExpressionOf } from '../hcl/ast'
+import { textOf } from '../hcl/source'
+import { findTraversals } from '../hcl/traversal'
+import { evaluateCall } from './calls'
+import { asBool, asString, losesDigits, toType } from './convert'
+import { evaluateFor } from './loops'
+import { boundValue, type Context } from './module-instance'
+import { evaluateBinary, evaluateUnary } from './operators'
+import { oneOf } from './outline'
+import { evaluateSteps } from './steps'
+import { allOf, NO_TRACE, type Trace } from './trace'
+import { commonType, OPAQUE, typeOf, withType } from './typing'
+import { blank, blankFrom, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
+
+const rootNames = new WeakMap<Expression, string[]>()
+
+/** True when an expression means the same for every instance and iteration in its module. */
+function isInvariant(expression: Expression, context: Context): boolean {
+  let names = rootNames.get(expression)
+  if (!names) {
+    const found = new Set<string>()
+    findTraversals(expression, [], ({ root }) => found.add(root))
+    rootNames.set(expression, (names = [...found]))
+  }
+  return names.every((name) => !boundValue(context, name))
+}
+
+export function evaluate(expression: Expression, context: Context): Value {
+  const { evaluator, scope, owner } = context
+  if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
+  if (expression.kind === 'literal') {
+    const value = typeof expression.value === 'string' ? expression.value.normalize() : expression.value
+    if (typeof value === 'number' && losesDigits(textOf(expression))) return blank('opaque', { kind: 'literal', owner, span: expression })
+    return scalar(value, { kind: 'literal', owner, span: expression, value })
+  }
+  if (!evaluator.enter()) return blank('opaque', NO_TRACE)
+  try {
+    // Otherwise `element(r[*].id, count.index)` would build the whole list again for each instance.
+    const isShared =
+      context.bindings &&
+      (expression.kind === 'splat' || expression.kind === 'for' || expression.kind === 'call') &&
+      isInvariant(expression, context)
+    if (!isShared) return compute(expression, context)
+    const shared =
+      scope.memo.get(expression) ??
+      compute(expression, { ...context, owner: { ...owner, address: owner.address.replace(/\[(\d+|"([^"\\]|\\.)*")\]$/, '') } })
+    scope.memo.set(expression, shared)
+    return shared
+  } finally {
+    evaluator.leave()
+  }
+}
+
+function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: Context): Value {
+  const written = (): Trace => ({ kind: 'literal', owner: context.owner, span: expression })
+  switch (expression.kind) {
+    case 'group':
+      return evaluate(expression.inner, context)
+    case 'template':
+      return concatenate(
+        expression.parts.map((part) => evaluate(part, context)),
+        [],
+      )
+    case 'join': {
+      const parts = evaluate(expression.loop, context)
+      return isBlank(parts) ? parts : concatenate(itemsOf(parts), [shapeOf(parts)])
+    }
+    case 'tuple': {
+      const items = expression.items.map((item) => evaluate(item, context))
+      return items.find(({ type }) => type === 'error') ?? withType(list(items, written()), 'structural')
+    }
+    case 'object':
+      return withType(evaluateObject(expression, context, written()), 'structural')
+    case 'conditional':
+      return evaluateConditional(expression, context)
+    case 'for':
+      return withType(evaluateFor(expression, context), 'structural')
+    case 'call':
+      return evaluateCall(expression, context)
+    case 'binary':
+      return evaluateBinary(expression, context)
+    case 'unary':
+      return evaluateUnary(expression, context)
+    case 'name':
+    case 'get':
+    case 'index':
+    case 'splat':
+      return evaluateSteps(expression, context)
+    case 'element':
+    case 'invalid':
+      return blank('opaque', NO_TRACE)
+  }
+}
+
+function concatenate(parts: Value[], more: Trace[]): Value {
+  const texts = parts.map(asString)
+  const trace = allOf([...parts.map(traceOf), ...more])
+  return blankFrom(parts) ?? (texts.includes(undefined) ? blank('error', trace) : scalar(texts.join(''), trace))
+}
+
+function evaluateObject({ items }: ExpressionOf<'object'>, context: Context, trace: Trace): Value {
+  const pairs = items.map(({ key, value }) => ({ key: evaluate(key, context), value: evaluate(value, context) }))
+  const failed = pairs.find(({ value }) => value.type === 'error')?.value ?? blankFrom(pairs.map(({ key }) => key))
+  if (failed?.type === 'opaque') return blank('opaque', allOf(pairs.flatMap(({ key, value }) => [traceOf(key), traceOf(value)])))
+  if (failed) return failed
+  if (pairs.some(({ key }) => asString(key) === undefined)) return blank('error', trace)
+  return map(
+    pairs.map(({ key, value }) => [asString(key) ?? '', keyed(value, shapeOf(key))]),
+    trace,
+  )
+}
+
+function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'conditional'>, context: Context): Value {
+  const test = evaluate(condition, context)
+  if (test.type === 'opaque') return chosenBy(oneOf([whenTrue, whenFalse].map((branch) => evaluate(branch, context))), shapeOf(test))
+  const holds = asBool(test)
+  if (holds === undefined) return isBlank(test) ? test : blank('error', traceOf(test))
+  const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]
+  const result = unifiedWith(evaluate(taken, context), other, context)
+  return chosenBy(result, shapeOf(test), () => [context.evaluator.run(() => evaluate(other, context))])
+}
+
+/** The branches share one type. Nothing changes a string, so that spares the work of the other branch. */
+function unifiedWith(taken: Value, other: Expression, context: Context): Value {
+  const type = typeOf(taken)
+  if (isBlank(taken) || type.kind === 'string') return taken
+  const otherType = typeOf(evaluate(other, context))
+  // A branch that cannot be computed may be a set, which would reorder this one.
+  const mayReorder = otherType.kind === 'opaque' && 'items' in taken && taken.items.length > 0
+  return toType(taken, mayReorder ? OPAQUE : (commonType([type, otherType]) ?? OPAQUE))
+}

@@ -1,0 +1,151 @@
+import type { Key } from '../base/json'
+import { relativePath } from '../base/paths'
+import { callsIn } from '../config/address'
+import type { Configuration, FileSource, ModuleNode, Resource, Variable } from '../config/types'
+import type { NodeKind } from '../graph/types'
+import type { Expression } from '../hcl/ast'
+import { parseTemplateFile } from '../hcl/parse'
+import { SourceFile, type Span } from '../hcl/source'
+import { ModuleInstance, type Context } from './module-instance'
+import { NO_TRACE } from './trace'
+import { blank, type Scalar, type Value } from './value'
+
+/** What the source cannot say: the values of resources and of root variables. */
+export interface World {
+  /** There is no plan, so one instance of each block stands for them all. */
+  generic: boolean
+  /** Whether `false && unknown` is false, as it is in recent releases. */
+  shortCircuits: boolean
+  workspace: string | undefined
+  resource(scope: ModuleInstance, resource: Resource): Value
+  /** `typed` converts to the variable's type. */
+  input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
+  /** The instance keys that a module call is known to have. */
+  moduleKeys(address: string): Key[]
+}
+
+export interface Supposition {
+  literal: Span
+  value: Scalar
+}
+
+/** Past this many nested expressions, a named value is computed from the top of the stack instead. */
+const MAX_DEPTH = 250
+/** Past this many expressions in one question, the rest are opaque. */
+const MAX_WORK = 5_000_000
+
+class Postponed {
+  readonly task: () => Value
+
+  constructor(task: () => Value) {
+    this.task = task
+  }
+}
+
+const IN_PROGRESS = blank('opaque', NO_TRACE)
+
+/** Evaluates lazily, and remembers each named value of each module instance. */
+export class Evaluator {
+  readonly world: World
+  /** A value to use in place of one literal, to test a guess at what it was. */
+  readonly supposition: Supposition | undefined
+  readonly root: ModuleInstance
+  readonly rootDir: string
+  readonly #source: FileSource
+  readonly #scopes = new Map<string, ModuleInstance | undefined>()
+  readonly #texts = new Map<string, string | undefined>()
+  readonly #templates = new Map<string, Expression | undefined>()
+  #depth = 0
+  #work = 0
+
+  constructor({ root }: Configuration, source: FileSource, world: World, supposition?: Supposition) {
+    this.supposition = supposition
+    this.world = world
+    this.root = new ModuleInstance(root)
+    this.rootDir = root.definition.dir
+    this.#source = source
+  }
+
+  /** Every evaluation starts here, so that a chain of any length overflows no stack. */
+  run<Result>(question: () => Result): Result {
+    const tasks: (() => Value)[] = []
+    for (this.#work = 0; ;) {
+      try {
+        const task = tasks.at(-1)
+        if (!task) return question()
+        task()
+        tasks.pop()
+      } catch (thrown) {
+        if (!(thrown instanceof Postponed)) throw thrown
+        tasks.push(thrown.task)
+      }
+    }
+  }
+
+  enter(): boolean {
+    // Only a template file that includes itself gets this deep without naming a value.
+    if (++this.#work > MAX_WORK || this.#depth > 4 * MAX_DEPTH) return false
+    this.#depth++
+    return true
+  }
+
+  leave(): void {
+    this.#depth--
+  }
+
+  /** A value that is asked for while it is being computed is part of a cycle, and is opaque. */
+  remember({ memo }: ModuleInstance, key: string | Expression, compute: () => Value): Value {
+    const known = memo.get(key)
+    if (known) return known
+    memo.set(key, IN_PROGRESS)
+    const task = (): Value => {
+      const value = compute()
+      memo.set(key, value)
+      return value
+    }
+    if (this.#depth > MAX_DEPTH) throw new Postponed(task)
+    try {
+      return task()
+    } catch (thrown) {
+      memo.delete(key)
+      throw thrown
+    }
+  }
+
+  contextOf(scope: ModuleInstance, key: string, kind: NodeKind): Context {
+    return { evaluator: this, scope, owner: scope.owner(key, kind), bindings: undefined }
+  }
+
+  /** The module instance at an address such as `module.a["k"].module.b`. */
+  scopeAt(address: string): ModuleInstance | undefined {
+    if (!this.#scopes.has(address)) {
+      this.#scopes.set(
+        address,
+        callsIn(address).reduce<ModuleInstance | undefined>((scope, { name, key }) => scope?.child(name, key), this.root),
+      )
+    }
+    return this.#scopes.get(address)
+  }
+
+  pathOf({ definition }: ModuleNode): string {
+    return relativePath(this.rootDir, definition?.dir ?? this.rootDir)
+  }
+
+  textAt(path: string): string | undefined {
+    if (!this.#texts.has(path)) {
+      try {
+        this.#texts.set(path, this.#source.read(path))
+      } catch {
+        // What cannot be read is opaque; Terraform reports it if it matters.
+        this.#texts.set(path, undefined)
+      }
+    }
+    return this.#texts.get(path)
+  }
+
+  templateAt(path: string): Expression | undefined {
+    const text = this.textAt(path)
+    if (text !== undefined && !this.#templates.has(path)) this.#templates.set(path, parseTemplateFile(new SourceFile(path, text)))
+    return this.#templates.get(path)
+  }
+}

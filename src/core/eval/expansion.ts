@@ -1,0 +1,89 @@
+import type { Key } from '../base/json'
+import { MAX_INSTANCES } from '../base/limits'
+import type { Resource } from '../config/types'
+import { attributeOf, type Attribute, type Body } from '../hcl/ast'
+import { asNumber, asString } from './convert'
+import { evaluate } from './evaluate'
+import type { Evaluator } from './evaluator'
+import { bind, type Context, type ModuleInstance } from './module-instance'
+import { anyElementOf, keysTraceOf } from './outline'
+import { NO_TRACE } from './trace'
+import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, scalar, shapeOf, traceOf, type Value } from './value'
+
+/** A block's `count` or `for_each`. A set has become a map of its elements to themselves. */
+export interface Expansion {
+  kind: 'count' | 'for_each'
+  attribute: Attribute
+  value: Value
+}
+
+export function expansionAttributeOf(body: Body): Attribute | undefined {
+  return attributeOf(body, 'count') ?? attributeOf(body, 'for_each')
+}
+
+export function expansionOf(body: Body, context: Context): Expansion | undefined {
+  const attribute = expansionAttributeOf(body)
+  if (!attribute) return undefined
+  const value = context.evaluator.remember(context.scope, attribute.expression, () => {
+    const given = evaluate(attribute.expression, context)
+    if (!('items' in given)) return given
+    const type = blankIn(given)
+    return type
+      ? blank(type, traceOf(given))
+      : map(
+          itemsOf(given).map((item) => [asString(item) ?? '', keyed(item, shapeOf(item))]),
+          shapeOf(given),
+        )
+  })
+  return { kind: attribute.name === 'count' ? 'count' : 'for_each', attribute, value }
+}
+
+const knownKeys = new WeakMap<Value, Key[]>()
+
+/** `undefined` when they cannot be computed. */
+export function keysOf({ kind, value }: Expansion): Key[] | undefined {
+  const count = kind === 'count' ? asNumber(value) : undefined
+  if (!knownKeys.has(value)) {
+    if (count !== undefined && count <= MAX_INSTANCES)
+      knownKeys.set(
+        value,
+        Array.from({ length: count }, (_, index) => index),
+      )
+    else if (value.type === 'map') knownKeys.set(value, [...value.entries.keys()])
+  }
+  return knownKeys.get(value)
+}
+
+/** Binds `count` or `each` for one instance. Without a key, it stands for any instance. */
+function withRepetition(context: Context, body: Body, key: Key | undefined): Context {
+  const expansion = expansionOf(body, context)
+  if (!expansion) return context
+  if (expansion.kind === 'count')
+    return bind(context, 'count', map([['index', key === undefined ? blank('opaque', NO_TRACE) : scalar(key, NO_TRACE)]], NO_TRACE))
+  const any = expansion.value.type === 'unknown' ? expansion.value : anyElementOf(expansion.value)
+  const entry = key === undefined ? undefined : elementOf(expansion.value, key)
+  const eachKey = key === undefined ? blank('opaque', keysTraceOf(expansion.value)) : keyValue(expansion.value, String(key), entry ?? any)
+  return bind(
+    context,
+    'each',
+    map(
+      [
+        ['key', eachKey],
+        ['value', entry ?? any],
+      ],
+      NO_TRACE,
+    ),
+  )
+}
+
+/** Where the arguments of the call that made `scope` are evaluated. */
+export function callContext(evaluator: Evaluator, scope: ModuleInstance): Context {
+  const { call } = scope.module
+  const context = evaluator.contextOf(scope.parent ?? scope, `module.${call?.name}`, 'module')
+  return call ? withRepetition(context, call.body, scope.key) : context
+}
+
+export function instanceContext(evaluator: Evaluator, scope: ModuleInstance, resource: Resource, key: Key | undefined): Context {
+  const repeated = withRepetition(evaluator.contextOf(scope, resource.key, resource.kind), resource.body, key)
+  return { ...repeated, owner: scope.owner(resource.key, resource.kind, key) }
+}

@@ -1,0 +1,59 @@
+import type { Json } from '../../base/json'
+import { arrayOf, charactersOf, integerOf, refuse, textOf } from './arguments'
+import type { PlainFunction } from './types'
+
+/** For a function that takes exactly the strings that `compute` names. */
+export function onText(compute: (...texts: string[]) => Json | undefined): PlainFunction {
+  return (...args) => (args.length === compute.length ? compute(...args.map(textOf)) : refuse())
+}
+
+/** Go maps one code point to one, where JavaScript turns ß into SS. */
+function recased(text: string, recase: (letter: string) => string): string | undefined {
+  const result = Array.from(text, recase).join('')
+  return result.length === text.length ? result : undefined
+}
+
+function trim(text: string, cutset: string): string {
+  const [letters, cut] = [Array.from(text), new Set(cutset)]
+  const stays = (letter: string): boolean => !cut.has(letter)
+  return letters.slice(Math.max(0, letters.findIndex(stays)), letters.findLastIndex(stays) + 1).join('')
+}
+
+function substr(text: Json, offset: Json, length: Json): string {
+  const [rest, count] = [charactersOf(textOf(text)).slice(integerOf(offset)), integerOf(length)]
+  // Terraform stops early for a length of zero only when it counts from the start.
+  return (count < 0 || (count === 0 && integerOf(offset) < 0) ? rest : rest.slice(0, count)).join('')
+}
+
+/** Backslashes, drives and the separator of a nested result depend on the operating system. */
+function basename(path: string): string | undefined {
+  return /[\\:]/.test(path) ? undefined : (path.split('/').findLast(Boolean) ?? (path ? '/' : '.'))
+}
+
+function dirname(path: string): string | undefined {
+  const parent = path.slice(0, path.lastIndexOf('/') + 1)
+  if (/[\\:]|\/\/|\.\.\//.test(path)) return undefined
+  const steps = parent.split('/').filter((step) => step && step !== '.')
+  return (parent.startsWith('/') ? '/' : '') + steps.join('/') || '.'
+}
+
+export const STRING_FUNCTIONS: Record<string, PlainFunction> = {
+  upper: onText((text) => recased(text, (letter) => letter.toUpperCase())),
+  lower: onText((text) => recased(text, (letter) => letter.toLowerCase())),
+  title: onText((text) => (/^\p{ASCII}*$/u.test(text) ? text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()) : undefined)),
+  join: (separator, first, ...rest) => [first, ...rest].flatMap(arrayOf).map(textOf).join(textOf(separator)),
+  split: onText((separator, text) => (separator ? text.split(separator) : Array.from(text))),
+  trim: onText(trim),
+  trimspace: onText((text) => trim(text, text.match(/\p{White_Space}/gu)?.join('') ?? '')),
+  trimprefix: onText((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
+  trimsuffix: onText((text, suffix) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
+  chomp: onText((text) => text.replace(/(?<![\r\n])[\r\n]+$/, '')),
+  startswith: onText((text, prefix) => text.startsWith(prefix)),
+  endswith: onText((text, suffix) => text.endsWith(suffix)),
+  strcontains: onText((text, part) => text.includes(part)),
+  strrev: onText((text) => charactersOf(text).reverse().join('')),
+  indent: (spaces, text) => textOf(text).replaceAll('\n', `\n${' '.repeat(integerOf(spaces))}`),
+  substr,
+  basename: onText(basename),
+  dirname: onText(dirname),
+}

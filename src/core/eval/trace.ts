@@ -1,0 +1,59 @@
+import type { Key, Path } from '../base/json'
+import type { NodeKind } from '../graph/types'
+import type { Span } from '../hcl/source'
+import type { Scalar, Value } from './value'
+
+/** The declaration, in one module instance, in which an expression is written. */
+export interface Owner {
+  address: string
+  /** Its node in the graph. */
+  block: string
+  kind: NodeKind
+}
+
+/** A reference that a value passed through. */
+export interface Hop {
+  kind: 'hop'
+  owner: Owner
+  span: Span
+}
+
+/** Something that chose a value without being part of it: a condition, or an index. */
+export interface Control {
+  kind: 'control'
+  trace: Trace
+  /** What it could have chosen instead, or chosen from. */
+  alternatives?: () => Value[]
+}
+
+/** The way from where a value is used to where it was made. A tree, so that extending it costs nothing. */
+export type Route = Hop | Control | { kind: 'joined'; outer: Route; inner: Route }
+
+/** Where a value, or a part of one, begins. */
+export type Source =
+  /** `value` is missing for a list or object, which decides only which elements there are. */
+  | { kind: 'literal'; owner: Owner; span: Span; value?: Scalar }
+  /** A root variable that was set outside the files. */
+  | { kind: 'input'; owner: Owner; span: Span; value?: Scalar; by: 'flag' | 'environment' | 'unseen' }
+  | { kind: 'attribute'; instance: string; path: Path; value?: Scalar; unknown: boolean }
+  /** Which instances a resource has. `address` is the block within one module instance; `key` narrows it to one. */
+  | { kind: 'instances'; address: string; key?: Key }
+  | { kind: 'impure'; owner: Owner; span: Span; name: string }
+  | { kind: 'file'; owner: Owner; span: Span; path: string; value?: string }
+
+export type Trace =
+  | Source
+  | { kind: 'all'; parts: Trace[] }
+  | { kind: 'routed'; route: Route; inner: Trace }
+  /** Everything in a collection, however deep. */
+  | { kind: 'contents'; value: Value }
+
+export const NO_TRACE: Trace = { kind: 'all', parts: [] }
+
+export function allOf(parts: Trace[]): Trace {
+  return parts.length === 1 && parts[0] ? parts[0] : { kind: 'all', parts }
+}
+
+export function joinRoutes(outer: Route | undefined, inner: Route | undefined): Route | undefined {
+  return outer && inner ? { kind: 'joined', outer, inner } : (outer ?? inner)
+}

@@ -1,0 +1,151 @@
+import { groupBy } from '../../base/collections'
+import { UserError } from '../../base/errors'
+import { withPlace } from '../../base/range'
+import { describeCounts, PRODUCT_NAMES } from '../../base/words'
+import { pathBetween } from '../../explain/dependency-path'
+import { mergeFindings } from '../../findings/merge'
+import { sourceFindings } from '../../findings/rules'
+import { offerOf, proposalsFor } from '../../fix/proposals'
+import { cures, relevantOffers } from '../../fix/relevance'
+import type { RootModel } from '../../model/root-model'
+import type { PathAnswer } from '../../results/answers'
+import { cascadeOf, summaryOf } from '../../results/cascade'
+import type { Finding } from '../../results/finding'
+import type { FixOffer } from '../../results/fix'
+import { foldAddresses } from '../../results/fold'
+import type { PlanResult } from '../../results/plan-result'
+import type { Step } from '../../results/step'
+import { headlineOf, knockOnSummary } from '../headline'
+import { selectCause } from '../selection'
+
+export type ReportFormat = 'html' | 'md' | 'json' | 'sarif'
+
+export interface Repository {
+  commit: string
+  /** From the top of the repository to the opened folder, with a trailing slash; empty at the top. */
+  prefix: string
+}
+
+export interface ReportOptions {
+  /** Counted from 1. */
+  cause?: number
+  path?: { from: string; to: string }
+  repository?: Repository
+}
+
+/** A step in a tree. `parent` is the index of the one that it follows from. */
+export interface Row {
+  step: Step
+  label: string
+  depth: number
+  parent: number | undefined
+}
+
+/** One cause's cascade, or one dependency path. */
+export interface Story {
+  title: string
+  effects: string
+  destroys: boolean
+  rows: Row[]
+}
+
+/** What every format tells. It holds no time, so the same input gives the same bytes. */
+export interface Report {
+  headline: string
+  remark: string
+  /** Such as `Terraform 1.15.5`. */
+  product: string
+  repository: Repository | undefined
+  /** Stands in for what has no place in the source. */
+  entryFile: string
+  warnings: string[]
+  plan: PlanResult | undefined
+  path: PathAnswer | undefined
+  stories: Story[]
+  findings: Finding[]
+  providers: { provider: string; addresses: string[] }[]
+  fixes: FixOffer[]
+}
+
+function causeStories(plan: PlanResult): Story[] {
+  return plan.causes.flatMap(({ title, counts, uncertain }, index) => {
+    const lastAtDepth: number[] = []
+    const rows = cascadeOf(plan, index).map((row, at, all): Row => {
+      const { depth, label, step } = row
+      const parent = lastAtDepth[row.startsBranch ? depth - 1 : depth]
+      lastAtDepth[depth] = at
+      const note = [step.note, row.varies && `These details are those of ${step.address}.`].filter(Boolean).join(' ')
+      const resumes = parent !== undefined && parent !== at - 1
+      const summary = (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row)
+      return { step: { ...step, summary, note }, label, depth, parent }
+    })
+    const story = {
+      title: uncertain ? `${title} (uncertain)` : title,
+      effects: describeCounts(counts),
+      destroys: counts.delete + counts.replace > 0,
+      rows,
+    }
+    return rows.length > 0 ? story : []
+  })
+}
+
+export function chainRows(steps: Step[]): Row[] {
+  return steps.map((step, index) => ({ step, label: step.address, depth: 0, parent: index > 0 ? index - 1 : undefined }))
+}
+
+function pathReport(model: RootModel, { from, to }: { from: string; to: string }): Pick<Report, 'headline' | 'path' | 'stories'> {
+  const path = pathBetween(model, from, to)
+  const header = model.nodeAt(to).declaration?.header
+  const first = model.step(path.to, `${path.to} comes first`, header ? [header] : [])
+  const stories = path.paths.map(({ steps }, index) => ({
+    title: index ? `Path ${index + 1}` : 'Shortest path',
+    effects: '',
+    destroys: false,
+    rows: chainRows([first, ...steps.toReversed()]),
+  }))
+  return { headline: `${path.from} ${path.depends ? 'depends' : 'does not depend'} on ${path.to}`, path, stories }
+}
+
+/** Reports on the plan, or on the source alone when there is none. */
+export function reportOf(model: RootModel, whole: PlanResult | undefined, { cause, path, repository }: ReportOptions): Report {
+  const product = [PRODUCT_NAMES[whole?.flavour ?? model.options.flavour], whole?.terraformVersion].filter(Boolean).join(' ')
+  const entryFile = model.configuration.root.definition.files[0]?.name ?? '.'
+  const empty = {
+    product,
+    repository,
+    entryFile,
+    remark: '',
+    warnings: [],
+    plan: undefined,
+    path: undefined,
+    findings: [],
+    providers: [],
+    fixes: [],
+  }
+  if (path) return { ...empty, ...pathReport(model, path) }
+  if (cause !== undefined && !whole?.causes[cause - 1])
+    throw new UserError(`There is no cause ${cause}.`, 'whyform why lists the causes with their numbers.')
+
+  const plan = whole && cause !== undefined ? selectCause(whole, cause - 1) : whole
+  const findings = cause === undefined ? mergeFindings(plan?.findings ?? [], sourceFindings(model, whole?.terraformVersion)) : []
+  const offers = plan?.fixes ?? proposalsFor({ model, facts: undefined }).map(offerOf)
+  const relevant = new Set(plan && relevantOffers(plan))
+  const byProvider = [...groupBy(plan?.changes ?? [], ({ provider }) => provider)]
+  const errors = [...model.overview().diagnostics, ...(plan?.diagnostics ?? [])].filter(({ severity }) => severity === 'error')
+  return {
+    ...empty,
+    headline: !plan ? 'Findings in the source' : plan.status === 'failed' ? 'The plan failed' : headlineOf(plan) || 'No resource changes',
+    remark: plan ? knockOnSummary(plan) : '',
+    warnings: [...(plan?.warnings ?? []), ...errors.map(({ summary, range }) => `Error: ${withPlace(summary, range)}`)],
+    plan,
+    stories: plan ? causeStories(plan) : [],
+    findings,
+    providers: byProvider.flatMap(([provider, changes]) => {
+      const addresses = Array.from(groupBy(changes, ({ block }) => block).values(), (alike) =>
+        foldAddresses(alike.map(({ address }) => address)),
+      )
+      return provider === undefined ? [] : { provider, addresses }
+    }),
+    fixes: offers.filter((offer) => relevant.has(offer) || findings.some((finding) => cures(offer, finding))),
+  }
+}

@@ -1,0 +1,20 @@
+import type { Severity } from '../base/range'
+import { CHECK_REASON } from '../plan/action-reasons'
+import type { Change, PlanResult } from './plan-result'
+
+const CHANGE_GATES: Record<string, (change: Change) => boolean> = {
+  replace: ({ action }) => action === 'replace',
+  delete: ({ action }) => action === 'delete',
+  'knock-on-replace': ({ action, knockOn }) => action === 'replace' && knockOn,
+  // A check block's data source is listed on every run, though it was read during the plan too.
+  'deferred-read': ({ action, reason }) => action === 'read' && reason !== CHECK_REASON,
+}
+
+export const GATES = [...Object.keys(CHANGE_GATES), 'warning']
+
+/** The `--fail-on` conditions that hold. `remarks` are the findings and diagnostics that the command reports. */
+export function trippedGates(gates: string[], plan: PlanResult | undefined, remarks: () => { severity: Severity }[]): string[] {
+  const hasWarning = (): boolean =>
+    Boolean(plan?.warnings.length) || [...remarks(), ...(plan?.diagnostics ?? [])].some(({ severity }) => severity !== 'info')
+  return gates.filter((gate) => (gate === 'warning' ? hasWarning() : plan?.changes.some((change) => CHANGE_GATES[gate]?.(change))))
+}

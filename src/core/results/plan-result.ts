@@ -1,0 +1,119 @@
+import type { Action, ActionCounts } from '../base/actions'
+import { lastOfEach } from '../base/collections'
+import type { Diagnostic, Range } from '../base/range'
+import type { Flavour } from '../base/version'
+import type { Finding } from './finding'
+import type { FixOffer } from './fix'
+import type { Step } from './step'
+
+/** One part of a resource that differs. Values are HCL text, shortened and masked. */
+export interface AttributeChange {
+  /** Such as `tags.cost_centre` or `ingress[0].cidr_blocks`. */
+  path: string
+  /** Missing when it is added. */
+  before?: string
+  /** Missing when it is removed or unknown. */
+  after?: string
+  /** Known only after apply, so it may well turn out the same. */
+  unknown: boolean
+  forcesReplacement: boolean
+}
+
+/** One shortest chain from a cause to a change. */
+export interface Chain {
+  /** An index into `PlanResult.causes`. */
+  cause: number
+  /** The planned change at which it starts. */
+  root: string
+  /** Indexes into `PlanResult.steps`, from the cause to the change. */
+  steps: number[]
+}
+
+export interface Change {
+  /** The instance, such as `module.a["k"].t.n[0]`, or `output.name`. */
+  address: string
+  /** Its node in the graph, such as `module.a.t.n`. */
+  block: string
+  action: Action
+  /** The key of an old object that a failed replacement left behind. */
+  deposed?: string
+  /** Terraform's own reason, in plain words. */
+  reason?: string
+  /** The provider configuration that it uses, when that is aliased or belongs to a module. */
+  provider?: string
+  /** Caused only by other planned changes. */
+  knockOn: boolean
+  /** Some step is a guess, or no cause was found. */
+  uncertain: boolean
+  /** The planned changes at which its chains start, each enough to cause it. Nearest first. */
+  roots: string[]
+  chains: Chain[]
+  attributes: AttributeChange[]
+}
+
+export type CauseKind =
+  /** A literal, `.tfvars` line, default, reference or file. */
+  | 'edit'
+  /** A variable that is set by a flag or the environment. */
+  | 'input'
+  | 'every-run'
+  | 'drift'
+  /** A data source gives a new answer. */
+  | 'data'
+  /** Taint, `-replace`, or a deposed object. */
+  | 'state'
+  /** A `check` block reads its data source on every run. */
+  | 'check'
+  | 'unexplained'
+
+/** One origin, with everything that it leads to. */
+export interface Cause {
+  kind: CauseKind
+  /** Such as `tags.cost_centre is added`. */
+  title: string
+  range?: Range
+  before?: string
+  after?: string
+  uncertain: boolean
+  counts: ActionCounts
+  /** Indexes into `PlanResult.changes`, most destructive first. */
+  changes: number[]
+}
+
+/** All that is kept of a plan. It is plain data with every secret already masked, so it can be stored and shown. */
+export interface PlanResult {
+  flavour: Flavour
+  /** Missing when Terraform failed before it said. */
+  terraformVersion?: string
+  /** `partial`: errored or targeted. `failed`: there is no plan, only diagnostics. */
+  status: 'complete' | 'partial' | 'failed'
+  /** Terraform stopped at an error. Plan JSON says so without saying which. */
+  errored?: boolean
+  counts: ActionCounts
+  changes: Change[]
+  /** Root outputs that change. They are in no cause's `changes` or `counts`. */
+  outputs: Change[]
+  /** Moves and imports that change nothing else. */
+  moves: Step[]
+  /** Most destructive first. */
+  causes: Cause[]
+  /** Shared by the chains, because most steps are on many of them. */
+  steps: Step[]
+  /** What the reader should know first: the plan is partial, or does not match the source. */
+  warnings: string[]
+  /** Not yet proven. */
+  fixes: FixOffer[]
+  /** Terraform's errors, explained. */
+  findings: Finding[]
+  /** Terraform's own first line for each error that a finding explains. Only its output shows them. */
+  explainedErrors?: string[]
+  /** Its other errors and its warnings. */
+  diagnostics: Diagnostic[]
+}
+
+/** The steps of a change's chains, each once; with `cause`, those of that cause alone. */
+export function stepsOf({ steps }: PlanResult, { chains }: Change, cause?: number): Step[] {
+  const indexes = chains.flatMap((chain) => (cause === undefined || chain.cause === cause ? chain.steps : []))
+  // Keeping the last of each repeat puts a step after all the steps that lead to it.
+  return lastOfEach(indexes).flatMap((index) => steps[index] ?? [])
+}

@@ -1,0 +1,21 @@
+import type { Action } from '../base/actions'
+import type { Range } from '../base/range'
+
+/** One link of a chain. */
+export interface Step {
+  address: string
+  summary: string
+  ranges: Range[]
+  /** The source line of each range, trimmed, with secrets masked. */
+  snippets: string[]
+  /** What the step travels in the graph, as block addresses: `from` waits for `to`, perhaps through a module's start or end. */
+  edge?: { from: string; to: string }
+  /** Set when the step is itself a planned change of `address`. */
+  action?: Action
+  /** A second sentence, such as that a value is unknown rather than different. */
+  note?: string
+  /** Set when the step is the likeliest of several candidates rather than a proven fact. */
+  uncertain?: boolean
+}
+
+export const MAX_STEP_RANGES = 6

@@ -136,7 +136,7 @@ export function deletionReasons({ facts, expansions }: Investigators, change: In
     return [
       directReason(
         change,
-        edit('A moved block differing nowhere', attributeOf(moved.body, 'to')),
+        edit('A moved block leads nowhere', attributeOf(moved.body, 'to')),
         `${change.previousAddress} is moved to it, but no such block exists`,
       ),
     ]

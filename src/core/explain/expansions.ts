@@ -48,7 +48,7 @@ interface KeyChange {
 export class Expansions {
   readonly #facts: Facts
   readonly #detective: Detective
-  readonly #studies = new Map<string, KeyChange | undefined>()
+  readonly #keyChanges = new Map<string, KeyChange | undefined>()
   readonly #repeated = new Map<string, Repeated | undefined>()
   /** For each module call in state, the keys of its instances. */
   readonly #moduleKeys: () => Map<string, Set<Key | undefined>>
@@ -93,28 +93,28 @@ export class Expansions {
 
   /** Whether today's source gives the block this instance; `undefined` when that cannot be computed. */
   has(repeated: Repeated, key: Key | undefined): boolean | undefined {
-    const study = this.#study(repeated)
-    if (!study) return key === undefined
-    return key !== undefined && keysOf(study.expansion) && study.keys.has(key)
+    const keyChange = this.#keyChangeOf(repeated)
+    if (!keyChange) return key === undefined
+    return key !== undefined && keysOf(keyChange.expansion) && keyChange.keys.has(key)
   }
 
   /** The edit that made a resource gain or lose instances, if it has. */
   changeOfCount(instance: Instance): (() => Verdict) | undefined {
     const repeated = this.resourceOf(instance)
-    const study = repeated && this.#study(repeated)
-    return study?.inquiry.shrinkage ? study.verdict() : undefined
+    const keyChange = repeated && this.#keyChangeOf(repeated)
+    return keyChange?.inquiry.shrinkage ? keyChange.verdict() : undefined
   }
 
   /** For a block with no instances yet: whether a switch that nothing else relies on has turned it on. */
   isSwitchedOn(repeated: Repeated): boolean {
-    return this.#study(repeated)?.isSwitchedOn() ?? false
+    return this.#keyChangeOf(repeated)?.isSwitchedOn() ?? false
   }
 
   reasons(change: InstanceChange, repeated: Repeated, key: Key | undefined): Reason[] {
-    const study = this.#study(repeated)
-    if (!study) return []
+    const keyChange = this.#keyChangeOf(repeated)
+    if (!keyChange) return []
     const facts = this.#facts
-    const { expansion, keys, oldKeys, added } = study
+    const { expansion, keys, oldKeys, added } = keyChange
     const owner = repeated.kind === 'module' ? ` of ${repeated.scope.prefix}${repeated.key}` : ''
     const quoted = JSON.stringify(key)
     const isCreate = change.action === 'create'
@@ -134,14 +134,16 @@ export class Expansions {
     const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
     // An instance that mirrors one of another resource comes and goes with that one alone.
     const mirrored = (each: Found): Found => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each)
-    const deciders = (isCreate && ofKey.length > 0 ? ofKey : study.found).map(mirrored)
+    const deciders = (isCreate && ofKey.length > 0 ? ofKey : keyChange.found).map(mirrored)
     const flows = flowReasons(facts, change, deciders, { why: () => predicate, fallback, spans }, { decisive: true })
-    const unedited = flows.length > 0 ? study.uneditedKeys() : undefined
+    const unedited = flows.length > 0 ? keyChange.uneditedKeys() : undefined
     if (flows.length > 0 && (!unedited || unedited.has(key ?? '') !== isCreate)) return flows
 
-    const controls = study.found.filter(({ control }) => control)
+    const controls = keyChange.found.filter(({ control }) => control)
     const verdict =
-      ofKey.length > 0 ? this.#detective.open({ ...study.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] }) : study.verdict()
+      ofKey.length > 0
+        ? this.#detective.open({ ...keyChange.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] })
+        : keyChange.verdict()
     const note =
       !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined
     const effect = { what: expansion.kind, sensitive: false, predicate }
@@ -164,8 +166,8 @@ export class Expansions {
     return expansion && keysOf(expansion)
   }
 
-  #study(repeated: Repeated): KeyChange | undefined {
-    return cached(this.#studies, repeated.scope.prefix + repeated.key, () => {
+  #keyChangeOf(repeated: Repeated): KeyChange | undefined {
+    return cached(this.#keyChanges, repeated.scope.prefix + repeated.key, () => {
       const expansion = this.#expand(this.#facts.after, repeated)
       if (!expansion) return undefined
       const keys = new Set(keysOf(expansion))

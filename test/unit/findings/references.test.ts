@@ -5,9 +5,9 @@ import { modelOf } from '../../support/model'
 const CHILD = 'variable "in" {\n  default = 1\n}\noutput "address" {\n  value = var.in\n}\n'
 const BASE = 'module "m" {\n  source = "./m"\n}\nresource "t" "a" {}\ndata "t" "d" {}\nlocals {\n  region = 1\n}\n'
 const user = (body: string, mode = 'resource') => `${mode} "t" "user" {\n  ${body}\n}\n`
-const findingsOf = (text: string, more = {}, options = {}) =>
+const foundIn = (text: string, more = {}, options = {}) =>
   findingsOf(modelOf({ 'main.tf': BASE + text, 'm/main.tf': CHILD, ...more }, options))
-const outline = (...args: Parameters<typeof findingsOf>) => findingsOf(...args).map(({ severity, rule }) => `${severity} ${rule}`)
+const outline = (...args: Parameters<typeof foundIn>) => foundIn(...args).map(({ severity, rule }) => `${severity} ${rule}`)
 
 test.each([
   ['x = module.m.adress', ['error unknown-output']],
@@ -36,11 +36,11 @@ test.each([
   ['var.region', 'local.region'],
   ['t.d.id', 'data.t.d'],
 ])('%s suggests %s', (reference, meant) => {
-  expect(findingsOf(user(`x = ${reference}`))[0]?.advice).toContain(`Did you mean ${meant}?`)
+  expect(foundIn(user(`x = ${reference}`))[0]?.advice).toContain(`Did you mean ${meant}?`)
 })
 
 test("a module's argument is looked up in its caller", () => {
-  const [finding] = findingsOf('module "n" {\n  source = "./m"\n  in = var.in\n}\n')
+  const [finding] = foundIn('module "n" {\n  source = "./m"\n  in = var.in\n}\n')
   expect(finding?.summary).toBe('var.in is not declared in the root module')
 })
 
@@ -48,7 +48,7 @@ test.each([
   ['terraform', /^Terraform .* waits for all of module\.m/],
   ['tofu', /^OpenTofu .* waits for nothing/],
 ])('says what the entry means in %s', (flavour, meaning) => {
-  expect(findingsOf(user('depends_on = [module.m.nothing]'), {}, { flavour })[0]?.steps.at(-1)?.summary).toMatch(meaning)
+  expect(foundIn(user('depends_on = [module.m.nothing]'), {}, { flavour })[0]?.steps.at(-1)?.summary).toMatch(meaning)
 })
 
 test('says nothing of what a broken or missing file may declare', () => {

@@ -57,11 +57,10 @@ test('an argument holds up only its variable, and depends_on the whole module', 
   }
   expect(written(files, 'module.m.var.v')).toEqual(['t.a: t.a.id'])
   expect(pathBetween(modelOf(files), 'module.m.t.x', 't.a').depends).toBe(false)
-  expect(
-    modelOf(files)
-      .path('module.m.t.x', 't.b')
-      .paths[0].steps.map(({ snippets }) => snippets[0]),
-  ).toEqual(['module "m" {', 'depends_on = [t.b]'])
+  expect(pathBetween(modelOf(files), 'module.m.t.x', 't.b').paths[0].steps.map(({ snippets }) => snippets[0])).toEqual([
+    'module "m" {',
+    'depends_on = [t.b]',
+  ])
 })
 
 test('an import adds its id but not its key', () => {
@@ -142,9 +141,5 @@ test('the cross-check reports disagreement in both directions', () => {
 
 test('a chain of 5,000 dependencies is one path', () => {
   const chain = Array.from({ length: 5001 }, (_, index) => block(`r${index}`, index ? `x = t.r${index - 1}.id` : '')).join('')
-  expect(
-    modelOf({ 'main.tf': chain })
-      .path('t.r5000', 't.r0')
-      .paths.map(({ steps }) => steps.length),
-  ).toEqual([5000])
+  expect(pathBetween(modelOf({ 'main.tf': chain }), 't.r5000', 't.r0').paths.map(({ steps }) => steps.length)).toEqual([5000])
 })

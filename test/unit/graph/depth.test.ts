@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { findingsOf } from '../../../src/core/api/findings'
 import { queriesOf } from '../../../src/core/api/queries'
 import { modelOf } from '../../support/model'
 
@@ -36,6 +37,6 @@ test.each(Object.keys(SHAPES))('every question is answered across %s', (name) =>
 })
 
 test('a cycle of 5,000 is one finding', () => {
-  const { findings } = modelOf({ 'main.tf': times(5000, (n) => block(`r${n}`, `t.r${(n + 1) % 5000}.id`)) })
+  const findings = findingsOf(modelOf({ 'main.tf': times(5000, (n) => block(`r${n}`, `t.r${(n + 1) % 5000}.id`)) }))
   expect(findings.map(({ rule, members }) => [rule, members?.length])).toEqual([['cycle', 5000]])
 })

@@ -46,8 +46,8 @@ test('each layer rule catches its violation and nothing else', async () => {
     'no-cycles: src/core/base/egg.ts',
     'main-has-no-views: src/main/view.ts',
     'electron-in-the-shell: src/main/shell.ts',
-    'core-order: src/core/base/up.ts',
     'core-order: src/core/plan/sideways.ts',
+    'core-order: src/core/base/up.ts',
     'core-is-pure: src/core/upward.ts',
     'core-has-rows: src/main/stray.ts',
   ])

@@ -5,7 +5,9 @@ import { App } from './shell/App'
 import { connect } from './shell/connect'
 import { acceptDrops } from './shell/drops'
 import { listenForShortcuts } from './shell/shortcuts'
+import { followTheme } from './state/theme'
 
+followTheme()
 listenForShortcuts()
 acceptDrops()
 connect()

@@ -15,8 +15,11 @@ class ProblemError extends Error {
   }
 }
 
-export async function ask<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
-  const reply = await backend.request(name, params)
+/** Once `signal` is aborted this throws its reason, even if the answer was already on its way. */
+export async function ask<Name extends RequestName>(name: Name, params: Params<Name>, signal?: AbortSignal): Promise<Result<Name>> {
+  signal?.throwIfAborted()
+  const reply = await backend.request(name, params, { signal })
+  signal?.throwIfAborted()
   if (!reply.ok) throw new ProblemError(reply.problem)
   return reply.value
 }

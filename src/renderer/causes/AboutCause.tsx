@@ -5,7 +5,7 @@ import { cascadeOf } from '../../core/results/cascade'
 import { causeIdsOf } from '../../core/results/identity'
 import { StepItem } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
-import { usePlan } from '../state/plan'
+import { usePlan } from '../state/hooks'
 import { CauseMarks, Counts } from './marks'
 
 const MAX_ROWS = 300

@@ -8,7 +8,7 @@ import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
 import { ACTION_WORDS } from '../graph/words'
-import { usePlan } from '../state/plan'
+import { usePlan, useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
@@ -24,6 +24,7 @@ function keysOf({ address, deposed }: Change): string {
 }
 
 function Instances({ plan, change }: { plan: PlanResult; change: Change }): ReactNode {
+  const root = useRoot()
   const instances = plan.changes.filter(({ block }) => block === change.block)
   if (instances.length < 2) return null
   const options = instances
@@ -32,7 +33,7 @@ function Instances({ plan, change }: { plan: PlanResult; change: Change }): Reac
   return (
     <span className="subject-tools">
       <Menu title="Explain another instance" label={counted(instances.length, 'instance')}>
-        <MenuChoices value={changeIdOf(change)} options={options} onChange={(id) => attempt(explainChange(id))} />
+        <MenuChoices value={changeIdOf(change)} options={options} onChange={(id) => attempt(explainChange(root, id))} />
       </Menu>
     </span>
   )

@@ -3,7 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react'
 import type { PlanResult } from '../../core/results/plan-result'
 import { LeadFinding } from '../findings/FindingList'
 import { CommandButton } from '../shell/CommandButton'
-import { useWorkbench } from '../state/workbench'
+import { useWorkspace } from '../state/hooks'
 import { SeverityIcon } from '../widgets/Banner'
 import { Empty } from '../widgets/Empty'
 import { VirtualList } from '../widgets/VirtualList'
@@ -12,7 +12,7 @@ import { rowsOf } from './rows'
 import './causes.css'
 
 function NoPlan(): ReactNode {
-  const planning = useWorkbench(({ workspace }) => workspace?.activity?.kind === 'plan')
+  const planning = useWorkspace((workspace) => workspace.activity?.kind === 'plan')
   if (planning) return <Empty title="Planning…" advice="Each change will be listed here, under its cause." />
   return (
     <Empty title="No plan yet" advice="A plan shows what Terraform would change. Whyform never applies it.">
@@ -24,7 +24,7 @@ function NoPlan(): ReactNode {
 
 /** What the reader should know before believing the list. */
 function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNode {
-  const origin = useWorkbench(({ workspace }) => workspace?.plan)
+  const origin = useWorkspace((workspace) => workspace.plan)
   const notices = status === 'partial' && warnings.length === 0 ? ['This plan is partial, so more may change.'] : warnings
   return (
     <div className="plan-notices" role="status">
@@ -54,8 +54,8 @@ function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNod
 }
 
 function NoChanges({ status }: Pick<PlanResult, 'status'>): ReactNode {
-  const stale = useWorkbench(({ workspace }) => workspace?.plan?.stale)
-  const needsInit = useWorkbench(({ workspace }) => workspace?.problem?.remedy === 'init')
+  const stale = useWorkspace((workspace) => workspace.plan?.stale)
+  const needsInit = useWorkspace((workspace) => workspace.problem?.remedy === 'init')
   if (needsInit) return <Empty title="A plan needs init first" advice="The graph and the findings work without it." />
   if (status === 'complete')
     return <Empty title="No changes" advice={stale ? 'This plan is older than your edits.' : 'The plan changes nothing.'} />

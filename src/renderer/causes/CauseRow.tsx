@@ -4,9 +4,8 @@ import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { placeOf } from '../../core/base/range'
 import { changeIdOf } from '../../core/results/identity'
 import { providerNameOf } from '../../core/view/words'
-import { useGraph } from '../graph/store'
 import { ACTION_WORDS } from '../graph/words'
-import { revealStep, useSelection } from '../state/selection'
+import { useGraph, useRoot, useSelection } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Dotted } from '../widgets/Dotted'
 import { explainCause, explainChange } from './actions'
@@ -18,10 +17,11 @@ type RowOf<Kind> = Extract<Row, { kind: Kind }>
 const MODULE_PREFIX = /^(?:module\.[^.[]+(?:\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])?\.)*/
 
 function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id: string) => void }): ReactNode {
+  const root = useRoot()
   const drawn = useGraph(({ options: { scope } }) => scope.kind === 'cause' && scope.id === id)
   return (
     <div className="cause-heading">
-      <button className="list-row cause-row" data-cause={cause.kind} aria-current={drawn} onClick={() => explainCause(id)}>
+      <button className="list-row cause-row" data-cause={cause.kind} aria-current={drawn} onClick={() => explainCause(root, id)}>
         <strong className="clamped" title={cause.title}>
           <Dotted text={cause.title} />
         </strong>
@@ -39,6 +39,7 @@ function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id
 }
 
 function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode {
+  const root = useRoot()
   const current = useSelection(({ subject }) => subject?.kind === 'change' && changes.some((each) => changeIdOf(each) === subject.id))
   const prefix = MODULE_PREFIX.exec(label)?.[0] ?? ''
   return (
@@ -48,7 +49,7 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
       data-action={change.action}
       aria-current={current}
       title={`${label}: ${ACTION_WORDS[change.action]}`}
-      onClick={() => attempt(explainChange(changeIdOf(change), { cause }))}
+      onClick={() => attempt(explainChange(root, changeIdOf(change), { cause }))}
     >
       <b className={`mono tone-${change.action}`}>{ACTION_SYMBOLS[change.action]}</b>
       <span>
@@ -73,11 +74,12 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
 }
 
 export function CauseRow({ row, onToggle }: { row: Row; onToggle: (id: string) => void }): ReactNode {
+  const { selection } = useRoot()
   if (row.kind === 'cause') return <Heading {...row} onToggle={onToggle} />
   if (row.kind === 'changes') return <Changes {...row} />
   if (row.kind === 'heading') return <h2 className={row.nested ? 'list-heading nested-heading' : 'list-heading'}>{row.text}</h2>
   return (
-    <button className="list-row change-row" onClick={() => revealStep(row.step)}>
+    <button className="list-row change-row" onClick={() => selection.revealStep(row.step)}>
       <b className="muted">
         <ArrowRight />
       </b>

@@ -1,12 +1,8 @@
 import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useGraph } from '../graph/store'
 import { SubjectDetails } from '../graph/SubjectDetails'
-import { useFindings } from '../state/findings'
-import { usePlan } from '../state/plan'
-import { useSelection, type Subject } from '../state/selection'
-import { showDetails, useShell } from '../state/shell'
-import { useWorkbench } from '../state/workbench'
+import { useFindings, useFolder, useGraph, useOutput, usePanes, usePlan, useSelection, useWorkspace } from '../state/hooks'
+import type { Subject } from '../state/selection'
 import { Empty } from '../widgets/Empty'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { GraphCheck } from './GraphCheck'
@@ -30,7 +26,7 @@ function Details(): ReactNode {
 }
 
 function Output(): ReactNode {
-  const output = useShell((shell) => shell.output)
+  const output = useOutput()
   if (output.length === 0) return <Empty title="No output yet" advice="Terraform’s messages appear here as it runs, with secrets masked." />
   return (
     <div className="terraform-output" tabIndex={0} role="log" aria-label="Terraform output">
@@ -40,8 +36,9 @@ function Output(): ReactNode {
 }
 
 export function DetailsPane(): ReactNode {
-  const active = useShell((shell) => shell.detailsTab)
-  const verdict = useWorkbench(({ workspace }) => workspace?.verdict ?? null)
+  const { panes } = useFolder()
+  const active = usePanes((state) => state.detailsTab)
+  const verdict = useWorkspace((workspace) => workspace.verdict)
   const badge = verdict?.agrees ? (
     <Check className="tone-create" role="img" aria-label="agrees" />
   ) : (
@@ -51,7 +48,7 @@ export function DetailsPane(): ReactNode {
     <TabbedPane
       label="Details"
       active={active}
-      onChange={showDetails}
+      onChange={(tab) => panes.showDetails(tab)}
       tabs={[
         { id: 'details', title: 'Details', content: <Details /> },
         { id: 'output', title: 'Terraform output', content: <Output /> },

@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react'
 import { counted } from '../../core/base/words'
 import type { GraphVerdict } from '../../core/graph/types'
-import { inspect } from '../state/selection'
-import { useWorkbench } from '../state/workbench'
+import { useRoot, useWorkspace } from '../state/hooks'
 import { Empty } from '../widgets/Empty'
 
 function Pairs({ heading, pairs }: { heading: string; pairs: GraphVerdict['missing'] }): ReactNode {
+  const { selection } = useRoot()
   if (pairs.length === 0) return null
   return (
     <>
       <h2 className="list-heading">{heading}</h2>
       {pairs.map(({ from, to }) => (
-        <button key={`${from} ${to}`} className="list-row mono" onClick={() => inspect({ kind: 'path', from, to })}>
+        <button key={`${from} ${to}`} className="list-row mono" onClick={() => selection.inspect({ kind: 'path', from, to })}>
           {from} <span className="muted">waits for</span> {to}
         </button>
       ))}
@@ -20,7 +20,7 @@ function Pairs({ heading, pairs }: { heading: string; pairs: GraphVerdict['missi
 }
 
 export function GraphCheck({ verdict }: { verdict: GraphVerdict | null }): ReactNode {
-  const running = useWorkbench(({ workspace }) => workspace?.activity?.kind === 'graph')
+  const running = useWorkspace((workspace) => workspace.activity?.kind === 'graph')
   if (!verdict) {
     return (
       <Empty

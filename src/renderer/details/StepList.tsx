@@ -3,7 +3,7 @@ import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { placeOf } from '../../core/base/range'
 import { summaryOf, type CascadeRow } from '../../core/results/cascade'
 import type { Step } from '../../core/results/step'
-import { revealStep, useSelection } from '../state/selection'
+import { useRoot, useSelection } from '../state/hooks'
 import { Dotted } from '../widgets/Dotted'
 import './step-list.css'
 
@@ -25,7 +25,8 @@ function Sentence({ text, planned }: { text: string; planned: boolean }): ReactN
 
 /** `row` is given for a step that stands in a tree, perhaps for several instances. */
 export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): ReactNode {
-  const current = useSelection((selection) => selection.step === step)
+  const { selection } = useRoot()
+  const current = useSelection((state) => state.step === step)
   const item = useRef<HTMLLIElement>(null)
   // A step can be chosen from the graph, while it is out of sight here.
   useEffect(() => {
@@ -40,7 +41,7 @@ export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): React
     >
       <span className={`step-marker mono tone-${step.action ?? 'link'}`}>{step.action && ACTION_SYMBOLS[step.action]}</span>
       <div className="step-body">
-        <button className="step-summary" onClick={() => revealStep(step)}>
+        <button className="step-summary" onClick={() => selection.revealStep(step)}>
           <Sentence text={row ? summaryOf(row) : step.summary} planned={step.action !== undefined} />
           {step.uncertain && <span className="pill tone-warning">likely, not proven</span>}
           {row?.varies && (
@@ -56,7 +57,7 @@ export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): React
               key={index}
               className="step-source mono"
               title={`${placeOf(range)}\n${step.snippets[index]}`}
-              onClick={() => revealStep(step, range)}
+              onClick={() => selection.revealStep(step, range)}
             >
               <span className="step-place ellipsis">
                 <bdi>{placeOf(range)}</bdi>

@@ -1,10 +1,12 @@
 import type { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { useFindings } from '../state/findings'
-import { moveCursor, useSelection } from '../state/selection'
-import { useEditorHandle, type EditorAction } from './handle'
-import { markDiagnostics, modelOf, toEditorRange, toLocation } from './models'
-import { createEditor } from './monaco'
+import { useEditorHandle, useFindings, useRoot, useSelection } from '../state/hooks'
+import { registerCodeActions } from './code-actions'
+import type { EditorAction } from './handle'
+import { registerPlanLenses } from './lenses'
+import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } from './models'
+import { createEditor, useEditorTheme } from './monaco'
+import { registerNavigation } from './navigation'
 
 const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | null>()
 /** A request to reveal is carried out once, not on every return to its tab. */
@@ -35,25 +37,39 @@ function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {
 }
 
 export default function CodeEditor({ path, readOnly }: { path: string; readOnly: boolean }): ReactNode {
+  const root = useRoot()
+  const { folder, selection } = root
   const container = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
-  const revealed = useSelection((selection) => selection.revealed)
+  const revealed = useSelection((state) => state.revealed)
   const focusWanted = useEditorHandle((handle) => handle.focusWanted)
   const diagnostics = useFindings(({ entries }) => entries)
 
+  useEditorTheme()
+
   useEffect(() => {
+    const features = [registerNavigation, registerPlanLenses, registerCodeActions].flatMap((register) => register(root))
+    return () => features.forEach((feature) => feature.dispose())
+  }, [root])
+
+  useEffect(() => {
+    mirrorDocuments(folder)
     const created = createEditor(container.current!)
-    created.onDidChangeCursorPosition(({ position }) => {
-      const model = created.getModel()
-      if (model && created.hasTextFocus()) moveCursor(toLocation(model, position))
-    })
     setView(created)
-    useEditorHandle.setState({ actions: () => actionsOf(created) })
+    folder.editor.store.setState({ actions: () => actionsOf(created) })
     return () => {
-      useEditorHandle.setState(useEditorHandle.getInitialState())
+      folder.editor.store.setState({ actions: null })
       created.dispose()
     }
-  }, [])
+  }, [folder])
+
+  useEffect(() => {
+    const listening = view?.onDidChangeCursorPosition(({ position }) => {
+      const model = view.getModel()
+      if (model && view.hasTextFocus()) selection.moveCursor(toLocation(model, position))
+    })
+    return () => listening?.dispose()
+  }, [view, selection])
 
   useEffect(() => {
     const model = modelOf(path)
@@ -70,12 +86,12 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     if (!view || !model || revealed?.range.filename !== path || carriedOut.has(revealed)) return
     carriedOut.add(revealed)
     const range = toEditorRange(model, revealed.range)
-    moveCursor(null)
+    selection.moveCursor(null)
     view.setSelection(range)
     view.revealRangeInCenterIfOutsideViewport(range)
     // An empty range is a jump of the cursor, which shows only with the focus.
     if (view.getSelection()?.isEmpty()) view.focus()
-  }, [view, path, revealed])
+  }, [view, path, revealed, selection])
 
   useEffect(() => {
     const model = modelOf(path)
@@ -85,8 +101,8 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
   useEffect(() => {
     if (!view || !focusWanted) return
     view.focus()
-    useEditorHandle.setState({ focusWanted: false })
-  }, [view, focusWanted])
+    folder.editor.store.setState({ focusWanted: false })
+  }, [view, focusWanted, folder])
 
   return <div className="code-editor" ref={container} />
 }

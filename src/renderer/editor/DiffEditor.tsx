@@ -1,9 +1,10 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, type ReactNode } from 'react'
-import { editorOptions } from './monaco'
+import { editorOptions, useEditorTheme } from './monaco'
 
 export default function DiffEditor({ path, before, after }: { path: string; before: string; after: string }): ReactNode {
   const container = useRef<HTMLDivElement>(null)
+  useEditorTheme()
   useEffect(() => {
     const [original, modified] = [editor.createModel(before, 'hcl'), editor.createModel(after, 'hcl')]
     const view = editor.createDiffEditor(container.current!, {

@@ -1,22 +1,23 @@
 import { Lock, TriangleAlert, X } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
 import { afterFirstPicture } from '../graph/first-picture'
-import { attempt, showSidebar } from '../state/shell'
-import { useWorkbench } from '../state/workbench'
+import { useDocuments, useFolder, useWorkspace } from '../state/hooks'
+import { attempt } from '../state/shell'
 import { Banner } from '../widgets/Banner'
 import { Empty } from '../widgets/Empty'
 import { splitPath } from '../widgets/format'
-import { closeDocument, isDirty, openDocument, revertDocument, saveDocument, useDocuments, type Document } from './documents'
+import { isDirty, type Document } from './documents'
 import './editor.css'
 
 // Monaco is most of the renderer's weight, and the graph should not wait for it.
 const CodeEditor = lazy(() => afterFirstPicture().then(() => import('./CodeEditor')))
 
 function Tab({ document, active }: { document: Document; active: boolean }): ReactNode {
+  const { documents } = useFolder()
   const { path } = document
   const { folder, name } = splitPath(path)
   const element = useRef<HTMLLIElement>(null)
-  const close = (): void => attempt(closeDocument(path))
+  const close = (): void => attempt(documents.close(path))
   useEffect(() => {
     if (active) element.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' })
   }, [active])
@@ -25,7 +26,7 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
       <button
         title={path}
         aria-current={active}
-        onClick={() => attempt(openDocument(path))}
+        onClick={() => attempt(documents.open(path))}
         onAuxClick={(event) => event.button === 1 && close()}
       >
         {document.readOnly && <Lock aria-label="Read-only" />}
@@ -42,6 +43,7 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
 }
 
 function Conflict({ document: { path, conflict } }: { document: Document }): ReactNode {
+  const { documents } = useFolder()
   const deleted = conflict === 'deleted'
   return (
     <Banner
@@ -49,10 +51,10 @@ function Conflict({ document: { path, conflict } }: { document: Document }): Rea
       title={`${path} ${deleted ? 'was deleted' : 'changed on disk'}`}
       advice={deleted ? undefined : 'You have unsaved edits in it.'}
     >
-      <button className="button" onClick={() => attempt(deleted ? closeDocument(path) : revertDocument(path))}>
+      <button className="button" onClick={() => attempt(deleted ? documents.close(path) : documents.revert(path))}>
         {deleted ? 'Close' : 'Load from disk'}
       </button>
-      <button className="button" onClick={() => attempt(saveDocument(path, { overwrite: true }))}>
+      <button className="button" onClick={() => attempt(documents.save(path, { overwrite: true }))}>
         {deleted ? 'Save it again' : 'Overwrite with mine'}
       </button>
     </Banner>
@@ -60,11 +62,12 @@ function Conflict({ document: { path, conflict } }: { document: Document }): Rea
 }
 
 export function EditorPane(): ReactNode {
+  const { panes } = useFolder()
   const { documents, tabs, active } = useDocuments()
   const open = tabs.flatMap((path) => documents.get(path) ?? [])
   const shown = open.find(({ path }) => path === active)
-  const installed = useWorkbench(({ workspace }) =>
-    workspace?.overview?.moduleDirs.some((dir) => dir.installed && active?.startsWith(`${dir.path}/`)),
+  const installed = useWorkspace((workspace) =>
+    workspace.overview?.moduleDirs.some((dir) => dir.installed && active?.startsWith(`${dir.path}/`)),
   )
   return (
     <section className="pane" aria-label="Editor">
@@ -87,7 +90,7 @@ export function EditorPane(): ReactNode {
         </Suspense>
       ) : (
         <Empty title="No file is open" advice="Click an edge in the graph to land on the line that made it.">
-          <button className="button" onClick={() => showSidebar('files')}>
+          <button className="button" onClick={() => panes.showSidebar('files')}>
             Browse files
           </button>
         </Empty>

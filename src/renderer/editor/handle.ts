@@ -1,4 +1,4 @@
-import { create } from 'zustand'
+import { createStore } from 'zustand'
 import { restoreGraph } from '../state/appearance'
 
 export interface EditorAction {
@@ -7,16 +7,19 @@ export interface EditorAction {
   run: () => Promise<void>
 }
 
-interface EditorHandle {
+interface HandleState {
   /** Stays set until the editor, which may still be loading, has taken the focus. */
   focusWanted: boolean
-  actions: () => EditorAction[]
+  /** Set while the editor is on screen. */
+  actions: (() => EditorAction[]) | null
 }
 
 /** What the rest of the page may ask of the editor without loading Monaco. */
-export const useEditorHandle = create<EditorHandle>(() => ({ focusWanted: false, actions: () => [] }))
+export class EditorHandle {
+  readonly store = createStore<HandleState>(() => ({ focusWanted: false, actions: null }))
 
-export function focusEditor(): void {
-  restoreGraph()
-  useEditorHandle.setState({ focusWanted: true })
+  focus(): void {
+    restoreGraph()
+    this.store.setState({ focusWanted: true })
+  }
 }

@@ -1,44 +1,47 @@
 import { editor, MarkerSeverity, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
 import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
+import type { OpenFolder } from '../state/folder'
+import { watch, whenEnded } from '../state/lifetime'
 import { toCharacterColumn, toUnitColumn } from './columns'
-import { editDocument, useDocuments, type Document } from './documents'
+import type { Document } from './documents'
 
 const SCHEME = 'whyform'
 const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, info: MarkerSeverity.Info }
 
-/** The text that each model was last given or last reported. Monaco evens out line ends, so its own text cannot tell. */
-const mirrored = new Map<string, string>()
-let mirroring = false
+const mirroredFolders = new WeakSet<OpenFolder>()
 
 const uriOf = (path: string): Uri => Uri.from({ scheme: SCHEME, path: `/${path}` })
 export const pathOf = (uri: Uri): string => uri.path.slice(1)
 export const modelOf = (path: string): editor.ITextModel | null => editor.getModel(uriOf(path))
 
-function createModel({ path, text }: Document): void {
-  // JSON is close enough to an HCL expression to share its colours.
-  const model = editor.createModel(text, /\.(tofu|json|tftpl)$/.test(path) ? 'hcl' : undefined, uriOf(path))
-  model.onDidChangeContent(() => {
-    if (mirroring) return
-    const edited = model.getValue()
-    mirrored.set(path, edited)
-    editDocument(path, edited)
-  })
-}
-
 /** As an edit, so that Undo brings back what a reload replaced. */
 function replaceText(model: editor.ITextModel, text: string): void {
-  mirroring = true
   model.pushStackElement()
   model.pushEOL(text.includes('\r\n') ? editor.EndOfLineSequence.CRLF : editor.EndOfLineSequence.LF)
   model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null)
   model.pushStackElement()
-  mirroring = false
 }
 
-/** Keeps one Monaco model for each loaded document. */
-export function mirrorDocuments(): void {
-  const mirror = (): void => {
-    const { documents } = useDocuments.getState()
+/** Keeps one Monaco model for each loaded document until the folder closes, so that Undo outlasts a hidden editor. */
+export function mirrorDocuments(folder: OpenFolder): void {
+  if (mirroredFolders.has(folder)) return
+  mirroredFolders.add(folder)
+  /** The text that each model was last given or last reported. Monaco evens out line ends, so its own text cannot tell. */
+  const mirrored = new Map<string, string>()
+  let mirroring = false
+
+  function createModel({ path, text }: Document): void {
+    // JSON is close enough to an HCL expression to share its colours.
+    const model = editor.createModel(text, /\.(tofu|json|tftpl)$/.test(path) ? 'hcl' : undefined, uriOf(path))
+    model.onDidChangeContent(() => {
+      if (mirroring) return
+      const edited = model.getValue()
+      mirrored.set(path, edited)
+      folder.documents.edit(path, edited)
+    })
+  }
+
+  function mirror(documents: ReadonlyMap<string, Document>): void {
     for (const path of mirrored.keys()) {
       if (documents.has(path)) continue
       mirrored.delete(path)
@@ -48,12 +51,16 @@ export function mirrorDocuments(): void {
       if (mirrored.get(document.path) === document.text) continue
       mirrored.set(document.path, document.text)
       const model = modelOf(document.path)
+      mirroring = true
       if (model) replaceText(model, document.text)
       else createModel(document)
+      mirroring = false
     }
   }
-  mirror()
-  useDocuments.subscribe(mirror)
+
+  mirror(folder.documents.store.getState().documents)
+  watch(folder.documents.store, folder.signal, ({ documents }) => mirror(documents))
+  whenEnded(folder.signal, () => mirror(new Map()))
 }
 
 export function toEditorRange(model: editor.ITextModel, { start, end }: Range): IRange {

@@ -5,11 +5,8 @@ import 'monaco-editor/languages/definitions/shell/register'
 import 'monaco-editor/languages/definitions/yaml/register'
 import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
-import { useTheme } from '../state/theme'
-import { registerCodeActions } from './code-actions'
-import { registerPlanLenses } from './lenses'
-import { mirrorDocuments } from './models'
-import { registerNavigation } from './navigation'
+import { useLayoutEffect } from 'react'
+import { useTheme, type Theme } from '../state/theme'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 
@@ -34,10 +31,10 @@ const TOKEN_COLOURS = {
   number: 'replace',
 }
 
-function applyTheme(): void {
+function applyTheme(theme: Theme): void {
   const selection = `${colour('accent')}45`
   editor.defineTheme('whyform', {
-    base: useTheme.getState() === 'dark' ? 'vs-dark' : 'vs',
+    base: theme === 'dark' ? 'vs-dark' : 'vs',
     inherit: true,
     rules: Object.entries(TOKEN_COLOURS).map(([token, variable]) => ({ token, foreground: colour(variable) })),
     colors: {
@@ -71,12 +68,11 @@ function applyTheme(): void {
   editor.setTheme('whyform')
 }
 
-applyTheme()
-useTheme.subscribe(applyTheme)
-mirrorDocuments()
-registerNavigation()
-registerPlanLenses()
-registerCodeActions()
+/** Monaco has one theme for all its editors, and each keeps it up to date while on screen. */
+export function useEditorTheme(): void {
+  const theme = useTheme()
+  useLayoutEffect(() => applyTheme(theme), [theme])
+}
 
 export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
   return editor.create(container, { ...editorOptions(container), model: null })

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { CommandId } from '../../shared/commands'
-import { useGraph } from '../graph/store'
 import { runCommand } from '../shell/commands'
 import { describeCommand } from '../shell/shortcuts'
+import { useGraph } from '../state/hooks'
 import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
 import { canNarrowTo, useNarrowReports } from './reports'
 

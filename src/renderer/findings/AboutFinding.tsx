@@ -4,8 +4,8 @@ import { cures } from '../../core/fix/relevance'
 import type { Step } from '../../core/results/step'
 import { StepList } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
-import { isLoop, useFindings } from '../state/findings'
-import { reveal } from '../state/selection'
+import { isLoop } from '../state/findings'
+import { useFindings, useRoot } from '../state/hooks'
 import { SeverityIcon } from '../widgets/Banner'
 
 function Section({ title, steps = [], ranked }: { title: string; steps: Step[] | undefined; ranked?: boolean }): ReactNode {
@@ -20,6 +20,7 @@ function Section({ title, steps = [], ranked }: { title: string; steps: Step[] |
 }
 
 export function AboutFinding({ id }: { id: string }): ReactNode {
+  const { selection } = useRoot()
   const finding = useFindings(({ findings }) => findings.find((each) => each.id === id))
   if (!finding) return <p className="muted">This finding is gone. One that came from a plan returns if the next plan fails too.</p>
   const { rule, severity, summary, advice, range, steps, breaks } = finding
@@ -32,7 +33,7 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
         </h2>
         <span className="subject-tag">{rule}</span>
         {range && (
-          <button className="subject-link mono" onClick={() => reveal(range)}>
+          <button className="subject-link mono" onClick={() => selection.reveal(range)}>
             {placeOf(range)}
           </button>
         )}

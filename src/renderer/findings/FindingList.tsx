@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react'
 import { placeOf } from '../../core/base/range'
-import { useFindings, type Entry } from '../state/findings'
-import { reveal, useSelection } from '../state/selection'
-import { showDetails } from '../state/shell'
+import type { Entry } from '../state/findings'
+import { useFindings, useRoot, useSelection } from '../state/hooks'
 import { SeverityIcon } from '../widgets/Banner'
 import { Dotted } from '../widgets/Dotted'
 import { Empty } from '../widgets/Empty'
@@ -11,8 +10,10 @@ import { explainFinding } from './actions'
 import './findings.css'
 
 function Row({ severity, summary, detail, range, finding }: Entry): ReactNode {
+  const root = useRoot()
   const current = useSelection(({ subject }) => subject?.kind === 'finding' && subject.id === finding?.id)
-  const choose = (): void => (finding ? explainFinding(finding) : range ? reveal(range) : showDetails('output'))
+  const choose = (): void =>
+    finding ? explainFinding(root, finding) : range ? root.selection.reveal(range) : root.folder.panes.showDetails('output')
   return (
     <button className="list-row finding-row" data-rule={finding?.rule} aria-current={current} onClick={choose}>
       <SeverityIcon severity={severity} />

@@ -3,11 +3,10 @@ import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import type { Proof } from '../../core/results/fix'
 import { runCommand } from '../shell/commands'
+import { usePreview, useRoot, useWorkspace } from '../state/hooks'
 import { attempt } from '../state/shell'
-import { useWorkbench } from '../state/workbench'
 import { FileDiffs } from '../widgets/FileDiffs'
 import { Modal } from '../widgets/Modal'
-import { applyFix, closePreview, usePreview } from './actions'
 
 const VERDICTS = {
   helps: { label: 'Proven', tone: 'create' },
@@ -39,11 +38,12 @@ function Verdict({ proof }: { proof: Proof }): ReactNode {
 }
 
 export function FixDialog(): ReactNode {
+  const root = useRoot()
   const preview = usePreview()
-  const progress = useWorkbench(({ workspace }) => workspace?.activity?.message)
+  const progress = useWorkspace((workspace) => workspace.activity?.message)
   if (!preview) return null
   const { offer, proven, problem } = preview
-  const close = (): void => attempt(closePreview())
+  const close = (): void => attempt(root.preview.close())
   return (
     <Modal
       wide
@@ -68,11 +68,11 @@ export function FixDialog(): ReactNode {
           Cancel
         </button>
         {problem?.remedy === 'init' && (
-          <button className="button" onClick={() => attempt(closePreview().then(() => runCommand('init')))}>
+          <button className="button" onClick={() => attempt(root.preview.close().then(() => runCommand('init')))}>
             Run init
           </button>
         )}
-        <button className="button primary" disabled={proven?.proof.verdict !== 'helps'} onClick={() => attempt(applyFix(offer))}>
+        <button className="button primary" disabled={proven?.proof.verdict !== 'helps'} onClick={() => attempt(root.preview.apply(offer))}>
           Apply
         </button>
       </footer>

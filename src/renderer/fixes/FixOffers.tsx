@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { uniqueBy } from '../../core/base/collections'
 import type { FixOffer } from '../../core/results/fix'
-import { usePlan } from '../state/plan'
+import { usePlan, useRoot } from '../state/hooks'
 import { useQuery } from '../state/query'
 import { attempt } from '../state/shell'
 import { previewFix } from './actions'
@@ -11,6 +11,7 @@ import './fixes.css'
 const MAX_OFFERS = 3
 
 export function FixOffers({ belongs }: { belongs: (offer: FixOffer) => boolean }): ReactNode {
+  const root = useRoot()
   const { value: fromSource = [] } = useQuery('fixes', {})
   const fromPlan = usePlan((plan) => plan?.fixes)
   const offers = uniqueBy([...fromSource, ...(fromPlan ?? [])], ({ id }) => id).filter(belongs)
@@ -18,7 +19,7 @@ export function FixOffers({ belongs }: { belongs: (offer: FixOffer) => boolean }
     <p key={offer.id} className="fix-offer">
       <Wrench />
       <span>{offer.summary}</span>
-      <button className="button primary" onClick={() => attempt(previewFix(offer))}>
+      <button className="button primary" onClick={() => attempt(previewFix(root, offer))}>
         Preview fix
       </button>
     </p>

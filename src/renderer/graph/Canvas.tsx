@@ -2,14 +2,13 @@ import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } fr
 import { ACTIONS } from '../../core/base/actions'
 import { blockAddressOf } from '../../core/config/address'
 import type { View } from '../../core/view/types'
+import { useGraph, useRoot, useSelection } from '../state/hooks'
 import { useQuery } from '../state/query'
-import { useSelection } from '../state/selection'
 import { Camera } from './camera'
 import { EdgeShape } from './EdgeShape'
 import { handleKey } from './keys'
 import { ModuleFrame, NodeShape } from './NodeShape'
 import type { Picture } from './picture'
-import { useGraph } from './store'
 
 interface Props {
   picture: Picture
@@ -18,6 +17,7 @@ interface Props {
 }
 
 export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
+  const root = useRoot()
   const { view, layout, options } = picture
   const svg = useRef<SVGSVGElement>(null)
   const scene = useRef<SVGGElement>(null)
@@ -40,9 +40,9 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
     if (before?.options !== options)
-      camera.fit(layout, layout.boxes.get(drawnAs(view, useGraph.getState().attention) ?? mostAffected(view) ?? ''))
+      camera.fit(layout, layout.boxes.get(drawnAs(view, root.graph.store.getState().attention) ?? mostAffected(view) ?? ''))
     else if (before.layout !== layout) camera.follow(before.layout, layout)
-  }, [camera, picture, options, view, layout])
+  }, [root, camera, picture, options, view, layout])
 
   const selectedNode = subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? blockAddressOf(subject.id) : undefined
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
@@ -63,7 +63,7 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
       aria-label="Dependency graph. Arrow keys move between nodes."
       tabIndex={-1}
       onFocus={noteFocus}
-      onKeyDown={(event) => camera && handleKey(event, picture, camera, current)}
+      onKeyDown={(event) => camera && handleKey(root, event, picture, camera, current)}
     >
       <g ref={scene}>
         {placed.map(({ node, box }) => node.shape === 'expanded' && <ModuleFrame key={node.id} box={box} />)}

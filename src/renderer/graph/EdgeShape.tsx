@@ -1,8 +1,10 @@
 import { memo, type ReactNode } from 'react'
 import { placeOf } from '../../core/base/range'
+import type { Box, Point } from '../../core/view/layout'
 import type { ViewEdge } from '../../core/view/types'
+import { useRoot } from '../state/hooks'
 import { chooseEdge } from './actions'
-import { pathThrough, type Box, type Point } from './geometry'
+import { pathThrough } from './geometry'
 import { labelOf } from './layout'
 import { EDGE_WORDS } from './words'
 
@@ -15,6 +17,7 @@ interface Props {
 }
 
 export const EdgeShape = memo(function EdgeShape({ edge, points, label, lit, selected }: Props): ReactNode {
+  const root = useRoot()
   const description = `${edge.from} waits for ${edge.to}: ${EDGE_WORDS[edge.kind]}${edge.range ? ` at ${placeOf(edge.range)}` : ''}`
   return (
     <g
@@ -27,7 +30,7 @@ export const EdgeShape = memo(function EdgeShape({ edge, points, label, lit, sel
       data-selected={selected || undefined}
       role="button"
       tabIndex={-1}
-      onClick={() => chooseEdge(edge)}
+      onClick={() => chooseEdge(root, edge)}
     >
       <title>{description}</title>
       <path className="graph-hit" d={pathThrough(points)} />

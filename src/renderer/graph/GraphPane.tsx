@@ -2,6 +2,8 @@ import { Braces, ChevronsDownUp, ChevronsUpDown, Info, Maximize, Maximize2, Mini
 import { useRef, useState, type ReactNode } from 'react'
 import type { Shape } from '../../core/view/types'
 import { toggleMaximisedGraph, useAppearance } from '../state/appearance'
+import { useGraph, useRoot } from '../state/hooks'
+import { attempt } from '../state/shell'
 import { chooseNode } from './actions'
 import type { Camera } from './camera'
 import { Canvas } from './Canvas'
@@ -10,12 +12,13 @@ import { Legend } from './Legend'
 import { usePicture } from './picture'
 import { ScopeBar } from './ScopeBar'
 import { Search } from './Search'
-import { focusOn, setExpanded, setShowValues, useGraph } from './store'
+import { Tool } from './Tool'
 import './pane.css'
 import './picture.css'
-import { Tool } from './Tool'
 
 export function GraphPane(): ReactNode {
+  const root = useRoot()
+  const { graph } = root
   const options = useGraph((state) => state.options)
   const maximised = useAppearance(({ hidden }) => hidden.includes('editor'))
   const stage = useRef<HTMLDivElement>(null)
@@ -25,12 +28,12 @@ export function GraphPane(): ReactNode {
 
   const modules = (shape: Shape): string[] => picture?.view.nodes.filter((node) => node.shape === shape).map(({ id }) => id) ?? []
   const goTo = (address: string): void => {
-    if (useGraph.getState().pathStart === null) {
+    if (graph.store.getState().pathStart === null) {
       const box = picture?.layout.boxes.get(address)
       if (box) camera?.bringIntoView(box)
-      else focusOn(address, 'both')
+      else graph.focusOn(address, 'both')
     }
-    void chooseNode(address)
+    attempt(chooseNode(root, address))
   }
 
   return (
@@ -41,10 +44,10 @@ export function GraphPane(): ReactNode {
           icon={Braces}
           label="Show locals, variables and outputs"
           pressed={options.showValues}
-          onClick={() => setShowValues(!options.showValues)}
+          onClick={() => graph.setShowValues(!options.showValues)}
         />
-        <Tool icon={ChevronsUpDown} label="Expand modules" onClick={() => setExpanded(modules('collapsed'), true)} />
-        <Tool icon={ChevronsDownUp} label="Collapse modules" onClick={() => setExpanded(modules('expanded'), false)} />
+        <Tool icon={ChevronsUpDown} label="Expand modules" onClick={() => graph.setExpanded(modules('collapsed'), true)} />
+        <Tool icon={ChevronsDownUp} label="Collapse modules" onClick={() => graph.setExpanded(modules('expanded'), false)} />
         <Tool icon={ZoomOut} label="Zoom out" onClick={() => camera?.zoomBy(1 / ZOOM_STEP)} />
         <Tool icon={ZoomIn} label="Zoom in" onClick={() => camera?.zoomBy(ZOOM_STEP)} />
         <Tool icon={Maximize} label="Fit to pane" onClick={() => picture && camera?.fit(picture.layout)} />

@@ -1,9 +1,11 @@
 import { memo, type ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
+import type { Box } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
+import { useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'
-import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH, type Box } from './geometry'
+import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
 import { ACTION_WORDS } from './words'
 
 interface Props {
@@ -21,6 +23,7 @@ export function ModuleFrame({ box }: { box: Box }): ReactNode {
 }
 
 export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tabStop }: Props): ReactNode {
+  const root = useRoot()
   const open = node.shape === 'expanded'
   const height = open ? HEADER_HEIGHT : box.height
   const inset = canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET
@@ -42,8 +45,8 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       role="button"
       aria-expanded={canToggle(node) ? open : undefined}
       tabIndex={tabStop ? 0 : -1}
-      onClick={() => attempt(activateNode(node))}
-      onDoubleClick={() => toggleModule(node)}
+      onClick={() => attempt(activateNode(root, node))}
+      onDoubleClick={() => toggleModule(root, node)}
     >
       <title>{description}</title>
       {node.shape === 'collapsed' && <rect className="graph-stack" x={3} y={3} width={box.width} height={height} rx={7} />}
@@ -63,13 +66,14 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
 })
 
 function Toggle({ node, height }: { node: ViewNode; height: number }): ReactNode {
+  const root = useRoot()
   return (
     <g
       className="graph-toggle"
       data-toggle={node.id}
       onClick={(event) => {
         event.stopPropagation()
-        toggleModule(node)
+        toggleModule(root, node)
       }}
     >
       <title>{node.shape === 'expanded' ? 'Collapse' : 'Expand'}</title>

@@ -3,10 +3,9 @@ import { useMemo, type ReactNode } from 'react'
 import { causeIdsOf } from '../../core/results/identity'
 import { explainCause } from '../causes/actions'
 import { explainFinding } from '../findings/actions'
-import { useFindings } from '../state/findings'
-import { usePlan } from '../state/plan'
+import { useFindings, useGraph, usePlan, useRoot } from '../state/hooks'
 import { Menu, MenuChoices } from '../widgets/Menu'
-import { cancelPath, cycleScopeOf, nameOf, showOverview, useGraph } from './store'
+import { cycleScopeOf, nameOf } from './store'
 import { Tool } from './Tool'
 import { titleOf } from './words'
 
@@ -15,6 +14,7 @@ const MAX_CHOICES = 30
 const OVERVIEW = { value: 'overview', label: 'Overview' }
 
 export function ScopeBar(): ReactNode {
+  const root = useRoot()
   const scope = useGraph((state) => state.options.scope)
   const pathStart = useGraph((state) => state.pathStart)
   const plan = usePlan()
@@ -26,7 +26,7 @@ export function ScopeBar(): ReactNode {
   if (pathStart !== null) {
     return (
       <div className="graph-scope">
-        <Tool icon={X} label="Cancel the path" onClick={cancelPath} />
+        <Tool icon={X} label="Cancel the path" onClick={() => root.graph.cancelPath()} />
         <span className="ellipsis" role="status">
           Choose the other end of a path from {pathStart}
         </span>
@@ -40,15 +40,15 @@ export function ScopeBar(): ReactNode {
     (scope.kind === 'cause' ? OVERVIEW : { value: scope.kind, label: titleOf(scope) })
   const choose = (value: string): void => {
     const cycle = cycles.find(({ id }) => id === value)
-    if (cycle) explainFinding(cycle)
-    else if (value === OVERVIEW.value) showOverview()
-    else explainCause(value)
+    if (cycle) explainFinding(root, cycle)
+    else if (value === OVERVIEW.value) root.graph.showOverview()
+    else explainCause(root, value)
   }
   const atOverview = current.value === OVERVIEW.value
   if (atOverview && choices.length === 0) return null
   return (
     <div className="graph-scope">
-      {!atOverview && <Tool icon={ArrowLeft} label="Back to the overview" onClick={showOverview} />}
+      {!atOverview && <Tool icon={ArrowLeft} label="Back to the overview" onClick={() => root.graph.showOverview()} />}
       <Menu title="Choose what to draw" label={current.label}>
         <MenuChoices value={current.value} options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]} onChange={choose} />
       </Menu>

@@ -1,8 +1,8 @@
 import { Command } from 'cmdk'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { useGraph } from '../state/hooks'
 import { useQuery } from '../state/query'
 import { useMarkedMatch } from '../widgets/marked-match'
-import { useGraph } from './store'
 
 export function Search({ onChoose }: { onChoose: (address: string) => void }): ReactNode {
   const [text, setText] = useState('')

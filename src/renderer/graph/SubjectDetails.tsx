@@ -13,10 +13,10 @@ import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { AboutFinding } from '../findings/AboutFinding'
 import { AboutRun } from '../history/AboutRun'
+import { useRoot } from '../state/hooks'
 import { useQuery } from '../state/query'
-import { reveal, type Subject } from '../state/selection'
+import type { Subject } from '../state/selection'
 import { attempt } from '../state/shell'
-import { focusOn, showImpact, startPath } from './store'
 import { ACTION_WORDS, EDGE_WORDS } from './words'
 import './details.css'
 
@@ -36,6 +36,8 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
 }
 
 function AboutNode({ address }: { address: string }): ReactNode {
+  const root = useRoot()
+  const { graph, selection } = root
   const { value: node, problem } = useQuery('nodeDetails', { address })
   if (!node) return <Trouble problem={problem} />
   const { range, changes } = node
@@ -44,23 +46,23 @@ function AboutNode({ address }: { address: string }): ReactNode {
       <header>
         <h2 className="mono">{node.address}</h2>
         {range && (
-          <button className="subject-link mono" onClick={() => reveal(range)}>
+          <button className="subject-link mono" onClick={() => selection.reveal(range)}>
             {placeOf(range)}
           </button>
         )}
         <span className="subject-tools">
           {node.kind !== 'module' && (
-            <button className="button" onClick={() => showImpact(address)}>
+            <button className="button" onClick={() => graph.showImpact(address)}>
               <Zap /> What if this changes?
             </button>
           )}
-          <button className="button" title="Draw everything that it waits for" onClick={() => focusOn(address, 'upstream')}>
+          <button className="button" title="Draw everything that it waits for" onClick={() => graph.focusOn(address, 'upstream')}>
             <ArrowUpFromLine /> Upstream
           </button>
-          <button className="button" title="Draw everything that waits for it" onClick={() => focusOn(address, 'downstream')}>
+          <button className="button" title="Draw everything that waits for it" onClick={() => graph.focusOn(address, 'downstream')}>
             <ArrowDownFromLine /> Downstream
           </button>
-          <button className="button" onClick={() => startPath(address)}>
+          <button className="button" onClick={() => graph.startPath(address)}>
             <Route /> Path to…
           </button>
         </span>
@@ -74,7 +76,7 @@ function AboutNode({ address }: { address: string }): ReactNode {
                 {ACTION_SYMBOLS[change.action]}
               </b>
               <span className="mono">{change.address}</span> <span className="muted">will be {ACTION_WORDS[change.action]}</span>{' '}
-              <button className="subject-link" onClick={() => attempt(explainChange(changeIdOf(change)))}>
+              <button className="subject-link" onClick={() => attempt(explainChange(root, changeIdOf(change)))}>
                 why?
               </button>
             </li>

@@ -2,50 +2,48 @@ import { changeIdOf } from '../../core/results/identity'
 import type { ViewEdge, ViewNode } from '../../core/view/types'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'
-import { useFindings } from '../state/findings'
-import { usePlan } from '../state/plan'
-import { inspect, reveal, revealStep } from '../state/selection'
-import { setExpanded, showPath, useGraph } from './store'
+import type { OpenRoot } from '../state/root'
 
 /** Describes the node and opens its source, or ends the path that the user began. */
-export async function chooseNode(address: string): Promise<void> {
-  const { pathStart } = useGraph.getState()
+export async function chooseNode(root: OpenRoot, address: string): Promise<void> {
+  const { pathStart } = root.graph.store.getState()
   if (pathStart !== null) {
-    if (pathStart !== address) showPath(pathStart, address)
+    if (pathStart !== address) root.graph.showPath(pathStart, address)
     return
   }
-  inspect({ kind: 'node', address })
-  const { range } = await ask('nodeDetails', { address })
-  if (range) reveal(range)
+  root.selection.inspect({ kind: 'node', address })
+  const { range } = await ask('nodeDetails', { address }, root.signal)
+  if (range) root.selection.reveal(range)
 }
 
 /** In a cascade the question is why a block changes, and a removed block has nothing else to show. */
-export async function activateNode(node: ViewNode): Promise<void> {
-  if (node.shape === 'fold') return toggleModule(node)
-  const { options, pathStart } = useGraph.getState()
-  if (options.scope.kind === 'cycle' && node.shape === 'removed') return inspect({ kind: 'finding', id: options.scope.finding })
-  const change = usePlan.getState()?.changes.find(({ block }) => block === node.id)
-  if (!change || options.scope.kind !== 'cause' || pathStart !== null) return chooseNode(node.id)
-  return explainChange(changeIdOf(change), { openBlock: node.shape !== 'removed' })
+export async function activateNode(root: OpenRoot, node: ViewNode): Promise<void> {
+  if (node.shape === 'fold') return toggleModule(root, node)
+  const { options, pathStart } = root.graph.store.getState()
+  if (options.scope.kind === 'cycle' && node.shape === 'removed')
+    return root.selection.inspect({ kind: 'finding', id: options.scope.finding })
+  const change = root.plan.store.getState()?.changes.find(({ block }) => block === node.id)
+  if (!change || options.scope.kind !== 'cause' || pathStart !== null) return chooseNode(root, node.id)
+  return explainChange(root, changeIdOf(change), { openBlock: node.shape !== 'removed' })
 }
 
 /** In a cycle an edge is a step of the story, which stays in sight. */
-export function chooseEdge(edge: ViewEdge): void {
-  const { options } = useGraph.getState()
+export function chooseEdge(root: OpenRoot, edge: ViewEdge): void {
+  const { options } = root.graph.store.getState()
   const { scope } = options
-  const cycle = scope.kind === 'cycle' ? useFindings.getState().findings.find(({ id }) => id === scope.finding) : undefined
+  const cycle = scope.kind === 'cycle' ? root.findings.getState().findings.find(({ id }) => id === scope.finding) : undefined
   const step = cycle?.steps.find((each) => each.edge?.from === edge.from && each.edge.to === edge.to)
   if (cycle && step) {
-    inspect({ kind: 'finding', id: cycle.id })
-    revealStep(step)
+    root.selection.inspect({ kind: 'finding', id: cycle.id })
+    root.selection.revealStep(step)
     return
   }
-  inspect({ kind: 'edge', edge, view: options })
-  if (edge.range) reveal(edge.range)
+  root.selection.inspect({ kind: 'edge', edge, view: options })
+  if (edge.range) root.selection.reveal(edge.range)
 }
 
-export function toggleModule({ id, shape }: ViewNode): void {
-  if (shape === 'collapsed' || shape === 'expanded' || shape === 'fold') setExpanded([id], shape !== 'expanded')
+export function toggleModule(root: OpenRoot, { id, shape }: ViewNode): void {
+  if (shape === 'collapsed' || shape === 'expanded' || shape === 'fold') root.graph.setExpanded([id], shape !== 'expanded')
 }
 
 export function focusGraph(): void {

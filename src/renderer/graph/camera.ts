@@ -1,6 +1,7 @@
 import { select, type Selection } from 'd3-selection'
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomBehavior } from 'd3-zoom'
-import { centreOf, distanceBetween, READABLE_SCALE, type Box, type Point, type Size } from './geometry'
+import type { Box, Point, Size } from '../../core/view/layout'
+import { centreOf, distanceBetween, READABLE_SCALE } from './geometry'
 import type { Layout } from './layout'
 
 const MARGIN = 12

@@ -1,16 +1,5 @@
+import type { Box, Point, Size } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
-
-export interface Point {
-  x: number
-  y: number
-}
-
-export interface Size {
-  width: number
-  height: number
-}
-
-export type Box = Point & Size
 
 /** Names cannot be read below this. */
 export const READABLE_SCALE = 0.7

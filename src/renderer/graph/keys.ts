@@ -1,9 +1,11 @@
 import type { KeyboardEvent } from 'react'
+import type { Box, Point } from '../../core/view/layout'
+import type { OpenRoot } from '../state/root'
+import { attempt } from '../state/shell'
 import { activateNode, chooseEdge, toggleModule } from './actions'
 import type { Camera } from './camera'
-import { centreOf, NODE_HEIGHT, type Box, type Point } from './geometry'
+import { centreOf, NODE_HEIGHT } from './geometry'
 import type { Picture } from './picture'
-import { cancelPath, focusOn, showOverview, startPath, useGraph } from './store'
 
 export const ZOOM_STEP = 1.3
 
@@ -26,6 +28,7 @@ const HEADINGS: Record<string, Point> = {
 
 /** `current` is the node that last had the focus. It stays current while the focus steps through its edges. */
 export function handleKey(
+  root: OpenRoot,
   event: KeyboardEvent<SVGSVGElement>,
   { view, layout }: Picture,
   camera: Camera,
@@ -49,24 +52,24 @@ export function handleKey(
     const next = own[(own.findIndex((other) => other === edge) + 1) % own.length]
     if (next) focus('data-edge', next.id)
   }
-  const commands: Record<string, () => unknown> = {
-    enter: () => (edge ? chooseEdge(edge) : node && activateNode(node)),
-    ' ': () => node && toggleModule(node),
+  const commands: Record<string, () => Promise<void> | void> = {
+    enter: () => (edge ? chooseEdge(root, edge) : node && activateNode(root, node)),
+    ' ': () => node && toggleModule(root, node),
     e: nextEdge,
-    u: () => address && focusOn(address, 'upstream'),
-    d: () => address && focusOn(address, 'downstream'),
-    p: () => address && startPath(address),
+    u: () => (address ? root.graph.focusOn(address, 'upstream') : undefined),
+    d: () => (address ? root.graph.focusOn(address, 'downstream') : undefined),
+    p: () => (address ? root.graph.startPath(address) : undefined),
     '+': () => camera.zoomBy(ZOOM_STEP),
     '=': () => camera.zoomBy(ZOOM_STEP),
     '-': () => camera.zoomBy(1 / ZOOM_STEP),
     '0': () => camera.fit(layout),
-    escape: () => (useGraph.getState().pathStart === null ? showOverview() : cancelPath()),
+    escape: () => (root.graph.store.getState().pathStart === null ? root.graph.showOverview() : root.graph.cancelPath()),
   }
   const heading = HEADINGS[event.key]
   const command = heading ? (): void => move(heading) : commands[event.key.toLowerCase()]
   if (!command) return
   event.preventDefault()
-  command()
+  attempt(command())
 }
 
 /** An open module is met at its header, not in its middle. */

@@ -1,14 +1,13 @@
-import ELK, { type ElkExtendedEdge, type ElkNode, type ElkShape } from 'elkjs/lib/elk-api'
+import ELK, { type ElkLabel, type ElkNode } from 'elkjs/lib/elk-api'
 import ElkWorker from 'elkjs/lib/elk-worker.min.js?worker'
+import { elkGraphOf, placeView, type LayoutStyle, type PlacedView, type Size } from '../../core/view/layout'
 import type { View, ViewEdge } from '../../core/view/types'
-import { CAPTION_ADVANCE, HEADER_HEIGHT, READABLE_SCALE, sizeOf, type Box, type Point, type Size } from './geometry'
+import { CAPTION_ADVANCE, HEADER_HEIGHT, READABLE_SCALE, sizeOf } from './geometry'
 
 export type Flow = 'RIGHT' | 'DOWN'
 
-export interface Layout extends Size {
+export interface Layout extends PlacedView {
   flow: Flow
-  boxes: Map<string, Box>
-  lines: Map<string, { points: Point[]; label: Box | undefined }>
 }
 
 /** Above this many nodes and edges, a quicker layout is worth a few more crossings. */
@@ -41,17 +40,19 @@ export function labelOf({ count }: ViewEdge): string | undefined {
 
 /** Equal for two views that lay out alike. */
 export function shapeKeyOf(view: View): string {
-  return JSON.stringify(inputFor(view, 'RIGHT', 1))
+  return JSON.stringify(elkGraphOf(view, styleFor(view, 'RIGHT', 1)))
 }
 
 /** With no flow given, a small view takes whichever shows it larger in the pane. */
 export async function layOut(view: View, pane: Size, flow: Flow | undefined): Promise<Layout> {
   const run = async (way: Flow): Promise<Layout> => {
-    const attempt = async (indents?: Indents): Promise<Layout> =>
-      read(await elk.layout(inputFor(view, way, pane.width / pane.height, indents)), way)
-    const first = await attempt()
+    const place = async (indents?: Indents): Promise<Layout> => ({
+      ...(await placeView(elk, view, styleFor(view, way, pane.width / pane.height, indents))),
+      flow: way,
+    })
+    const first = await place()
     const indents = indentsFor(view, first)
-    return indents.size > 0 ? attempt(indents) : first
+    return indents.size > 0 ? place(indents) : first
   }
   if (flow || view.nodes.length > MAX_DOWNWARD_NODES) return run(flow ?? 'RIGHT')
   const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
@@ -83,37 +84,24 @@ function isSmall({ nodes, edges }: View): boolean {
   return nodes.length + edges.length <= SMALL_VIEW
 }
 
-function inputFor(view: View, flow: Flow, aspectRatio: number, indents?: Indents): ElkNode {
+function styleFor(view: View, flow: Flow, aspectRatio: number, indents?: Indents): LayoutStyle {
   const nested = view.nodes.some(({ parent }) => parent !== null)
-  const root: ElkNode = {
-    id: '(root)',
-    children: [],
-    edges: view.edges.map(edgeInputFor),
-    layoutOptions: {
+  return {
+    options: {
       ...SPACING,
-      'elk.algorithm': 'layered',
       'elk.direction': flow,
       'elk.aspectRatio': String(aspectRatio),
       // Only the first routes edges across modules; only the second packs unconnected nodes.
       'elk.hierarchyHandling': nested ? 'INCLUDE_CHILDREN' : 'SEPARATE_CHILDREN',
       'elk.layered.thoroughness': isSmall(view) ? '7' : '1',
       'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
-      'elk.json.shapeCoords': 'ROOT',
-      'elk.json.edgeCoords': 'ROOT',
     },
+    nodeOf: (node) => (node.shape === 'expanded' ? frameFor(sizeOf(node), flow, indents?.get(node.id) ?? 0) : sizeOf(node)),
+    labelOf: inlineLabelOf,
   }
-  const inputs = new Map<string | null, ElkNode>([[null, root]])
-  for (const node of view.nodes) {
-    const size = sizeOf(node)
-    const input: ElkNode =
-      node.shape === 'expanded' ? moduleInputFor(node.id, size, flow, indents?.get(node.id) ?? 0) : { id: node.id, ...size }
-    inputs.set(node.id, input)
-    inputs.get(node.parent)?.children?.push(input)
-  }
-  return root
 }
 
-function moduleInputFor(id: string, { width, height }: Size, flow: Flow, indent: number): ElkNode {
+function frameFor({ width, height }: Size, flow: Flow, indent: number): Pick<ElkNode, 'layoutOptions'> {
   const layoutOptions = {
     ...SPACING,
     'elk.padding': `[top=${HEADER_HEIGHT + 12},left=${14 + indent},bottom=14,right=14]`,
@@ -121,29 +109,11 @@ function moduleInputFor(id: string, { width, height }: Size, flow: Flow, indent:
     // ELK applies a parent's minimum size before it turns a downward layout upright.
     'elk.nodeSize.minimum': flow === 'RIGHT' ? `(${width},${height})` : `(${height},${width})`,
   }
-  return { id, children: [], layoutOptions }
+  return { layoutOptions }
 }
 
-function edgeInputFor(edge: ViewEdge): ElkExtendedEdge {
+function inlineLabelOf(edge: ViewEdge): ElkLabel | undefined {
   const text = labelOf(edge)
-  const labels = text
-    ? [{ text, width: text.length * CAPTION_ADVANCE + 12, height: 18, layoutOptions: { 'elk.edgeLabels.inline': 'true' } }]
-    : []
-  return { id: edge.id, sources: [edge.to], targets: [edge.from], labels }
-}
-
-function read(root: ElkNode, flow: Flow): Layout {
-  const nodes = [...(root.children ?? [])]
-  for (const node of nodes) nodes.push(...(node.children ?? []))
-  const lines: Layout['lines'] = new Map()
-  for (const { id, sections = [], labels = [] } of root.edges ?? []) {
-    const points = sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [startPoint, ...bendPoints, endPoint])
-    lines.set(id, { points, label: labels.map(boxOf)[0] })
-  }
-  const { width, height } = boxOf(root)
-  return { width, height, flow, lines, boxes: new Map(nodes.map((node) => [node.id, boxOf(node)])) }
-}
-
-function boxOf({ x = 0, y = 0, width = 0, height = 0 }: ElkShape): Box {
-  return { x, y, width, height }
+  if (!text) return undefined
+  return { text, width: text.length * CAPTION_ADVANCE + 12, height: 18, layoutOptions: { 'elk.edgeLabels.inline': 'true' } }
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState, type RefObject } from 'react'
 import type { View, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
+import { isStale } from '../state/lifetime'
 import { useQuery } from '../state/query'
 import { noteFirstPicture } from './first-picture'
 import { layOut, shapeKeyOf, type Layout } from './layout'
@@ -27,9 +28,9 @@ export function usePicture(
 
   useEffect(() => {
     if (!view || loading) return undefined
-    let wanted = true
+    const drawing = new AbortController()
     const draw = async (): Promise<void> => {
-      if (!wanted) return
+      drawing.signal.throwIfAborted()
       const key = shapeKeyOf(view)
       const before = last.current
       const size = { width: pane.current?.clientWidth || 1, height: pane.current?.clientHeight || 1 }
@@ -37,15 +38,15 @@ export function usePicture(
       const layout =
         before?.key === key ? before.layout : (options.scope.kind === 'cycle' && ringOf(view)) || (await layOut(view, size, flow))
       last.current = { key, layout, options }
-      if (!wanted) return
+      drawing.signal.throwIfAborted()
       setPicture({ options, view, layout })
       setFailure(null)
     }
     // One at a time, so that views superseded by further typing never reach ELK.
-    queue.current = queue.current.then(draw).catch((error: unknown) => setFailure(problemOf(error)))
-    return () => {
-      wanted = false
-    }
+    queue.current = queue.current.then(draw).catch((error: unknown) => {
+      if (!isStale(error)) setFailure(problemOf(error))
+    })
+    return () => drawing.abort()
   }, [view, loading, options, pane])
 
   const trouble = problem ?? failure

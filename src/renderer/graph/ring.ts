@@ -1,5 +1,6 @@
+import type { Box, Point } from '../../core/view/layout'
 import type { View, ViewEdge, ViewNode } from '../../core/view/types'
-import { centreOf, NODE_HEIGHT, sizeOf, type Box, type Point } from './geometry'
+import { centreOf, NODE_HEIGHT, sizeOf } from './geometry'
 import type { Layout } from './layout'
 
 const GAP = 44

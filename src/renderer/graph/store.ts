@@ -1,11 +1,11 @@
-import { create } from 'zustand'
+import { createStore, type StoreApi } from 'zustand'
 import { causeIdsOf } from '../../core/results/identity'
+import type { PlanResult } from '../../core/results/plan-result'
 import { linksOf } from '../../core/view/links'
-import type { Direction, ViewScope, ViewOptions } from '../../core/view/types'
-import { isLoop, useFindings, type ListedFinding } from '../state/findings'
-import { usePlan } from '../state/plan'
-import { inspect } from '../state/selection'
-import { useWorkbench } from '../state/workbench'
+import type { Direction, ViewOptions, ViewScope } from '../../core/view/types'
+import { isLoop, type Findings, type ListedFinding } from '../state/findings'
+import { watch } from '../state/lifetime'
+import type { Selection } from '../state/selection'
 
 interface GraphState {
   options: ViewOptions
@@ -24,23 +24,15 @@ const INITIAL: GraphState = {
   chosen: false,
 }
 
-export const useGraph = create<GraphState>(() => INITIAL)
-
-useWorkbench.subscribe(({ workspace }, { workspace: before }) => {
-  if (workspace?.folder !== before?.folder || workspace?.root !== before?.root) useGraph.setState(INITIAL)
-})
-
 export function cycleScopeOf(finding: ListedFinding): ViewScope | undefined {
   return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding.steps) } : undefined
 }
 
 /** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */
-function followResults(): void {
-  const { options, chosen } = useGraph.getState()
+function afterResults(state: GraphState, plan: PlanResult | null, findings: ListedFinding[]): GraphState {
+  const { options, chosen } = state
   const { scope } = options
-  const plan = usePlan.getState()
   const causes = (plan ? causeIdsOf(plan) : []).map((id): ViewScope => ({ kind: 'cause', id }))
-  const { findings } = useFindings.getState()
   const loops = (failing: boolean): ViewScope[] =>
     findings.flatMap((finding) => ((finding.severity === 'error') === failing && cycleScopeOf(finding)) || [])
   // A loop that only might fail gives way to a plan that works.
@@ -48,11 +40,11 @@ function followResults(): void {
   const same = candidates.find((each) => nameOf(each) === nameOf(scope))
   const isGone = scope.kind === 'finding' && !findings.some(({ id }) => id === scope.finding)
   const followsResults = scope.kind === 'cause' || scope.kind === 'cycle' || isGone
-  if (chosen && !followsResults) return
+  if (chosen && !followsResults) return state
   const stays = chosen || (same?.kind === 'cause' && candidates[0]?.kind === 'cause')
   const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' || isGone ? INITIAL.options.scope : scope)
-  if (JSON.stringify(next) === JSON.stringify(scope)) return
-  useGraph.setState({ options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same })
+  if (JSON.stringify(next) === JSON.stringify(scope)) return state
+  return { ...state, options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same }
 }
 
 /** Tells one cause or cycle from another. */
@@ -60,42 +52,71 @@ export function nameOf(scope: ViewScope): string {
   return scope.kind === 'cause' ? scope.id : scope.kind === 'cycle' ? scope.finding : scope.kind
 }
 
-usePlan.subscribe(followResults)
-useFindings.subscribe(followResults)
+/** What the graph draws: the user's choice, or else what the results put first. */
+export class GraphChoices {
+  readonly store = createStore<GraphState>(() => INITIAL)
 
-function change(changes: Partial<ViewOptions>, attention: string | null = null): void {
-  useGraph.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
-}
+  constructor(
+    plan: StoreApi<PlanResult | null>,
+    findings: StoreApi<Findings>,
+    private readonly selection: Selection,
+    lifetime: AbortSignal,
+  ) {
+    const followResults = (): void => this.store.setState((state) => afterResults(state, plan.getState(), findings.getState().findings))
+    watch(plan, lifetime, followResults)
+    watch(findings, lifetime, followResults)
+  }
 
-function show(scope: ViewScope, attention: string | null = null): void {
-  useGraph.setState({ pathStart: null, chosen: true })
-  if (JSON.stringify(scope) !== JSON.stringify(useGraph.getState().options.scope)) change({ scope, expanded: {} }, attention)
-}
+  showOverview(): void {
+    this.#show({ kind: 'overview' })
+  }
 
-export const showOverview = (): void => show({ kind: 'overview' })
-export const focusOn = (address: string, direction: Direction | 'both'): void => show({ kind: 'focus', address, direction }, address)
-export const showCause = (id: string): void => show({ kind: 'cause', id })
+  focusOn(address: string, direction: Direction | 'both'): void {
+    this.#show({ kind: 'focus', address, direction }, address)
+  }
 
-export function showFinding(finding: ListedFinding): void {
-  const links = linksOf(finding.steps)
-  if (links.length > 0) show(cycleScopeOf(finding) ?? { kind: 'finding', finding: finding.id, links })
-}
+  showCause(id: string): void {
+    this.#show({ kind: 'cause', id })
+  }
 
-export function showPath(from: string, to: string): void {
-  show({ kind: 'path', from, to }, from)
-  inspect({ kind: 'path', from, to })
-}
+  showFinding(finding: ListedFinding): void {
+    const links = linksOf(finding.steps)
+    if (links.length > 0) this.#show(cycleScopeOf(finding) ?? { kind: 'finding', finding: finding.id, links })
+  }
 
-export function showImpact(address: string): void {
-  show({ kind: 'impact', address }, address)
-  inspect({ kind: 'impact', address })
-}
+  showPath(from: string, to: string): void {
+    this.#show({ kind: 'path', from, to }, from)
+    this.selection.inspect({ kind: 'path', from, to })
+  }
 
-export const startPath = (address: string): void => useGraph.setState({ pathStart: address })
-export const cancelPath = (): void => useGraph.setState({ pathStart: null })
-export const setShowValues = (showValues: boolean): void => change({ showValues })
+  showImpact(address: string): void {
+    this.#show({ kind: 'impact', address }, address)
+    this.selection.inspect({ kind: 'impact', address })
+  }
 
-export function setExpanded(modules: string[], open: boolean): void {
-  const choices = Object.fromEntries(modules.map((address) => [address, open]))
-  change({ expanded: { ...useGraph.getState().options.expanded, ...choices } }, modules.length === 1 ? modules[0] : null)
+  startPath(address: string): void {
+    this.store.setState({ pathStart: address })
+  }
+
+  cancelPath(): void {
+    this.store.setState({ pathStart: null })
+  }
+
+  setShowValues(showValues: boolean): void {
+    this.#change({ showValues })
+  }
+
+  setExpanded(modules: string[], open: boolean): void {
+    const choices = Object.fromEntries(modules.map((address) => [address, open]))
+    this.#change({ expanded: { ...this.store.getState().options.expanded, ...choices } }, modules.length === 1 ? modules[0] : null)
+  }
+
+  #change(changes: Partial<ViewOptions>, attention: string | null = null): void {
+    this.store.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
+  }
+
+  #show(scope: ViewScope, attention: string | null = null): void {
+    this.store.setState({ pathStart: null, chosen: true })
+    if (JSON.stringify(scope) !== JSON.stringify(this.store.getState().options.scope)) this.#change({ scope, expanded: {} }, attention)
+  }
 }

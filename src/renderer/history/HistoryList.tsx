@@ -2,14 +2,15 @@ import { useState, type ReactNode } from 'react'
 import type { RunSummary } from '../../shared/api'
 import { ask } from '../backend'
 import { Counts } from '../causes/marks'
+import { useRoot, useSelection } from '../state/hooks'
 import { useQuery } from '../state/query'
-import { inspect, useSelection } from '../state/selection'
 import { askUser, attempt } from '../state/shell'
 import { Empty } from '../widgets/Empty'
 import { VirtualList } from '../widgets/VirtualList'
 import { timeOf } from './time'
 
 export function HistoryList(): ReactNode {
+  const { selection } = useRoot()
   const [clearings, setClearings] = useState(0)
   const { value: runs } = useQuery('listRuns', {}, ({ plan }) => `${plan?.id} ${clearings}`)
   const chosen = useSelection(({ subject }) => subject?.kind === 'run' && subject.id)
@@ -20,7 +21,7 @@ export function HistoryList(): ReactNode {
   async function clear(): Promise<void> {
     if (!(await askUser('Clear the history?', 'Every stored run of this root module is deleted.', ['Clear']))) return
     await ask('clearRuns', {})
-    inspect(null)
+    selection.inspect(null)
     setClearings(clearings + 1)
   }
 
@@ -28,7 +29,12 @@ export function HistoryList(): ReactNode {
     <>
       <VirtualList label="Runs" items={runs}>
         {({ id, finishedAt, counts }: RunSummary) => (
-          <button className="list-row cause-facts" data-run={id} aria-current={id === chosen} onClick={() => inspect({ kind: 'run', id })}>
+          <button
+            className="list-row cause-facts"
+            data-run={id}
+            aria-current={id === chosen}
+            onClick={() => selection.inspect({ kind: 'run', id })}
+          >
             {timeOf(finishedAt)}
             {Object.values(counts).some(Boolean) ? <Counts counts={counts} /> : <span className="muted">no changes</span>}
           </button>

@@ -1,16 +1,14 @@
 import fuzzysort from 'fuzzysort'
-import { useMemo } from 'react'
+import { use, useMemo } from 'react'
 import { COMMAND_IDS } from '../../shared/commands'
 import { ask } from '../backend'
-import { openDocument, useDocuments } from '../editor/documents'
-import { focusEditor, useEditorHandle } from '../editor/handle'
 import { chooseNode } from '../graph/actions'
-import { focusOn } from '../graph/store'
 import { isAvailable, runCommand } from '../shell/commands'
 import { openExample, openFolder } from '../shell/folders'
 import { describeCommand } from '../shell/shortcuts'
+import { RootContext } from '../state/hooks'
 import { useQuery } from '../state/query'
-import { reveal } from '../state/selection'
+import type { OpenRoot } from '../state/root'
 import { useWorkbench } from '../state/workbench'
 import { rootLabel, splitPath } from '../widgets/format'
 import type { PaletteList } from './store'
@@ -31,23 +29,20 @@ function bestOf<Item>(items: readonly Item[], text: string, textOf: (item: Item)
 }
 
 /** Whyform's own commands, then the editor's. */
-function commandChoices(text: string): Choice[] {
+function commandChoices(root: OpenRoot | null, text: string): Choice[] {
   const own = COMMAND_IDS.filter((id) => id !== 'show-commands' && isAvailable(id)).map((id): Choice => {
     const { title, keys } = describeCommand(id)
     return { id, label: title, hint: keys, run: () => runCommand(id) }
   })
-  const editors = useEditorHandle
-    .getState()
-    .actions()
-    .map((action): Choice => ({ ...action, hint: 'editor' }))
+  const editors = (root?.folder.editor.store.getState().actions?.() ?? []).map((action): Choice => ({ ...action, hint: 'editor' }))
   return [own, editors].flatMap((choices) => bestOf(choices, text, ({ label }) => label))
 }
 
 /** `main.tf:12` goes to that line, and `:12` to that line of the open file. */
-function fileChoices(files: string[], text: string): Choice[] {
+function fileChoices({ folder, workspace, selection }: OpenRoot, files: string[], text: string): Choice[] {
   const [, name = '', line] = /^(.*?)(?::(\d*))?$/s.exec(text) ?? []
-  const { tabs, active } = useDocuments.getState()
-  const ownFiles = useWorkbench.getState().workspace?.overview?.files ?? []
+  const { tabs, active } = folder.documents.store.getState()
+  const ownFiles = workspace.getState().overview?.files ?? []
   const listed = new Set(files)
   const likeliestFirst =
     line && !name && active !== null ? [active] : [...new Set([...tabs, ...ownFiles.filter((file) => listed.has(file)), ...files])]
@@ -57,10 +52,10 @@ function fileChoices(files: string[], text: string): Choice[] {
     detail: splitPath(path).folder,
     hint: line ? `line ${line}` : tabs.includes(path) ? 'open' : undefined,
     async run() {
-      await openDocument(path)
+      await folder.documents.open(path)
       const start = { line: Number(line), column: 1 }
-      if (line) reveal({ filename: path, start, end: start })
-      focusEditor()
+      if (line) selection.reveal({ filename: path, start, end: start })
+      folder.editor.focus()
     },
   }))
 }
@@ -79,6 +74,7 @@ function placeChoices(list: Exclude<PaletteList, 'anything'>): Choice[] {
 
 /** `undefined` until the host has answered. */
 export function useChoices(list: PaletteList, text: string): Choice[] | undefined {
+  const root = use(RootContext)
   const prefix = list === 'anything' ? (/^[>@]/.exec(text)?.[0] ?? '') : null
   const words = text.slice(prefix?.length)
   const { value: files } = useQuery('listFiles', prefix === '' ? {} : null, (workspace) => workspace.treeRevision)
@@ -86,17 +82,18 @@ export function useChoices(list: PaletteList, text: string): Choice[] | undefine
 
   return useMemo(() => {
     if (list !== 'anything') return bestOf(placeChoices(list), words, ({ label, detail }) => detail ?? label)
-    if (prefix === '>') return commandChoices(words)
-    if (prefix === '') return files && fileChoices(files, words)
+    if (prefix === '>') return commandChoices(root, words)
+    if (!root) return undefined
+    if (prefix === '') return files && fileChoices(root, files, words)
     if (loading) return undefined
     return blocks?.map(({ address, kind }) => ({
       id: address,
       label: address,
       hint: kind,
       run() {
-        focusOn(address, 'both')
-        return chooseNode(address)
+        root.graph.focusOn(address, 'both')
+        return chooseNode(root, address)
       },
     }))
-  }, [list, prefix, words, files, blocks, loading])
+  }, [root, list, prefix, words, files, blocks, loading])
 }

@@ -8,6 +8,8 @@ import { GraphPane } from '../graph/GraphPane'
 import { Palette } from '../palette/Palette'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useAppearance } from '../state/appearance'
+import { RootContext, useWorkspace } from '../state/hooks'
+import { useOpenedRoot } from '../state/opened'
 import { useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { TopBar } from '../topbar/TopBar'
@@ -39,7 +41,7 @@ function QuestionDialog(): ReactNode {
 }
 
 function Panes(): ReactNode {
-  const root = useWorkbench(({ workspace }) => workspace?.root)
+  const root = useWorkspace((workspace) => workspace.root)
   const hidden = useAppearance((appearance) => appearance.hidden)
   return (
     <Split name="the sidebar" firstSize="304px">
@@ -70,18 +72,20 @@ function Panes(): ReactNode {
 }
 
 export function App(): ReactNode {
-  const folder = useWorkbench(({ workspace }) => workspace?.folder)
+  const root = useOpenedRoot()
   const choosingFolder = useShell((shell) => shell.choosingFolder)
   const hostHasAnswered = useWorkbench((state) => state !== useWorkbench.getInitialState())
   return (
-    <div className="app">
-      <TopBar />
-      <Banners />
-      <main>{folder === undefined ? hostHasAnswered && <Welcome /> : <Panes key={folder} />}</main>
-      <FixDialog />
-      {choosingFolder && <FolderDialog />}
-      <Palette />
-      <QuestionDialog />
-    </div>
+    <RootContext value={root}>
+      <div className="app">
+        <TopBar />
+        <Banners />
+        <main>{root ? <Panes key={root.folder.path} /> : hostHasAnswered && <Welcome />}</main>
+        {root && <FixDialog />}
+        {choosingFolder && <FolderDialog />}
+        <Palette />
+        <QuestionDialog />
+      </div>
+    </RootContext>
   )
 }

@@ -1,28 +1,47 @@
 import { X } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { use, useState, type ReactNode } from 'react'
 import { placeOf, type Severity } from '../../core/base/range'
 import { counted } from '../../core/base/words'
 import type { Problem, WorkspaceState } from '../../shared/api'
-import { useFindings } from '../state/findings'
-import { reveal } from '../state/selection'
-import { useShell } from '../state/shell'
+import { RootContext, useFindings, useRoot } from '../state/hooks'
+import { dismissFailure, useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
 import { CommandButton } from './CommandButton'
 import { TRUST_ADVICE } from './trust'
 
-function ProblemBanner({ problem, tone, onDismiss }: { problem: Problem; tone: Severity; onDismiss?: () => void }): ReactNode {
-  const [dismissed, setDismissed] = useState(false)
-  const firstError = useFindings(({ entries }) => entries).find(({ severity, range, finding }) => severity === 'error' && range && !finding)
-  if (dismissed) return null
-  const { range, summary } = (problem.code === 'syntax-error' && firstError) || {}
+interface ProblemProps {
+  problem: Problem
+  tone: Severity
+  onDismiss?: () => void
+}
+
+function ProblemBanner(props: ProblemProps): ReactNode {
+  return use(RootContext) && props.problem.code === 'syntax-error' ? <SyntaxErrorBanner {...props} /> : <DismissibleBanner {...props} />
+}
+
+/** Names the first error, where one is known, in place of the general advice. */
+function SyntaxErrorBanner({ problem, ...props }: ProblemProps): ReactNode {
+  const { selection } = useRoot()
+  const entries = useFindings((findings) => findings.entries)
+  const { range, summary } = entries.find((entry) => entry.severity === 'error' && entry.range && !entry.finding) ?? {}
   return (
-    <Banner tone={tone} title={problem.title} advice={range ? `${placeOf(range)}: ${summary}` : problem.advice}>
+    <DismissibleBanner {...props} problem={range ? { ...problem, advice: `${placeOf(range)}: ${summary}` } : problem}>
       {range && (
-        <button className="button" onClick={() => reveal(range)}>
+        <button className="button" onClick={() => selection.reveal(range)}>
           Go to the line
         </button>
       )}
+    </DismissibleBanner>
+  )
+}
+
+function DismissibleBanner({ problem, tone, onDismiss, children }: ProblemProps & { children?: ReactNode }): ReactNode {
+  const [dismissed, setDismissed] = useState(false)
+  if (dismissed) return null
+  return (
+    <Banner tone={tone} title={problem.title} advice={problem.advice}>
+      {children}
       {problem.remedy && <CommandButton command={problem.remedy} look="button primary" />}
       <button className="icon-button" aria-label="Dismiss" onClick={onDismiss ?? (() => setDismissed(true))}>
         <X />
@@ -80,7 +99,7 @@ export function Banners(): ReactNode {
   }
   return (
     <>
-      {failure && <ProblemBanner problem={failure} tone="error" onDismiss={() => useShell.setState({ failure: null })} />}
+      {failure && <ProblemBanner problem={failure} tone="error" onDismiss={dismissFailure} />}
       {workspace?.appliedFix && <AppliedFix key={workspace.appliedFix.summary} summary={workspace.appliedFix.summary} />}
       {storeProblem && <ProblemBanner problem={storeProblem} tone="warning" />}
       {workspace &&

@@ -1,14 +1,16 @@
 import type { WorkspaceState } from '../../shared/api'
 import { COMMANDS, type CommandId } from '../../shared/commands'
 import { ask } from '../backend'
-import { closeDocument, dirtyPaths, saveDocument, saveDocuments, stepThroughTabs, useDocuments } from '../editor/documents'
-import { focusEditor } from '../editor/handle'
+import type { Documents } from '../editor/documents'
 import { exportPicture } from '../export/picture'
 import { copyMarkdown, exportReport } from '../export/reports'
 import { focusGraph } from '../graph/actions'
 import { openPalette } from '../palette/store'
 import { toggleMaximisedGraph, togglePane } from '../state/appearance'
-import { attempt, showDetails, showSidebar, useShell, type SidebarTab } from '../state/shell'
+import { useOpenedRoot } from '../state/opened'
+import type { SidebarTab } from '../state/panes'
+import type { OpenRoot } from '../state/root'
+import { attempt, useShell } from '../state/shell'
 import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { chooseFolder, closeFolder, resetExample } from './folders'
@@ -17,16 +19,23 @@ import { ensureTrust } from './trust'
 
 type Action = () => Promise<unknown> | void
 
-function withActiveFile(run: (path: string) => Promise<unknown>): Action {
+function withRoot(run: (root: OpenRoot) => Promise<unknown> | void): Action {
   return () => {
-    const { active } = useDocuments.getState()
-    return active === null ? undefined : run(active)
+    const root = useOpenedRoot.getState()
+    return root ? run(root) : undefined
   }
 }
 
-async function runTerraform(request: 'runPlan' | 'runInit'): Promise<void> {
+function withActiveFile(run: (documents: Documents, path: string) => Promise<unknown>): Action {
+  return withRoot(({ folder: { documents } }) => {
+    const { active } = documents.store.getState()
+    return active === null ? undefined : run(documents, active)
+  })
+}
+
+async function runTerraform({ folder }: OpenRoot, request: 'runPlan' | 'runInit'): Promise<void> {
   if (!(await ensureTrust())) return
-  if (request === 'runInit') showDetails('output')
+  if (request === 'runInit') folder.panes.showDetails('output')
   await ask(request, {})
 }
 
@@ -39,8 +48,8 @@ function focusInside(pane: 'Sidebar' | 'Details'): void {
   })
 }
 
-function enterSidebar(tab: SidebarTab): void {
-  showSidebar(tab)
+function enterSidebar({ folder }: OpenRoot, tab: SidebarTab): void {
+  folder.panes.showSidebar(tab)
   focusInside('Sidebar')
 }
 
@@ -48,8 +57,8 @@ const ACTIONS: Record<CommandId, Action> = {
   'show-commands': () => openPalette('anything', '>'),
   'go-to-file': () => openPalette('anything'),
   'go-to-block': () => openPalette('anything', '@'),
-  plan: () => runTerraform('runPlan'),
-  init: () => runTerraform('runInit'),
+  plan: withRoot((root) => runTerraform(root, 'runPlan')),
+  init: withRoot((root) => runTerraform(root, 'runInit')),
   cancel: () => ask('cancel', {}),
   trust: () => ask('setTrust', { trusted: true }),
   'undo-fix': () => ask('undoFix', {}),
@@ -61,27 +70,27 @@ const ACTIONS: Record<CommandId, Action> = {
   'open-plan': choosePlanFile,
   'close-plan': () => ask('closePlanFile', {}),
   'close-folder': closeFolder,
-  save: withActiveFile(saveDocument),
-  'save-all': () => saveDocuments(dirtyPaths()),
-  'close-tab': withActiveFile(closeDocument),
-  'next-tab': () => stepThroughTabs(1),
-  'previous-tab': () => stepThroughTabs(-1),
-  'copy-markdown': copyMarkdown,
-  'export-html': () => exportReport('html'),
-  'export-md': () => exportReport('md'),
-  'export-json': () => exportReport('json'),
-  'export-sarif': () => exportReport('sarif'),
+  save: withActiveFile((documents, path) => documents.save(path)),
+  'save-all': withRoot(({ folder }) => folder.documents.saveAll()),
+  'close-tab': withActiveFile((documents, path) => documents.close(path)),
+  'next-tab': withRoot(({ folder }) => folder.documents.stepThroughTabs(1)),
+  'previous-tab': withRoot(({ folder }) => folder.documents.stepThroughTabs(-1)),
+  'copy-markdown': withRoot(copyMarkdown),
+  'export-html': withRoot((root) => exportReport(root, 'html')),
+  'export-md': withRoot((root) => exportReport(root, 'md')),
+  'export-json': withRoot((root) => exportReport(root, 'json')),
+  'export-sarif': withRoot((root) => exportReport(root, 'sarif')),
   'export-svg': () => exportPicture('svg'),
   'export-png': () => exportPicture('png'),
-  'show-causes': () => enterSidebar('causes'),
-  'show-findings': () => enterSidebar('findings'),
-  'show-files': () => enterSidebar('files'),
-  'show-history': () => enterSidebar('history'),
-  'show-output': () => {
-    showDetails('output')
+  'show-causes': withRoot((root) => enterSidebar(root, 'causes')),
+  'show-findings': withRoot((root) => enterSidebar(root, 'findings')),
+  'show-files': withRoot((root) => enterSidebar(root, 'files')),
+  'show-history': withRoot((root) => enterSidebar(root, 'history')),
+  'show-output': withRoot(({ folder }) => {
+    folder.panes.showDetails('output')
     focusInside('Details')
-  },
-  'focus-editor': focusEditor,
+  }),
+  'focus-editor': withRoot(({ folder }) => folder.editor.focus()),
   'focus-graph': focusGraph,
   'toggle-sidebar': () => togglePane('sidebar'),
   'toggle-details': () => togglePane('details'),

@@ -1,7 +1,7 @@
 import { ask } from '../backend'
-import { dirtyPaths, settleEdits } from '../editor/documents'
-import { inspect } from '../state/selection'
-import { attempt, showSidebar, useShell } from '../state/shell'
+import { useOpenedRoot } from '../state/opened'
+import { attempt, dismissFailure } from '../state/shell'
+import { settleAllEdits } from './folders'
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -15,11 +15,13 @@ function base64Of(file: File): Promise<string> {
 /** A binary plan may come with its JSON, for when Terraform cannot convert it here. */
 export async function openPlanFiles(files: File[]): Promise<void> {
   const [file, json] = files.toSorted((a, b) => Number(a.name.endsWith('.json')) - Number(b.name.endsWith('.json')))
-  if (!file || !(await settleEdits(file.name.endsWith('.json') ? [] : dirtyPaths()))) return
+  if (!file || !(file.name.endsWith('.json') || (await settleAllEdits()))) return
   await ask('openPlanFile', { name: file.name, base64: await base64Of(file), jsonBase64: json && (await base64Of(json)) })
-  useShell.setState({ failure: null })
-  inspect(null)
-  showSidebar('causes')
+  dismissFailure()
+  // A binary plan has just opened a root of its own.
+  const root = useOpenedRoot.getState()
+  root?.selection.inspect(null)
+  root?.folder.panes.showSidebar('causes')
 }
 
 export function choosePlanFile(): void {

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, FileText } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
-import { openDocument, useDocuments } from '../editor/documents'
 import { restoreGraph } from '../state/appearance'
+import { useDocuments, useFolder } from '../state/hooks'
 import { useQuery } from '../state/query'
 import { attempt } from '../state/shell'
 import { Empty } from '../widgets/Empty'
@@ -11,6 +11,7 @@ import { treeRows } from './tree'
 const ICONS = { file: FileText, open: ChevronDown, closed: ChevronRight }
 
 export function FileTree(): ReactNode {
+  const { documents } = useFolder()
   const { value: files, problem } = useQuery('listFiles', {}, (workspace) => workspace.treeRevision)
   const active = useDocuments((state) => state.active)
   const [filter, setFilter] = useState('')
@@ -47,7 +48,9 @@ export function FileTree(): ReactNode {
               aria-current={path === active}
               aria-expanded={kind === 'file' ? undefined : kind === 'open'}
               onClick={() =>
-                kind === 'file' ? attempt(openDocument(path).then(restoreGraph)) : setToggled(new Map(toggled).set(path, kind === 'closed'))
+                kind === 'file'
+                  ? attempt(documents.open(path).then(restoreGraph))
+                  : setToggled(new Map(toggled).set(path, kind === 'closed'))
               }
             >
               <Icon className="muted" />

@@ -2,22 +2,21 @@ import type { ReactNode } from 'react'
 import { CauseList } from '../causes/CauseList'
 import { FindingList } from '../findings/FindingList'
 import { HistoryList } from '../history/HistoryList'
-import { useFindings } from '../state/findings'
-import { usePlan } from '../state/plan'
-import { showSidebar, useShell } from '../state/shell'
+import { useFindings, useFolder, usePanes, usePlan } from '../state/hooks'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
-  const active = useShell((shell) => shell.sidebarTab)
+  const { panes } = useFolder()
+  const active = usePanes((state) => state.sidebarTab)
   const plan = usePlan()
   const entries = useFindings((state) => state.entries)
   return (
     <TabbedPane
       label="Sidebar"
       active={active}
-      onChange={showSidebar}
+      onChange={(tab) => panes.showSidebar(tab)}
       tabs={[
         {
           id: 'causes',

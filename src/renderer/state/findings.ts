@@ -1,10 +1,12 @@
-import { create } from 'zustand'
+import { createStore, type StoreApi } from 'zustand'
 import type { Diagnostic } from '../../core/base/range'
 import { mergeFindings, SEVERITIES } from '../../core/findings/merge'
 import type { Finding } from '../../core/results/finding'
+import type { PlanResult } from '../../core/results/plan-result'
+import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
-import { placeOf, usePlan } from './plan'
-import { useWorkbench } from './workbench'
+import { latestOnly, watch } from './lifetime'
+import { attempt } from './shell'
 
 export interface ListedFinding extends Finding {
   /** Survives edits that only move the finding. */
@@ -16,7 +18,7 @@ export interface Entry extends Diagnostic {
   finding?: ListedFinding
 }
 
-interface Findings {
+export interface Findings {
   findings: ListedFinding[]
   /** The findings and all other diagnostics, worst first. */
   entries: Entry[]
@@ -24,15 +26,10 @@ interface Findings {
   lead: ListedFinding | undefined
 }
 
-export const useFindings = create<Findings>(() => ({ findings: [], entries: [], lead: undefined }))
-
 /** A cycle whose members alone are known has no loop to draw. */
 export function isLoop({ rule, steps }: Finding): boolean {
   return (rule === 'cycle' || rule === 'self-reference') && steps.some(({ edge }) => edge)
 }
-
-let fromSource: Finding[] = []
-let published = ''
 
 function identified(findings: Finding[]): ListedFinding[] {
   const seen = new Map<string, number>()
@@ -46,12 +43,11 @@ function identified(findings: Finding[]): ListedFinding[] {
 
 const keyOf = ({ summary, range }: Diagnostic): string => JSON.stringify([summary, range?.filename, range?.start.line])
 
-function publish(): void {
-  const { workspace } = useWorkbench.getState()
+function findingsOf(workspace: WorkspaceState, lastPlan: PlanResult | null, fromSource: Finding[]): Findings {
   // A stale plan points at text that has moved, or been put right.
-  const plan = workspace?.plan?.stale ? null : usePlan.getState()
+  const plan = workspace.plan?.stale ? null : lastPlan
   const findings = identified(mergeFindings(plan?.findings ?? [], fromSource))
-  const ours = workspace?.overview?.diagnostics ?? []
+  const ours = workspace.overview?.diagnostics ?? []
   const known = new Set(ours.map(keyOf))
   const entries: Entry[] = [
     ...findings.map((finding) => ({
@@ -64,32 +60,47 @@ function publish(): void {
     ...ours,
     ...(plan?.diagnostics ?? []).filter((diagnostic) => !known.has(keyOf(diagnostic))),
   ].toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
-  const planWorks = usePlan.getState() !== null && usePlan.getState()?.status !== 'failed'
+  const planWorks = lastPlan !== null && lastPlan.status !== 'failed'
   const lead = findings.find(({ severity }) => severity === 'error' || (severity === 'warning' && !planWorks))
-  // The selected step is known by identity, so an unchanged list must keep its objects.
-  const text = JSON.stringify([entries, lead?.id])
-  if (text !== published) useFindings.setState({ findings, entries, lead })
-  published = text
+  return { findings, entries, lead }
 }
 
-let latestRequest = 0
+/** A store of what the source and the plan have to say, which follows both for as long as the root is open. */
+export function followFindings(
+  workspace: StoreApi<WorkspaceState>,
+  plan: StoreApi<PlanResult | null>,
+  lifetime: AbortSignal,
+): StoreApi<Findings> {
+  const store = createStore<Findings>(() => ({ findings: [], entries: [], lead: undefined }))
+  const nextSignal = latestOnly(lifetime)
+  let fromSource: Finding[] = []
+  let published = ''
 
-async function fetchFromSource(): Promise<void> {
-  const request = ++latestRequest
-  // Questions are answered in turn, and the graph's, which follows the render, should come first.
-  await new Promise((resolve) => setTimeout(resolve))
-  if (request !== latestRequest) return
-  // What stops the analysis is already reported by the graph and the banners.
-  const findings = useWorkbench.getState().workspace?.overview ? await ask('findings', {}).catch(() => []) : []
-  if (request !== latestRequest) return
-  fromSource = findings
+  function publish(): void {
+    const next = findingsOf(workspace.getState(), plan.getState(), fromSource)
+    // The selected step is known by identity, so an unchanged list must keep its objects.
+    const text = JSON.stringify([next.entries, next.lead?.id])
+    if (text !== published) store.setState(next)
+    published = text
+  }
+
+  async function fetchFromSource(): Promise<void> {
+    const signal = nextSignal()
+    // Questions are answered in turn, and the graph's, which follows the render, should come first.
+    await new Promise((resolve) => setTimeout(resolve))
+    // What stops the analysis is already reported by the graph and the banners.
+    const found = workspace.getState().overview ? await ask('findings', {}, signal).catch(() => []) : []
+    signal.throwIfAborted()
+    fromSource = found
+    publish()
+  }
+
+  watch(plan, lifetime, publish)
+  watch(workspace, lifetime, ({ revision }, before) => {
+    if (revision !== before.revision) attempt(fetchFromSource())
+    publish()
+  })
+  attempt(fetchFromSource())
   publish()
+  return store
 }
-
-usePlan.subscribe(publish)
-useWorkbench.subscribe((state, before) => {
-  const moved = placeOf(state) !== placeOf(before)
-  if (moved) fromSource = []
-  if (moved || state.workspace?.revision !== before.workspace?.revision) void fetchFromSource()
-  publish()
-})

@@ -1,23 +1,28 @@
-import { create } from 'zustand'
+import { createStore, type StoreApi } from 'zustand'
 import type { PlanResult } from '../../core/results/plan-result'
-import type { WorkbenchState } from '../../shared/api'
+import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
+import { latestOnly, watch } from './lifetime'
 import { attempt } from './shell'
-import { useWorkbench } from './workbench'
 
 /** The host's plan, fetched once for the whole screen. The old one stays until the next has arrived. */
-export const usePlan = create<PlanResult | null>(() => null)
+export class CurrentPlan {
+  readonly store = createStore<PlanResult | null>(() => null)
+  readonly #nextSignal: () => AbortSignal
 
-export const placeOf = ({ workspace }: WorkbenchState): string => JSON.stringify([workspace?.folder, workspace?.root])
-const planKeyOf = (state: WorkbenchState): string => `${placeOf(state)} ${state.workspace?.plan?.id}`
+  constructor(
+    private readonly workspace: StoreApi<WorkspaceState>,
+    lifetime: AbortSignal,
+  ) {
+    this.#nextSignal = latestOnly(lifetime)
+    watch(workspace, lifetime, ({ plan }, before) => {
+      if (plan?.id !== before.plan?.id) attempt(this.load())
+    })
+    attempt(this.load())
+  }
 
-export async function fetchPlan(): Promise<void> {
-  const state = useWorkbench.getState()
-  const plan = state.workspace?.plan ? await ask('plan', {}) : null
-  if (planKeyOf(useWorkbench.getState()) === planKeyOf(state)) usePlan.setState(plan, true)
+  async load(): Promise<void> {
+    const signal = this.#nextSignal()
+    this.store.setState(this.workspace.getState().plan ? await ask('plan', {}, signal) : null, true)
+  }
 }
-
-useWorkbench.subscribe((state, before) => {
-  if (placeOf(state) !== placeOf(before)) usePlan.setState(null, true)
-  if (planKeyOf(state) !== planKeyOf(before)) attempt(fetchPlan())
-})

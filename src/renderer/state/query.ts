@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import type { Params, Problem, RequestName, Result, WorkspaceState } from '../../shared/api'
 import { ask, problemOf } from '../backend'
+import { isStale } from './lifetime'
 import { useWorkbench } from './workbench'
 
 export interface Query<Value> {
@@ -22,18 +23,16 @@ export function useQuery<Name extends RequestName>(
     workspace?.analysed && params ? JSON.stringify([name, params, workspace.folder, workspace.root, revisionOf(workspace)]) : null,
   )
   const [answer, setAnswer] = useState<{ key?: string; value?: Result<Name>; problem?: Problem }>({})
-  const request = useEffectEvent(() => params && ask(name, params))
+  const request = useEffectEvent((signal: AbortSignal) => params && ask(name, params, signal))
 
   useEffect(() => {
     if (key === null) return undefined
-    let wanted = true
-    request()?.then(
-      (value) => wanted && setAnswer({ key, value }),
-      (error: unknown) => wanted && setAnswer({ key, problem: problemOf(error) }),
+    const question = new AbortController()
+    request(question.signal)?.then(
+      (value) => setAnswer({ key, value }),
+      (error: unknown) => isStale(error) || setAnswer({ key, problem: problemOf(error) }),
     )
-    return () => {
-      wanted = false
-    }
+    return () => question.abort()
   }, [key])
 
   if (key === null) return { value: undefined, problem: null, loading: false }

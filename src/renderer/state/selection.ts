@@ -1,4 +1,4 @@
-import { create } from 'zustand'
+import { createStore } from 'zustand'
 import type { Location, Range } from '../../core/base/range'
 import type { Step } from '../../core/results/step'
 import type { ViewEdge, ViewOptions } from '../../core/view/types'
@@ -14,7 +14,7 @@ export type Subject =
   | { kind: 'edge'; edge: ViewEdge; view: ViewOptions }
   | { kind: 'path'; from: string; to: string }
 
-interface Selection {
+export interface SelectionState {
   subject: Subject | null
   /** Set by the editor when the user moves the cursor. */
   cursor: Location | null
@@ -24,12 +24,22 @@ interface Selection {
   step: Step | null
 }
 
-export const useSelection = create<Selection>(() => ({ subject: null, cursor: null, revealed: null, step: null }))
+export class Selection {
+  readonly store = createStore<SelectionState>(() => ({ subject: null, cursor: null, revealed: null, step: null }))
 
-export const inspect = (subject: Subject | null): void => useSelection.setState({ subject, step: null })
-export const moveCursor = (cursor: Location | null): void => useSelection.setState({ cursor })
-export const reveal = (range: Range): void => useSelection.setState({ revealed: { range }, step: null })
+  inspect(subject: Subject | null): void {
+    this.store.setState({ subject, step: null })
+  }
 
-export function revealStep(step: Step, range = step.ranges[0]): void {
-  useSelection.setState({ step, cursor: null, ...(range && { revealed: { range } }) })
+  moveCursor(cursor: Location | null): void {
+    this.store.setState({ cursor })
+  }
+
+  reveal(range: Range): void {
+    this.store.setState({ revealed: { range }, step: null })
+  }
+
+  revealStep(step: Step, range = step.ranges[0]): void {
+    this.store.setState({ step, cursor: null, ...(range && { revealed: { range } }) })
+  }
 }

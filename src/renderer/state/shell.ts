@@ -1,10 +1,7 @@
 import { create } from 'zustand'
 import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
-import { showPane } from './appearance'
-
-export type SidebarTab = 'causes' | 'findings' | 'files' | 'history'
-export type DetailsTab = 'details' | 'output' | 'check'
+import { isStale } from './lifetime'
 
 interface Question {
   title: string
@@ -21,9 +18,6 @@ interface Shell {
   question: Question | null
   settingsOpen: boolean
   choosingFolder: boolean
-  sidebarTab: SidebarTab
-  detailsTab: DetailsTab
-  output: string[]
 }
 
 export const useShell = create<Shell>(() => ({
@@ -32,24 +26,15 @@ export const useShell = create<Shell>(() => ({
   question: null,
   settingsOpen: false,
   choosingFolder: false,
-  sidebarTab: 'causes',
-  detailsTab: 'details',
-  output: [],
 }))
 
-export function showSidebar(sidebarTab: SidebarTab): void {
-  showPane('sidebar')
-  useShell.setState({ sidebarTab })
-}
-
-export function showDetails(detailsTab: DetailsTab): void {
-  showPane('details')
-  useShell.setState({ detailsTab })
-}
+export const dismissFailure = (): void => useShell.setState({ failure: null })
 
 /** Runs work that nobody waits for, and shows its failure. */
 export function attempt(work: Promise<unknown> | void): void {
-  Promise.resolve(work).catch((error: unknown) => useShell.setState({ failure: problemOf(error) }))
+  Promise.resolve(work).catch((error: unknown) => {
+    if (!isStale(error)) useShell.setState({ failure: problemOf(error) })
+  })
 }
 
 /** Resolves to `null` when the user cancels. */

@@ -6,16 +6,19 @@ export type Theme = 'light' | 'dark'
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
 const systemTheme = (): Theme => (systemIsDark.matches ? 'dark' : 'light')
 
-function applyTheme(): Theme {
-  const theme = useAppearance.getState().theme ?? systemTheme()
-  document.documentElement.dataset.theme = theme
-  return theme
-}
+export const useTheme = create<Theme>(systemTheme)
 
-export const useTheme = create<Theme>(applyTheme)
-const followTheme = (): void => useTheme.setState(applyTheme(), true)
-systemIsDark.addEventListener('change', followTheme)
-useAppearance.subscribe(followTheme)
+/** Keeps the page in the chosen theme, or else the system's. */
+export function followTheme(): void {
+  const apply = (): void => {
+    const theme = useAppearance.getState().theme ?? systemTheme()
+    document.documentElement.dataset.theme = theme
+    useTheme.setState(theme, true)
+  }
+  apply()
+  systemIsDark.addEventListener('change', apply)
+  useAppearance.subscribe(apply)
+}
 
 /** Switching back to the system's theme follows the system again. */
 export function toggleTheme(): void {

@@ -3,19 +3,23 @@ import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, type Action } from '../../core/base/actions'
 import type { PlanStatus, WorkspaceState } from '../../shared/api'
 import { CommandButton } from '../shell/CommandButton'
-import { showDetails, showSidebar } from '../state/shell'
-import { useWorkbench } from '../state/workbench'
+import { useFolder, useWorkspace } from '../state/hooks'
 import { Elapsed } from '../widgets/Elapsed'
 
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
 
 function PlanSummary({ plan: { counts, status, errored, stale, source, fileName, finishedAt } }: { plan: PlanStatus }): ReactNode {
+  const { panes } = useFolder()
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
   const failed = status === 'failed'
-  const needsInit = useWorkbench(({ workspace }) => workspace?.problem?.remedy === 'init') && failed
+  const needsInit = useWorkspace((workspace) => workspace.problem?.remedy === 'init') && failed
   return (
-    <button className="quiet-button plan-summary" data-plan={source} onClick={() => showSidebar(failed || errored ? 'findings' : 'causes')}>
+    <button
+      className="quiet-button plan-summary"
+      data-plan={source}
+      onClick={() => panes.showSidebar(failed || errored ? 'findings' : 'causes')}
+    >
       {needsInit ? (
         <span className="muted">Not initialised</span>
       ) : failed || errored ? (
@@ -56,6 +60,7 @@ function PlanSummary({ plan: { counts, status, errored, stale, source, fileName,
 }
 
 export function RunStatus({ workspace: { activity, plan } }: { workspace: WorkspaceState }): ReactNode {
+  const { panes } = useFolder()
   return (
     <>
       {activity && (
@@ -63,7 +68,7 @@ export function RunStatus({ workspace: { activity, plan } }: { workspace: Worksp
           className="quiet-button activity muted"
           data-activity={activity.kind}
           title={activity.message}
-          onClick={() => showDetails('output')}
+          onClick={() => panes.showDetails('output')}
         >
           <LoaderCircle />
           <Elapsed since={activity.startedAt} />

@@ -1,4 +1,5 @@
 import type { Graph, GraphNode } from '../../graph/types'
+import type { PlacedView } from '../../view/layout'
 import type { View, ViewNode } from '../../view/types'
 import { printableLine } from '../terminal'
 import { html, mermaid } from './escape'
@@ -31,19 +32,7 @@ export function viewMermaid({ nodes, edges, notes }: View): string {
   ].join('\n')
 }
 
-interface Point {
-  x: number
-  y: number
-}
-
-export interface Placement {
-  width: number
-  height: number
-  boxes: Map<string, Point & { width: number; height: number }>
-  lines: Map<string, Point[]>
-}
-
-export function viewSvg({ nodes, edges, notes }: View, { width, height, boxes, lines }: Placement): string {
+export function viewSvg({ nodes, edges, notes }: View, { width, height, boxes, lines }: PlacedView): string {
   const shapes = nodes.flatMap((node) => {
     const box = boxes.get(node.id)
     const fill = node.shape === 'expanded' ? '#3a51d10d' : '#f5f6f8'
@@ -52,7 +41,7 @@ export function viewSvg({ nodes, edges, notes }: View, { width, height, boxes, l
       : []
   })
   const arrows = edges.map(({ id, kind }) => {
-    const points = (lines.get(id) ?? []).map(({ x, y }) => `${x},${y}`).join(' ')
+    const points = (lines.get(id)?.points ?? []).map(({ x, y }) => `${x},${y}`).join(' ')
     return `<polyline points="${points}" fill="none" stroke="#59616f"${kind === 'depends_on' ? ' stroke-dasharray="5 3"' : ''} marker-end="url(#head)"/>`
   })
   return [

@@ -1,0 +1,81 @@
+import { createStore, type StoreApi } from 'zustand'
+import type { WorkspaceState } from '../../shared/api'
+import { FixPreview } from '../fixes/preview'
+import { GraphChoices } from '../graph/store'
+import { restoreGraph } from './appearance'
+import { followFindings, type Findings } from './findings'
+import type { OpenFolder } from './folder'
+import { watch } from './lifetime'
+import { TerraformOutput } from './output'
+import { CurrentPlan } from './plan'
+import { Selection, type SelectionState } from './selection'
+import { attempt } from './shell'
+
+/** All that the page holds about one root module. Another root gets another bundle, so nothing in it is ever reset. */
+export class OpenRoot {
+  readonly #lifetime = new AbortController()
+  /** Aborted when the root or its folder closes. */
+  readonly signal: AbortSignal
+  /** The host's last word on this root. */
+  readonly workspace: StoreApi<WorkspaceState>
+  readonly selection = new Selection()
+  readonly plan: CurrentPlan
+  readonly findings: StoreApi<Findings>
+  readonly graph: GraphChoices
+  readonly output: TerraformOutput
+  readonly preview: FixPreview
+
+  constructor(
+    readonly folder: OpenFolder,
+    workspace: WorkspaceState,
+  ) {
+    const signal = (this.signal = AbortSignal.any([folder.signal, this.#lifetime.signal]))
+    this.workspace = createStore(() => workspace)
+    this.output = new TerraformOutput(signal)
+    attempt(this.#resumeWork())
+    this.plan = new CurrentPlan(this.workspace, signal)
+    this.findings = followFindings(this.workspace, this.plan.store, signal)
+    this.graph = new GraphChoices(this.plan.store, this.findings, this.selection, signal)
+    this.preview = new FixPreview(signal)
+    watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
+    this.#openTabsOnceAnalysed()
+  }
+
+  /** Fetches what the host may have announced while the connection was down. */
+  async catchUp(): Promise<void> {
+    await Promise.all([this.#resumeWork(), this.plan.load()])
+  }
+
+  close(): void {
+    this.#lifetime.abort()
+  }
+
+  async #resumeWork(): Promise<void> {
+    await this.output.load()
+    await this.folder.documents.resume()
+  }
+
+  /** The first analysis says what files the root has. */
+  #openTabsOnceAnalysed(): void {
+    const opened = new AbortController()
+    const openTabs = (workspace: WorkspaceState): void => {
+      if (!workspace.analysed) return
+      opened.abort()
+      attempt(this.folder.firstTabs.openFor(workspace))
+    }
+    watch(this.workspace, AbortSignal.any([this.signal, opened.signal]), openTabs)
+    openTabs(this.workspace.getState())
+  }
+
+  #showSelection({ revealed, subject }: SelectionState, before: SelectionState): void {
+    const { documents, panes } = this.folder
+    if (revealed && revealed !== before.revealed) {
+      restoreGraph()
+      attempt(documents.open(revealed.range.filename))
+    }
+    if (!subject || subject === before.subject) return
+    // The editor or the graph answers for the others, so details that were hidden stay so.
+    if (['change', 'path', 'impact', 'run'].includes(subject.kind)) panes.showDetails('details')
+    else panes.store.setState({ detailsTab: 'details' })
+  }
+}

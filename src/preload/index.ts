@@ -1,9 +1,10 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import type { Backend } from '../shared/api'
+import type { Bridge } from '../shared/api'
 import { CHANNELS } from '../shared/channels'
 
-const backend: Backend = {
-  request: (name, params) => ipcRenderer.invoke(CHANNELS.request, name, params),
+const backend: Bridge = {
+  request: (name, params, id) => ipcRenderer.invoke(CHANNELS.request, name, params, id),
+  cancel: (id) => void ipcRenderer.invoke(CHANNELS.cancel, id),
   on(name, listener) {
     const channel = `${CHANNELS.event}:${name}`
     // The IPC event stays here, because it leads back to ipcRenderer.

@@ -9,4 +9,9 @@ export interface RequestMessage {
   params: unknown
 }
 
+/** Withdraws the request of that id. Its reply is still sent. */
+export interface CancelMessage {
+  cancel: number
+}
+
 export type HostMessage = { id: number; reply: Reply<unknown> } | { event: keyof Events; payload: unknown }

@@ -1,10 +1,11 @@
 import type { WebSocket, WebSocketServer } from 'ws'
-import { z } from 'zod'
-import type { HostMessage, RequestMessage } from '../../shared/socket'
+import * as z from 'zod/mini'
+import type { CancelMessage, HostMessage, RequestMessage } from '../../shared/socket'
+import { PageRequests } from '../workbench/page-requests'
 import type { Workbench } from '../workbench/workbench'
 
 const UNSUPPORTED_DATA = 1003
-const requestSchema: z.ZodType<RequestMessage> = z.object({ id: z.number(), name: z.string(), params: z.unknown() })
+const messageSchema: z.ZodMiniType<RequestMessage | CancelMessage> = z.union([z.object({ id: z.number(), name: z.string(), params: z.unknown() }), z.object({ cancel: z.number() })])
 
 function send(socket: WebSocket, message: HostMessage): void {
   socket.send(JSON.stringify(message))
@@ -12,9 +13,10 @@ function send(socket: WebSocket, message: HostMessage): void {
 
 /** Carries requests and events between a workbench and its pages. Returns a function that stops it. */
 export function relay(workbench: Workbench, sockets: WebSocketServer): () => void {
-  async function answer(socket: WebSocket, text: string): Promise<void> {
-    const { id, name, params } = requestSchema.parse(JSON.parse(text))
-    send(socket, { id, reply: await workbench.handle(name, params) })
+  async function answer(socket: WebSocket, requests: PageRequests, text: string): Promise<void> {
+    const message = messageSchema.parse(JSON.parse(text))
+    if ('cancel' in message) requests.cancel(message.cancel)
+    else send(socket, { id: message.id, reply: await requests.handle(message.name, message.params, message.id) })
   }
 
   async function catchUp(socket: WebSocket): Promise<void> {
@@ -23,8 +25,9 @@ export function relay(workbench: Workbench, sockets: WebSocketServer): () => voi
   }
 
   sockets.on('connection', (socket) => {
+    const requests = new PageRequests(workbench)
     socket.on('error', () => socket.terminate())
-    socket.on('message', (data: Buffer) => void answer(socket, data.toString()).catch(() => socket.close(UNSUPPORTED_DATA)))
+    socket.on('message', (data: Buffer) => void answer(socket, requests, data.toString()).catch(() => socket.close(UNSUPPORTED_DATA)))
     void catchUp(socket)
   })
 

@@ -10,7 +10,7 @@ import type { FixOffer } from '../../core/results/fix'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
-import { survey } from '../workbench/survey'
+import { takeSnapshot } from '../workbench/snapshot'
 import { answer } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf } from './planned'
@@ -53,7 +53,7 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
   const binary = await binaryFor(options)
   const folder = path.resolve(options.chdir)
   const project = { folder, options: openRoot(options, { inputs: inputsOf(options), flavour: binary.flavour }).options, planSettings: '' }
-  const { model, fingerprint } = survey(project, new ParseCache())
+  const { model, fingerprint } = takeSnapshot(project, new ParseCache())
   const subject = address === undefined ? undefined : model.nodeAt(address).address
   const layout = { ...project, overview: model.overview() }
   refusePastLimits(layout.overview.diagnostics)
@@ -67,7 +67,7 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
       'Apply them one at a time, with whyform fix ADDRESS --write.',
     )
   }
-  if (chosen && survey(project, new ParseCache()).fingerprint.key !== fingerprint.key) throw changedSinceProof('The workspace')
+  if (chosen && takeSnapshot(project, new ParseCache()).fingerprint.key !== fingerprint.key) throw changedSinceProof('The workspace')
   if (chosen) await applyFiles(folder, chosen.files)
   const fixes = tried.flatMap(({ offers, proof }) =>
     offers.map((offer): TriedFix => ({ ...offer, ...proof, applied: chosen?.offers.some(({ id }) => id === offer.id) ?? false })),

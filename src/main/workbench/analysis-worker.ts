@@ -1,14 +1,16 @@
-import { parentPort } from 'node:worker_threads'
+import { parentPort, workerData } from 'node:worker_threads'
+import type { Reply } from '../../shared/api'
 import { problemOf } from '../problem'
-import type { Answer, Call } from './analysis-client'
-import { Analyst } from './analyst'
+import { PlanService } from './threads/plan-service'
+import { QueryService } from './threads/query-service'
+import type { Call, Services } from './threads/thread'
 
-const analyst = new Analyst()
+const service = { queries: new QueryService(), plans: new PlanService() }[workerData as keyof Services]
 
-function answer({ id, method, args }: Call): void {
-  const send = (reply: Answer['reply']): void => parentPort?.postMessage({ id, reply } satisfies Answer)
+function answer({ method, args }: Call): void {
+  const send = (reply: Reply<unknown>): void => parentPort?.postMessage(reply)
   try {
-    send({ ok: true, value: Reflect.apply(analyst[method], analyst, args) })
+    send({ ok: true, value: Reflect.apply(Reflect.get(service, method) as () => unknown, service, args) })
   } catch (error) {
     send({ ok: false, problem: problemOf(error) })
   }

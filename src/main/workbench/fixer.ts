@@ -7,37 +7,37 @@ import { withProver, type Examiner, type Proven } from '../trial/prover'
 import { locate } from './access'
 import type { Drafts } from './drafts'
 import type { Planner } from './planner'
-import type { RootAnalysis } from './root-analysis'
+import type { RootState } from './root-state'
 
 /** Proves, applies and undoes the fixes of one root module. */
 export class Fixer {
   applied: { summary: string; undo: FileEdit[] } | null = null
   private proven: (Proven & { id: string; key: string }) | undefined
-  private readonly root: RootAnalysis
+  private readonly root: RootState
   private readonly planner: Planner
   private readonly drafts: Drafts
 
-  constructor(root: RootAnalysis, planner: Planner, drafts: Drafts) {
+  constructor(root: RootState, planner: Planner, drafts: Drafts) {
     this.root = root
     this.planner = planner
     this.drafts = drafts
   }
 
-  async prove(id: string): Promise<Result<'proveFix'>> {
+  async prove(id: string, signal?: AbortSignal): Promise<Result<'proveFix'>> {
     const { root } = this
-    const { client } = root
+    const { plans } = root
     this.requireSaved(root.fingerprint?.files ?? [])
     const examiner: Examiner = {
-      begin: (baseline) => client.call('beginTrials', baseline),
-      attempt: (ids) => client.call('attemptFix', ids),
-      prove: (attempt, output) => client.call('proveFix', attempt, output),
+      begin: (baseline) => plans.call('beginTrials', baseline),
+      attempt: (ids) => plans.call('attemptFix', ids),
+      prove: (attempt, output) => plans.call('proveFix', attempt, output),
     }
     const proven = await this.planner.runFix(async (invocation) => {
       const project = root.project()
-      const { overview, key } = await client.call('prepareTrials', project)
+      const { overview, key } = await plans.call('prepareTrials', project)
       const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, (prover) => prover.prove([id]))
       return found && { ...found, id, key }
-    })
+    }, signal)
     const [offer] = proven?.offers ?? []
     if (!proven || !offer) {
       throw new ProblemError({

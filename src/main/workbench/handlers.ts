@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import type { WorkbenchState } from '../../shared/api'
 import { repositoryOf } from '../files/repository'
 import { ProblemError } from '../problem'
@@ -12,6 +13,9 @@ async function done(work: Promise<void> | void): Promise<null> {
   await work
   return null
 }
+
+/** Paths are normalised, so that one file has one draft and one tab. */
+const normal = (file: string): string => posix.normalize(file)
 
 /** Routes each request to the part of the workbench that answers it. */
 export function handlersFor({ store, env }: Context, folders: Folders, state: () => WorkbenchState): Handlers {
@@ -28,35 +32,35 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     openFolder: (params) => done(folders.open(params.path)),
     openExample: ({ id, fresh = false }) => done(folders.openExample(id, fresh)),
     closeFolder: () => done(folders.close()),
-    selectRoot: ({ root }) => done(current().selectRoot(root)),
-    updateSettings: (changes) => done(current().updateSettings(changes)),
+    selectRoot: ({ root }) => done(current().selectRoot(normal(root))),
+    updateSettings: ({ varFiles, ...rest }) => done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
     recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },
     rememberAppearance: (appearance) => done(store.setPreference('appearance', [], appearance)),
     recallTabs: () => store.preference('tabs', [current().folder]) ?? { tabs: [], active: null },
-    rememberTabs: ({ folder, ...tabs }) => {
-      if (folder === folders.workspace?.folder && !folders.isTemporary) store.setPreference('tabs', [folder], tabs)
+    rememberTabs: ({ folder, tabs, active }) => {
+      if (folder === folders.workspace?.folder && !folders.isTemporary) store.setPreference('tabs', [folder], { tabs: tabs.map(normal), active: active && normal(active) })
       return null
     },
     listFiles: () => current().files(),
-    readFile: (params) => current().read(params.path),
-    setDraft: (params) => done(current().setDraft(params)),
+    readFile: (params) => current().read(normal(params.path)),
+    setDraft: (params) => done(current().setDraft({ ...params, path: normal(params.path) })),
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
-    saveFile: async (params) => ({ version: await current().save(params) }),
+    saveFile: async (params) => ({ version: await current().save({ ...params, path: normal(params.path) }) }),
     runPlan: () => done(plannerIfAllowed().planNow()),
     openPlanFile: (params) => done(folders.openPlanFile(params)),
     closePlanFile: () => done(folders.isTemporary ? folders.close() : current().closePlanFile()),
     runInit: () => done(plannerIfAllowed().init()),
-    proveFix: ({ id }) => {
+    proveFix: ({ id }, signal) => {
       plannerIfAllowed()
-      return current().fixer.prove(id)
+      return current().fixer.prove(id, signal)
     },
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
-    exportReport: async (params) => {
+    exportReport: async (params, signal) => {
       const { folder } = current()
       const repository = current().obstacle() ? undefined : await repositoryOf(folder, env)
-      return (await current().query('report', { ...params, repository })) as string
+      return (await current().query('report', { ...params, repository }, signal)) as string
     },
     listRuns: () => store.runs(current().root.id),
     readRun: ({ id }) => {

@@ -8,7 +8,7 @@ import type { Context } from './context'
 import { recordingFor } from './examples'
 import { GraphCheck } from './graph-check'
 import { OutputLog } from './output-log'
-import type { RootAnalysis } from './root-analysis'
+import type { RootState } from './root-state'
 import { RunQueue } from './scheduling'
 
 const DEBOUNCE_MILLISECONDS = 250
@@ -30,11 +30,11 @@ export class Planner {
   /** While a plan file is open, no plan starts unless it is asked for. */
   private pinned = false
   private readonly context: Context
-  private readonly root: RootAnalysis
+  private readonly root: RootState
   private readonly obstacle: () => Problem | null
 
   /** No command starts while `obstacle` has an answer, as it does for an untrusted folder. */
-  constructor(context: Context, root: RootAnalysis, obstacle: () => Problem | null) {
+  constructor(context: Context, root: RootState, obstacle: () => Problem | null) {
     this.context = context
     this.root = root
     this.obstacle = obstacle
@@ -72,7 +72,7 @@ export class Planner {
     const { root } = this
     const stored = root.fingerprint && !root.isPlanned() && this.context.store.closestRun(root.id, root.fingerprint.key)
     if (stored) {
-      await root.client.call('relearnSecrets', stored.sources)
+      await root.relearnSecrets(stored.sources)
       await root.show(stored, 'cache')
     }
     if (this.binaryProblem && !root.shown) await this.showRecording()
@@ -125,16 +125,21 @@ export class Planner {
     if (!this.obstacle()) this.begin('init', 'Initialising…')
   }
 
-  /** Runs trial plans in place of whatever is running. A save or `cancel` ends them. */
-  async runFix<Value>(job: (invocation: terraform.Invocation) => Promise<Value>): Promise<Value> {
+  /** Runs trial plans in place of whatever is running. A save, `cancel` or `signal` ends them. */
+  async runFix<Value>(job: (invocation: terraform.Invocation) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
     if (this.activity?.kind === 'init')
       throw new ProblemError({ code: 'busy', title: 'Init is still running', advice: 'Try again when it has finished.' })
     const interruptsPlan = this.activity?.kind === 'plan'
     let finished: Promise<Value> | undefined
     await this.start(async (invocation) => {
       this.setActivity({ kind: 'fix', startedAt: Date.now(), message: 'Trying the fix…' })
+      // Once this job has been replaced, cancelling would end its successor.
+      const withdraw = (): void => void (invocation.signal?.aborted || this.cancel())
+      if (signal?.aborted) return withdraw()
+      signal?.addEventListener('abort', withdraw)
       const running = job(invocation)
       await running.catch(() => undefined)
+      signal?.removeEventListener('abort', withdraw)
       if (!invocation.signal?.aborted) finished = running
     })
     if (interruptsPlan && finished) this.plan()
@@ -196,11 +201,11 @@ export class Planner {
     const { root } = this
     refusePastLimits(root.overview?.diagnostics ?? [])
     const project = root.project()
-    const begun = await root.client.call('beginPlan', project)
+    const begun = await root.plans.call('beginPlan', project)
     const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())
     // What a crash leaves behind is no account of the configuration.
     if (problem && ['terraform-crashed', 'terraform-garbled'].includes(problem.code)) throw new ProblemError(problem)
-    const interpreted = await root.client.call('interpret', project, begun, output)
+    const interpreted = await root.interpret(project, begun, output)
     await root.diskChanged()
     invocation.signal?.throwIfAborted()
     if (!interpreted) {

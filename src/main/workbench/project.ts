@@ -3,7 +3,7 @@ import type { VariableInput } from '../../core/config/options'
 import type { RootSettings } from '../../shared/api'
 import { withEnvironment } from '../files/environment'
 import type { RootId } from '../store/runs'
-import type { Project } from './survey'
+import type { Project } from './snapshot'
 
 export const DEFAULT_SETTINGS: RootSettings = { binary: 'auto', workspace: null, varFiles: [], refresh: true, planOnSave: true }
 

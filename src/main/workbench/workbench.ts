@@ -1,13 +1,14 @@
 import path from 'node:path'
 import envPaths from 'env-paths'
 import type { Events, Reply, WorkbenchState } from '../../shared/api'
+import { CANCELLED } from '../../shared/cancellation'
 import { problemOf } from '../problem'
 import { Store } from '../store/store'
 import type { Context, Surroundings } from './context'
 import { scratchRoot } from './examples'
 import { Folders } from './folders'
 import { handlersFor } from './handlers'
-import { dispatch, isWorkbenchRequest, queryParams } from './requests'
+import { isQuery, parseRequest } from './requests'
 
 export interface WorkbenchOptions extends Surroundings {
   /** When set, only this folder, those under it and the examples can be opened. */
@@ -17,8 +18,8 @@ export interface WorkbenchOptions extends Surroundings {
 type EventListener = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void
 
 export interface Workbench {
-  /** Never rejects, whatever it is sent. */
-  handle(name: string, params: unknown): Promise<Reply<unknown>>
+  /** Never rejects, whatever it is sent. `signal` drops a query that has not begun, and ends a trial. */
+  handle(name: string, params: unknown, signal?: AbortSignal): Promise<Reply<unknown>>
   /** Returns a function that stops listening. */
   onEvent(listener: EventListener): () => void
   /** Resolves once drafts are on disk and Terraform has stopped. */
@@ -65,12 +66,14 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
   }
 
   return {
-    async handle(name, params) {
+    async handle(requested, sent, signal) {
       try {
-        const value = isWorkbenchRequest(name) ? dispatch(handlers, name, params) : folders.current().query(name, queryParams(name, params))
-        return { ok: true, value: await value }
+        signal?.throwIfAborted()
+        const { name, params } = parseRequest(requested, sent)
+        const value: unknown = await (isQuery(name) ? folders.current().query(name, params, signal) : Reflect.apply(handlers[name], handlers, [params, signal]))
+        return { ok: true, value, revision: folders.workspace?.root.revision }
       } catch (error) {
-        return { ok: false, problem: problemOf(error) }
+        return { ok: false, problem: signal?.aborted ? CANCELLED : problemOf(error) }
       }
     },
     onEvent(listener) {

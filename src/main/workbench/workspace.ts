@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { isConfiguration } from '../../core/config/module-files'
 import type { FileContent, Params, Problem, RootSettings, WorkspaceState } from '../../shared/api'
+import type { QueryName } from '../../shared/requests'
 import { listTree } from '../files/tree'
 import { ProblemError } from '../problem'
 import { locate } from './access'
@@ -9,7 +10,7 @@ import { Documents } from './documents'
 import { Drafts } from './drafts'
 import { Fixer } from './fixer'
 import { Planner } from './planner'
-import { RootAnalysis } from './root-analysis'
+import { RootState } from './root-state'
 import { findRoots, layoutProblem } from './roots'
 import { coalesced, Sequence } from './scheduling'
 import { Watcher, type DiskChange } from './watcher'
@@ -42,7 +43,7 @@ export class Workspace {
   readonly folder: string
   readonly drafts: Drafts
   private readonly documents: Documents
-  root: RootAnalysis
+  root: RootState
   planner: Planner
   fixer: Fixer
   private listing: Listing
@@ -126,9 +127,9 @@ export class Workspace {
     return this.layoutProblem ?? (this.isArchived ? ARCHIVED : this.trusted ? null : UNTRUSTED)
   }
 
-  async query(name: string, params: object): Promise<unknown> {
+  async query(name: QueryName, params: object, signal?: AbortSignal): Promise<unknown> {
     await this.loaded
-    return this.root.client.call('query', name, params)
+    return this.root.queries.callUnless(signal, 'query', name, params)
   }
 
   /** Waits for the first analysis, which says what modules outside the folder may be opened. */
@@ -221,8 +222,8 @@ export class Workspace {
     return this.listing.files.some((file) => isConfiguration(file) && path.posix.dirname(file) === directory)
   }
 
-  private createRoot(root: string): [RootAnalysis, Planner, Fixer] {
-    const analysis = new RootAnalysis(this.context, { folder: this.folder, root }, this.drafts)
+  private createRoot(root: string): [RootState, Planner, Fixer] {
+    const analysis = new RootState(this.context, { folder: this.folder, root }, this.drafts)
     const planner = new Planner(this.context, analysis, () => this.obstacle())
     return [analysis, planner, new Fixer(analysis, planner, this.drafts)]
   }
@@ -242,7 +243,7 @@ export class Workspace {
   }
 
   private async closeRoot(): Promise<void> {
-    await Promise.all([this.planner.close(), this.root.client.close()])
+    await Promise.all([this.planner.close(), this.root.close()])
   }
 
   private checkLayout(): void {

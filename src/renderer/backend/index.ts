@@ -1,13 +1,14 @@
-import type { Backend, Params, Problem, RequestName, Result } from '../../shared/api'
+import type { Backend, Bridge, Params, Problem, RequestName, Result } from '../../shared/api'
+import { connectBridge } from './bridge'
 import { connectSocket } from './socket'
 
 declare global {
   interface Window {
-    whyform?: Backend
+    whyform?: Bridge
   }
 }
 
-export const backend: Backend = window.whyform ?? connectSocket()
+export const backend: Backend = window.whyform ? connectBridge(window.whyform) : connectSocket()
 
 class ProblemError extends Error {
   constructor(readonly problem: Problem) {

@@ -1,26 +1,24 @@
-import type { Backend, Events, Params, Reply, RequestName, Result } from '../../shared/api'
-import { SOCKET_PATH, type HostMessage, type RequestMessage } from '../../shared/socket'
+import type { Backend, Events, Params, Reply, RequestName, RequestOptions, Result } from '../../shared/api'
+import { cancellable } from '../../shared/cancellation'
+import { REQUESTS } from '../../shared/requests'
+import { SOCKET_PATH, type CancelMessage, type HostMessage, type RequestMessage } from '../../shared/socket'
 
 const FIRST_RETRY_MILLISECONDS = 200
 const LONGEST_RETRY_MILLISECONDS = 3000
 
-const DISCONNECTED: Reply<never> = {
-  ok: false,
-  problem: {
-    code: 'disconnected',
-    title: 'The connection to Whyform was lost, so the file may not be saved',
-    advice: 'Your edits are still in this page. Save again once it has reconnected.',
-  },
+function disconnected(name: RequestName): Reply<never> {
+  const [outcome, advice] = name === 'saveFile' ? ['the file may not be saved', 'Your edits are still in this page. Save again once it has reconnected.'] : ['this may not have been done', 'Once it has reconnected, check and try again.']
+  return { ok: false, problem: { code: 'disconnected', title: `The connection to Whyform was lost, so ${outcome}`, advice } }
 }
 
 interface Pending {
-  message: RequestMessage
+  message: RequestMessage & { name: RequestName }
   settle: (reply: Reply<unknown>) => void
 }
 
 /**
  * The backend of a page that `whyform serve` served. Requests wait out a lost connection and are sent again, except
- * saves: the user should hear at once that a file is not on disk.
+ * those that are not repeatable: the user hears at once that they may not have been done.
  */
 export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.location): Backend {
   const pending = new Map<number, Pending>()
@@ -49,7 +47,7 @@ export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.locati
       else finish(message.id, message.reply)
     })
     opening.addEventListener('close', () => {
-      for (const [id, { message }] of pending) if (message.name === 'saveFile') finish(id, DISCONNECTED)
+      for (const [id, { message }] of pending) if (!REQUESTS[message.name].repeatable) finish(id, disconnected(message.name))
       if (!lost) raise('connection', { connected: false })
       lost = true
       setTimeout(() => (socket = connect()), retryDelay)
@@ -58,20 +56,28 @@ export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.locati
     return opening
   }
 
+  function sendIfOpen(message: RequestMessage | CancelMessage): void {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message))
+  }
+
   function finish(id: number, reply: Reply<unknown>): void {
     pending.get(id)?.settle(reply)
     pending.delete(id)
   }
 
   return {
-    async request<Name extends RequestName>(name: Name, params: Params<Name>): Promise<Reply<Result<Name>>> {
-      if (lost && name === 'saveFile') return DISCONNECTED
+    async request<Name extends RequestName>(name: Name, params: Params<Name>, { signal }: RequestOptions = {}): Promise<Reply<Result<Name>>> {
+      if (lost && !REQUESTS[name].repeatable) return disconnected(name)
       const message = { id: nextId++, name, params }
-      const reply = await new Promise<Reply<unknown>>((settle) => {
+      const send = (): Promise<Reply<unknown>> => new Promise((settle) => {
         pending.set(message.id, { message, settle })
-        if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message))
+        sendIfOpen(message)
       })
-      return reply as Reply<Result<Name>>
+      const withdraw = (): void => {
+        pending.delete(message.id)
+        sendIfOpen({ cancel: message.id })
+      }
+      return (await cancellable(signal, send, withdraw)) as Reply<Result<Name>>
     },
     on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void {
       const filtered = (raised: keyof Events, payload: unknown): void => {

@@ -131,10 +131,10 @@ it('replaces an analysis thread that dies, drafts included', async () => {
   const mortal = `import '${pathToFileURL(workerPath).href}'
     import { parentPort } from 'node:worker_threads'
     const post = parentPort.postMessage.bind(parentPort)
-    parentPort.postMessage = (answer) => (answer.reply.problem?.title.endsWith('named die') ? process.exit(1) : post(answer))`
+    parentPort.postMessage = (answer) => (answer.problem?.title.includes('terraform_data.die') ? process.exit(1) : post(answer))`
   const { bench, expectRecovery } = await plannedWorkbench({ workerPath: path.join(scratchFolder({ 'worker.mjs': mortal }), 'worker.mjs') })
   await bench.ask('setDraft', { path: 'main.tf', text: `${resources(1)}resource "terraform_data" "b" { input = terraform_data.a }` })
-  expect(await bench.handle('die', {})).toMatchObject({ problem: { code: 'analysis-stopped' } })
+  expect(await bench.handle('provider', { address: 'terraform_data.die' })).toMatchObject({ problem: { code: 'analysis-stopped' } })
   expect(await bench.ask('path', { from: 'terraform_data.b', to: 'terraform_data.a' })).toMatchObject({ depends: true })
   expect((await bench.state()).plan?.stale).toBe(true)
   await expectRecovery(2)

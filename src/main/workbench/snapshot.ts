@@ -27,13 +27,13 @@ export interface Fingerprint {
   files: string[]
 }
 
-export interface Survey {
+export interface DiskSnapshot {
   /** It goes on seeing the texts that the fingerprint describes, whatever happens on disk. */
   model: RootModel
   fingerprint: Fingerprint
 }
 
-export function survey(project: Project, cache: ParseCache): Survey {
+export function takeSnapshot(project: Project, cache: ParseCache): DiskSnapshot {
   const { folder, options } = project
   const source = frozen(diskSource(folder))
   const model = new RootModel(source, options, cache)
@@ -86,8 +86,8 @@ function remembering<Value>(compute: (name: string) => Value): (name: string) =>
   return (name) => cached(values, name, () => compute(name))
 }
 
-/** Unsaved texts over what a survey has read, so that typing goes to the disk only for what is new. */
-export function withDrafts({ model: { source } }: Survey, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
+/** Unsaved texts over what a snapshot has read, so that typing goes to the disk only for what is new. */
+export function withDrafts({ model: { source } }: DiskSnapshot, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
   const disk = diskSource(folder)
   return {
     ...source,

@@ -1,22 +1,25 @@
 import { randomUUID } from 'node:crypto'
 import path from 'node:path'
 import type { Flavour } from '../../core/base/version'
+import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { problemOf } from '../problem'
-import type { RootId, StoredRun } from '../store/runs'
+import type { PastRun, RootId, StoredRun } from '../store/runs'
 import type { PlanOptions } from '../terraform/runner'
-import { AnalysisClient } from './analysis-client'
 import type { Context } from './context'
 import type { Drafts } from './drafts'
 import { DEFAULT_SETTINGS, projectOf } from './project'
 import { coalesced } from './scheduling'
-import type { Fingerprint, Project } from './survey'
+import type { Fingerprint, Project } from './snapshot'
+import type { PlanFacts } from './threads/plan-facts'
+import { ServiceThread } from './threads/thread'
 
 /** What is known of one root module: its settings, its analysis as of the latest edit, and the plan on show. */
-export class RootAnalysis {
+export class RootState {
   readonly id: RootId
-  readonly client: AnalysisClient
+  readonly queries: ServiceThread<'queries'>
+  readonly plans: ServiceThread<'plans'>
   settings: RootSettings
   flavour: Flavour = 'terraform'
   overview: Overview | null = null
@@ -27,10 +30,11 @@ export class RootAnalysis {
   shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'>) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
+  private facts: PlanFacts = { secrets: [] }
   private reread = true
   private loadedDrafts: ReadonlyMap<string, string> = new Map()
   /** Writes of our own that the fingerprint does not reflect yet. */
-  private unsurveyed = 0
+  private unreadWrites = 0
   private readonly load = coalesced(() => this.loadNow())
   private readonly context: Context
   private readonly drafts: Drafts
@@ -39,7 +43,8 @@ export class RootAnalysis {
     this.context = context
     this.id = id
     this.drafts = drafts
-    this.client = new AnalysisClient(context.workerPath)
+    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan'])
+    this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
     this.revision = context.nextRevision()
   }
@@ -64,31 +69,50 @@ export class RootAnalysis {
 
   /** Keeps the plan marked stale from before `write` starts until its effect has been read back. */
   async writing<Value>(write: () => Value | Promise<Value>): Promise<Value> {
-    this.unsurveyed++
+    this.unreadWrites++
     try {
       return await write()
     } finally {
       await this.diskChanged()
-      this.unsurveyed--
+      this.unreadWrites--
       this.context.changed()
     }
   }
 
   async show({ key, finishedAt, result }: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
-    await this.client.call('setPlan', result)
+    await this.queries.call('setPlan', result)
     this.shown = { key, finishedAt, result, source, fileName, id: randomUUID() }
     this.revise()
   }
 
   async hide(): Promise<void> {
     this.shown = undefined
-    await this.client.call('setPlan', undefined)
+    await this.queries.call('setPlan', undefined)
     this.revise()
   }
 
   /** Reduces plan JSON that was made elsewhere to a masked result. It is stale wherever the files differ from those in `folder`. */
   async explain(bytes: Uint8Array, folder = this.id.folder): Promise<StoredRun> {
-    return { ...(await this.client.call('explain', { ...this.project(), folder }, bytes)), finishedAt: Date.now() }
+    const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes)
+    await this.learn(facts)
+    return { ...run, finishedAt: Date.now() }
+  }
+
+  /** Reduces a run of our own to a masked result. `undefined` when the configuration was written while it ran. */
+  async interpret(project: Project, begun: Fingerprint, output: PlanOutput): Promise<PastRun | undefined> {
+    const interpreted = await this.plans.call('interpret', project, begun, output, this.facts)
+    if (interpreted) await this.learn(interpreted.facts)
+    return interpreted?.run
+  }
+
+  /** Masks again what the plan of a stored run showed to be sensitive. */
+  async relearnSecrets(sources: [string, string][]): Promise<void> {
+    const found = await this.queries.call('secretsIn', sources)
+    if (found.length > 0) await this.learn({ ...this.facts, secrets: [...new Set([...this.facts.secrets, ...found])] })
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.queries.close(), this.plans.close()])
   }
 
   /** Whether the plan on show is of the files as they are saved. */
@@ -100,8 +124,13 @@ export class RootAnalysis {
     if (!this.shown) return null
     const { id, finishedAt, source, fileName, result } = this.shown
     const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
-    const stale = edited || this.unsurveyed > 0 || this.problem !== null || !this.isPlanned()
+    const stale = edited || this.unreadWrites > 0 || this.problem !== null || !this.isPlanned()
     return { id, finishedAt, source, fileName, stale, status: result.status, errored: result.errored === true, counts: result.counts }
+  }
+
+  private learn(facts: PlanFacts): Promise<void> {
+    this.facts = facts
+    return this.queries.call('setFacts', facts)
   }
 
   private async loadNow(): Promise<void> {
@@ -112,7 +141,7 @@ export class RootAnalysis {
     try {
       const project = this.project()
       this.workspace = project.options.workspace ?? 'default'
-      const { overview, fingerprint } = await this.client.call('load', project, drafts, reread)
+      const { overview, fingerprint } = await this.queries.call('load', project, drafts, reread)
       const unchanged = fingerprint.key === before?.key && this.problem === null && sameTexts(drafts, this.loadedDrafts)
       this.overview = overview
       this.fingerprint = fingerprint

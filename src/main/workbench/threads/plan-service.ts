@@ -1,0 +1,81 @@
+import { interpret } from '../../../core/api/interpret'
+import { ParseCache } from '../../../core/config/parse-cache'
+import { Trials, type Attempt } from '../../../core/fix/trials'
+import { RootModel } from '../../../core/model/root-model'
+import type { PlanOutput } from '../../../core/plan/types'
+import type { Overview } from '../../../core/results/answers'
+import type { FixOffer, Proof } from '../../../core/results/fix'
+import type { PlanResult } from '../../../core/results/plan-result'
+import { digest } from '../../files/digest'
+import { decodeText } from '../../files/text'
+import { ProblemError } from '../../problem'
+import type { PastRun } from '../../store/runs'
+import { takeSnapshot, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import type { PlanFacts } from './plan-facts'
+
+/** The work of the plan thread: explaining plans and judging trials, which take too long to share a thread with queries. */
+export class PlanService {
+  private readonly cache = new ParseCache()
+  /** Of the files that the running plan started from. */
+  private planned: DiskSnapshot | undefined
+  private tried: RootModel | undefined
+  private trials: Trials | undefined
+
+  beginPlan(project: Project): Fingerprint {
+    this.planned = takeSnapshot(project, this.cache)
+    return this.planned.fingerprint
+  }
+
+  /** `undefined` when the configuration was written during the plan, as nobody can tell which text Terraform read. */
+  interpret(project: Project, begun: Fingerprint, output: PlanOutput, earlier: PlanFacts): { run: PastRun; facts: PlanFacts } | undefined {
+    const now = takeSnapshot(project, this.cache)
+    const { model } = this.planned ?? now
+    this.planned = undefined
+    if (now.fingerprint.stamp !== begun.stamp) return undefined
+    // A run that wrote no plan reveals nothing, but its errors can quote what an earlier one revealed.
+    if (output.json === undefined) model.inheritSecrets(earlier.secrets)
+    const result = interpret(model, output)
+    const { prior_state: state = null } = JSON.parse(output.json ?? '{}') as { prior_state?: unknown }
+    return { run: { result, state: digest(JSON.stringify(state)), sources: model.maskedSources() }, facts: factsOf(model) }
+  }
+
+  /** Explains plan JSON that was made elsewhere, against the saved files. */
+  explain(project: Project, bytes: Uint8Array): { key: string; result: PlanResult; facts: PlanFacts } {
+    const { model, fingerprint } = takeSnapshot(project, this.cache)
+    const result = interpret(model, { json: decodeText(bytes) })
+    return { key: fingerprint.key, result, facts: factsOf(model) }
+  }
+
+  /** Fixes the texts that the trials will edit. */
+  prepareTrials(project: Project): { overview: Overview; key: string } {
+    const { model, fingerprint } = takeSnapshot(project, this.cache)
+    this.tried = model
+    return { overview: model.overview(), key: fingerprint.key }
+  }
+
+  beginTrials(baseline: PlanOutput): FixOffer[] {
+    this.trials = this.tried && new Trials(this.tried, baseline)
+    return this.currentTrials().offers
+  }
+
+  attemptFix(ids: string[]): Attempt | undefined {
+    return this.currentTrials().attempt(ids)
+  }
+
+  proveFix(attempt: Attempt, output: PlanOutput): Proof {
+    const proof = this.currentTrials().prove(attempt, output)
+    this.tried = this.trials = undefined
+    return proof
+  }
+
+  private currentTrials(): Trials {
+    if (this.trials) return this.trials
+    throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview the fix again.' })
+  }
+
+}
+
+/** `model` must have interpreted the plan. */
+function factsOf(model: RootModel): PlanFacts {
+  return { secrets: model.secrets.texts() }
+}

@@ -1,0 +1,66 @@
+import { queriesOf } from '../../../core/api/queries'
+import { ParseCache } from '../../../core/config/parse-cache'
+import type { GraphVerdict } from '../../../core/graph/types'
+import { RootModel } from '../../../core/model/root-model'
+import type { Overview } from '../../../core/results/answers'
+import type { PlanResult } from '../../../core/results/plan-result'
+import { recoverSecrets } from '../../../core/secrets/recover'
+import { MASK } from '../../../core/secrets/secrets'
+import { digest } from '../../files/digest'
+import { ProblemError } from '../../problem'
+import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import type { Params, QueryName, Result } from '../../../shared/requests'
+import type { PlanFacts } from './plan-facts'
+
+type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
+
+/** The work of the query thread: it keeps one root's model up with the typing, and answers questions about it. */
+export class QueryService {
+  private readonly cache = new ParseCache()
+  private saved: DiskSnapshot | undefined
+  /** Of what the user sees, drafts included. */
+  private live: RootModel | undefined
+  private plan: PlanResult | undefined
+  private facts: PlanFacts = { secrets: [] }
+
+  /** `reread` says that the disk may have changed, and not only the drafts. */
+  load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
+    if (reread || !this.saved) this.saved = takeSnapshot(project, this.cache)
+    this.live =
+      drafts.size === 0 ? this.saved.model : new RootModel(withDrafts(this.saved, project.folder, drafts), project.options, this.cache)
+    this.live.inheritSecrets(this.facts.secrets)
+    return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }
+  }
+
+  setPlan(plan: PlanResult | undefined): void {
+    this.plan = plan
+  }
+
+  setFacts(facts: PlanFacts): void {
+    this.facts = facts
+    this.live?.inheritSecrets(facts.secrets)
+  }
+
+  /** What the plan of a stored run showed to be sensitive, found by comparing its masked sources with the saved ones. */
+  secretsIn(sources: [string, string][]): string[] {
+    if (!sources.some(([, stored]) => stored.includes(MASK))) return []
+    const current = new Map(this.saved?.model.maskedSources())
+    return sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
+  }
+
+  query(name: QueryName, params: object): unknown {
+    if (!this.live) throw new ProblemError({ code: 'not-analysed', title: 'This root module could not be read', advice: 'Correct the problem that is shown.' })
+    const answers: Answers = queriesOf(this.live, this.plan)
+    return Reflect.apply(answers[name], answers, [params])
+  }
+
+  signature(): string | undefined {
+    return this.saved && digest(this.saved.model.dependencySignature())
+  }
+
+  /** `undefined` when `dot` was drawn for other dependencies than those now saved. */
+  compare(signature: string, dot: string): GraphVerdict | undefined {
+    return signature === this.signature() ? this.saved?.model.compareWith(dot) : undefined
+  }
+
+}

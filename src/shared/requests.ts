@@ -1,0 +1,113 @@
+import * as z from 'zod/mini'
+import type { Range } from '../core/base/range'
+import type { Impact } from '../core/impact/impact'
+import type { Hover, PathAnswer, ProviderAnswer } from '../core/results/answers'
+import type { ChangeSummary, Comparison } from '../core/results/compare'
+import type { Finding } from '../core/results/finding'
+import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
+import type { PlanResult } from '../core/results/plan-result'
+import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
+import { anyPath, appearance, byAddress, byId, ends, location, nothing, reportChoice, settingChanges, step, viewOptions } from './schemas'
+import type { Appearance, FileContent, OpenTabs, RunSummary, WorkbenchState } from './state'
+
+interface Declaration<Input, Output> {
+  params: z.ZodMiniType<Input>
+  /** Only its type is used. */
+  result: Output | undefined
+  /** Whether it may be sent again when a lost connection leaves its fate unknown. */
+  repeatable: boolean
+}
+
+function returns<Output>(): Output | undefined {
+  return undefined
+}
+
+function repeatable<Input, Output>(params: z.ZodMiniType<Input>, result: Output | undefined): Declaration<Input, Output> {
+  return { params, result, repeatable: true }
+}
+
+function once<Input, Output>(params: z.ZodMiniType<Input>, result: Output | undefined): Declaration<Input, Output> {
+  return { params, result, repeatable: false }
+}
+
+/** Answered on the query thread, by the core's `queriesOf`. */
+export const QUERIES = {
+  view: repeatable(viewOptions, returns<View>()),
+  /** Every hop behind an edge of that view, from the waiting end. `null` once an edit has removed the edge. */
+  viewEdge: repeatable(z.extend(byId, { view: viewOptions }), returns<Steps | null>()),
+  viewHighlight: repeatable(z.object({ view: viewOptions, at: z.union([step, location]) }), returns<Highlight>()),
+  plannedBlocks: repeatable(z.object({ filename: z.string() }), returns<PlannedBlock[]>()),
+  nodeDetails: repeatable(byAddress, returns<NodeDetails>()),
+  searchNodes: repeatable(z.object({ text: z.string() }), returns<Match[]>()),
+  /** Those of the source. A plan's are in its result. */
+  findings: repeatable(nothing, returns<Finding[]>()),
+  /** Those that need no plan. A plan's result has them all. */
+  fixes: repeatable(nothing, returns<FixOffer[]>()),
+  impact: repeatable(byAddress, returns<Impact>()),
+  /** What is named at a place, or else the block around it. */
+  addressAt: repeatable(location, returns<string | null>()),
+  /** `exportReport` adds the repository to this. */
+  report: repeatable(z.extend(reportChoice, { repository: z.optional(z.object({ commit: z.string(), prefix: z.string() })) }), returns<string>()),
+  hover: repeatable(location, returns<Hover | null>()),
+  definition: repeatable(location, returns<Range[]>()),
+  references: repeatable(location, returns<Range[]>()),
+  path: repeatable(ends, returns<PathAnswer>()),
+  /** Fails for anything but a resource, data source or action. */
+  provider: repeatable(byAddress, returns<ProviderAnswer>()),
+}
+
+/** All that the renderer may ask. What is no query is answered by the workbench's `handlersFor`. */
+export const REQUESTS = {
+  ...QUERIES,
+  state: repeatable(nothing, returns<WorkbenchState>()),
+  /** The browser host opens only the folder that it was started on, those under it, and the examples. */
+  openFolder: repeatable(z.object({ path: anyPath }), returns<null>()),
+  /** Opens a scratch copy, as the user left it unless `fresh`. */
+  openExample: once(z.extend(byId, { fresh: z.optional(z.boolean()) }), returns<null>()),
+  closeFolder: repeatable(nothing, returns<null>()),
+  selectRoot: repeatable(z.object({ root: anyPath }), returns<null>()),
+  updateSettings: repeatable(settingChanges, returns<null>()),
+  setTrust: repeatable(z.object({ trusted: z.boolean() }), returns<null>()),
+  recallAppearance: repeatable(nothing, returns<Appearance>()),
+  rememberAppearance: repeatable(appearance, returns<null>()),
+  recallTabs: repeatable(nothing, returns<OpenTabs>()),
+  /** Ignored when `folder` is no longer the open one. */
+  rememberTabs: repeatable(z.object({ folder: anyPath, tabs: z.array(anyPath), active: z.nullable(anyPath) }), returns<null>()),
+  listFiles: repeatable(nothing, returns<string[]>()),
+  readFile: repeatable(z.object({ path: anyPath }), returns<FileContent>()),
+  /** Unsaved text, which the graph follows. `null` discards it. */
+  setDraft: repeatable(z.object({ path: anyPath, text: z.nullable(z.string()) }), returns<null>()),
+  listDrafts: repeatable(nothing, returns<string[]>()),
+  /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
+  saveFile: once(z.object({ path: anyPath, text: z.string(), version: z.nullable(z.string()) }), returns<{ version: string }>()),
+  runPlan: repeatable(nothing, returns<null>()),
+  /**
+   * Plan JSON is explained against the open root. A binary plan opens, read-only, with the source that it holds; `jsonBase64` is used
+   * where Terraform cannot convert it. Neither needs trust or is stored, and each stays until it is closed or `runPlan` is asked.
+   */
+  openPlanFile: once(z.object({ name: z.string(), base64: z.string(), jsonBase64: z.optional(z.string()) }), returns<null>()),
+  closePlanFile: once(nothing, returns<null>()),
+  runInit: repeatable(nothing, returns<null>()),
+  /** Answers when the trial plans are done. `cancel` makes it fail with the code `cancelled`. */
+  proveFix: repeatable(byId, returns<{ offer: FixOffer; proof: Proof; files: FileEdit[] }>()),
+  /** Only the fix that was last proven, if it helps and nothing has changed since. */
+  applyFix: once(byId, returns<null>()),
+  undoFix: once(nothing, returns<null>()),
+  exportReport: repeatable(reportChoice, returns<string>()),
+  /** Latest first. */
+  listRuns: repeatable(nothing, returns<RunSummary[]>()),
+  /** `sources` holds each file's path and masked text. */
+  readRun: repeatable(z.object({ id: z.int() }), returns<{ result: PlanResult; sources: [string, string][] }>()),
+  /** `returned` lists the changes that came back although the state, and not the source, changed in between. */
+  compareRuns: repeatable(z.object({ before: z.int(), after: z.int() }), returns<Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[] }>()),
+  clearRuns: once(nothing, returns<null>()),
+  cancel: repeatable(nothing, returns<null>()),
+  plan: repeatable(nothing, returns<PlanResult | null>()),
+  /** Terraform's messages from the current or last run, masked. */
+  output: repeatable(nothing, returns<string[]>()),
+}
+
+export type RequestName = keyof typeof REQUESTS
+export type QueryName = keyof typeof QUERIES
+export type Params<Name extends RequestName> = z.output<(typeof REQUESTS)[Name]['params']>
+export type Result<Name extends RequestName> = Exclude<(typeof REQUESTS)[Name]['result'], undefined>

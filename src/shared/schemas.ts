@@ -1,0 +1,49 @@
+import * as z from 'zod/mini'
+import type { Location, Range } from '../core/base/range'
+import type { Step } from '../core/results/step'
+import type { ViewOptions } from '../core/view/types'
+
+export const nothing = z.object({})
+export const anyPath = z.string().check(z.minLength(1), z.refine((text) => !text.includes('\0'), 'A path cannot hold a NUL character'))
+export const byId = z.object({ id: z.string() })
+export const byAddress = z.object({ address: z.string() })
+export const ends = z.object({ from: z.string(), to: z.string() })
+
+const position = z.object({ line: z.int(), column: z.int() })
+const ranges: z.ZodMiniType<Range[]> = z.array(z.object({ filename: z.string(), start: position, end: position }))
+const links = z.array(z.extend(ends, { ranges: z.optional(ranges) }))
+
+export const location: z.ZodMiniType<Location> = z.extend(position, { filename: z.string() })
+
+/** Loose, because the page hands back a step just as it was given. */
+export const step: z.ZodMiniType<Step> = z.looseObject({ address: z.string(), summary: z.string(), ranges, snippets: z.array(z.string()), edge: z.optional(ends) })
+
+export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
+  scope: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('overview') }),
+    z.extend(byAddress, { kind: z.literal('focus'), direction: z.enum(['upstream', 'downstream', 'both']) }),
+    z.extend(byAddress, { kind: z.literal('impact') }),
+    z.extend(ends, { kind: z.literal('path') }),
+    z.extend(byId, { kind: z.literal('cause') }),
+    z.object({ kind: z.literal('finding'), finding: z.string(), links }),
+    z.object({ kind: z.literal('cycle'), finding: z.string(), links }),
+  ]),
+  expanded: z.record(z.string(), z.boolean()),
+  showValues: z.boolean(),
+})
+
+export const settingChanges = z.object({
+  binary: z.exactOptional(z.enum(['auto', 'terraform', 'tofu'])),
+  workspace: z.exactOptional(z.nullable(z.string().check(z.regex(/^[^\s/\\]+$/, 'A workspace name holds no spaces or slashes')))),
+  varFiles: z.exactOptional(z.array(anyPath)),
+  refresh: z.exactOptional(z.boolean()),
+  planOnSave: z.exactOptional(z.boolean()),
+})
+
+export const appearance = z.object({
+  theme: z.nullable(z.enum(['light', 'dark'])),
+  splits: z.record(z.string(), z.number().check(z.gte(0), z.lte(100))),
+  hidden: z.array(z.enum(['sidebar', 'editor', 'details'])),
+})
+
+export const reportChoice = z.object({ format: z.enum(['html', 'md', 'json', 'sarif']), cause: z.optional(z.int()), path: z.optional(ends) })

@@ -1,0 +1,124 @@
+import type { ActionCounts } from '../core/base/actions'
+import type { Flavour } from '../core/base/version'
+import type { GraphVerdict } from '../core/graph/types'
+import type { Overview } from '../core/results/answers'
+import type { PlanResult } from '../core/results/plan-result'
+
+/** Something that stops work, with its cause and the next step. */
+export interface Problem {
+  code: string
+  title: string
+  advice: string
+  /** The button to offer. */
+  remedy?: 'init' | 'trust' | 'settings' | 'plan'
+}
+
+export interface RootSettings {
+  /** `auto` takes Terraform when both are installed. */
+  binary: 'auto' | Flavour
+  /** `null` leaves the choice to Terraform. */
+  workspace: string | null
+  /** Relative to the opened folder. */
+  varFiles: string[]
+  refresh: boolean
+  planOnSave: boolean
+}
+
+export interface PlanStatus {
+  /** Changes whenever the `plan` request would answer differently. */
+  id: string
+  /** Milliseconds since the epoch. */
+  finishedAt: number
+  /** `recorded` comes with an example and stands in when there is no Terraform. `file` was opened by the user. */
+  source: 'run' | 'cache' | 'recorded' | 'file'
+  /** Set when `source` is `file`. */
+  fileName?: string
+  /** The files, unsaved edits or settings differ from those that were planned. */
+  stale: boolean
+  status: PlanResult['status']
+  /** Terraform stopped at an error, perhaps after planning a part. */
+  errored: boolean
+  counts: ActionCounts
+}
+
+export interface Activity {
+  kind: 'init' | 'plan' | 'graph' | 'fix'
+  startedAt: number
+  message: string
+}
+
+export interface WorkspaceState {
+  /** Absolute. Every other path in the API is relative to it, with forward slashes. */
+  folder: string
+  name: string
+  trusted: boolean
+  roots: string[]
+  root: string
+  settings: RootSettings
+  workspaces: string[]
+  /** The one that a plan uses, whether chosen in the settings or by Terraform. */
+  currentWorkspace: string
+  terraform: { flavour: Flavour; version: string } | null
+  /** Rises whenever a query could answer differently: an edit, a new plan, another root. */
+  revision: number
+  /** Rises whenever the `listFiles` request would answer differently. */
+  treeRevision: number
+  /** The first analysis of this root has ended, well or not. */
+  analysed: boolean
+  overview: Overview | null
+  activity: Activity | null
+  plan: PlanStatus | null
+  verdict: GraphVerdict | null
+  /** The last fix that was applied, for as long as it can be undone. */
+  appliedFix: { summary: string } | null
+  problem: Problem | null
+}
+
+export interface Example {
+  id: string
+  title: string
+  description: string
+}
+
+export interface Appearance {
+  /** `null` follows the system. */
+  theme: 'light' | 'dark' | null
+  /** By divider, the percentage that the pane before it takes. */
+  splits: Record<string, number>
+  hidden: ('sidebar' | 'editor' | 'details')[]
+}
+
+export interface OpenTabs {
+  tabs: string[]
+  active: string | null
+}
+
+export interface WorkbenchState {
+  /** The folder that the browser host is confined to, beside the examples. */
+  servedFolder: string | null
+  recent: string[]
+  examples: Example[]
+  /** The id of the example that is open. */
+  example: string | null
+  /** Why results are not being stored, when they are not. */
+  storeProblem: Problem | null
+  workspace: WorkspaceState | null
+}
+
+export interface FileContent {
+  text: string
+  /** Identifies the bytes on disk. */
+  version: string
+  readOnly: boolean
+  /** Unsaved text that survived a restart or a lost connection. */
+  draft?: string
+  /** The file has changed on disk since that draft was begun. */
+  draftOutdated?: boolean
+}
+
+export interface RunSummary {
+  id: number
+  finishedAt: number
+  counts: ActionCounts
+}
+

@@ -15,6 +15,8 @@ export function cancellable<Value>(
       withdraw()
     }
     signal?.addEventListener('abort', abort)
-    void send().finally(() => signal?.removeEventListener('abort', abort)).then(resolve, reject)
+    void send()
+      .finally(() => signal?.removeEventListener('abort', abort))
+      .then(resolve, reject)
   })
 }

@@ -47,7 +47,10 @@ export const QUERIES = {
   /** What is named at a place, or else the block around it. */
   addressAt: repeatable(location, returns<string | null>()),
   /** `exportReport` adds the repository to this. */
-  report: repeatable(z.extend(reportChoice, { repository: z.optional(z.object({ commit: z.string(), prefix: z.string() })) }), returns<string>()),
+  report: repeatable(
+    z.extend(reportChoice, { repository: z.optional(z.object({ commit: z.string(), prefix: z.string() })) }),
+    returns<string>(),
+  ),
   hover: repeatable(location, returns<Hover | null>()),
   definition: repeatable(location, returns<Range[]>()),
   references: repeatable(location, returns<Range[]>()),
@@ -99,7 +102,10 @@ export const REQUESTS = {
   /** `sources` holds each file's path and masked text. */
   readRun: repeatable(z.object({ id: z.int() }), returns<{ result: PlanResult; sources: [string, string][] }>()),
   /** `returned` lists the changes that came back although the state, and not the source, changed in between. */
-  compareRuns: repeatable(z.object({ before: z.int(), after: z.int() }), returns<Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[] }>()),
+  compareRuns: repeatable(
+    z.object({ before: z.int(), after: z.int() }),
+    returns<Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[] }>(),
+  ),
   clearRuns: once(nothing, returns<null>()),
   cancel: repeatable(nothing, returns<null>()),
   plan: repeatable(nothing, returns<PlanResult | null>()),
@@ -109,5 +115,6 @@ export const REQUESTS = {
 
 export type RequestName = keyof typeof REQUESTS
 export type QueryName = keyof typeof QUERIES
-export type Params<Name extends RequestName> = z.output<(typeof REQUESTS)[Name]['params']>
+type AllParams = { [Name in RequestName]: z.output<(typeof REQUESTS)[Name]['params']> }
+export type Params<Name extends RequestName> = AllParams[Name]
 export type Result<Name extends RequestName> = Exclude<(typeof REQUESTS)[Name]['result'], undefined>

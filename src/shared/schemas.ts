@@ -4,7 +4,10 @@ import type { Step } from '../core/results/step'
 import type { ViewOptions } from '../core/view/types'
 
 export const nothing = z.object({})
-export const anyPath = z.string().check(z.minLength(1), z.refine((text) => !text.includes('\0'), 'A path cannot hold a NUL character'))
+export const anyPath = z.string().check(
+  z.minLength(1),
+  z.refine((text) => !text.includes('\0'), 'A path cannot hold a NUL character'),
+)
 export const byId = z.object({ id: z.string() })
 export const byAddress = z.object({ address: z.string() })
 export const ends = z.object({ from: z.string(), to: z.string() })
@@ -16,7 +19,13 @@ const links = z.array(z.extend(ends, { ranges: z.optional(ranges) }))
 export const location: z.ZodMiniType<Location> = z.extend(position, { filename: z.string() })
 
 /** Loose, because the page hands back a step just as it was given. */
-export const step: z.ZodMiniType<Step> = z.looseObject({ address: z.string(), summary: z.string(), ranges, snippets: z.array(z.string()), edge: z.optional(ends) })
+export const step: z.ZodMiniType<Step> = z.looseObject({
+  address: z.string(),
+  summary: z.string(),
+  ranges,
+  snippets: z.array(z.string()),
+  edge: z.optional(ends),
+})
 
 export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
   scope: z.discriminatedUnion('kind', [
@@ -46,4 +55,8 @@ export const appearance = z.object({
   hidden: z.array(z.enum(['sidebar', 'editor', 'details'])),
 })
 
-export const reportChoice = z.object({ format: z.enum(['html', 'md', 'json', 'sarif']), cause: z.optional(z.int()), path: z.optional(ends) })
+export const reportChoice = z.object({
+  format: z.enum(['html', 'md', 'json', 'sarif']),
+  cause: z.optional(z.int()),
+  path: z.optional(ends),
+})

@@ -121,4 +121,3 @@ export interface RunSummary {
   finishedAt: number
   counts: ActionCounts
 }
-

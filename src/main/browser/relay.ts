@@ -5,7 +5,10 @@ import { PageRequests } from '../workbench/page-requests'
 import type { Workbench } from '../workbench/workbench'
 
 const UNSUPPORTED_DATA = 1003
-const messageSchema: z.ZodMiniType<RequestMessage | CancelMessage> = z.union([z.object({ id: z.number(), name: z.string(), params: z.unknown() }), z.object({ cancel: z.number() })])
+const messageSchema: z.ZodMiniType<RequestMessage | CancelMessage> = z.union([
+  z.object({ id: z.number(), name: z.string(), params: z.unknown() }),
+  z.object({ cancel: z.number() }),
+])
 
 function send(socket: WebSocket, message: HostMessage): void {
   socket.send(JSON.stringify(message))

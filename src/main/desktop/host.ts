@@ -5,6 +5,7 @@ import type { Events, Reply, WorkbenchState } from '../../shared/api'
 import { CHANNELS } from '../../shared/channels'
 import type { CommandId } from '../../shared/commands'
 import { bundledPaths } from '../paths'
+import { PageRequests } from '../workbench/page-requests'
 import { createWorkbench, dataHome } from '../workbench/workbench'
 import { userEnvironment } from './environment'
 import { answer } from './ipc'
@@ -57,7 +58,9 @@ export async function startHost(): Promise<Host> {
     Menu.setApplicationMenu(Menu.buildFromTemplate(template))
   }
 
-  answer(CHANNELS.request, page, (name: string, params: unknown) => workbench.handle(name, params))
+  const requests = new PageRequests(workbench)
+  answer(CHANNELS.request, page, (name: string, params: unknown, id?: number) => requests.handle(name, params, id))
+  answer(CHANNELS.cancel, page, async (id: number) => requests.cancel(id))
   answer(CHANNELS.chooseFolder, page, async () => {
     // Electron would start in Downloads.
     const defaultPath = lastFolder === undefined ? homedir() : path.dirname(lastFolder)

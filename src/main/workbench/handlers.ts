@@ -33,13 +33,15 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     openExample: ({ id, fresh = false }) => done(folders.openExample(id, fresh)),
     closeFolder: () => done(folders.close()),
     selectRoot: ({ root }) => done(current().selectRoot(normal(root))),
-    updateSettings: ({ varFiles, ...rest }) => done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
+    updateSettings: ({ varFiles, ...rest }) =>
+      done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
     recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },
     rememberAppearance: (appearance) => done(store.setPreference('appearance', [], appearance)),
     recallTabs: () => store.preference('tabs', [current().folder]) ?? { tabs: [], active: null },
     rememberTabs: ({ folder, tabs, active }) => {
-      if (folder === folders.workspace?.folder && !folders.isTemporary) store.setPreference('tabs', [folder], { tabs: tabs.map(normal), active: active && normal(active) })
+      if (folder === folders.workspace?.folder && !folders.isTemporary)
+        store.setPreference('tabs', [folder], { tabs: tabs.map(normal), active: active && normal(active) })
       return null
     },
     listFiles: () => current().files(),

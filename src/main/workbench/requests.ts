@@ -1,5 +1,5 @@
-import en from 'zod/v4/locales/en.js'
 import * as z from 'zod/mini'
+import en from 'zod/v4/locales/en.js'
 import { QUERIES, REQUESTS, type Params, type QueryName, type RequestName, type Result } from '../../shared/requests'
 import { ProblemError } from '../problem'
 

@@ -70,7 +70,9 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
       try {
         signal?.throwIfAborted()
         const { name, params } = parseRequest(requested, sent)
-        const value: unknown = await (isQuery(name) ? folders.current().query(name, params, signal) : Reflect.apply(handlers[name], handlers, [params, signal]))
+        const value: unknown = await (isQuery(name)
+          ? folders.current().query(name, params, signal)
+          : Reflect.apply(handlers[name], handlers, [params, signal]))
         return { ok: true, value, revision: folders.workspace?.root.revision }
       } catch (error) {
         return { ok: false, problem: signal?.aborted ? CANCELLED : problemOf(error) }

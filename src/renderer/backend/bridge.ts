@@ -9,7 +9,11 @@ export function connectBridge(bridge: Bridge): Backend {
     desktop: bridge.desktop,
     request(name, params, { signal } = {}) {
       const id = nextId++
-      return cancellable(signal, () => bridge.request(name, params, id), () => bridge.cancel(id))
+      return cancellable(
+        signal,
+        () => bridge.request(name, params, id),
+        () => bridge.cancel(id),
+      )
     },
   }
 }

@@ -7,7 +7,10 @@ const FIRST_RETRY_MILLISECONDS = 200
 const LONGEST_RETRY_MILLISECONDS = 3000
 
 function disconnected(name: RequestName): Reply<never> {
-  const [outcome, advice] = name === 'saveFile' ? ['the file may not be saved', 'Your edits are still in this page. Save again once it has reconnected.'] : ['this may not have been done', 'Once it has reconnected, check and try again.']
+  const [outcome, advice] =
+    name === 'saveFile'
+      ? ['the file may not be saved', 'Your edits are still in this page. Save again once it has reconnected.']
+      : ['this may not have been done', 'Once it has reconnected, check and try again.']
   return { ok: false, problem: { code: 'disconnected', title: `The connection to Whyform was lost, so ${outcome}`, advice } }
 }
 
@@ -66,13 +69,18 @@ export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.locati
   }
 
   return {
-    async request<Name extends RequestName>(name: Name, params: Params<Name>, { signal }: RequestOptions = {}): Promise<Reply<Result<Name>>> {
+    async request<Name extends RequestName>(
+      name: Name,
+      params: Params<Name>,
+      { signal }: RequestOptions = {},
+    ): Promise<Reply<Result<Name>>> {
       if (lost && !REQUESTS[name].repeatable) return disconnected(name)
       const message = { id: nextId++, name, params }
-      const send = (): Promise<Reply<unknown>> => new Promise((settle) => {
-        pending.set(message.id, { message, settle })
-        sendIfOpen(message)
-      })
+      const send = (): Promise<Reply<unknown>> =>
+        new Promise((settle) => {
+          pending.set(message.id, { message, settle })
+          sendIfOpen(message)
+        })
       const withdraw = (): void => {
         pending.delete(message.id)
         sendIfOpen({ cancel: message.id })

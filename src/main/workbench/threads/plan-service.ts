@@ -72,7 +72,6 @@ export class PlanService {
     if (this.trials) return this.trials
     throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview the fix again.' })
   }
-
 }
 
 /** `model` must have interpreted the plan. */

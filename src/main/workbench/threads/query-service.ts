@@ -6,10 +6,10 @@ import type { Overview } from '../../../core/results/answers'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { recoverSecrets } from '../../../core/secrets/recover'
 import { MASK } from '../../../core/secrets/secrets'
+import type { Params, QueryName, Result } from '../../../shared/requests'
 import { digest } from '../../files/digest'
 import { ProblemError } from '../../problem'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
-import type { Params, QueryName, Result } from '../../../shared/requests'
 import type { PlanFacts } from './plan-facts'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
@@ -49,7 +49,12 @@ export class QueryService {
   }
 
   query(name: QueryName, params: object): unknown {
-    if (!this.live) throw new ProblemError({ code: 'not-analysed', title: 'This root module could not be read', advice: 'Correct the problem that is shown.' })
+    if (!this.live)
+      throw new ProblemError({
+        code: 'not-analysed',
+        title: 'This root module could not be read',
+        advice: 'Correct the problem that is shown.',
+      })
     const answers: Answers = queriesOf(this.live, this.plan)
     return Reflect.apply(answers[name], answers, [params])
   }
@@ -62,5 +67,4 @@ export class QueryService {
   compare(signature: string, dot: string): GraphVerdict | undefined {
     return signature === this.signature() ? this.saved?.model.compareWith(dot) : undefined
   }
-
 }

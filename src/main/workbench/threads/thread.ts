@@ -49,7 +49,11 @@ export class ServiceThread<Role extends keyof Services> {
   }
 
   /** The call is dropped if `signal` is aborted before its turn. */
-  callUnless<Name extends keyof Services[Role]>(signal: AbortSignal | undefined, method: Name, ...args: Args<Services[Role][Name]>): Promise<Returned<Services[Role][Name]>> {
+  callUnless<Name extends keyof Services[Role]>(
+    signal: AbortSignal | undefined,
+    method: Name,
+    ...args: Args<Services[Role][Name]>
+  ): Promise<Returned<Services[Role][Name]>> {
     return this.turns.add(async () => {
       signal?.throwIfAborted()
       const call = { method, args }

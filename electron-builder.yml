@@ -11,7 +11,6 @@ directories:
 
 files:
   - out/{main,preload,renderer}/**
-  - resources/examples/**
   # Everything else is bundled, and the app is its own Electron.
   - '!node_modules/!(better-sqlite3){,/**}'
   - '!node_modules/better-sqlite3/{build,deps,src}{,/**}'
@@ -23,6 +22,9 @@ asarUnpack:
 
 extraResources:
   - LICENSE
+  # Opening an example copies its folder, which cannot be done from inside the archive.
+  - from: resources/examples
+    to: examples
   - from: out/THIRD-PARTY-NOTICES.md
     to: THIRD-PARTY-NOTICES.md
 
@@ -56,4 +58,5 @@ linux:
   category: Development
   # The command line keeps the plain name.
   executableName: whyform-desktop
-  target: [AppImage, tar.gz]
+  # No AppImage: whatever its arguments, its start script turns the sandbox off wherever user namespaces are restricted.
+  target: [tar.gz]

@@ -6,7 +6,10 @@ const installed = ['chromium', 'chromium-browser', 'google-chrome', 'google-chro
   .find(Boolean)
 
 export default defineConfig({
-  testDir: 'test/browser',
+  projects: [
+    { name: 'browser', testDir: 'test/browser' },
+    { name: 'desktop', testDir: 'test/desktop' },
+  ],
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   // Each test runs a browser, a server and Terraform.

@@ -25,7 +25,8 @@ async function reloadInBrowser(): Promise<void> {
 }
 
 try {
-  await findElectron()
+  // electron-vite does not read ELECTRON_OVERRIDE_DIST_PATH.
+  process.env.ELECTRON_EXEC_PATH = await findElectron()
   await electronVite(['dev', '--watch', '--', ...folder])
 } catch (error) {
   if (!(error instanceof NoDesktop)) throw error

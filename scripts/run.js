@@ -5,6 +5,7 @@ import path from 'node:path'
 import { writeNotices } from './notices.js'
 import { ensureBrowser } from './setup/browser.js'
 import { ensureDependencies } from './setup/dependencies.js'
+import { electronDistFlags, prepareDesktop } from './setup/desktop.js'
 import { isRehearsal, repairGlobalInstall } from './setup/git-install.js'
 import { findProgram, projectDir, runNode, runPackage, SetupError } from './setup/programs.js'
 import { ensureProviders, ensureTool, isolateTerraform, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
@@ -15,6 +16,8 @@ async function build() {
   await runPackage('electron-vite', ['build', '--logLevel', 'warn'])
   writeNotices()
 }
+
+const packageApp = (args) => runPackage('electron-builder', ['--publish', 'never', ...electronDistFlags(), ...args])
 
 function buildIsCurrent() {
   const modified = (file) => statSync(path.join(projectDir, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -55,7 +58,14 @@ const stages = {
   async browser() {
     await ensureTestTools()
     await ensureBrowser()
-    await runPackage('@playwright/test', ['test'])
+    await runPackage('@playwright/test', ['test', '--project=browser'])
+  },
+  async desktop() {
+    const { obstacle, wrapper } = await prepareDesktop()
+    if (obstacle) return console.log(`Skipped: ${obstacle}`)
+    await ensureTestTools()
+    await packageApp(['--dir'])
+    await runPackage('@playwright/test', ['test', '--project=desktop'], wrapper)
   },
   async install() {
     await ensureTestTools()
@@ -100,7 +110,7 @@ const tasks = {
   },
   async package(args) {
     await build()
-    await runPackage('electron-builder', ['--publish', 'never', ...args])
+    await packageApp(args)
   },
   async pictures() {
     await ensureIsolatedTerraform()

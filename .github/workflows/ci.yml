@@ -47,14 +47,19 @@ jobs:
           tofu_version: 1.11.5
           tofu_wrapper: false
 
-      - name: Test
-        run: npm test
-
       - name: Install Electron
-        run: npx install-electron
+        run: npm ci --ignore-scripts && node node_modules/electron/install.js
       - name: Allow Electron's sandbox
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install xdotool
+        if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -qq -y xdotool
+
+      - name: Test
+        env:
+          WHYFORM_DESKTOP: required
+        run: npm test
       - name: Test end to end in Electron
         env:
           WHYFORM_E2E: electron

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs'
 import path from 'node:path'
-import { findProgram, isFile, run, runPackage, SetupError } from './programs.js'
+import { aptInstall, canUseApt } from './apt.js'
+import { findProgram, isFile, runPackage, SetupError } from './programs.js'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome']
 
@@ -19,11 +19,7 @@ async function findBrowser() {
 async function installBrowser() {
   console.error('Installing Chromium')
   // Debian's package brings the system libraries that a bare container lacks.
-  const debianRoot = process.getuid?.() === 0 && isFile('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'))
-  if (!debianRoot) return runPackage('@playwright/test', ['install', 'chromium'])
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-  await run('apt-get update', 'apt-get', ['update', '-qq'], { env })
-  await run('apt-get install', 'apt-get', ['install', '-qq', '-y', 'chromium'], { env })
+  await (canUseApt() ? aptInstall(['chromium']) : runPackage('@playwright/test', ['install', 'chromium']))
 }
 
 /** Leaves the path of a Chrome or Chromium in WHYFORM_BROWSER. */

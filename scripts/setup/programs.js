@@ -50,16 +50,19 @@ export function run(label, program, args, options = {}) {
   })
 }
 
+const nodeProgram = () => findProgram('node') ?? process.execPath
+
 export function runNode(label, args, options) {
-  return run(label, findProgram('node') ?? process.execPath, args, options)
+  return run(label, nodeProgram(), args, options)
 }
 
-/** Runs a dependency's command through Node, because Windows can start npm's shims only in a shell. */
-export function runPackage(name, args) {
+/** Runs a dependency's command through Node, because Windows can start npm's shims only in a shell. `wrapper` is a command to run it under. */
+export function runPackage(name, args, wrapper = []) {
   const dir = path.join(projectDir, 'node_modules', name)
   const { bin } = JSON.parse(readFileSync(path.join(dir, 'package.json'), 'utf8'))
   const [command, file] = Object.entries(bin)[0]
-  return runNode(`${command} ${args.join(' ')}`.trim(), [path.join(dir, file), ...args])
+  const [program, ...rest] = [...wrapper, nodeProgram(), path.join(dir, file), ...args]
+  return run(`${command} ${args.join(' ')}`.trim(), program, rest)
 }
 
 /** No dependency needs its scripts, and ours would build. The calling npm passes down its --global and --prefix, which are overruled. */

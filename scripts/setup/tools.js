@@ -8,7 +8,7 @@ export const TERRAFORM = { title: 'Terraform', program: 'terraform', conda: 'ter
 export const OPENTOFU = { title: 'OpenTofu', program: 'tofu', conda: 'opentofu', version: '1.11.5' }
 const PROVIDERS = ['null', 'random', 'local', 'tls', 'time', 'external']
 
-const toolsDir = path.join(projectDir, '.tools')
+export const toolsDir = path.join(projectDir, '.tools')
 
 /** Returns the folder that holds `specs`. It is named after them, so that a new version is a new install. */
 async function install(name, specs, { flags = [], into = toolsDir } = {}) {

@@ -1,22 +1,14 @@
-import { existsSync } from 'node:fs'
-import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { mkdir, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { createInterface } from 'node:readline'
-import { _electron, test as base, expect, type Browser, type Locator, type Page } from '@playwright/test'
+import { test as base, expect, type Browser, type Locator, type Page } from '@playwright/test'
 import { execaNode } from 'execa'
-
-const PROJECT = path.resolve(import.meta.dirname, '../..')
-const ELECTRON_PACKAGE = path.join(PROJECT, 'node_modules/electron')
-/** Written when Electron's binary is installed. Importing the package to ask would start a download. */
-const ELECTRON_POINTER = path.join(ELECTRON_PACKAGE, 'path.txt')
+import { launchFromSource, PROJECT, type Environment, type Running } from './electron'
 
 export const onElectron = process.env.WHYFORM_E2E === 'electron'
 
-interface Running {
-  page: Page
-  stop(): Promise<void>
-}
+type Launcher = (home: string, folder?: string, env?: Environment) => Promise<Running>
 
 async function serve(browser: Browser, home: string, folder?: string): Promise<Running> {
   const server = execaNode(path.join(PROJECT, 'bin/whyform.js'), ['serve', ...(folder ? [folder] : [])], {
@@ -39,15 +31,6 @@ async function serve(browser: Browser, home: string, folder?: string): Promise<R
   throw new Error(`whyform serve printed no address. Has "npm run build" been run?\n${(await server).stderr}`)
 }
 
-async function launchElectron(home: string, folder?: string): Promise<Running> {
-  const app = await _electron.launch({
-    executablePath: path.join(ELECTRON_PACKAGE, 'dist', await readFile(ELECTRON_POINTER, 'utf8')),
-    args: [PROJECT, folder ?? '--example=tag'],
-    env: { ...process.env, WHYFORM_HOME: home },
-  })
-  return { page: await app.firstWindow(), stop: () => app.close() }
-}
-
 /** The built workbench, with a home of its own. */
 export class Workbench {
   page!: Page
@@ -57,14 +40,23 @@ export class Workbench {
   private running?: Running
 
   constructor(
-    private readonly scratch: string,
-    private readonly launch: (home: string, folder?: string) => Promise<Running>,
+    readonly scratch: string,
+    private readonly launch: Launcher,
   ) {}
 
+  get home() {
+    return path.join(this.scratch, 'home')
+  }
+
+  /** Electron's main process, when it runs from source. */
+  get app() {
+    return this.running!.app!
+  }
+
   /** Opens a folder, or the bundled example when none is given. */
-  async start(folder?: string): Promise<Page> {
+  async start(folder?: string, env?: Environment): Promise<Page> {
     await this.stop()
-    this.running = await this.launch(path.join(this.scratch, 'home'), folder)
+    this.running = await this.launch(this.home, folder, env)
     this.page = this.running.page
     this.page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message))
     this.page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.pageErrors.push(message.text()))
@@ -74,10 +66,10 @@ export class Workbench {
   }
 
   /** Opens a new, untrusted folder that holds these files. */
-  async open(files: Record<string, string>): Promise<Page> {
+  async open(files: Record<string, string>, env?: Environment): Promise<Page> {
     this.folder = path.join(this.scratch, 'infra')
     for (const [name, text] of Object.entries(files)) await this.write(name, text)
-    return this.start(this.folder)
+    return this.start(this.folder, env)
   }
 
   restart(): Promise<Page> {
@@ -158,8 +150,8 @@ export class Workbench {
   }
 }
 
-async function provide(launch: (home: string, folder?: string) => Promise<Running>, run: (workbench: Workbench) => Promise<void>) {
-  const scratch = await mkdtemp(path.join(tmpdir(), 'whyform-browser-'))
+export async function provide(launch: Launcher, run: (workbench: Workbench) => Promise<void>) {
+  const scratch = await realpath(await mkdtemp(path.join(tmpdir(), 'whyform-browser-')))
   const workbench = new Workbench(scratch, launch)
   await run(workbench)
   await workbench.stop()
@@ -170,10 +162,7 @@ async function provide(launch: (home: string, folder?: string) => Promise<Runnin
 export const test = base.extend<{ workbench: Workbench }>({
   workbench: onElectron
     ? // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-      async ({}, use) => {
-        expect(existsSync(ELECTRON_POINTER), 'Run `npx install-electron` first').toBe(true)
-        await provide(launchElectron, use)
-      }
+      ({}, use) => provide(launchFromSource, use)
     : ({ browser }, use) => provide((home, folder) => serve(browser, home, folder), use),
 })
 

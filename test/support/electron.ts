@@ -1,97 +1,76 @@
-import { EventEmitter } from 'node:events'
-import { readFileSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
-import { createRequire, registerHooks } from 'node:module'
 import path from 'node:path'
-import { runInNewContext } from 'node:vm'
-import { vi } from 'vitest'
+import { createInterface } from 'node:readline'
+import { _electron, chromium, expect, type ElectronApplication, type Page } from '@playwright/test'
+import { execa } from 'execa'
+import { installedElectron } from '../../src/main/cli/electron'
 
-/** As much of Electron as the shell uses. It keeps the rules that matter: what must precede `ready`, and cloning across IPC. */
-export function standInElectron() {
-  const ready = Promise.withResolvers<void>()
-  const handlers = new Map()
-  const ipcRenderer = Object.assign(new EventEmitter(), {
-    invoke: async (channel, ...args) => structuredClone(await handlers.get(channel)({ senderFrame: seen.frame }, ...structuredClone(args))),
+export const PROJECT = path.resolve(import.meta.dirname, '../..')
+
+/** Chromium's sandbox does not run as root. Everyone else tests with it on. */
+const isRoot = process.getuid?.() === 0
+const SANDBOX_FLAGS = isRoot ? ['--no-sandbox'] : []
+
+const ARCH = process.arch === 'x64' ? '' : `-${process.arch}`
+const PACKAGED_BINARY = {
+  darwin: `mac${ARCH}/Whyform.app/Contents/MacOS/Whyform`,
+  win32: `win${ARCH}-unpacked/Whyform.exe`,
+  linux: `linux${ARCH}-unpacked/whyform-desktop`,
+}[process.platform]
+
+export interface Running {
+  page: Page
+  /** Missing in a browser, and in the packaged app, whose fuses keep debuggers out of the main process. */
+  app?: ElectronApplication
+  stop(): Promise<void>
+}
+
+export type Environment = Record<string, string | undefined>
+
+/** As from a terminal, unless `env` takes TERM away. */
+function environment(home: string, env: Environment = {}) {
+  const all: Environment = { ...process.env, TERM: 'dumb', ELECTRON_RUN_AS_NODE: undefined, WHYFORM_HOME: home, ...env }
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)) as Record<string, string>
+}
+
+function electronBinary() {
+  const binary = installedElectron()
+  if (!binary) throw new Error('Run `node node_modules/electron/install.js`, or set ELECTRON_OVERRIDE_DIST_PATH.')
+  return binary
+}
+
+export async function launchFromSource(home: string, folder?: string, env?: Environment): Promise<Running> {
+  const app = await _electron.launch({
+    executablePath: electronBinary(),
+    args: [PROJECT, folder ?? '--example=tag'],
+    env: environment(home, env),
+    chromiumSandbox: !isRoot,
   })
-  const seen = { ready: false, frame: { url: '', parent: null }, schemes: [], menu: [], page: {} }
+  return { app, page: await app.firstWindow(), stop: () => app.close() }
+}
 
-  const session = {
-    setPermissionRequestHandler: (handler) => (seen.requestPermission = handler),
-    setPermissionCheckHandler: (handler) => (seen.checkPermission = handler),
-    protocol: { handle: (_scheme, handler) => (seen.serve = handler) },
-  }
-  const webContents = Object.assign(new EventEmitter(), {
-    session,
-    executeJavaScript: vi.fn(async () => undefined),
-    reload: vi.fn(),
-    getURL: () => seen.frame.url,
-    setWindowOpenHandler: (handler) => (seen.openWindow = handler),
-    send: (channel, payload) => ipcRenderer.emit(channel, { sender: ipcRenderer }, structuredClone(payload)),
+/** Starts Electron while the app is running. It ends once it has handed its launch over. */
+export function launchAgain(home: string, args: string[], env?: Environment, cwd?: string) {
+  return execa(electronBinary(), [...SANDBOX_FLAGS, PROJECT, ...args], { cwd, extendEnv: false, env: environment(home, env) })
+}
+
+/** Runs what `npm run package -- --dir` left in `dist`. */
+export async function launchPackaged(home: string, folder?: string, env?: Environment): Promise<Running> {
+  const args = [...SANDBOX_FLAGS, '--remote-debugging-port=0', folder ?? '--example=tag']
+  const app = execa(path.join(PROJECT, 'dist', PACKAGED_BINARY), args, {
+    cwd: path.dirname(home),
+    extendEnv: false,
+    env: environment(home, env),
+    reject: false,
   })
-
-  const rendererModule = { ipcRenderer, contextBridge: { exposeInMainWorld: (name, api) => (seen.page[name] = api) }, webUtils: {} }
-  function requireInSandbox(name) {
-    if (name !== 'electron') throw new Error(`A sandboxed preload cannot load ${name}`)
-    return rendererModule
+  const endpoint = await new Promise<string>((resolve, reject) => {
+    createInterface(app.stderr).on('line', (line) => line.startsWith('DevTools listening on ') && resolve(line.split(' ').at(-1)!))
+    void app.then(({ message }) => reject(new Error(`The packaged app stopped. Has "npm run package -- --dir" been run?\n${message}`)))
+  })
+  const [context] = (await chromium.connectOverCDP(endpoint)).contexts()
+  const page = context.pages()[0] ?? (await context.waitForEvent('page'))
+  const stop = async () => {
+    await page.evaluate(() => window.close()).catch(() => undefined)
+    expect((await app).exitCode).toBe(0)
   }
-
-  class BrowserWindow extends EventEmitter {
-    webContents = webContents
-    isDestroyed = () => false
-    isMinimized = () => false
-    focus = vi.fn()
-
-    constructor(options) {
-      super()
-      if (!seen.ready) throw new Error('Cannot create BrowserWindow before app is ready')
-      seen.options = options
-    }
-
-    async loadURL(url) {
-      seen.frame.url = url
-      runInNewContext(readFileSync(seen.options.webPreferences.preload, 'utf8'), { require: requireInSandbox })
-    }
-  }
-
-  const main = {
-    app: Object.assign(new EventEmitter(), {
-      isPackaged: false,
-      whenReady: () => ready.promise,
-      requestSingleInstanceLock: vi.fn(() => true),
-      setPath: vi.fn(),
-      quit: vi.fn(),
-      exit: vi.fn(),
-    }),
-    BrowserWindow,
-    dialog: { showErrorBox: vi.fn(), showOpenDialog: vi.fn(), showMessageBox: vi.fn(), showMessageBoxSync: vi.fn() },
-    ipcMain: { handle: (channel, handler) => handlers.set(channel, handler) },
-    Menu: { buildFromTemplate: (template) => template, setApplicationMenu: (menu) => (seen.menu = menu) },
-    net: { fetch: async (url) => new Response(await readFile(new URL(url))) },
-    protocol: {
-      registerSchemesAsPrivileged(schemes) {
-        if (seen.ready) throw new Error('registerSchemesAsPrivileged should be called before app is ready')
-        seen.schemes = schemes
-      },
-    },
-    shell: { openExternal: vi.fn() },
-  }
-
-  /** Loads the built main bundle with Node's own loader, so that the real package is never reached. */
-  function loadBundle() {
-    globalThis.standInElectron = main
-    const url = 'stand-in:electron'
-    const source = `export const { ${Object.keys(main).join()} } = globalThis.standInElectron`
-    registerHooks({
-      resolve: (name, context, next) => (name === 'electron' ? { url, shortCircuit: true } : next(name, context)),
-      load: (name, context, next) => (name === url ? { format: 'module', source, shortCircuit: true } : next(name, context)),
-    })
-    createRequire(import.meta.url)(path.resolve(JSON.parse(readFileSync('package.json', 'utf8')).main))
-  }
-
-  function becomeReady() {
-    seen.ready = true
-    ready.resolve()
-  }
-
-  return { ...main, seen, webContents, loadBundle, becomeReady }
+  return { page, stop }
 }

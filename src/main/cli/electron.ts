@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { execa } from 'execa'
@@ -31,17 +31,35 @@ function packageDir(): string {
   }
 }
 
+/** Where a distribution keeps its binary, as Electron's installer has it. */
+function binaryIn(distribution: string): string {
+  if (process.platform === 'darwin') return path.join(distribution, 'Electron.app/Contents/MacOS/Electron')
+  return path.join(distribution, process.platform === 'win32' ? 'electron.exe' : 'electron')
+}
+
+/** The binary in ELECTRON_OVERRIDE_DIST_PATH, or else the package's own if it has been downloaded. */
+export function installedElectron(): string | undefined {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH
+  const binary = binaryIn(override ? path.resolve(override) : path.join(packageDir(), 'dist'))
+  if (override && !existsSync(binary)) throw new NoDesktop(`ELECTRON_OVERRIDE_DIST_PATH is set, but there is no ${binary}`)
+  // The installer writes path.txt last.
+  return override || (existsSync(binary) && existsSync(path.join(packageDir(), 'path.txt'))) ? binary : undefined
+}
+
+/** The installer is named by its path: outside a checkout, `npx` would look for it in the registry. */
+export async function downloadElectron(installer = path.join(packageDir(), 'install.js')): Promise<void> {
+  const { failed } = await execa(process.execPath, [installer], { timeout: DOWNLOAD_TIMEOUT_MS, reject: false })
+  if (failed) throw new NoDesktop(`Electron could not be downloaded (\`node "${installer}"\` shows why)`)
+}
+
 /** Returns the path of Electron's binary, which is downloaded on first use. */
 export async function findElectron(): Promise<string> {
   if (!hasDisplay(process.platform, process.env)) throw new NoDesktop('There is no display')
-  const dir = packageDir()
-  const installed = async (): Promise<string> => path.join(dir, 'dist', await readFile(path.join(dir, 'path.txt'), 'utf8'))
-  return installed().catch(async () => {
-    console.error('Downloading Electron, which happens once. `whyform serve` needs no download.')
-    const { failed } = await execa(process.execPath, [path.join(dir, 'install.js')], { timeout: DOWNLOAD_TIMEOUT_MS, reject: false })
-    if (failed) throw new NoDesktop('Electron could not be downloaded (`npx install-electron` shows why)')
-    return installed()
-  })
+  const installed = installedElectron()
+  if (installed) return installed
+  console.error('Downloading Electron, which happens once. `whyform serve` needs no download.')
+  await downloadElectron()
+  return binaryIn(path.join(packageDir(), 'dist'))
 }
 
 export async function runElectron(binary: string, args: string[]): Promise<void> {

@@ -1,30 +1,42 @@
+import { once } from 'node:events'
 import { homedir } from 'node:os'
 import path from 'node:path'
-import { app, dialog, Menu } from 'electron'
+import { app, dialog, Menu, type BrowserWindow } from 'electron'
 import type { Events, Reply, WorkbenchState } from '../../shared/api'
 import { CHANNELS } from '../../shared/channels'
 import type { CommandId } from '../../shared/commands'
+import { realLocation } from '../files/location'
 import { bundledPaths } from '../paths'
 import { PageRequests } from '../workbench/page-requests'
 import { createWorkbench, dataHome } from '../workbench/workbench'
-import { userEnvironment } from './environment'
 import { answer } from './ipc'
+import type { Target } from './launch'
 import { menuTemplate } from './menu'
 import { BUNDLED_PAGE } from './policy'
-import type { Target } from './target'
 import { createWindow } from './window'
 
 export interface Host {
-  /** Brings the window forward, and opens the target in it. */
   open(target: Target): Promise<void>
-  close(): Promise<void>
+  raise(): void
+  /** Any window shows a target that names nothing. */
+  shows(target: Target): boolean
+  isEmpty(): boolean
+  isOpen(): boolean
+  /** Resolves once the window has closed, its drafts are on disk and its Terraform has stopped. */
+  closed: Promise<void>
 }
 
-/** Joins one window to one workbench. */
-export async function startHost(): Promise<Host> {
-  const { workerPath, examplesDir, rendererDir } = bundledPaths()
-  const workbench = createWorkbench({ home: dataHome(), workerPath, examplesDir, env: await userEnvironment() })
+/** The app has one menu, which acts on the window that last had the focus. */
+let menuOwner: BrowserWindow | undefined
+
+/** Joins one window to one workbench, which runs everything in `env`. */
+export async function startHost(env: NodeJS.ProcessEnv): Promise<Host> {
+  const { workerPath, examplesDir: besideTheBundle, rendererDir } = bundledPaths()
+  // A folder cannot be copied out of the app's archive, so the examples are packaged outside it.
+  const examplesDir = app.isPackaged ? path.join(process.resourcesPath, 'examples') : besideTheBundle
+  const workbench = createWorkbench({ home: dataHome(), workerPath, examplesDir, env })
   const window = createWindow(rendererDir)
+  const closed = once(window, 'closed').then(() => workbench.close())
   const page = (!app.isPackaged && process.env.ELECTRON_RENDERER_URL) || BUNDLED_PAGE
 
   function send(name: keyof Events, payload: unknown): void {
@@ -38,19 +50,47 @@ export async function startHost(): Promise<Host> {
   }
 
   async function open({ folder, example }: Target): Promise<void> {
-    if (window.isMinimized()) window.restore()
-    window.focus()
     let reply: Reply<unknown> | undefined
     if (folder !== undefined) reply = await workbench.handle('openFolder', { path: folder })
     else if (example !== undefined) reply = await workbench.handle('openExample', { id: example })
-    if (reply?.ok === false) dialog.showErrorBox(reply.problem.title, reply.problem.advice)
+    await refresh()
+    if (reply?.ok !== false || window.isDestroyed()) return
+    void dialog.showMessageBox(window, { type: 'error', message: reply.problem.title, detail: reply.problem.advice })
   }
 
-  let lastFolder: string | undefined
+  function raise(): void {
+    if (window.isDestroyed()) return
+    if (window.isMinimized()) window.restore()
+    window.focus()
+    takeMenu()
+  }
+
+  function shows({ folder, example }: Target): boolean {
+    if (folder !== undefined) return state?.workspace?.folder === realLocation(folder)
+    return example === undefined || state?.example === example
+  }
+
+  let state: WorkbenchState | undefined
+  function receive(next: WorkbenchState): void {
+    state = next
+    showMenu()
+  }
+
+  async function refresh(): Promise<void> {
+    const reply = await workbench.handle('state', {})
+    if (reply.ok) receive(reply.value as WorkbenchState)
+  }
+
   let shownMenu = ''
-  function showMenu({ recent, workspace }: WorkbenchState): void {
-    lastFolder = recent[0]
-    const model = { platform: process.platform, recent, hasFolder: workspace !== null }
+  function takeMenu(): void {
+    if (menuOwner !== window) shownMenu = ''
+    menuOwner = window
+    showMenu()
+  }
+
+  function showMenu(): void {
+    if (!state || menuOwner !== window) return
+    const model = { platform: process.platform, recent: state.recent, hasFolder: state.workspace !== null }
     // State changes with every keystroke, and replacing the menu closes it.
     if (JSON.stringify(model) === shownMenu) return
     shownMenu = JSON.stringify(model)
@@ -59,18 +99,20 @@ export async function startHost(): Promise<Host> {
   }
 
   const requests = new PageRequests(workbench)
-  answer(CHANNELS.request, page, (name: string, params: unknown, id?: number) => requests.handle(name, params, id))
-  answer(CHANNELS.cancel, page, async (id: number) => requests.cancel(id))
-  answer(CHANNELS.chooseFolder, page, async () => {
+  answer(window.webContents, CHANNELS.request, page, (name: string, params: unknown, id?: number) => requests.handle(name, params, id))
+  answer(window.webContents, CHANNELS.cancel, page, async (id: number) => requests.cancel(id))
+  answer(window.webContents, CHANNELS.chooseFolder, page, async () => {
+    const lastFolder = state?.recent[0]
     // Electron would start in Downloads.
     const defaultPath = lastFolder === undefined ? homedir() : path.dirname(lastFolder)
-    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory'], defaultPath })
+    const { filePaths } = await dialog.showOpenDialog(window, { title: 'Open folder', properties: ['openDirectory'], defaultPath })
     return filePaths[0] ?? null
   })
   workbench.onEvent((name, payload) => {
     send(name, payload)
-    if (name === 'state') showMenu(payload as WorkbenchState)
+    if (name === 'state') receive(payload as WorkbenchState)
   })
+  window.on('focus', takeMenu)
   // Left alone, Electron answers a page's `beforeunload` by silently refusing to close.
   window.webContents.on('will-prevent-unload', (event) => {
     const question = { type: 'question' as const, message: 'Some files are not saved.', buttons: ['Keep Editing', 'Close'], cancelId: 0 }
@@ -83,14 +125,17 @@ export async function startHost(): Promise<Host> {
       type: 'error' as const,
       message: `The window stopped (${reason}).`,
       detail: 'Your unsaved edits are kept.',
-      buttons: ['Reopen', 'Quit'],
+      buttons: ['Reopen', 'Close'],
       cancelId: 1,
     }
-    void dialog.showMessageBox(window, question).then(({ response }) => (response === 0 ? window.webContents.reload() : app.quit()))
+    void dialog.showMessageBox(window, question).then(({ response }) => (response === 0 ? window.webContents.reload() : window.destroy()))
   })
 
-  const state = await workbench.handle('state', {})
-  if (state.ok) showMenu(state.value as WorkbenchState)
-  await window.loadURL(page)
-  return { open, close: () => workbench.close() }
+  await refresh()
+  takeMenu()
+  // Closing the window while it loads is no failure.
+  await window.loadURL(page).catch((error: unknown) => {
+    if (!window.isDestroyed()) throw error
+  })
+  return { open, raise, shows, isEmpty: () => !state?.workspace, isOpen: () => !window.isDestroyed(), closed }
 }

@@ -1,42 +1,68 @@
 import { mkdirSync } from 'node:fs'
 import path from 'node:path'
-import { app, dialog, protocol } from 'electron'
+import { setTimeout } from 'node:timers/promises'
+import { app, BrowserWindow, dialog, protocol, session } from 'electron'
+import { bundledPaths } from '../paths'
+import { messageOf } from '../problem'
 import { dataHome } from '../workbench/workbench'
-import { startHost } from './host'
+import { dockEnvironment } from './environment'
+import { collect, offer, type Ticket } from './handover'
+import { launchOf, targetOf } from './launch'
 import { SCHEME } from './policy'
-import { targetOf, type Target } from './target'
+import { prepareSession } from './window'
+import { Windows } from './windows'
 
+const HANDOVER_TIMEOUT_MS = 60_000
+
+/** The windows that are already open are left alone. */
 function fail(error: unknown): void {
-  dialog.showErrorBox('Whyform has to close', error instanceof Error ? error.message : String(error))
-  app.exit(1)
-}
-
-function start(first: Target): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } }])
-  // A top-level await of `whenReady` would never finish.
-  const ready = app.whenReady().then(startHost)
-  const open = (target: Target): void => void ready.then((host) => host.open(target)).catch(fail)
-
-  open(first)
-  app.on('second-instance', (_event, _argv, _cwd, target) => open(target as Target))
-  app.on('open-file', (event, folder) => {
-    event.preventDefault()
-    open({ folder })
-  })
-  app.on('window-all-closed', () => app.quit())
-  app.once('will-quit', (event) => {
-    // Stop Terraform and finish writing drafts first.
-    event.preventDefault()
-    ready.then((host) => host.close()).then(() => app.exit(0), fail)
-  })
+  dialog.showErrorBox('Whyform could not open a window', messageOf(error))
+  if (BrowserWindow.getAllWindows().length === 0) app.exit(1)
 }
 
 // Chromium's own files and the single-instance lock go with the rest of Whyform's data.
 const userData = path.join(dataHome(), 'desktop')
 mkdirSync(userData, { recursive: true, mode: 0o700 })
 app.setPath('userData', userData)
+protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } }])
 
-const target = targetOf(process.argv, process.defaultApp, process.cwd())
-// The target travels as data, because Chromium reorders the arguments that it forwards.
-if (app.requestSingleInstanceLock(target)) start(target)
-else app.quit()
+const launch = launchOf(targetOf(process.argv, process.defaultApp, process.cwd()), process.env, process.cwd())
+
+/** Resolves only in the first instance. A later one hands its launch to the first, and exits. */
+async function becomeTheApp(): Promise<void> {
+  const offered = await offer(launch)
+  if (app.requestSingleInstanceLock(offered.ticket)) return offered.withdraw()
+  const handedOver = await Promise.race([offered.collected.then(() => true), setTimeout(HANDOVER_TIMEOUT_MS, false)])
+  offered.withdraw()
+  if (!handedOver) console.error('The Whyform that is already running does not answer')
+  app.exit(handedOver ? 0 : 1)
+  return new Promise(() => undefined)
+}
+
+// A top-level await of `whenReady` would never finish.
+const ready = Promise.all([becomeTheApp(), app.whenReady()]).then(() => prepareSession(session.defaultSession, bundledPaths().rendererDir))
+const windows = new Windows(ready)
+
+windows.open(launch).catch(fail)
+app.on('second-instance', (_event, _argv, _cwd, ticket) => {
+  collect(ticket as Ticket)
+    .then((later) => windows.open(later))
+    .catch(fail)
+})
+app.on('open-file', (event, folder) => {
+  event.preventDefault()
+  windows.open({ target: { folder }, env: dockEnvironment(launch.env) }).catch(fail)
+})
+app.on('window-all-closed', () => void windows.settled().then(() => BrowserWindow.getAllWindows().length === 0 && app.quit()))
+app.once('will-quit', (event) => {
+  // Stop Terraform and finish writing drafts first. A launch in the meantime starts afresh.
+  event.preventDefault()
+  app.releaseSingleInstanceLock()
+  windows.closed().then(
+    () => app.exit(0),
+    (error: unknown) => {
+      dialog.showErrorBox('Whyform did not close cleanly', messageOf(error))
+      app.exit(1)
+    },
+  )
+})

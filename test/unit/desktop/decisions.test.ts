@@ -1,10 +1,10 @@
 import path from 'node:path'
 import { expect, test } from 'vitest'
 import { explainExit, hasDisplay } from '../../../src/main/cli/electron'
-import { needsLoginShell } from '../../../src/main/desktop/environment'
+import { dockEnvironment, isSameEnvironment, needsLoginShell } from '../../../src/main/desktop/environment'
+import { launchOf, targetOf } from '../../../src/main/desktop/launch'
 import { menuTemplate } from '../../../src/main/desktop/menu'
 import { BUNDLED_PAGE, bundledFile, isTrustedFrame, mayOpenExternally } from '../../../src/main/desktop/policy'
-import { targetOf } from '../../../src/main/desktop/target'
 import { COMMANDS } from '../../../src/shared/commands'
 
 const bundle = path.resolve('/app/renderer')
@@ -62,6 +62,21 @@ test.each([
   ['win32', {}, true],
 ] as const)('%s with %j has a display: %s', (platform, env, expected) => {
   expect(hasDisplay(platform, env)).toBe(expected)
+})
+
+test('a folder dropped on the dock does not take the variables of the terminal that started the app', () => {
+  expect(dockEnvironment({ TERM: 'xterm', HOME: '/h', AWS_PROFILE: 'prod' })).toEqual({ HOME: '/h', PATH: '/usr/bin:/bin:/usr/sbin:/sbin' })
+  expect(dockEnvironment({ HOME: '/h', PATH: '/bin' })).toEqual({ HOME: '/h', PATH: '/bin' })
+})
+
+test('two launches differ by any variable but the shell’s own bookkeeping', () => {
+  expect(isSameEnvironment({ A: '1', PWD: '/a' }, { PWD: '/b', A: '1' })).toBe(true)
+  expect(isSameEnvironment({ A: '1' }, { A: '1', AWS_PROFILE: '' })).toBe(false)
+})
+
+test('a relative WHYFORM_TERRAFORM is read from the launch’s own folder', () => {
+  const binary = (name) => launchOf({}, { WHYFORM_TERRAFORM: name }, '/home').env.WHYFORM_TERRAFORM
+  expect(['bin/tofu', 'tofu'].map(binary)).toEqual([path.resolve('/home/bin/tofu'), 'tofu'])
 })
 
 test('an exit is explained without advice to drop the sandbox', () => {

@@ -155,6 +155,6 @@ export class Folders {
     this.context.store.setPreference('trusted', [folder], true)
     await this.openFolder(folder)
     if (downloadsProviders(this.context.examplesDir, id)) return
-    if (!existsSync(path.join(folder, '.terraform')) && (fresh || !this.current().root.isPlanned())) this.current().planner.init()
+    if (!existsSync(path.join(folder, '.terraform')) && (fresh || !this.current().root.isPlanned())) this.current().selected.planner.init()
   }
 }

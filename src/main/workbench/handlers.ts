@@ -24,7 +24,7 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
   function plannerIfAllowed(): Planner {
     const obstacle = current().obstacle()
     if (obstacle) throw new ProblemError(obstacle)
-    return current().planner
+    return current().selected.planner
   }
 
   return {
@@ -55,7 +55,7 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     runInit: () => done(plannerIfAllowed().init()),
     proveFix: ({ id }, signal) => {
       plannerIfAllowed()
-      return current().fixer.prove(id, signal)
+      return current().selected.fixer.prove(id, signal)
     },
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
@@ -71,8 +71,8 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     },
     compareRuns: ({ before, after }) => compareRuns(pastRun(store, current().root.id, before), pastRun(store, current().root.id, after)),
     clearRuns: () => done(store.clearRuns(current().root.id)),
-    cancel: () => done(current().planner.cancel()),
+    cancel: () => done(current().selected.jobs.cancel()),
     plan: () => current().root.shown?.result ?? null,
-    output: () => current().planner.log.lines,
+    output: () => current().selected.jobs.log.lines,
   }
 }

@@ -2,18 +2,19 @@ import path from 'node:path'
 import { isConfiguration } from '../../core/config/module-files'
 import type { FileContent, Params, Problem, RootSettings, WorkspaceState } from '../../shared/api'
 import type { QueryName } from '../../shared/requests'
-import { listTree } from '../files/tree'
 import { ProblemError } from '../problem'
 import { locate } from './access'
 import type { Context } from './context'
+import { DiskFollower } from './disk-follower'
 import { Documents } from './documents'
 import { Drafts } from './drafts'
-import { Fixer } from './fixer'
-import { Planner } from './planner'
-import { RootState } from './root-state'
-import { findRoots, layoutProblem } from './roots'
-import { coalesced, Sequence } from './scheduling'
-import { Watcher, type DiskChange } from './watcher'
+import type { Fixer } from './fixer'
+import { hasConfiguration, scan, type Listing } from './listing'
+import { openRoot, type OpenRoot } from './open-root'
+import type { RootState } from './root-state'
+import { layoutProblem } from './roots'
+import { Sequence } from './scheduling'
+import type { DiskChange } from './watcher'
 
 const UNTRUSTED: Problem = {
   code: 'untrusted',
@@ -28,37 +29,21 @@ const ARCHIVED: Problem = {
   advice: 'Open a checkout to plan or fix it.',
 }
 
-interface Listing {
-  files: string[]
-  roots: string[]
-}
-
-async function scan(folder: string): Promise<Listing> {
-  const files = await listTree(folder)
-  return { files, roots: await findRoots(folder, files) }
-}
-
 /** One open folder, and the root module that is selected in it. */
 export class Workspace {
   readonly folder: string
   readonly drafts: Drafts
   private readonly documents: Documents
-  root: RootState
-  planner: Planner
-  fixer: Fixer
+  selected: OpenRoot
   private listing: Listing
   private layoutProblem: Problem | null = null
   private trusted: boolean
-  private treeRevision: number
-  private listed = ''
   private readonly isArchived: boolean
   private closed = false
   private loaded: Promise<void> = Promise.resolve()
-  private due: DiskChange = { tree: false, inputs: false }
-  private readonly catchUp = coalesced(() => this.transitions.add(() => this.readChanges()))
   /** Changes of root, settings and trust must not overlap. */
   private readonly transitions = new Sequence()
-  private readonly watcher: Watcher
+  private readonly disk: DiskFollower
   private readonly context: Context
 
   /** `folder` has its links resolved. `archivedRoot` marks source from a binary plan, which is only to be read. Call `start` next. */
@@ -72,17 +57,18 @@ export class Workspace {
     this.folder = folder
     this.listing = listing
     this.trusted = context.store.preference('trusted', [folder]) === true
-    this.treeRevision = context.nextRevision()
     this.drafts = new Drafts(context.home, folder)
     this.documents = new Documents(this.drafts, (file) => ({
       ...locate(folder, this.root.overview, file),
       ...(this.isArchived && { readOnly: true }),
     }))
     const last = archivedRoot ?? context.store.preference('root', [folder])
-    ;[this.root, this.planner, this.fixer] = this.createRoot(
-      last !== undefined && this.hasConfiguration(last) ? last : (listing.roots[0] ?? '.'),
-    )
-    this.watcher = new Watcher(folder, (change) => void this.diskChanged(change))
+    this.selected = this.createRoot(last !== undefined && hasConfiguration(this.listing, last) ? last : (listing.roots[0] ?? '.'))
+    this.disk = new DiskFollower(context, folder, this.transitions, (change) => this.readChanges(change))
+  }
+
+  get root(): RootState {
+    return this.selected.root
   }
 
   start(): Promise<void> {
@@ -90,7 +76,7 @@ export class Workspace {
   }
 
   state(): WorkspaceState {
-    const { root, planner } = this
+    const { root, planner, toolchain, jobs } = this.selected
     const { roots } = this.listing
     return {
       folder: this.folder,
@@ -99,21 +85,21 @@ export class Workspace {
       roots: roots.length === 0 || roots.includes(root.id.root) ? roots : [...roots, root.id.root],
       root: root.id.root,
       settings: root.settings,
-      workspaces: planner.workspaces,
+      workspaces: toolchain.workspaces,
       currentWorkspace: root.workspace,
-      terraform: planner.version,
+      terraform: toolchain.version,
       revision: root.revision,
-      treeRevision: this.treeRevision,
+      treeRevision: this.disk.treeRevision,
       analysed: root.overview !== null || root.problem !== null,
       overview: root.overview,
-      activity: planner.activity,
+      activity: jobs.activity,
       plan: root.planStatus(),
-      verdict: planner.graphCheck.verdict,
-      appliedFix: this.fixer.applied && { summary: this.fixer.applied.summary },
+      verdict: planner.steps.graphCheck.verdict,
+      appliedFix: this.selected.fixer.applied && { summary: this.selected.fixer.applied.summary },
       problem:
         this.layoutProblem ??
         root.problem ??
-        (this.isArchived ? null : (planner.binaryProblem ?? this.obstacle() ?? planner.problem ?? this.watcher.problem)),
+        (this.isArchived ? null : (toolchain.binaryProblem ?? this.obstacle() ?? jobs.problem ?? this.disk.problem)),
     }
   }
 
@@ -140,7 +126,7 @@ export class Workspace {
 
   selectRoot(root: string): Promise<void> {
     return this.transitions.add(async () => {
-      if (!this.hasConfiguration(root)) {
+      if (!hasConfiguration(this.listing, root)) {
         throw new ProblemError({
           code: 'unknown-root',
           title: `There is no configuration in ${root}`,
@@ -154,14 +140,14 @@ export class Workspace {
 
   updateSettings(changes: Partial<RootSettings>): Promise<void> {
     return this.transitions.add(async () => {
-      const { root, planner } = this
+      const { root, planner, toolchain, jobs } = this.selected
       for (const file of changes.varFiles ?? []) locate(this.folder, root.overview, file)
-      await planner.cancel()
+      await jobs.cancel()
       await root.writing(async () => {
         root.settings = { ...root.settings, ...changes }
         this.context.store.setPreference('settings', [this.folder, root.id.root], root.settings)
-        if (changes.binary) planner.version = null
-        await planner.locateBinary()
+        if (changes.binary) toolchain.version = null
+        await toolchain.locateBinary()
       })
       this.inputsChanged()
       await planner.resume()
@@ -173,16 +159,16 @@ export class Workspace {
       this.trusted = trusted
       this.context.store.setPreference('trusted', [this.folder], trusted)
       this.context.changed()
-      await (trusted ? this.planner.resume() : this.planner.cancel())
+      await (trusted ? this.selected.planner.resume() : this.selected.jobs.cancel())
     })
   }
 
   openPlanFile(name: string, json: Uint8Array): Promise<void> {
-    return this.transitions.add(() => this.planner.openFile(name, json))
+    return this.transitions.add(() => this.selected.planner.openFile(name, json))
   }
 
   closePlanFile(): Promise<void> {
-    return this.transitions.add(() => this.planner.closeFile())
+    return this.transitions.add(() => this.selected.planner.closeFile())
   }
 
   async setDraft(params: Params<'setDraft'>): Promise<void> {
@@ -195,94 +181,70 @@ export class Workspace {
   }
 
   async save(params: Params<'saveFile'>): Promise<string> {
-    const { root, planner } = this
+    const { root, planner, jobs } = this.selected
     const before = root.fingerprint?.key
     const version = await root.writing(() => this.documents.save(params))
     // This also covers saving a template in mid-plan, and saving again to retry a run that failed.
-    if (root.fingerprint?.key !== before || (!root.isPlanned() && !planner.activity)) planner.saved()
+    if (root.fingerprint?.key !== before || (!root.isPlanned() && !jobs.activity)) planner.saved()
     this.inputsChanged()
     // Later than the reply, so that the editor knows the announced version as its own.
-    setImmediate(() => void this.diskChanged({ tree: false, inputs: false }))
+    setImmediate(() => void this.disk.changed({ tree: false, inputs: false }))
     return version
   }
 
   /** Runs a change that Whyform makes to the files, and tells the editor of it. */
   async rewriting(change: (fixer: Fixer) => Promise<void>): Promise<void> {
-    await this.transitions.add(() => change(this.fixer))
-    await this.diskChanged({ tree: false, inputs: false })
+    await this.transitions.add(() => change(this.selected.fixer))
+    await this.disk.changed({ tree: false, inputs: false })
   }
 
   async close(): Promise<void> {
     this.closed = true
     await this.transitions.drained()
-    await Promise.all([this.watcher.close(), this.closeRoot(), this.documents.drained()])
+    await Promise.all([this.disk.close(), this.selected.close(), this.documents.drained()])
   }
 
-  private hasConfiguration(directory: string): boolean {
-    return this.listing.files.some((file) => isConfiguration(file) && path.posix.dirname(file) === directory)
-  }
-
-  private createRoot(root: string): [RootState, Planner, Fixer] {
-    const analysis = new RootState(this.context, { folder: this.folder, root }, this.drafts)
-    const planner = new Planner(this.context, analysis, () => this.obstacle())
-    return [analysis, planner, new Fixer(analysis, planner, this.drafts)]
+  private createRoot(root: string): OpenRoot {
+    return openRoot(this.context, { folder: this.folder, root }, this.drafts, () => this.obstacle())
   }
 
   private async loadRoot(): Promise<void> {
     this.checkLayout()
-    this.loaded = this.planner.locateBinary().then(() => this.root.diskChanged())
+    this.loaded = this.selected.toolchain.locateBinary().then(() => this.root.diskChanged())
     await this.loaded
     this.inputsChanged()
-    await this.planner.resume()
+    await this.selected.planner.resume()
   }
 
   private async switchRoot(root: string): Promise<void> {
-    await this.closeRoot()
-    ;[this.root, this.planner, this.fixer] = this.createRoot(root)
+    await this.selected.close()
+    this.selected = this.createRoot(root)
     await this.loadRoot()
-  }
-
-  private async closeRoot(): Promise<void> {
-    await Promise.all([this.planner.close(), this.root.close()])
   }
 
   private checkLayout(): void {
     this.layoutProblem = layoutProblem(this.folder, this.listing.files, this.listing.roots, this.root.id.root)
   }
 
-  private async diskChanged(change: DiskChange): Promise<void> {
-    this.due = { tree: this.due.tree || change.tree, inputs: this.due.inputs || change.inputs }
-    // A failure here is one of the analysis, which shows it as the root's problem.
-    await this.catchUp().catch(() => undefined)
-  }
-
-  private async readChanges(): Promise<void> {
+  private async readChanges({ tree, inputs }: DiskChange): Promise<void> {
     if (this.closed) return
-    const { tree, inputs } = this.due
-    this.due = { tree: false, inputs: false }
     const wasBlocked = this.layoutProblem !== null
     if (tree) {
       this.listing = await scan(this.folder)
       this.checkLayout()
       const [first] = this.listing.roots
-      if (first !== undefined && !this.hasConfiguration(this.root.id.root)) await this.switchRoot(first)
-      if (this.layoutProblem) await this.planner.cancel()
+      if (first !== undefined && !hasConfiguration(this.listing, this.root.id.root)) await this.switchRoot(first)
+      if (this.layoutProblem) await this.selected.jobs.cancel()
     }
     if (inputs) await this.root.diskChanged()
-    if (wasBlocked && !this.layoutProblem) await this.planner.resume()
+    if (wasBlocked && !this.layoutProblem) await this.selected.planner.resume()
     this.inputsChanged()
     for (const change of await this.documents.changes()) this.context.emit('fileChanged', change)
   }
 
   private inputsChanged(): void {
     if (this.closed) return
-    const { overview, fingerprint } = this.root
-    const listed = [...this.files(), '', ...(fingerprint?.files ?? [])].join('\0')
-    if (listed !== this.listed) {
-      this.listed = listed
-      this.treeRevision = this.context.nextRevision()
-      this.watcher.follow(fingerprint?.files ?? [], overview?.moduleDirs.map((directory) => directory.path) ?? [])
-    }
+    this.disk.follow(this.files(), this.root.fingerprint?.files ?? [], this.root.overview)
     this.context.changed()
   }
 }

@@ -8,17 +8,7 @@ import { highlightAt, highlightStep } from './highlight'
 import { plannedBlocksIn } from './planned'
 import { project } from './projection'
 import { search } from './search'
-import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View, ViewOptions } from './types'
-
-export interface ViewRequests {
-  view(params: ViewOptions): View
-  /** Every hop behind an edge of that view, from the waiting end. `null` once an edit has removed the edge. */
-  viewEdge(params: { view: ViewOptions; id: string }): Steps | null
-  viewHighlight(params: { view: ViewOptions; at: Location | Step }): Highlight
-  plannedBlocks(params: { filename: string }): PlannedBlock[]
-  nodeDetails(params: { address: string }): NodeDetails
-  searchNodes(params: { text: string }): Match[]
-}
+import type { Highlight, Steps, View, ViewOptions } from './types'
 
 interface Drawing {
   view: View
@@ -51,13 +41,14 @@ function drawingOf(model: RootModel, plan: PlanResult | undefined, options: View
   return drawing
 }
 
-export function viewQueries(model: RootModel, plan?: PlanResult): ViewRequests {
+// oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
+export function viewQueries(model: RootModel, plan?: PlanResult) {
   return {
-    view: (options) => drawingOf(model, plan, options).view,
-    viewEdge: ({ view, id }) => drawingOf(model, plan, view).hopsOf(id),
-    viewHighlight: ({ view, at }) => drawingOf(model, plan, view).highlight(at),
-    plannedBlocks: ({ filename }) => plannedBlocksIn(model, plan, filename),
-    nodeDetails: ({ address }) => detailsOf(model, plan, address),
-    searchNodes: ({ text }) => search(model.graph, text),
+    view: (options: ViewOptions) => drawingOf(model, plan, options).view,
+    viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawingOf(model, plan, view).hopsOf(id),
+    viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawingOf(model, plan, view).highlight(at),
+    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, plan, filename),
+    nodeDetails: ({ address }: { address: string }) => detailsOf(model, plan, address),
+    searchNodes: ({ text }: { text: string }) => search(model.graph, text),
   }
 }

@@ -23,6 +23,8 @@ export function openRoot(context: Context, id: RootId, drafts: Drafts, obstacle:
   const toolchain = new Toolchain(context, root)
   const jobs = new TerraformJobs(context, root, toolchain, obstacle)
   const planner = new Planner(context, root, toolchain, jobs)
-  const close = async (): Promise<void> => void (await Promise.all([jobs.close(), root.close()]))
+  const close = async (): Promise<void> => {
+    await Promise.all([jobs.close(), root.close()])
+  }
   return { root, toolchain, jobs, planner, fixer: new Fixer(root, planner, drafts), close }
 }

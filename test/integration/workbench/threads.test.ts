@@ -59,7 +59,8 @@ it('stops Terraform when a trial is cancelled', async () => {
   const bench = startWorkbench({ env: { ...process.env, WHYFORM_TERRAFORM: wrapper.path } })
   await bench.openTrusted(scratchFolder({ 'main.tf': resources(1) }))
   await bench.until((state) => state.verdict)
-  wrapper.hang('plan')
+  // Whichever command the trial runs first.
+  wrapper.hang('"$1"')
   const controller = new AbortController()
   const reply = bench.handle('proveFix', { id: 'any' }, controller.signal)
   await expect.poll(wrapper.hangingPids, PATIENTLY).toHaveLength(2)

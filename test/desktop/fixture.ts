@@ -19,7 +19,11 @@ export async function answerMessages({ app }: Workbench, ...buttons: string[]) {
       return offered.indexOf(answers.shift())
     }
     dialog.showMessageBoxSync = answer
-    dialog.showMessageBox = async (...args) => ({ response: answer(...args), checkboxChecked: false })
+    dialog.showMessageBox = async (...args) => {
+      // Nobody answers within the event that asked, and Electron cannot reload a page from there.
+      await new Promise((resolve) => setTimeout(resolve))
+      return { response: answer(...args), checkboxChecked: false }
+    }
     return messages
   }, buttons)
   return () => said.jsonValue()

@@ -28,13 +28,13 @@ for (const packaged of [false, true]) {
 
     test('open a repository, click an edge, save, see the new plan and restart', async ({ workbench }, info) => {
       let page = await workbench.open(REPOSITORY)
-      await workbench.trust()
-      await page.getByRole('alert').getByRole('button', { name: /init/i }).click()
-      await expect(page.locator('[data-plan="run"]')).toContainText('+3')
-
       await workbench.clickEdge(page.locator('[data-edge][data-from$=".server"][data-to$=".subnet"]'))
       await expect(workbench.activeTab).toHaveAttribute('data-tab', 'service/main.tf')
       await expect.poll(() => workbench.selectedText()).toBe('terraform_data.subnet.id')
+
+      await workbench.trust()
+      await page.getByRole('button', { name: 'Run init' }).click()
+      await expect(page.locator('[data-plan="run"]')).toContainText('+3')
 
       await workbench.append(`\n${block('added')}`)
       await page.keyboard.press('ControlOrMeta+s')
@@ -44,7 +44,7 @@ for (const packaged of [false, true]) {
 
       page = await workbench.restart()
       await expect(page.locator('[data-plan="cache"]')).toContainText(/\+4.*ago/)
-      await expect(page.locator('[data-node="module.service.terraform_data.added"]')).toBeVisible()
+      await expect(page.locator('[data-change="module.service.terraform_data.added"]')).toBeVisible()
     })
   })
 }

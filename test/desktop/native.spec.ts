@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import { choosePath, closeDialog, hasOwnDisplay, pressNative } from '../support/native'
+import { cancelDialog, choosePath, hasOwnDisplay, pressNative } from '../support/native'
 import { block, expect, test } from './fixture'
 
 test.skip(!hasOwnDisplay, 'Native menus and dialogs are worked with xdotool, on the Xvfb display that `npm test` starts')
@@ -21,17 +21,17 @@ test('menus answer to the keyboard, a shortcut runs once, and the folder dialog 
   await expect(files).toBeInViewport()
 
   await pressNative(WINDOW, 'ctrl+o')
-  await closeDialog('^Open folder$', 'Escape')
+  await cancelDialog('^Open folder$')
   await expect(page).toHaveTitle(/^infra/)
 
   const other = path.join(workbench.scratch, 'r&d')
   await mkdir(other)
   await writeFile(path.join(other, 'main.tf'), block('other'))
-  await pressNative(WINDOW, 'alt+f', 'Down', 'Return')
+  await pressNative(WINDOW, 'alt+f', 'Return')
   await choosePath('^Open folder$', other)
   await expect(page.locator('[data-node="terraform_data.other"]')).toBeVisible()
 
-  await pressNative(WINDOW, 'alt+f', 'Down', 'Down', 'Right', 'Down', 'Return')
+  await pressNative(WINDOW, 'alt+f', 'Down', 'Right', 'Down', 'Return')
   await expect(page.locator('[data-node="terraform_data.a"]')).toBeVisible()
 })
 
@@ -45,7 +45,7 @@ test('an export is saved where its dialog says, or not at all', async ({ workben
   }
 
   await startExport('Export graph as SVG')
-  await closeDialog('^Export$', 'Escape')
+  await cancelDialog('^Export$')
 
   for (const [name, saved, content] of [
     ['Export HTML report', 'report.html', /^<!doctype html>.*appliance/is],

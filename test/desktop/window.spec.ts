@@ -64,6 +64,9 @@ test('the page has no Node, reads only its bundle, and stays where it is', async
   })
   expect(stayed).toBe(true)
 
+  await expect
+    .poll(() => workbench.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents.isLoading()))
+    .toBe(false)
   const refusal = await workbench.app.evaluate(async ({ BrowserWindow }) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
     await webContents.loadURL('data:text/html,another page')

@@ -14,6 +14,7 @@ async function focus(title: string) {
   await expect.poll(() => windowsTitled(title), `a window titled ${title}`).toHaveLength(1)
   const [id] = await windowsTitled(title)
   await execa('xdotool', ['windowfocus', '--sync', id])
+  return id
 }
 
 export async function pressNative(title: string, ...keys: string[]) {
@@ -21,18 +22,26 @@ export async function pressNative(title: string, ...keys: string[]) {
   await execa('xdotool', ['key', '--delay', '150', ...keys])
 }
 
-/** Presses the keys until the dialog has gone, as GTK drops those that come while it is still reading a folder. */
-export async function closeDialog(title: string, key: string) {
-  await focus(title)
+/** Repeats the gesture until the dialog has gone, as GTK drops one that comes while it is still reading a folder. */
+async function closeDialog(title: string, gesture: string[]) {
   await expect(async () => {
-    if ((await windowsTitled(title)).length > 0) await execa('xdotool', ['key', key])
-    await expect.poll(() => windowsTitled(title), { timeout: 3000 }).toEqual([])
+    if ((await windowsTitled(title)).length > 0) await execa('xdotool', gesture)
+    await expect.poll(() => windowsTitled(title), { timeout: 1500 }).toEqual([])
   }).toPass({ timeout: 30_000 })
+}
+
+export async function cancelDialog(title: string) {
+  await focus(title)
+  await closeDialog(title, ['key', 'Escape'])
 }
 
 /** Types a path into a GTK file dialog, and accepts it. */
 export async function choosePath(title: string, file: string) {
   await pressNative(title, 'ctrl+l', 'ctrl+a')
   await execa('xdotool', ['type', '--delay', '30', file])
-  await closeDialog(title, 'Return')
+  const id = await focus(title)
+  const { stdout } = await execa('xdotool', ['getwindowgeometry', id])
+  const [width, height] = /(\d+)x(\d+)/.exec(stdout)!.slice(1).map(Number)
+  // Return does not press the button that accepts, which is in the bottom right corner.
+  await closeDialog(title, ['mousemove', '--window', id, String(width - 45), String(height - 24), 'click', '1'])
 }

@@ -6,6 +6,7 @@ import { graphDot } from '../../core/report/documents/pictures'
 import { graphDocument, graphText, pathText } from '../../core/report/graph'
 import { printJson, printText, reportDiagnostics } from './output'
 import { answerFromSource } from './question'
+import { print } from './stdout'
 import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
 
 export interface GraphOptions extends CommonOptions {
@@ -33,7 +34,7 @@ export async function graph(options: GraphOptions): Promise<void> {
   const shown = focus === undefined ? model.graph : around(model, focus)
   if (options.json || format === 'json') printJson({ ...graphDocument(shown), diagnostics })
   else if (format === 'text') printText((palette) => graphText(shown, palette))
-  else console.log(format === 'dot' ? graphDot(shown) : await (await import('./picture')).picture(model, format, focus))
+  else print(`${format === 'dot' ? graphDot(shown) : await (await import('./picture')).picture(model, format, focus)}\n`)
   reportDiagnostics(diagnostics)
 }
 

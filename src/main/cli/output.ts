@@ -7,6 +7,7 @@ import { diagnosticLines, type Palette } from '../../core/report/terminal'
 import type { Finding } from '../../core/results/finding'
 import { trippedGates } from '../../core/results/gates'
 import type { PlanResult } from '../../core/results/plan-result'
+import { print } from './stdout'
 
 /** A pipe's `isTTY` is undefined, which picocolors takes as leave to colour in CI and on Windows. */
 export function paletteFor(stream: NodeJS.WriteStream & { fd: number }): Palette {
@@ -15,11 +16,11 @@ export function paletteFor(stream: NodeJS.WriteStream & { fd: number }): Palette
 
 /** Prints an object whose keys are already spelled for JSON. */
 export function printJson(document: object): void {
-  process.stdout.write(`${JSON.stringify({ format_version: FORMAT_VERSION, ...document }, null, process.stdout.isTTY ? 2 : undefined)}\n`)
+  print(`${JSON.stringify({ format_version: FORMAT_VERSION, ...document }, null, process.stdout.isTTY ? 2 : undefined)}\n`)
 }
 
 export function printText(text: (palette: Palette) => string): void {
-  process.stdout.write(`${text(paletteFor(process.stdout))}\n`)
+  print(`${text(paletteFor(process.stdout))}\n`)
 }
 
 export function answer(json: boolean | undefined, document: object, text: (palette: Palette) => string): void {

@@ -8,6 +8,7 @@ import type { FixOptions } from './fix'
 import type { GraphOptions } from './graph'
 import { withPlanOptions } from './plan-options'
 import type { ReportCommandOptions } from './report'
+import { print } from './stdout'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
 
@@ -40,7 +41,11 @@ function withExamples(command: Command, ...examples: string[]): Command {
 
 /** Each command is imported when it runs, so that none pays for the others' start-up. */
 export function createProgram(): Command {
-  const program = new Command('whyform').description(description).version(version).enablePositionalOptions()
+  const program = new Command('whyform')
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .configureOutput({ writeOut: print })
   const command = (signature: string, summary: string, ...examples: string[]): Command =>
     withExamples(program.command(signature).description(summary), ...examples)
   const question = (signature: string, summary: string, ...examples: string[]): Command =>

@@ -1,13 +1,14 @@
-import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
 import { renderReport } from '../../core/report/documents/render'
 import { reportOf, type ReportFormat } from '../../core/report/documents/report'
 import { repositoryOf } from '../files/repository'
-import { messageOf, ProblemError } from '../problem'
+import { ProblemError } from '../problem'
 import { applyGates, reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
+import { refuseInputs, refuseTerraformFiles, writeReport } from './report-file'
+import { print } from './stdout'
 import { openRoot } from './workspace'
 
 export interface ReportCommandOptions extends PlanCommandOptions {
@@ -24,6 +25,12 @@ const FORMATS_BY_EXTENSION: Record<string, ReportFormat> = { '.html': 'html', '.
 export async function report(options: ReportCommandOptions): Promise<void> {
   const { from, to, cause, output } = options
   if ((from === undefined) !== (to === undefined)) throw new UserError('A dependency path needs two ends.', 'Give both --from and --to.')
+  const inFolder = (file: string): string => path.resolve(options.chdir, file)
+  if (output !== undefined) {
+    const varFiles = (options.flags ?? []).flatMap(({ name, value }) => (name === 'var-file' ? [inFolder(value)] : []))
+    refuseInputs(output, [...varFiles, ...(options.plan === undefined ? [] : [options.plan])])
+    await refuseTerraformFiles(output)
+  }
   const dependency = from !== undefined && to !== undefined ? { from, to } : undefined
   const isStatic = options.static || (dependency && options.plan === undefined)
   const { model, result, problem }: Pick<Planned, 'model'> & Partial<Planned> = isStatic
@@ -36,11 +43,10 @@ export async function report(options: ReportCommandOptions): Promise<void> {
 
   const built = reportOf(model, result, { cause, path: dependency, repository: await repositoryOf(options.chdir, process.env) })
   const text = renderReport(built, options.json ? 'json' : (options.format ?? FORMATS_BY_EXTENSION[path.extname(output ?? '')] ?? 'md'))
-  if (output === undefined) process.stdout.write(text)
+  if (output === undefined) print(text)
   else {
-    await writeFile(output, text).catch((error: unknown) => {
-      throw new UserError(`${output} cannot be written.`, messageOf(error))
-    })
+    refuseInputs(output, model.overview().files.map(inFolder))
+    await writeReport(output, text)
   }
   const errors = [...built.findings, ...model.overview().diagnostics].filter(({ severity }) => severity === 'error')
   if (problem || result?.errored || errors.length > 0) process.exitCode = 2

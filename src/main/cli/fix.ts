@@ -6,9 +6,11 @@ import { fixRuleFor } from '../../core/fix/relevance'
 import { Trials } from '../../core/fix/trials'
 import type { RootModel } from '../../core/model/root-model'
 import { fixText, type TriedFix } from '../../core/report/fixes'
+import { printable } from '../../core/report/terminal'
 import type { FixOffer } from '../../core/results/fix'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
+import { finishInterrupted } from '../trial/journal'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
 import { takeSnapshot } from '../workbench/snapshot'
 import { answer } from './output'
@@ -52,6 +54,8 @@ async function tryAll(
 export async function fix(address: string | undefined, options: FixOptions): Promise<void> {
   const binary = await binaryFor(options)
   const folder = path.resolve(options.chdir)
+  const finished = options.write ? finishInterrupted(folder) : []
+  if (finished.length > 0) console.error(printable(`Finished a fix that was interrupted, by writing ${finished.join(', ')}.`))
   const project = { folder, options: openRoot(options, { inputs: inputsOf(options), flavour: binary.flavour }).options, planSettings: '' }
   const { model, fingerprint } = takeSnapshot(project, new ParseCache())
   const subject = address === undefined ? undefined : model.nodeAt(address).address
@@ -68,7 +72,7 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
     )
   }
   if (chosen && takeSnapshot(project, new ParseCache()).fingerprint.key !== fingerprint.key) throw changedSinceProof('The workspace')
-  if (chosen) await applyFiles(folder, chosen.files)
+  if (chosen) await applyFiles(folder, '.', chosen.files)
   const fixes = tried.flatMap(({ offers, proof }) =>
     offers.map((offer): TriedFix => ({ ...offer, ...proof, applied: chosen?.offers.some(({ id }) => id === offer.id) ?? false })),
   )

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
 import type { Diagnostic } from '../../core/base/range'
@@ -8,6 +9,7 @@ import type { FileSource } from '../../core/config/types'
 import { RootModel } from '../../core/model/root-model'
 import { diskSource } from '../files/disk'
 import { withEnvironment } from '../files/environment'
+import { journalIn } from '../files/journal-path'
 import { messageOf } from '../problem'
 
 export interface CommonOptions {
@@ -45,6 +47,8 @@ export function openRoot({ chdir }: CommonOptions, options: Partial<RootOptions>
   const folder = path.resolve(chdir)
   const source = diskSource(folder)
   const names = listRoot(source, chdir)
+  if (existsSync(journalIn(folder)))
+    console.error('Warning: A fix was interrupted, and may be half written. Run whyform fix --write to finish it.')
   return new RootModel(source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env))
 }
 

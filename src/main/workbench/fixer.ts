@@ -1,8 +1,9 @@
 import path from 'node:path'
 import type { FileEdit } from '../../core/results/fix'
-import type { Result } from '../../shared/api'
-import { ProblemError } from '../problem'
+import type { Problem, Result } from '../../shared/api'
+import { ProblemError, problemOf } from '../problem'
 import { applyFiles, changedSinceProof } from '../trial/apply'
+import { finishInterrupted } from '../trial/journal'
 import { withProver, type Examiner, type Proven } from '../trial/prover'
 import { locate } from './access'
 import type { Drafts } from './drafts'
@@ -11,7 +12,10 @@ import type { RootState } from './root-state'
 
 /** Proves, applies and undoes the fixes of one root module. */
 export class Fixer {
-  applied: { summary: string; undo: FileEdit[] } | null = null
+  /** Why a fix that was interrupted could not be finished. */
+  problem: Problem | null = null
+  /** Latest last. */
+  private readonly undoable: { summary: string; undo: FileEdit[] }[] = []
   private proven: (Proven & { id: string; key: string }) | undefined
   private readonly root: RootState
   private readonly planner: Planner
@@ -21,6 +25,20 @@ export class Fixer {
     this.root = root
     this.planner = planner
     this.drafts = drafts
+  }
+
+  /** The fix that `undo` would take back. */
+  get applied(): { summary: string; undo: FileEdit[] } | null {
+    return this.undoable.at(-1) ?? null
+  }
+
+  /** Finishes a fix that a kill or a power cut left half written. */
+  recover(): void {
+    try {
+      finishInterrupted(path.join(this.root.id.folder, this.root.id.root))
+    } catch (error) {
+      this.problem = problemOf(error)
+    }
   }
 
   async prove(id: string, signal?: AbortSignal): Promise<Result<'proveFix'>> {
@@ -57,12 +75,14 @@ export class Fixer {
     }
     await root.diskChanged()
     if (root.fingerprint?.key !== proven.key) throw changedSinceProof('The workspace')
-    this.applied = { summary: proven.offers.map(({ summary }) => summary).join('; '), undo: await this.write(proven.files) }
+    this.undoable.push({ summary: proven.offers.map(({ summary }) => summary).join('; '), undo: await this.write(proven.files) })
     this.proven = undefined
+    this.problem = null
   }
 
   async undo(): Promise<void> {
-    await this.write(this.applied?.undo ?? []).catch((error: unknown) => {
+    if (!this.applied) return
+    await this.write(this.applied.undo).catch((error: unknown) => {
       if (!(error instanceof ProblemError) || error.problem.code !== 'changed-since-proof') throw error
       throw new ProblemError({
         code: 'conflict',
@@ -70,7 +90,7 @@ export class Fixer {
         advice: 'Undo it by hand or with version control.',
       })
     })
-    this.applied = null
+    this.undoable.pop()
   }
 
   private async write(files: FileEdit[]): Promise<FileEdit[]> {
@@ -79,7 +99,7 @@ export class Fixer {
     const locked = files.find((file) => locate(id.folder, overview, file.path).readOnly)
     if (locked)
       throw new ProblemError({ code: 'read-only', title: `${path.basename(locked.path)} is read-only`, advice: 'Change it at its source.' })
-    return this.root.writing(() => applyFiles(id.folder, files))
+    return this.root.writing(() => applyFiles(id.folder, id.root, files))
   }
 
   private requireSaved(files: string[]): void {

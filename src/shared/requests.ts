@@ -84,11 +84,23 @@ export const REQUESTS = {
   /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
   saveFile: once(z.object({ path: anyPath, text: z.string(), version: z.nullable(z.string()) }), returns<{ version: string }>()),
   runPlan: repeatable(nothing, returns<null>()),
+  /** A part of a plan file, in order. `offset` counts the bytes sent before it under the same `id`. */
+  uploadPart: once(z.extend(byId, { offset: z.int(), base64: z.string() }), returns<null>()),
   /**
-   * Plan JSON is explained against the open root. A binary plan opens, read-only, with the source that it holds; `jsonBase64` is used
-   * where Terraform cannot convert it. Neither needs trust or is stored, and each stays until it is closed or `runPlan` is asked.
+   * Plan JSON is explained against the open root, as is a binary plan of that root's source and workspace. Any other opens, read-only,
+   * with the source that it holds; `jsonBase64` spares converting it. `upload` and `jsonUpload` name the parts that come before each
+   * text. Neither form needs trust or is stored, and each stays until it is closed or `runPlan` is asked.
    */
-  openPlanFile: once(z.object({ name: z.string(), base64: z.string(), jsonBase64: z.optional(z.string()) }), returns<null>()),
+  openPlanFile: once(
+    z.object({
+      name: z.string(),
+      base64: z.string(),
+      upload: z.optional(z.string()),
+      jsonBase64: z.optional(z.string()),
+      jsonUpload: z.optional(z.string()),
+    }),
+    returns<null>(),
+  ),
   closePlanFile: once(nothing, returns<null>()),
   runInit: repeatable(nothing, returns<null>()),
   /** Answers when the trial plans are done. `cancel` makes it fail with the code `cancelled`. */

@@ -2,6 +2,8 @@ import type { Events, Reply } from './api'
 
 /** The browser host's wire format: one JSON object a message. */
 export const SOCKET_PATH = '/socket'
+/** The host drops a connection that sends more at once. */
+export const MAX_MESSAGE_BYTES = 100 * 2 ** 20
 
 export interface RequestMessage {
   id: number

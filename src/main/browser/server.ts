@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer, type ServerResponse } from 'node:http'
 import sirv from 'sirv'
 import { WebSocketServer } from 'ws'
-import { SOCKET_PATH } from '../../shared/socket'
+import { MAX_MESSAGE_BYTES, SOCKET_PATH } from '../../shared/socket'
 import { messageOf, ProblemError } from '../problem'
 import type { Workbench } from '../workbench/workbench'
 import { hasToken, isOwnOrigin, securityHeaders, targetOf } from './guard'
@@ -27,7 +27,7 @@ export async function startBrowserHost(workbench: Workbench, rendererDir: string
   const token = randomBytes(32).toString('base64url')
   // In this mode files are looked up per request, so a rebuild needs no restart.
   const serveFile = sirv(rendererDir, { dev: true })
-  const sockets = new WebSocketServer({ noServer: true })
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES })
 
   const server = createServer((request, response) => {
     if (!isOwnOrigin(request, 'page')) return refuse(response, 403, 'Whyform answers only its own page, on 127.0.0.1 or localhost.')

@@ -1,16 +1,14 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs'
 import { UserError } from '../../core/base/errors'
-import { messageOf } from '../problem'
+import { planSizeProblem } from '../../shared/plan-size'
+import { messageOf, ProblemError } from '../problem'
 import { isMissing } from './disk'
 
-/** Just under the longest string that V8 can hold. */
-const MAX_PLAN_MEGABYTES = 500
 const ZIP_SIGNATURE = 'PK\x03\x04'
 
-function checkSize(bytes: number): void {
-  if (bytes > MAX_PLAN_MEGABYTES * 2 ** 20) {
-    throw new UserError(`The plan is larger than the limit of ${MAX_PLAN_MEGABYTES} MB.`, 'Plan a part of it with -target.')
-  }
+export function checkPlanSize(bytes: number): void {
+  const problem = planSizeProblem(bytes)
+  if (problem) throw new ProblemError(problem)
 }
 
 export function isBinaryPlan(bytes: Buffer): boolean {
@@ -21,7 +19,7 @@ async function drain(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = []
   let size = 0
   for await (const chunk of stream) {
-    checkSize((size += chunk.length))
+    checkPlanSize((size += chunk.length))
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)
@@ -31,7 +29,7 @@ async function bytesOf(file: string): Promise<Buffer> {
   if (file === '-') return drain(process.stdin)
   const stats = statSync(file)
   if (stats.isDirectory()) throw new UserError(`${file} is a folder, not a plan.`, 'Give --plan the output of terraform show -json.')
-  checkSize(stats.size)
+  checkPlanSize(stats.size)
   // A pipe, as `<(terraform show -json tfplan)` makes, has no size to check beforehand.
   return stats.isFile() ? readFileSync(file) : drain(createReadStream(file))
 }

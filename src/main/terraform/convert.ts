@@ -1,22 +1,39 @@
 import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
+import type { Flavour } from '../../core/base/version'
+import type { PlanArchive } from '../files/plan-archive'
 import { messageOf } from '../problem'
-import { findBinary } from './binary'
+import { findBinary, findProgram } from './binary'
 import { showPlan } from './runner'
 import { withPrivateDirectory } from './scratch'
 
-/** Has Terraform turn a binary plan into JSON, with the providers installed in `dir`. Without `dir`, only built-in ones can run. No binary is taken from `opened`. */
-export function convertPlan(bytes: Uint8Array, dir: string | undefined, env: NodeJS.ProcessEnv, opened = dir): Promise<string> {
+interface Choice {
+  /** No binary is taken from this folder. */
+  opened?: string
+  /** With `auto`, and no `WHYFORM_TERRAFORM`, the program that made the plan is used if it is installed. */
+  program?: Flavour | 'auto'
+}
+
+/** Has Terraform turn a binary plan into JSON, with the providers installed in `dir`. Without `dir`, only built-in ones can run. */
+export function convertPlan(
+  { bytes, flavour }: PlanArchive,
+  dir: string | undefined,
+  env: NodeJS.ProcessEnv,
+  { opened = dir, program = 'auto' }: Choice = {},
+): Promise<string> {
   return withPrivateDirectory(async (scratch) => {
     const file = path.join(scratch, 'plan')
     await writeFile(file, bytes)
     try {
-      return await showPlan({ binary: await findBinary(opened ?? scratch, env), dir: dir ?? scratch, env }, file)
+      const folder = opened ?? scratch
+      const hasMaker = program === 'auto' && !env.WHYFORM_TERRAFORM && flavour && (await findProgram(flavour, folder, env))
+      const binary = await findBinary(folder, env, hasMaker ? flavour : program)
+      return await showPlan({ binary, dir: dir ?? scratch, env }, file)
     } catch (error) {
       throw new UserError(
         `This binary plan cannot be read here, as that needs the Terraform version and providers that made it (${messageOf(error)}).`,
-        'Where it was made, run: terraform show -json PLAN > PLAN.json. Then keep, or choose, the two files together.',
+        `Where it was made, run: ${flavour ?? 'terraform'} show -json PLAN > PLAN.json. Then keep, or choose, the two files together. Or use it with an initialised checkout.`,
       )
     }
   })

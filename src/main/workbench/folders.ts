@@ -4,15 +4,15 @@ import path from 'node:path'
 import type { Example, Params } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
 import { isInside, realLocation } from '../files/location'
-import { checkSamePlan, sourceInPlan } from '../files/plan-archive'
+import { readArchive } from '../files/plan-archive'
 import { isBinaryPlan } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
-import { convertPlan } from '../terraform/convert'
 import type { Context } from './context'
 import { downloadsProviders, exampleIdOf, listExamples, scratchCopy, scratchRoot } from './examples'
-import { unpack, type PlanFolder } from './plan-folders'
+import { convertWherePossible, environmentOf, isPlanOf, unpack, type PlanFolder } from './plan-folders'
 import { Sequence } from './scheduling'
+import { Uploads } from './uploads'
 import { Workspace } from './workspace'
 
 const RECENT_KEPT = 12
@@ -24,7 +24,9 @@ export class Folders {
   /** The id of the example that is open. */
   example: string | null = null
   readonly examples: Example[]
-  private unpacked: PlanFolder | undefined
+  readonly uploads = new Uploads()
+  /** `displaced` is the folder that was open before it. */
+  private unpacked: (PlanFolder & { displaced: string | undefined }) | undefined
   private closed = false
   private readonly openings = new Sequence()
   private readonly context: Context
@@ -55,8 +57,15 @@ export class Folders {
     return this.openings.add(() => this.openCopyOf(id, fresh))
   }
 
-  openPlanFile(params: Params<'openPlanFile'>): Promise<void> {
-    return this.openings.add(() => this.openUpload(params))
+  openPlanFile({ name, base64, upload, jsonBase64, jsonUpload }: Params<'openPlanFile'>): Promise<void> {
+    const bytes = this.uploads.take(upload, base64)
+    const json = jsonBase64 === undefined ? undefined : this.uploads.take(jsonUpload, jsonBase64)
+    return this.openings.add(() => (isBinaryPlan(bytes) ? this.openBinaryPlan(name, bytes, json) : this.openPlanJson(name, bytes)))
+  }
+
+  /** Goes back to what was open before the plan. */
+  closePlanFile(): Promise<void> {
+    return this.openings.add(() => (this.unpacked ? this.leaveUnpacked() : this.current().closePlanFile()))
   }
 
   close(): Promise<void> {
@@ -117,29 +126,40 @@ export class Folders {
     await this.workspace.start()
   }
 
-  private async openUpload({ name, base64, jsonBase64 }: Params<'openPlanFile'>): Promise<void> {
-    const bytes = Buffer.from(base64, 'base64')
-    if (!isBinaryPlan(bytes)) {
-      if (this.workspace) return this.workspace.openPlanFile(name, bytes)
-      throw new ProblemError({
-        code: 'no-folder',
-        title: 'Plan JSON holds no source',
-        advice: 'Open its folder first, or choose the binary plan along with it.',
-      })
-    }
-    const files = sourceInPlan(bytes)
-    const trustedRoot =
-      this.workspace && !this.workspace.obstacle() ? path.join(this.workspace.folder, this.workspace.root.id.root) : undefined
-    const json =
-      jsonBase64 === undefined
-        ? Buffer.from(await convertPlan(bytes, trustedRoot, this.context.env, this.workspace?.folder))
-        : Buffer.from(jsonBase64, 'base64')
-    checkSamePlan(bytes, decodeText(json))
+  private openPlanJson(name: string, bytes: Buffer): Promise<void> {
+    if (this.workspace) return this.workspace.openPlanFile(name, bytes)
+    throw new ProblemError({
+      code: 'no-folder',
+      title: 'Plan JSON holds no source',
+      advice: 'Open its folder first, or choose the binary plan along with it.',
+    })
+  }
+
+  private async openBinaryPlan(name: string, bytes: Buffer, given: Buffer | undefined): Promise<void> {
+    const archive = readArchive(bytes)
+    const checkout = this.unpacked ? undefined : this.workspace
+    const json = given ?? (await convertWherePossible(archive, this.context, checkout, this.recent))
+    archive.checkSamePlan(decodeText(json))
+    if (checkout && isPlanOf(archive, checkout)) return checkout.openPlanFile(name, json)
+
+    const unpacked = { ...(await unpack(archive.files, name)), displaced: checkout?.folder ?? this.unpacked?.displaced }
     await this.closeFolder()
-    this.unpacked = await unpack(files, name)
-    this.workspace = await Workspace.open(this.context, this.unpacked.folder, this.unpacked.root)
-    await this.workspace.start()
-    await this.workspace.openPlanFile(name, json)
+    this.unpacked = unpacked
+    try {
+      const workspace = await Workspace.open({ ...this.context, env: environmentOf(archive, this.context.env) }, unpacked.folder, true)
+      workspace.root.settings.binary = archive.flavour ?? 'auto'
+      this.workspace = workspace
+      await workspace.start()
+      await workspace.openPlanFile(name, json)
+    } catch (error) {
+      await this.leaveUnpacked()
+      throw error
+    }
+  }
+
+  private leaveUnpacked(): Promise<void> {
+    const displaced = this.unpacked?.displaced
+    return displaced !== undefined && existsSync(displaced) ? this.openFolder(displaced) : this.closeFolder()
   }
 
   private async openCopyOf(id: string, fresh: boolean): Promise<void> {

@@ -50,8 +50,9 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
     saveFile: async (params) => ({ version: await current().save({ ...params, path: normal(params.path) }) }),
     runPlan: () => done(plannerIfAllowed().planNow()),
+    uploadPart: (params) => done(folders.uploads.add(params)),
     openPlanFile: (params) => done(folders.openPlanFile(params)),
-    closePlanFile: () => done(folders.isTemporary ? folders.close() : current().closePlanFile()),
+    closePlanFile: () => done(folders.closePlanFile()),
     runInit: () => done(plannerIfAllowed().init()),
     proveFix: ({ id }, signal) => {
       plannerIfAllowed()

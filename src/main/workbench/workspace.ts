@@ -46,13 +46,13 @@ export class Workspace {
   private readonly disk: DiskFollower
   private readonly context: Context
 
-  /** `folder` has its links resolved. `archivedRoot` marks source from a binary plan, which is only to be read. Call `start` next. */
-  static async open(context: Context, folder: string, archivedRoot?: string): Promise<Workspace> {
-    return new Workspace(context, folder, await scan(folder), archivedRoot)
+  /** `folder` has its links resolved. `isArchived` marks source from a binary plan, which is only to be read. Call `start` next. */
+  static async open(context: Context, folder: string, isArchived = false): Promise<Workspace> {
+    return new Workspace(context, folder, await scan(folder), isArchived)
   }
 
-  private constructor(context: Context, folder: string, listing: Listing, archivedRoot: string | undefined) {
-    this.isArchived = archivedRoot !== undefined
+  private constructor(context: Context, folder: string, listing: Listing, isArchived: boolean) {
+    this.isArchived = isArchived
     this.context = context
     this.folder = folder
     this.listing = listing
@@ -62,7 +62,7 @@ export class Workspace {
       ...locate(folder, this.root.overview, file),
       ...(this.isArchived && { readOnly: true }),
     }))
-    const last = archivedRoot ?? context.store.preference('root', [folder])
+    const last = isArchived ? '.' : context.store.preference('root', [folder])
     this.selected = this.createRoot(last !== undefined && hasConfiguration(this.listing, last) ? last : (listing.roots[0] ?? '.'))
     this.disk = new DiskFollower(context, folder, this.transitions, (change) => this.readChanges(change))
   }
@@ -99,6 +99,7 @@ export class Workspace {
       problem:
         this.layoutProblem ??
         root.problem ??
+        this.selected.fixer.problem ??
         (this.isArchived ? null : (toolchain.binaryProblem ?? this.obstacle() ?? jobs.problem ?? this.disk.problem)),
     }
   }
@@ -158,6 +159,7 @@ export class Workspace {
     return this.transitions.add(async () => {
       this.trusted = trusted
       this.context.store.setPreference('trusted', [this.folder], trusted)
+      if (!this.obstacle()) this.selected.fixer.recover()
       this.context.changed()
       await (trusted ? this.selected.planner.resume() : this.selected.jobs.cancel())
     })
@@ -210,6 +212,7 @@ export class Workspace {
 
   private async loadRoot(): Promise<void> {
     this.checkLayout()
+    if (!this.obstacle()) this.selected.fixer.recover()
     this.loaded = this.selected.toolchain.locateBinary().then(() => this.root.diskChanged())
     await this.loaded
     this.inputsChanged()

@@ -10,7 +10,7 @@ declare global {
 
 export const backend: Backend = window.whyform ? connectBridge(window.whyform) : connectSocket()
 
-class ProblemError extends Error {
+export class ProblemError extends Error {
   constructor(readonly problem: Problem) {
     super(problem.title)
   }

@@ -1,7 +1,7 @@
 import type { Backend, Events, Params, Reply, RequestName, RequestOptions, Result } from '../../shared/api'
 import { cancellable } from '../../shared/cancellation'
 import { REQUESTS } from '../../shared/requests'
-import { SOCKET_PATH, type CancelMessage, type HostMessage, type RequestMessage } from '../../shared/socket'
+import { MAX_MESSAGE_BYTES, SOCKET_PATH, type CancelMessage, type HostMessage, type RequestMessage } from '../../shared/socket'
 
 const FIRST_RETRY_MILLISECONDS = 200
 const LONGEST_RETRY_MILLISECONDS = 3000
@@ -12,6 +12,11 @@ function disconnected(name: RequestName): Reply<never> {
       ? ['the file may not be saved', 'Your edits are still in this page. Save again once it has reconnected.']
       : ['this may not have been done', 'Once it has reconnected, check and try again.']
   return { ok: false, problem: { code: 'disconnected', title: `The connection to Whyform was lost, so ${outcome}`, advice } }
+}
+
+const TOO_LARGE: Reply<never> = {
+  ok: false,
+  problem: { code: 'too-large', title: 'This is too large to send to Whyform', advice: `The limit is ${MAX_MESSAGE_BYTES / 2 ** 20} MB.` },
 }
 
 interface Pending {
@@ -76,6 +81,8 @@ export function connectSocket(page: Pick<URL, 'host' | 'search'> = window.locati
     ): Promise<Reply<Result<Name>>> {
       if (lost && !REQUESTS[name].repeatable) return disconnected(name)
       const message = { id: nextId++, name, params }
+      // It would end the connection, and again each time that it was repeated.
+      if (new Blob([JSON.stringify(message)]).size > MAX_MESSAGE_BYTES) return TOO_LARGE
       const send = (): Promise<Reply<unknown>> =>
         new Promise((settle) => {
           pending.set(message.id, { message, settle })

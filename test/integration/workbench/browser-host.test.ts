@@ -5,6 +5,7 @@ import { expect, it, onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
 import { startBrowserHost } from '../../../src/main/browser/server'
 import { connectSocket } from '../../../src/renderer/backend/socket'
+import { MAX_MESSAGE_BYTES } from '../../../src/shared/socket'
 import { connectPage } from '../../support/page'
 import { scratchFolder } from '../../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../../support/workbench'
@@ -16,6 +17,19 @@ async function startHost() {
   const host = await startBrowserHost(bench, `${files}/renderer`, 0)
   onTestFinished(() => host.close())
   return { bench, url: new URL(host.url) }
+}
+
+/** Returns the sockets that `connectSocket` goes on to open. */
+function stubPageSockets(url: URL) {
+  const sockets: WebSocket[] = []
+  class PageSocket extends WebSocket {
+    constructor(address: string) {
+      super(address, { origin: url.origin })
+      sockets.push(this.on('error', () => undefined))
+    }
+  }
+  vi.stubGlobal('WebSocket', PageSocket)
+  return sockets
 }
 
 it('serves the page only with the token, to its own host and origin', async () => {
@@ -56,14 +70,7 @@ it('opens the socket on the same terms, and survives a malformed message', async
 
 it('delivers an edit made while the connection was down', async () => {
   const { bench, url } = await startHost()
-  const sockets: WebSocket[] = []
-  class PageSocket extends WebSocket {
-    constructor(address: string) {
-      super(address, { origin: url.origin })
-      sockets.push(this.on('error', () => undefined))
-    }
-  }
-  vi.stubGlobal('WebSocket', PageSocket)
+  const sockets = stubPageSockets(url)
   const backend = connectSocket(url)
   const connections: boolean[] = []
   backend.on('connection', ({ connected }) => connections.push(connected))
@@ -97,4 +104,14 @@ it('refuses a page that asks for a file outside the folder', async () => {
     expect(await page.request('readFile', { path }), path).toMatchObject(refusal)
     expect(await page.request('saveFile', { path, text: '', version: null }), path).toMatchObject(refusal)
   }
+})
+
+it('refuses a request that is too large for the socket, and stays connected', async () => {
+  const { url } = await startHost()
+  const sockets = stubPageSockets(url)
+  const page = connectSocket(url)
+  const reply = await page.request('setDraft', { path: 'main.tf', text: 'é'.repeat(MAX_MESSAGE_BYTES / 2) })
+  expect(reply).toMatchObject({ problem: { code: 'too-large' } })
+  expect(await page.request('listFiles', {})).toMatchObject({ value: ['main.tf'] })
+  expect(sockets.filter((socket) => socket.url.includes(url.host))).toHaveLength(1)
 })

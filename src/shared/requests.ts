@@ -7,7 +7,20 @@ import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
-import { anyPath, appearance, byAddress, byId, ends, location, nothing, reportChoice, settingChanges, step, viewOptions } from './schemas'
+import {
+  anyPath,
+  appearance,
+  byAddress,
+  byId,
+  ends,
+  location,
+  nothing,
+  reportChoice,
+  reportRequest,
+  settingChanges,
+  step,
+  viewOptions,
+} from './schemas'
 import type { Appearance, FileContent, OpenTabs, RunSummary, WorkbenchState } from './state'
 
 interface Declaration<Input, Output> {
@@ -46,11 +59,8 @@ export const QUERIES = {
   impact: repeatable(byAddress, returns<Impact>()),
   /** What is named at a place, or else the block around it. */
   addressAt: repeatable(location, returns<string | null>()),
-  /** `exportReport` adds the repository to this. */
-  report: repeatable(
-    z.extend(reportChoice, { repository: z.optional(z.object({ commit: z.string(), prefix: z.string() })) }),
-    returns<string>(),
-  ),
+  /** `exportReport` adds the repository and the plan's origin to this. */
+  report: repeatable(reportRequest, returns<string>()),
   hover: repeatable(location, returns<Hover | null>()),
   definition: repeatable(location, returns<Range[]>()),
   references: repeatable(location, returns<Range[]>()),
@@ -70,6 +80,8 @@ export const REQUESTS = {
   closeFolder: repeatable(nothing, returns<null>()),
   selectRoot: repeatable(z.object({ root: anyPath }), returns<null>()),
   updateSettings: repeatable(settingChanges, returns<null>()),
+  /** Asks Terraform again, beside whatever is running. */
+  listWorkspaces: repeatable(nothing, returns<string[]>()),
   setTrust: repeatable(z.object({ trusted: z.boolean() }), returns<null>()),
   recallAppearance: repeatable(nothing, returns<Appearance>()),
   rememberAppearance: repeatable(appearance, returns<null>()),
@@ -116,7 +128,7 @@ export const REQUESTS = {
   /** `returned` lists the changes that came back although the state, and not the source, changed in between. */
   compareRuns: repeatable(
     z.object({ before: z.int(), after: z.int() }),
-    returns<Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[] }>(),
+    returns<Omit<Comparison, 'kept'> & { returned: ChangeSummary[]; files: FileEdit[]; differences: string[] }>(),
   ),
   clearRuns: once(nothing, returns<null>()),
   cancel: repeatable(nothing, returns<null>()),

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import type { Location, Range } from '../core/base/range'
 import type { Step } from '../core/results/step'
 import type { ViewOptions } from '../core/view/types'
+import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from './workspace-name'
 
 export const nothing = z.object({})
 export const anyPath = z.string().check(
@@ -43,7 +44,7 @@ export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
 
 export const settingChanges = z.object({
   binary: z.exactOptional(z.enum(['auto', 'terraform', 'tofu'])),
-  workspace: z.exactOptional(z.nullable(z.string().check(z.regex(/^[^\s/\\]+$/, 'A workspace name holds no spaces or slashes')))),
+  workspace: z.exactOptional(z.nullable(z.string().check(z.regex(WORKSPACE_NAME, WORKSPACE_NAME_RULE)))),
   varFiles: z.exactOptional(z.array(anyPath)),
   refresh: z.exactOptional(z.boolean()),
   planOnSave: z.exactOptional(z.boolean()),
@@ -59,4 +60,16 @@ export const reportChoice = z.object({
   format: z.enum(['html', 'md', 'json', 'sarif']),
   cause: z.optional(z.int()),
   path: z.optional(ends),
+})
+
+export const reportRequest = z.extend(reportChoice, {
+  repository: z.optional(z.object({ commit: z.string(), prefix: z.string(), uncommitted: z.optional(z.boolean()) })),
+  origin: z.optional(
+    z.object({
+      source: z.enum(['run', 'cache', 'recorded', 'file']),
+      fileName: z.optional(z.string()),
+      workspace: z.optional(z.string()),
+      stale: z.boolean(),
+    }),
+  ),
 })

@@ -1,7 +1,7 @@
-import type { ActionCounts } from '../core/base/actions'
 import type { Flavour } from '../core/base/version'
 import type { GraphVerdict } from '../core/graph/types'
 import type { Overview } from '../core/results/answers'
+import type { PlanOutcome, RunOutcome, Tally } from '../core/results/outcome'
 import type { PlanResult } from '../core/results/plan-result'
 
 /** Something that stops work, with its cause and the next step. */
@@ -24,7 +24,7 @@ export interface RootSettings {
   planOnSave: boolean
 }
 
-export interface PlanStatus {
+export interface PlanStatus extends Tally {
   /** Changes whenever the `plan` request would answer differently. */
   id: string
   /** Milliseconds since the epoch. */
@@ -33,12 +33,15 @@ export interface PlanStatus {
   source: 'run' | 'cache' | 'recorded' | 'file'
   /** Set when `source` is `file`. */
   fileName?: string
-  /** The files, unsaved edits or settings differ from those that were planned. */
+  /** Missing when the plan does not say. */
+  workspace?: string
+  /** The files, unsaved edits, settings or account may differ from those that were planned. */
   stale: boolean
+  outcome: PlanOutcome
+  /** With `errored`, what `outcome` is made from. They stay for clients of the first release. */
   status: PlanResult['status']
   /** Terraform stopped at an error, perhaps after planning a part. */
   errored: boolean
-  counts: ActionCounts
 }
 
 export interface Activity {
@@ -67,6 +70,8 @@ export interface WorkspaceState {
   analysed: boolean
   overview: Overview | null
   activity: Activity | null
+  /** The last run, when it ended with nothing to show. `plan` is then an earlier one. */
+  unfinished: { kind: 'init' | 'plan'; outcome: Extract<RunOutcome, 'cancelled' | 'failed'> } | null
   plan: PlanStatus | null
   verdict: GraphVerdict | null
   /** The last fix that was applied, for as long as it can be undone. */
@@ -116,8 +121,16 @@ export interface FileContent {
   draftOutdated?: boolean
 }
 
-export interface RunSummary {
+export interface RunSummary extends Tally {
   id: number
   finishedAt: number
-  counts: ActionCounts
+  outcome: PlanOutcome
+  /** Missing from runs that the first release stored. */
+  workspace?: string
+  /** The run before it in the same workspace. */
+  previous?: number
+  /** The files whose masked text differs from that run's. */
+  edited?: string[]
+  /** The settings and account that differ from that run's, such as `refresh on → off`. */
+  differences: string[]
 }

@@ -5,6 +5,7 @@ import type { RootModel } from '../model/root-model'
 import { diagnosticsIn } from '../plan/messages'
 import type { Plan } from '../plan/types'
 import type { FixOffer, PlannedChange, Proof } from '../results/fix'
+import { hasFailed, type PlanOutcome } from '../results/outcome'
 import { proposalsFor } from './proposals'
 import type { Attempt } from './trials'
 
@@ -32,6 +33,11 @@ function errorsOf({ model, messages, plan }: Side): Map<string, string> {
       secrets.mask([summary, detail].filter(Boolean).join(': ')),
     ]),
   )
+}
+
+function endingOf({ plan }: Side, errors: Map<string, string>): PlanOutcome {
+  if (!plan) return 'failed'
+  return errors.size > 0 ? 'errored' : plan.complete ? 'complete' : 'targeted'
 }
 
 function describeOutcome(before: ActionCounts, after: ActionCounts): string[] {
@@ -81,11 +87,16 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
       : [...cured, ...describeOutcome(before, after)]
   const softened = is.filter(isSoftened).length
   const uncovered = newlyDestroyed.length > 0 && !isComparable
+  const trials = { before: endingOf(baseline, oldErrors), after: endingOf(trial, newErrors) }
+  const limit = hasFailed(trials.after) ? 'both trial plans fail; in the part that was planned, ' : ''
+  const failure = hasFailed(trials.before) ? 'the plan fails, as it does without the fix' : 'the plan fails'
   return {
+    trials,
     verdict: errors.length > 0 ? 'errors' : helps ? 'helps' : 'no-help',
-    outcome: errors.length > 0 ? 'the plan fails' : effects.join(', ') || 'the plan stays empty',
+    outcome: errors.length > 0 ? failure : limit + (effects.join(', ') || 'the plan stays empty'),
     changesBehaviour: attempt.changesBehaviour || lost.length > 0 || uncovered,
     caveats: [
+      ...[...newErrors].flatMap(([key, text]) => (oldErrors.has(key) && trial.plan ? `With or without the fix: ${text}` : [])),
       ...new Set(attempt.caveats),
       ...(softened > 0
         ? [`${describeCount('replace', softened)} ${softened === 1 ? 'becomes an update' : 'become updates'} in place.`]

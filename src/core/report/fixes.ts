@@ -1,6 +1,6 @@
 import { ACTION_SYMBOLS } from '../base/actions'
 import { listOf } from '../base/words'
-import type { FixOffer, Proof } from '../results/fix'
+import { verdictOf, type FixOffer, type Proof } from '../results/fix'
 import { printable, printableLine, type Palette } from './terminal'
 
 export type TriedFix = FixOffer & Proof & { applied: boolean }
@@ -21,7 +21,8 @@ function nextStep({ applied, verdict, changesBehaviour, rule }: TriedFix): strin
 
 function fixLines(fix: TriedFix, palette: Palette): string[] {
   const { bold, dim, green, red, yellow } = palette
-  const verdicts = { helps: green('Proven by a trial plan'), 'no-help': yellow('Does not help'), errors: red('Fails') }
+  const { label, tone } = verdictOf(fix)
+  const paint = { good: green, doubtful: yellow, bad: red }[tone]
   const details = [
     ...fix.errors,
     ...fix.newChanges.slice(0, MAX_LISTED).map(({ action, address }) => `New in the plan: ${ACTION_SYMBOLS[action]} ${address}`),
@@ -30,7 +31,7 @@ function fixLines(fix: TriedFix, palette: Palette): string[] {
   ]
   return [
     `${bold(printableLine(fix.summary))}  ${dim(`[${fix.rule}]`)}`,
-    `  ${verdicts[fix.verdict]}: ${fix.outcome}`,
+    `  ${paint(fix.verdict === 'helps' ? `${label} by a trial plan` : label)}: ${fix.outcome}`,
     ...details.map((line) => `  ${printableLine(line)}`),
     '',
     ...diffLines(fix.diff, palette).map((line) => `  ${line}`),

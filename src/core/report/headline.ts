@@ -1,5 +1,6 @@
 import { countActions } from '../base/actions'
 import { describeCounts, listOf, plural } from '../base/words'
+import { describeOutcome, describeTally, outcomeOf, tallyOf } from '../results/outcome'
 import type { CauseKind, PlanResult } from '../results/plan-result'
 
 const MAX_KINDS_NAMED = 2
@@ -14,8 +15,20 @@ const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, [one: string, many:
   check: ['check block', 'check blocks'],
 }
 
+/** How the plan ended, unless it is complete, and then what it does. */
+export function headlineOf(result: PlanResult): string {
+  const outcome = outcomeOf(result)
+  const extras = describeTally(tallyOf(result))
+  const effects = causesAndEffects(result) || (extras && `No resource changes, only ${extras}`)
+  if (outcome === 'complete') return effects || 'No resource changes'
+  const part = result.changes.length > 0 ? effects : extras
+  const ending = describeOutcome(outcome)
+  if (part) return `${ending}. In the part that was planned: ${part}`
+  return outcome === 'targeted' ? `${ending}. No changes in the part that was planned` : ending
+}
+
 /** `1 edit causes 3 replacements and 1 deferred read`. Changes with no known cause are never credited to one. */
-export function headlineOf({ causes, changes }: PlanResult): string {
+function causesAndEffects({ causes, changes }: PlanResult): string {
   const found = causes.filter((cause) => cause.kind !== 'unexplained' && cause.changes.length > 0)
   const explained = new Set(found.flatMap((cause) => cause.changes))
   const kinds = Object.entries(CAUSE_NOUNS).flatMap(([kind, [one, many]]) => {

@@ -1,4 +1,5 @@
 import { countActions } from '../base/actions'
+import { outcomeOf } from '../results/outcome'
 import { stepsOf, type Cause, type Change, type PlanResult } from '../results/plan-result'
 
 /** Causes are numbered from 1, here and in the text. */
@@ -35,6 +36,7 @@ export function planDocument(result: PlanResult): object {
     terraformVersion,
     status,
     errored,
+    outcome: outcomeOf(result),
     summary: {
       total: counts,
       direct: countActions(changes.filter(({ knockOn }) => !knockOn)),

@@ -26,7 +26,7 @@ export function planTable(result: PlanResult, address: string | undefined, palet
   const sorted = result.changes.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
   const rows = [...sorted, ...result.outputs].map((change) => ({ action: change.action, cells: cellsOf(result, change) }))
   const warnings = warningLines(result, palette)
-  if (rows.length === 0) return [...warnings, nothingChanges({ ...result, moves: [] }, address)].join('\n')
+  if (rows.length === 0) return [...warnings, nothingChanges(result, address)].join('\n')
   const headings = result.changes.some(({ provider }) => provider) ? [...HEADINGS, 'PROVIDER'] : HEADINGS
   const widths = headings.map((heading, column) =>
     rows.reduce((widest, { cells }) => Math.max(widest, cells[column]?.length ?? 0), heading.length),

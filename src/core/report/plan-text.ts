@@ -4,6 +4,7 @@ import { describeCounts, listOf } from '../base/words'
 import { relevantOffers } from '../fix/relevance'
 import { cascadeOf, summaryOf, type CascadeRow } from '../results/cascade'
 import { foldAddresses } from '../results/fold'
+import { describeOutcome, outcomeOf } from '../results/outcome'
 import { stepsOf, type AttributeChange, type Cause, type Change, type PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
 import { offerLines } from './fixes'
@@ -115,8 +116,13 @@ export function warningLines({ warnings }: PlanResult, palette: Palette): string
 }
 
 /** What to say when no resource changes. An incomplete plan cannot promise that nothing would. */
-export function nothingChanges({ status, outputs, moves }: PlanResult, address: string | undefined): string {
-  const limit = status === 'complete' ? '' : ' in the part that was planned'
+export function nothingChanges(result: PlanResult, address: string | undefined): string {
+  const outcome = outcomeOf(result)
+  if (outcome === 'complete') return noChangesIn(result, address, '')
+  return `${describeOutcome(outcome)}. ${noChangesIn(result, address, ' in the part that was planned')}`.trimEnd()
+}
+
+function noChangesIn({ outputs, moves }: PlanResult, address: string | undefined, limit: string): string {
   if (outputs.length + moves.length > 0) return address === undefined ? `No resource is changed${limit}.` : ''
   return address === undefined ? `No changes${limit}.` : `${printableLine(address)} has no planned change${limit}.`
 }

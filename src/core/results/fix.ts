@@ -1,5 +1,6 @@
 import type { ActionCounts } from '../base/actions'
 import type { Range } from '../base/range'
+import { hasFailed, type PlanOutcome } from './outcome'
 import type { Change } from './plan-result'
 
 /** A fix that could be tried. Nothing is known of it until it is proven. */
@@ -30,6 +31,8 @@ export interface Proof {
   verdict: 'helps' | 'no-help' | 'errors'
   /** Such as `3 replacements → 0, 2 updates remain`. */
   outcome: string
+  /** How the plans without and with the fix ended. */
+  trials: { before: PlanOutcome; after: PlanOutcome }
   /** It may change a value or lose an ordering, so it is applied only when chosen by name. */
   changesBehaviour: boolean
   /** What to know before applying it. */
@@ -44,4 +47,11 @@ export interface Proof {
   errors: string[]
   /** A unified diff, masked. */
   diff: string
+}
+
+/** A plan that fails with the fix as well as without it proves only the part that it reaches. */
+export function verdictOf({ verdict, trials }: Proof): { label: string; tone: 'good' | 'doubtful' | 'bad' } {
+  if (verdict === 'errors') return { label: 'Fails', tone: 'bad' }
+  if (verdict === 'no-help') return { label: 'Does not help', tone: 'doubtful' }
+  return hasFailed(trials.after) ? { label: 'Partly proven', tone: 'doubtful' } : { label: 'Proven', tone: 'good' }
 }

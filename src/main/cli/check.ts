@@ -5,6 +5,7 @@ import { cures } from '../../core/fix/relevance'
 import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/findings'
 import { offerLines } from '../../core/report/fixes'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
+import { outcomeOf, type PlanOutcome } from '../../core/results/outcome'
 import { answer, applyGates } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
@@ -12,6 +13,13 @@ import { openRoot, sourceDiagnostics } from './workspace'
 
 export interface CheckOptions extends PlanCommandOptions {
   static?: boolean
+}
+
+const SCOPES: Record<PlanOutcome, string> = {
+  complete: '',
+  targeted: '; the plan is partial',
+  errored: '; the plan failed',
+  failed: '; there is no plan',
 }
 
 export async function check(options: CheckOptions): Promise<void> {
@@ -27,13 +35,21 @@ export async function check(options: CheckOptions): Promise<void> {
   const problem = run.problem?.code === 'terraform-error' && hasError ? undefined : run.problem
   const warnings = result?.warnings ?? []
   const status = result?.status ?? 'static'
-  const scope = { static: ' in the source alone', failed: '; there is no plan', partial: '; the plan is partial', complete: '' }[status]
+  const outcome = result && outcomeOf(result)
+  const scope = outcome ? SCOPES[outcome] : ' in the source alone'
 
   const offers = (result?.fixes ?? proposalsFor({ model, facts: undefined })).filter((offer) =>
     findings.some((finding) => cures(offer, finding)),
   )
 
-  const document = { status, findings, diagnostics, warnings, problem: problem && { title: problem.title, advice: problem.advice } }
+  const document = {
+    status,
+    outcome,
+    findings,
+    diagnostics,
+    warnings,
+    problem: problem && { title: problem.title, advice: problem.advice },
+  }
   answer(options.json, document, (palette) =>
     [
       warnings.map((warning) => `${severityLabel('warning', palette)}: ${printable(warning)}`),

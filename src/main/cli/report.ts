@@ -41,7 +41,13 @@ export async function report(options: ReportCommandOptions): Promise<void> {
     throw new ProblemError(problem)
   }
 
-  const built = reportOf(model, result, { cause, path: dependency, repository: await repositoryOf(options.chdir, process.env) })
+  const { plan: file } = options
+  const repository = await repositoryOf(options.chdir, process.env, result && file === undefined ? model.overview().files : undefined)
+  const origin =
+    file === undefined
+      ? undefined
+      : { source: 'file' as const, fileName: file === '-' ? 'standard input' : path.basename(file), stale: false }
+  const built = reportOf(model, result, { cause, path: dependency, repository, origin })
   const text = renderReport(built, options.json ? 'json' : (options.format ?? FORMATS_BY_EXTENSION[path.extname(output ?? '')] ?? 'md'))
   if (output === undefined) print(text)
   else {

@@ -1,9 +1,9 @@
 import path from 'node:path'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
-import { describeCounts } from '../../core/base/words'
 import { paintAction, planText } from '../../core/report/plan-text'
 import { printable, printableLine, type Palette } from '../../core/report/terminal'
 import { comparePlans, type ChangeSummary } from '../../core/results/compare'
+import { describeTally, outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkbenchState } from '../../shared/api'
 import { bundledPaths } from '../paths'
@@ -18,12 +18,14 @@ import { openRoot } from './workspace'
 const MAX_LISTED = 20
 
 function differenceText(before: PlanResult, after: PlanResult, palette: Palette): string {
-  const { summary, added, removed } = comparePlans(before, after)
+  const { summary, added, removed, altered } = comparePlans(before, after)
   const lineOf = ({ action, address }: ChangeSummary): string =>
-    `${paintAction(action, ACTION_SYMBOLS[action], palette)} ${printableLine(address)}`
+    `${action ? paintAction(action, ACTION_SYMBOLS[action], palette) : '→'} ${printableLine(address)}`
+  const scope = outcomeOf(after) === 'complete' ? 'The plan' : 'The part that was planned'
   return [
-    `\n${palette.bold(`This save ${summary}.`)} The plan has ${describeCounts(after.counts) || 'no changes'}.`,
+    `\n${palette.bold(`This save ${summary}.`)} ${scope} has ${describeTally(tallyOf(after)) || 'no changes'}.`,
     ...added.slice(0, MAX_LISTED).map((change) => `  new   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
+    ...altered.slice(0, MAX_LISTED).map((change) => `  now   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
     ...removed.slice(0, MAX_LISTED).map((change) => `  gone  ${lineOf(change)}`),
   ].join('\n')
 }

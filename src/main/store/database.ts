@@ -32,6 +32,15 @@ const MIGRATIONS = [
      dot TEXT NOT NULL,
      PRIMARY KEY (folder, root)
    ) STRICT;`,
+  `ALTER TABLE runs ADD COLUMN outcome TEXT NOT NULL DEFAULT 'complete';
+   ALTER TABLE runs ADD COLUMN outputs INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE runs ADD COLUMN moves INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE runs ADD COLUMN circumstances TEXT;
+   UPDATE runs SET
+     outcome = CASE WHEN result ->> 'status' <> 'partial' THEN result ->> 'status' WHEN result ->> 'errored' THEN 'errored' ELSE 'targeted' END,
+     outputs = coalesce(json_array_length(result, '$.outputs'), 0),
+     moves = coalesce(json_array_length(result, '$.moves'), 0)
+   WHERE json_valid(result);`,
 ]
 
 export function openDatabase(file: string): Sqlite.Database {

@@ -1,7 +1,10 @@
 import type { Database } from 'better-sqlite3'
+import { groupBy } from '../../core/base/collections'
+import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { RunSummary } from '../../shared/api'
 import { digest } from '../files/digest'
+import { differencesBetween, type Circumstances } from './circumstances'
 
 /** Raise it when older `PlanResult`s can no longer be shown. Rows in another format are passed over. */
 const RESULT_FORMAT = 1
@@ -18,17 +21,19 @@ export interface StoredRun {
   key: string
   finishedAt: number
   result: PlanResult
+  /** Missing for a plan that was made elsewhere, or stored by the first release. */
+  circumstances?: Circumstances
 }
 
 /** What history keeps beside a result. */
 export interface RunRecord {
-  /** A digest of the state that was planned against. */
+  /** A digest of the managed objects in the state that was planned against. */
   state: string
   /** Masked texts, by path. */
   sources: [string, string][]
 }
 
-export type PastRun = RunRecord & { result: PlanResult }
+export type PastRun = RunRecord & Pick<StoredRun, 'result' | 'circumstances'>
 
 export function keepLatest(database: Database, { folder, root }: RootId, count: number): void {
   const { changes } = database
@@ -45,12 +50,29 @@ export function keepLatest(database: Database, { folder, root }: RootId, count: 
 export function insertRun(
   database: Database,
   { folder, root }: RootId,
-  { key, finishedAt, result }: StoredRun,
+  { key, finishedAt, result, circumstances }: StoredRun,
   { state, sources }: RunRecord,
 ): void {
+  const { counts, outputs, moves } = tallyOf(result)
   const { lastInsertRowid: run } = database
-    .prepare('INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state) VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
-    .run(folder, root, key, finishedAt, RESULT_FORMAT, JSON.stringify(result), JSON.stringify(result.counts), state)
+    .prepare(
+      `INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state, outcome, outputs, moves, circumstances)
+       VALUES (@folder, @root, @key, @finishedAt, @format, @result, @counts, @state, @outcome, @outputs, @moves, @circumstances)`,
+    )
+    .run({
+      folder,
+      root,
+      key,
+      finishedAt,
+      state,
+      outputs,
+      moves,
+      format: RESULT_FORMAT,
+      result: JSON.stringify(result),
+      counts: JSON.stringify(counts),
+      outcome: outcomeOf(result),
+      circumstances: circumstances ? JSON.stringify(circumstances) : null,
+    })
   const addText = database.prepare('INSERT OR IGNORE INTO texts VALUES (?, ?)')
   const addSource = database.prepare('INSERT INTO sources VALUES (?, ?, ?)')
   for (const [path, text] of sources) {
@@ -61,24 +83,51 @@ export function insertRun(
   keepLatest(database, { folder, root }, RUNS_KEPT_PER_ROOT)
 }
 
+const circumstancesIn = (json: string | null): Circumstances | undefined =>
+  json === null ? undefined : (JSON.parse(json) as Circumstances)
+
+type SummaryRow = Pick<RunSummary, 'id' | 'finishedAt' | 'outcome' | 'outputs' | 'moves'> & { counts: string; circumstances: string | null }
+
 export function listRuns(database: Database, { folder, root }: RootId): RunSummary[] {
   const rows = database
-    .prepare<unknown[], { id: number; finishedAt: number; counts: string }>(
-      'SELECT id, finished_at AS finishedAt, counts FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY id DESC',
+    .prepare<unknown[], SummaryRow>(
+      `SELECT id, finished_at AS finishedAt, counts, outcome, outputs, moves, circumstances
+       FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY id DESC`,
     )
     .all(folder, root, RESULT_FORMAT)
-  return rows.map((row) => ({ ...row, counts: JSON.parse(row.counts) as RunSummary['counts'] }))
+    .map((row) => ({ ...row, circumstances: circumstancesIn(row.circumstances) }))
+  const edits = database
+    .prepare<[number, number], string>(
+      `SELECT DISTINCT path FROM sources WHERE run IN (?, ?) GROUP BY path, digest HAVING count(*) = 1 ORDER BY path`,
+    )
+    .pluck()
+  const byWorkspace = groupBy(rows, ({ circumstances }) => circumstances?.workspace)
+  return rows.map(({ circumstances, counts, ...row }) => {
+    const previous = byWorkspace.get(circumstances?.workspace)?.find(({ id }) => id < row.id)
+    return {
+      ...row,
+      counts: JSON.parse(counts) as RunSummary['counts'],
+      workspace: circumstances?.workspace,
+      previous: previous?.id,
+      edited: previous && edits.all(previous.id, row.id),
+      differences: differencesBetween(previous?.circumstances, circumstances),
+    }
+  })
 }
 
 export function readRun(database: Database, { folder, root }: RootId, id: number): PastRun | undefined {
   const row = database
-    .prepare<unknown[], { result: string; state: string }>('SELECT result, state FROM runs WHERE id = ? AND folder = ? AND root = ?')
+    .prepare<unknown[], { result: string; state: string; circumstances: string | null }>(
+      'SELECT result, state, circumstances FROM runs WHERE id = ? AND folder = ? AND root = ?',
+    )
     .get(id, folder, root)
   const sources = database
     .prepare<[number], [string, string]>('SELECT path, text FROM sources JOIN texts USING (digest) WHERE run = ? ORDER BY path')
     .raw()
     .all(id)
-  return row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources }
+  return (
+    row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources, circumstances: circumstancesIn(row.circumstances) }
+  )
 }
 
 export function readClosestRun(database: Database, id: RootId, key: string): (StoredRun & PastRun) | undefined {

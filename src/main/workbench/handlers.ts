@@ -35,6 +35,7 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     selectRoot: ({ root }) => done(current().selectRoot(normal(root))),
     updateSettings: ({ varFiles, ...rest }) =>
       done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
+    listWorkspaces: (_, signal) => plannerIfAllowed().listWorkspaces(signal),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
     recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },
     rememberAppearance: (appearance) => done(store.setPreference('appearance', [], appearance)),
@@ -61,9 +62,13 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
     exportReport: async (params, signal) => {
-      const { folder } = current()
-      const repository = current().obstacle() ? undefined : await repositoryOf(folder, env)
-      return (await current().query('report', { ...params, repository }, signal)) as string
+      const { folder, root, drafts } = current()
+      const files = root.overview?.files ?? []
+      const repository = current().obstacle() ? undefined : await repositoryOf(folder, env, files)
+      if (repository && files.some((file) => drafts.get(file))) repository.uncommitted = true
+      const plan = root.planStatus()
+      const origin = plan ? { source: plan.source, fileName: plan.fileName, workspace: plan.workspace, stale: plan.stale } : undefined
+      return (await current().query('report', { ...params, repository, origin }, signal)) as string
     },
     listRuns: () => store.runs(current().root.id),
     readRun: ({ id }) => {

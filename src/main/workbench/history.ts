@@ -1,7 +1,9 @@
 import { comparePlans } from '../../core/results/compare'
 import type { FileEdit } from '../../core/results/fix'
+import { outcomeOf } from '../../core/results/outcome'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
+import { differencesBetween } from '../store/circumstances'
 import type { PastRun, RootId } from '../store/runs'
 import type { Store } from '../store/store'
 
@@ -16,8 +18,11 @@ export function compareRuns(before: PastRun, after: PastRun): Result<'compareRun
   const files = [...new Set([...was.keys(), ...is.keys()])]
     .map((path): FileEdit => ({ path, before: was.get(path) ?? '', after: is.get(path) ?? '' }))
     .filter((file) => file.before !== file.after)
-  const { summary, added, removed, kept } = comparePlans(before.result, after.result)
+  const { kept, ...comparison } = comparePlans(before.result, after.result)
+  const isKnown = before.circumstances !== undefined && after.circumstances !== undefined
+  const differences = isKnown ? differencesBetween(before.circumstances, after.circumstances) : ['the workspace of a run was not recorded']
+  const isWhole = [before, after].every(({ result }) => outcomeOf(result) === 'complete')
   // The same source over another state: an apply, or something like one, came between and did not settle these.
-  const returned = files.length === 0 && before.state !== after.state ? kept : []
-  return { summary, added, removed, returned, files }
+  const returned = isWhole && files.length + differences.length === 0 && before.state !== after.state ? kept : []
+  return { ...comparison, returned, files, differences }
 }

@@ -1,4 +1,5 @@
 import { withPlace, type Diagnostic } from '../../core/base/range'
+import { describeOutcome, outcomeOf, type RunOutcome } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { Events } from '../../shared/api'
 
@@ -22,11 +23,18 @@ export class OutputLog {
   }
 
   /** Terraform's errors and warnings, which only a result holds in masked form. */
-  addErrorsOf({ findings, diagnostics, explainedErrors = [] }: PlanResult): void {
+  addErrorsOf(result: PlanResult): void {
+    const { findings, diagnostics, explainedErrors = [] } = result
     for (const summary of explainedErrors) this.add(`Error: ${summary}`)
     for (const { summary, range, advice } of findings)
       this.add(`Whyform: ${withPlace(summary, range)}\n  ${advice}\n  Findings has each step.`)
     for (const line of diagnostics.flatMap(describeDiagnostic)) this.add(line)
+    this.addOutcome(outcomeOf(result))
+  }
+
+  /** Terraform prints a total for a plan that it did not finish, too. */
+  addOutcome(outcome: RunOutcome): void {
+    if (outcome !== 'complete') this.add(`${describeOutcome(outcome)}, so this output is not all that would change.`)
   }
 
   flush(): void {

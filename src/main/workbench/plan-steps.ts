@@ -41,6 +41,7 @@ export class PlanSteps {
     const { root } = this
     refusePastLimits(root.overview?.diagnostics ?? [])
     const project = root.project()
+    const circumstances = root.circumstances(project)
     const begun = await root.plans.call('beginPlan', project)
     const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())
     // What a crash leaves behind is no account of the configuration.
@@ -54,10 +55,11 @@ export class PlanSteps {
     }
 
     const { result } = interpreted
-    const run = { key: begun.key, finishedAt: Date.now(), result }
+    const run = { key: begun.key, finishedAt: Date.now(), result, circumstances }
     if (result.status !== 'failed') this.context.store.addRun(root.id, run, interpreted)
     this.jobs.log.addErrorsOf(result)
     await root.show(run, 'run')
+    this.jobs.unfinished = null
     this.jobs.problem = problem && withFindings(problem, result.findings)
   }
 
@@ -67,10 +69,12 @@ export class PlanSteps {
     this.jobs.log.flush()
     this.jobs.setActivity(null)
     await this.toolchain.identify(invocation)
+    // The menu asks again when it opens, and says then why there is no list.
+    if (this.toolchain.workspaces.length === 0)
+      await this.toolchain.listWorkspaces(invocation).catch(() => invocation.signal?.throwIfAborted())
     if (!this.root.shown || this.root.shown.result.status === 'failed') return
     try {
       await this.graphCheck.compare()
-      if (this.toolchain.workspaces.length === 0) this.toolchain.workspaces = await terraform.workspaces(invocation)
       const message = `Checking against ${invocation.binary.flavour} graph…`
       await this.graphCheck.redraw(invocation, () => this.jobs.setActivity({ kind: 'graph', startedAt: Date.now(), message }))
     } catch (error) {

@@ -27,6 +27,7 @@ export class Planner {
     this.jobs = jobs
     this.steps = new PlanSteps(context, root, toolchain, jobs, () => this.plan(DEBOUNCE_MILLISECONDS))
     root.onSavedChange = (now, before) => {
+      jobs.forgetFailure()
       void this.steps.graphCheck.compare().catch(() => undefined)
       // A plan can write files that it also reads, so only edits to configuration interrupt one.
       if (this.jobs.activity?.kind !== 'plan' || now.stamp !== before.stamp) this.saved()
@@ -53,7 +54,7 @@ export class Planner {
     const run = await this.root.explain(bytes)
     this.pinned = true
     if (this.jobs.activity?.kind !== 'init') await this.jobs.cancel()
-    this.jobs.problem = null
+    this.jobs.problem = this.jobs.unfinished = null
     await this.root.show(run, 'file', name)
   }
 
@@ -62,6 +63,17 @@ export class Planner {
     this.pinned = false
     await this.root.hide()
     await this.resume()
+  }
+
+  /** A workspace that was missing may have been made since. */
+  async listWorkspaces(signal?: AbortSignal): Promise<string[]> {
+    const workspaces = await this.jobs.listWorkspaces(signal)
+    if (this.jobs.problem?.code === 'unknown-workspace' && workspaces.includes(this.root.workspace)) {
+      this.jobs.forgetFailure()
+      this.context.changed()
+      this.saved()
+    }
+    return workspaces
   }
 
   planNow(): void {
@@ -97,6 +109,7 @@ export class Planner {
     if (this.jobs.activity?.kind === 'init')
       throw new ProblemError({ code: 'busy', title: 'Init is still running', advice: 'Try again when it has finished.' })
     const interruptsPlan = this.jobs.activity?.kind === 'plan'
+    this.jobs.leaveUnfinished('cancelled')
     let finished: Promise<Value> | undefined
     await this.jobs.start(async (invocation) => {
       this.jobs.setActivity({ kind: 'fix', startedAt: Date.now(), message: 'Trying the fix…' })

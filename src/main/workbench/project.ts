@@ -3,6 +3,7 @@ import type { VariableInput } from '../../core/config/options'
 import type { RootSettings } from '../../shared/api'
 import { withEnvironment } from '../files/environment'
 import type { RootId } from '../store/runs'
+import { accountOf } from './account'
 import type { Project } from './snapshot'
 
 export const DEFAULT_SETTINGS: RootSettings = { binary: 'auto', workspace: null, varFiles: [], refresh: true, planOnSave: true }
@@ -13,6 +14,6 @@ export function projectOf({ folder, root }: RootId, settings: RootSettings, flav
   return {
     folder,
     options: withEnvironment(folder, { root, flavour, workspace: settings.workspace ?? undefined, inputs }, env),
-    planSettings: JSON.stringify([settings.refresh, env.TF_CLI_ARGS, env.TF_CLI_ARGS_plan]),
+    planSettings: JSON.stringify([settings.refresh, env.TF_CLI_ARGS, env.TF_CLI_ARGS_plan, accountOf(env)]),
   }
 }

@@ -3,10 +3,13 @@ import path from 'node:path'
 import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
+import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { problemOf } from '../problem'
+import type { Circumstances } from '../store/circumstances'
 import type { PastRun, RootId, StoredRun } from '../store/runs'
 import type { PlanOptions } from '../terraform/runner'
+import { accountOf } from './account'
 import type { Context } from './context'
 import type { Drafts } from './drafts'
 import { DEFAULT_SETTINGS, projectOf } from './project'
@@ -53,6 +56,11 @@ export class RootState {
     return projectOf(this.id, this.settings, this.flavour, this.context.env)
   }
 
+  circumstances({ options: { workspace = 'default' } }: Project): Circumstances {
+    const { varFiles, refresh } = this.settings
+    return { workspace, varFiles, refresh, selectors: accountOf(this.context.env).selectors }
+  }
+
   planOptions(): PlanOptions {
     const { varFiles, refresh } = this.settings
     return { flags: varFiles.map((file) => ({ name: 'var-file', value: path.resolve(this.id.folder, file) })), refresh }
@@ -79,9 +87,9 @@ export class RootState {
     }
   }
 
-  async show({ key, finishedAt, result }: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
+  async show({ key, finishedAt, result, circumstances }: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
     await this.queries.call('setPlan', result)
-    this.shown = { key, finishedAt, result, source, fileName, id: randomUUID() }
+    this.shown = { key, finishedAt, result, circumstances, source, fileName, id: randomUUID() }
     this.revise()
   }
 
@@ -122,10 +130,11 @@ export class RootState {
 
   planStatus(): PlanStatus | null {
     if (!this.shown) return null
-    const { id, finishedAt, source, fileName, result } = this.shown
+    const { id, finishedAt, source, fileName, result, circumstances } = this.shown
     const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
     const stale = edited || this.unreadWrites > 0 || this.problem !== null || !this.isPlanned()
-    return { id, finishedAt, source, fileName, stale, status: result.status, errored: result.errored === true, counts: result.counts }
+    const ending = { outcome: outcomeOf(result), status: result.status, errored: result.errored === true }
+    return { id, finishedAt, source, fileName, workspace: circumstances?.workspace, stale, ...ending, ...tallyOf(result) }
   }
 
   private learn(facts: PlanFacts): Promise<void> {

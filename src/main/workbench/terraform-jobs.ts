@@ -1,7 +1,7 @@
 import path from 'node:path'
-import type { Activity, Problem } from '../../shared/api'
-import { problemOf } from '../problem'
-import * as terraform from '../terraform/runner'
+import type { Activity, Problem, WorkspaceState } from '../../shared/api'
+import { ProblemError, problemOf } from '../problem'
+import type * as terraform from '../terraform/runner'
 import type { Context } from './context'
 import { OutputLog } from './output-log'
 import type { RootState } from './root-state'
@@ -16,8 +16,9 @@ export class TerraformJobs {
   activity: Activity | null = null
   /** Why the last run failed. */
   problem: Problem | null = null
+  unfinished: WorkspaceState['unfinished'] = null
   private readonly queue = new RunQueue()
-  private closed = false
+  private readonly lifetime = new AbortController()
   private readonly context: Context
   private readonly root: RootState
   private readonly toolchain: Toolchain
@@ -36,18 +37,19 @@ export class TerraformJobs {
   }
 
   async start(job: Job, delay = 0): Promise<void> {
-    if (this.closed || this.obstacle()) return
+    if (this.lifetime.signal.aborted || this.obstacle()) return
     await this.queue.replace(async (signal) => {
       try {
         const binary = await this.toolchain.locateBinary()
         signal.throwIfAborted()
         if (!binary || this.obstacle()) return
-        const { id, settings } = this.root
-        const dir = path.join(id.folder, id.root)
-        const onProgress = (line: string): void => this.log.add(line)
-        await job({ binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress })
+        await job(this.invocation(binary, signal))
       } catch (error) {
-        if (!signal.aborted) this.problem = problemOf(error)
+        // An init that fails may have written files, which must not pass for an edit that cures it.
+        if (this.activity?.kind === 'init' && !signal.aborted) await this.root.diskChanged()
+        if (signal.aborted) return
+        this.problem = problemOf(error)
+        this.leaveUnfinished('failed')
       } finally {
         this.log.flush()
         // Cancelled by a newer job, whose activity may be on show already.
@@ -56,25 +58,57 @@ export class TerraformJobs {
     }, delay)
   }
 
+  /** It only reads, so it runs beside the current job. */
+  async listWorkspaces(signal = this.lifetime.signal): Promise<string[]> {
+    const binary = await this.toolchain.locateBinary()
+    const problem = this.obstacle() ?? this.toolchain.binaryProblem
+    if (problem) throw new ProblemError(problem)
+    return binary ? this.toolchain.listWorkspaces(this.invocation(binary, AbortSignal.any([signal, this.lifetime.signal]))) : []
+  }
+
+  /** Records that the running plan or init, if there is one, will show no result. */
+  leaveUnfinished(outcome: 'cancelled' | 'failed'): void {
+    const kind = this.activity?.kind
+    if (kind !== 'plan' && kind !== 'init') return
+    this.unfinished = { kind, outcome }
+    if (kind === 'plan') this.log.addOutcome(outcome)
+    else this.log.add(outcome === 'failed' ? 'Init failed.' : 'Init was cancelled.')
+  }
+
+  /** Why a run failed says nothing of other files or settings. */
+  forgetFailure(): void {
+    this.problem = null
+    if (this.unfinished?.outcome === 'failed') this.unfinished = null
+  }
+
   async cancel(): Promise<void> {
+    this.leaveUnfinished('cancelled')
     const cancelled = this.queue.cancel()
     this.setActivity(null)
     await cancelled
   }
 
   async close(): Promise<void> {
-    this.closed = true
+    this.lifetime.abort()
     await this.cancel()
     this.log.reset()
   }
 
   begin(kind: Activity['kind'], message: string): void {
-    this.problem = null
+    this.problem = this.unfinished = null
     this.setActivity({ kind, startedAt: Date.now(), message })
   }
 
   setActivity(activity: Activity | null): void {
     this.activity = activity
     this.context.changed()
+  }
+
+  private invocation(binary: terraform.Invocation['binary'], signal: AbortSignal): terraform.Invocation {
+    const { id, settings } = this.root
+    const dir = path.join(id.folder, id.root)
+    // An interrupted Terraform prints the total of what it had reached as if it had finished.
+    const onProgress = (line: string): void => void (signal.aborted || this.log.add(line))
+    return { binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress }
   }
 }

@@ -40,6 +40,13 @@ export class Toolchain {
     await this.root.diskChanged()
   }
 
+  async listWorkspaces(invocation: terraform.Invocation): Promise<string[]> {
+    // Its errors are no part of a run's output.
+    this.workspaces = await terraform.workspaces({ ...invocation, onProgress: undefined })
+    this.context.changed()
+    return this.workspaces
+  }
+
   /** Given a workspace that does not exist, the local backend creates it and plans from empty state. */
   async requireWorkspace(invocation: terraform.Invocation): Promise<void> {
     const { workspace } = invocation

@@ -93,6 +93,7 @@ export class Workspace {
       analysed: root.overview !== null || root.problem !== null,
       overview: root.overview,
       activity: jobs.activity,
+      unfinished: jobs.unfinished,
       plan: root.planStatus(),
       verdict: planner.steps.graphCheck.verdict,
       appliedFix: this.selected.fixer.applied && { summary: this.selected.fixer.applied.summary },

@@ -1,5 +1,6 @@
 import { FileJson, X } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
+import { hasFailed, outcomeOf, type PlanOutcome } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import { LeadFinding } from '../findings/FindingList'
 import { CommandButton } from '../shell/CommandButton'
@@ -53,15 +54,15 @@ function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNod
   )
 }
 
-function NoChanges({ status }: Pick<PlanResult, 'status'>): ReactNode {
+function NoChanges({ outcome }: { outcome: PlanOutcome }): ReactNode {
   const stale = useWorkspace((workspace) => workspace.plan?.stale)
   const needsInit = useWorkspace((workspace) => workspace.problem?.remedy === 'init')
   if (needsInit) return <Empty title="A plan needs init first" advice="The graph and the findings work without it." />
-  if (status === 'complete')
+  if (outcome === 'complete')
     return <Empty title="No changes" advice={stale ? 'This plan is older than your edits.' : 'The plan changes nothing.'} />
   return (
     <Empty
-      title={status === 'failed' ? 'Terraform could not finish the plan' : 'No changes in the part that was planned'}
+      title={hasFailed(outcome) ? 'Terraform could not finish the plan' : 'No changes in the part that was planned'}
       advice="The graph and the editor still work."
     >
       <CommandButton command={stale ? 'plan' : 'show-findings'} />
@@ -74,7 +75,7 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
   const rows = useMemo(() => rowsOf(plan, filter, closed), [plan, filter, closed])
   const toggle = (id: string): void => setClosed(new Set(closed.has(id) ? [...closed].filter((other) => other !== id) : [...closed, id]))
-  if (rows.length === 0 && filter === '') return <NoChanges status={plan.status} />
+  if (rows.length === 0 && filter === '') return <NoChanges outcome={outcomeOf(plan)} />
   return (
     <>
       <div className="cause-tools">

@@ -1,21 +1,17 @@
 import { LoaderCircle } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
-import type { Proof } from '../../core/results/fix'
+import { verdictOf, type Proof } from '../../core/results/fix'
 import { runCommand } from '../shell/commands'
 import { usePreview, useRoot, useWorkspace } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { FileDiffs } from '../widgets/FileDiffs'
 import { Modal } from '../widgets/Modal'
 
-const VERDICTS = {
-  helps: { label: 'Proven', tone: 'create' },
-  'no-help': { label: 'Does not help', tone: 'warning' },
-  errors: { label: 'Fails', tone: 'error' },
-}
+const TONES = { good: 'create', doubtful: 'warning', bad: 'error' }
 
 function Verdict({ proof }: { proof: Proof }): ReactNode {
-  const { label, tone } = VERDICTS[proof.verdict]
+  const { label, tone } = verdictOf(proof)
   const remarks = [
     ...proof.errors,
     ...proof.caveats,
@@ -25,7 +21,7 @@ function Verdict({ proof }: { proof: Proof }): ReactNode {
   return (
     <>
       <p className="fix-verdict" role="status">
-        <strong className={`tone-${tone}`}>{label}:</strong> {proof.outcome}
+        <strong className={`tone-${TONES[tone]}`}>{label}:</strong> {proof.outcome}
         {proof.changesBehaviour && <span className="pill tone-warning">changes behaviour</span>}
       </p>
       <ul className="plain-list fix-remarks muted" tabIndex={0} aria-label="Before you apply it">

@@ -2,13 +2,15 @@ import { useState, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { counted } from '../../core/base/words'
 import { headlineOf } from '../../core/report/headline'
-import type { ChangeSummary } from '../../core/results/compare'
+import { changeSummariesOf, type ChangeSummary } from '../../core/results/compare'
 import type { FileEdit } from '../../core/results/fix'
+import { outcomeOf } from '../../core/results/outcome'
 import { useQuery } from '../state/query'
+import { SeverityIcon } from '../widgets/Banner'
 import { FileDiffs } from '../widgets/FileDiffs'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { Modal } from '../widgets/Modal'
-import { timeOf } from './time'
+import { runLabel } from './RunRow'
 
 const MAX_LISTED = 100
 /** A stored run never changes, so it is asked for once. */
@@ -22,8 +24,8 @@ function Changes({ title, changes }: { title: string; changes: ChangeSummary[] }
       <ul className="plain-list">
         {changes.slice(0, MAX_LISTED).map(({ action, address, cause }, index) => (
           <li key={index}>
-            <b className={`mono tone-${action}`}>{ACTION_SYMBOLS[action]}</b> <span className="mono">{address}</span>{' '}
-            <span className="muted">{cause}</span>
+            <b className={`mono tone-${action ?? 'info'}`}>{action ? ACTION_SYMBOLS[action] : '→'}</b>{' '}
+            <span className="mono">{address}</span> <span className="muted">{cause}</span>
           </li>
         ))}
         {changes.length > MAX_LISTED && <li className="muted">and {changes.length - MAX_LISTED} more</li>}
@@ -36,7 +38,7 @@ export function AboutRun({ id }: { id: number }): ReactNode {
   const { value: runs = [] } = useQuery('listRuns', {}, ({ plan }) => plan?.id)
   const [chosen, setChosen] = useState<number>()
   const [shown, setShown] = useState<{ title: string; files: FileEdit[] }>()
-  const previous = runs.find((run) => run.id < id)?.id
+  const previous = runs.find((run) => run.id === id)?.previous
   const other = chosen ?? previous
   const { value: run, problem } = useQuery('readRun', { id }, FIXED)
   const { value: comparison } = useQuery(
@@ -46,18 +48,14 @@ export function AboutRun({ id }: { id: number }): ReactNode {
   )
   if (!run) return problem && <p className="muted">{problem.title}</p>
   const { result, sources } = run
-  const others = runs.filter((each) => each.id !== id).map((each) => ({ value: String(each.id), label: timeOf(each.finishedAt) }))
+  const others = runs.filter((each) => each.id !== id).map((each) => ({ value: String(each.id), label: runLabel(each) }))
   const lead = other !== previous ? 'The later run' : comparison?.files.length ? 'This save' : 'This run'
   const asItWas = sources.map(([path, text]) => ({ path, before: text, after: text }))
-  const planned = result.changes.map(({ address, action, chains }) => ({
-    address,
-    action,
-    cause: result.causes[chains[0]?.cause ?? -1]?.title,
-  }))
+  const isWhole = outcomeOf(result) === 'complete'
   return (
     <>
       <header>
-        <h2>{comparison ? `${lead} ${comparison.summary}` : headlineOf(result) || 'No changes'}</h2>
+        <h2>{comparison ? `${lead} ${comparison.summary}` : headlineOf(result)}</h2>
         <span className="subject-tools">
           {others.length > 0 && (
             <Menu
@@ -77,11 +75,20 @@ export function AboutRun({ id }: { id: number }): ReactNode {
           </button>
         </span>
       </header>
+      {comparison && comparison.differences.length > 0 && (
+        <p className="note run-differences">
+          <SeverityIcon severity="warning" />
+          <span>These runs may not be comparable: {comparison.differences.join('; ')}.</span>
+        </p>
+      )}
       <div className="subject-columns">
-        <Changes title="Came back after the state changed, as by an apply" changes={comparison?.returned ?? []} />
+        <Changes title="Still planned after the state changed, as by an apply" changes={comparison?.returned ?? []} />
         <Changes title="Added" changes={comparison?.added ?? []} />
         <Changes title="Removed" changes={comparison?.removed ?? []} />
-        <Changes title="All that this run planned" changes={planned} />
+        <Changes title="With other values" changes={comparison?.altered ?? []} />
+        <Changes title="Unconfirmed, as the later plan is not whole" changes={comparison?.unconfirmed ?? []} />
+        <Changes title="Not listed in the earlier plan, which is not whole" changes={comparison?.uncovered ?? []} />
+        <Changes title={isWhole ? 'All that this run planned' : 'The part that this run planned'} changes={changeSummariesOf(result)} />
       </div>
       {shown && (
         <Modal wide title={shown.title} detail="Secrets are masked." onClose={() => setShown(undefined)}>

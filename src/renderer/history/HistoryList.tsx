@@ -1,13 +1,12 @@
 import { useState, type ReactNode } from 'react'
 import type { RunSummary } from '../../shared/api'
 import { ask } from '../backend'
-import { Counts } from '../causes/marks'
 import { useRoot, useSelection } from '../state/hooks'
 import { useQuery } from '../state/query'
 import { askUser, attempt } from '../state/shell'
 import { Empty } from '../widgets/Empty'
 import { VirtualList } from '../widgets/VirtualList'
-import { timeOf } from './time'
+import { RunRow } from './RunRow'
 
 export function HistoryList(): ReactNode {
   const { selection } = useRoot()
@@ -28,16 +27,8 @@ export function HistoryList(): ReactNode {
   return (
     <>
       <VirtualList label="Runs" items={runs}>
-        {({ id, finishedAt, counts }: RunSummary) => (
-          <button
-            className="list-row cause-facts"
-            data-run={id}
-            aria-current={id === chosen}
-            onClick={() => selection.inspect({ kind: 'run', id })}
-          >
-            {timeOf(finishedAt)}
-            {Object.values(counts).some(Boolean) ? <Counts counts={counts} /> : <span className="muted">no changes</span>}
-          </button>
+        {(run: RunSummary) => (
+          <RunRow run={run} chosen={run.id === chosen} onChoose={() => selection.inspect({ kind: 'run', id: run.id })} />
         )}
       </VirtualList>
       <button className="list-row muted" onClick={() => attempt(clear())}>

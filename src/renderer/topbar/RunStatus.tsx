@@ -1,6 +1,7 @@
 import { LoaderCircle, Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, type Action } from '../../core/base/actions'
+import { describeExtras, hasFailed, OUTCOME_WORDS } from '../../core/results/outcome'
 import type { PlanStatus, WorkspaceState } from '../../shared/api'
 import { CommandButton } from '../shell/CommandButton'
 import { useFolder, useWorkspace } from '../state/hooks'
@@ -9,23 +10,25 @@ import { Elapsed } from '../widgets/Elapsed'
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
 const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
 
-function PlanSummary({ plan: { counts, status, errored, stale, source, fileName, finishedAt } }: { plan: PlanStatus }): ReactNode {
+function PlanSummary({ plan, isEarlier }: { plan: PlanStatus; isEarlier: boolean }): ReactNode {
+  const { counts, outcome, stale, source, fileName, finishedAt, workspace: planned } = plan
+  const isElsewhere = useWorkspace(({ currentWorkspace }) => planned !== undefined && planned !== currentWorkspace)
   const { panes } = useFolder()
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
-  const failed = status === 'failed'
+  const failed = outcome === 'failed'
   const needsInit = useWorkspace((workspace) => workspace.problem?.remedy === 'init') && failed
   return (
     <button
       className="quiet-button plan-summary"
       data-plan={source}
-      onClick={() => panes.showSidebar(failed || errored ? 'findings' : 'causes')}
+      onClick={() => panes.showSidebar(hasFailed(outcome) ? 'findings' : 'causes')}
     >
       {needsInit ? (
         <span className="muted">Not initialised</span>
-      ) : failed || errored ? (
-        <span className="tone-error">Plan failed</span>
+      ) : hasFailed(outcome) ? (
+        <span className="tone-error">{isEarlier ? 'Earlier plan' : 'Plan'} failed</span>
       ) : (
-        <span className="muted">Plan</span>
+        <span className="muted">{isEarlier ? 'Earlier plan' : 'Plan'}</span>
       )}
       {!failed &&
         actions.map((action) => (
@@ -33,6 +36,13 @@ function PlanSummary({ plan: { counts, status, errored, stale, source, fileName,
             {ACTION_SYMBOLS[action] + counts[action]}
           </b>
         ))}
+      {actions.every((action) => counts[action] === 0) &&
+        describeExtras(plan).map((extra) => (
+          <span key={extra} className="pill muted">
+            {extra}
+          </span>
+        ))}
+      {isElsewhere && <span className="pill tone-warning plan-file ellipsis">of workspace {planned}</span>}
       {source === 'recorded' && <span className="pill tone-info">recorded</span>}
       {source === 'file' && (
         <span className="pill tone-info plan-file ellipsis" title={fileName}>
@@ -45,13 +55,13 @@ function PlanSummary({ plan: { counts, status, errored, stale, source, fileName,
           <Elapsed since={finishedAt} /> ago
         </span>
       )}
-      {status === 'partial' && (
+      {(outcome === 'targeted' || outcome === 'errored') && (
         <span className="pill tone-warning" title="Terraform did not plan everything">
           partial
         </span>
       )}
       {stale && (
-        <span className="pill tone-warning" title="The files or settings have changed since this plan">
+        <span className="pill tone-warning" title="The files, settings or credentials may differ from those of this plan">
           stale
         </span>
       )}
@@ -59,7 +69,7 @@ function PlanSummary({ plan: { counts, status, errored, stale, source, fileName,
   )
 }
 
-export function RunStatus({ workspace: { activity, plan } }: { workspace: WorkspaceState }): ReactNode {
+export function RunStatus({ workspace: { activity, unfinished, plan } }: { workspace: WorkspaceState }): ReactNode {
   const { panes } = useFolder()
   return (
     <>
@@ -75,8 +85,15 @@ export function RunStatus({ workspace: { activity, plan } }: { workspace: Worksp
           <span className="ellipsis">{activity.message}</span>
         </button>
       )}
-      {plan && <PlanSummary plan={plan} />}
-      {activity ? <CommandButton command="cancel" icon={Square} /> : <CommandButton command="plan" icon={Play} />}
+      {unfinished && !activity && (
+        <button className="quiet-button" data-unfinished={unfinished.outcome} onClick={() => panes.showDetails('output')}>
+          <span className={hasFailed(unfinished.outcome) ? 'tone-error' : 'tone-warning'}>
+            {unfinished.kind === 'init' ? 'Init' : 'Plan'} {OUTCOME_WORDS[unfinished.outcome]}
+          </span>
+        </button>
+      )}
+      {plan && <PlanSummary plan={plan} isEarlier={unfinished?.kind === 'plan'} />}
+      <CommandButton firstClickOnly command={activity ? 'cancel' : 'plan'} icon={activity ? Square : Play} />
     </>
   )
 }

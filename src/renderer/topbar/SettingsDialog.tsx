@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { PRODUCT_NAMES } from '../../core/base/words'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
+import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from '../../shared/workspace-name'
 import { ask } from '../backend'
 import { useQuery } from '../state/query'
 import { attempt, useShell } from '../state/shell'
@@ -62,6 +63,7 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
   const [settings, setSettings] = useState(workspace.settings)
   const [trusted, setTrusted] = useState(workspace.trusted)
   const change = (changes: Partial<RootSettings>): void => setSettings({ ...settings, ...changes })
+  const isMisnamed = settings.workspace !== null && !WORKSPACE_NAME.test(settings.workspace)
 
   // Trust goes first when it is withdrawn and last when it is given, so that no plan runs on the wrong settings.
   async function save(): Promise<void> {
@@ -94,11 +96,17 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
             <input
               className="input"
               placeholder="As selected in Terraform"
-              value={settings.workspace ?? ''}
+              defaultValue={settings.workspace ?? ''}
+              aria-invalid={isMisnamed}
               onChange={(event) => change({ workspace: event.target.value.trim() || null })}
             />
           </label>
         </div>
+        {isMisnamed && (
+          <small className="tone-error" role="alert">
+            {WORKSPACE_NAME_RULE}.
+          </small>
+        )}
         <VarFiles chosen={settings.varFiles} onChange={(varFiles) => change({ varFiles })} />
         <Toggle
           label="Plan on save"
@@ -122,7 +130,9 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
           <button type="button" className="button" onClick={close}>
             Cancel
           </button>
-          <button className="button primary">Save settings</button>
+          <button className="button primary" disabled={isMisnamed}>
+            Save settings
+          </button>
         </footer>
       </form>
     </Modal>

@@ -4,19 +4,19 @@ import icon from '../../../resources/icon.svg'
 import { PRODUCT_NAMES } from '../../core/base/words'
 import type { WorkspaceState } from '../../shared/api'
 import type { CommandId } from '../../shared/commands'
-import { ask } from '../backend'
 import { ExportMenu } from '../export/ExportMenu'
 import { openPalette } from '../palette/store'
 import { CommandButton } from '../shell/CommandButton'
 import { isAvailable, runCommand } from '../shell/commands'
 import { describeCommand } from '../shell/shortcuts'
-import { attempt, useShell } from '../state/shell'
+import { useShell } from '../state/shell'
 import { useTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { rootLabel } from '../widgets/format'
-import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
+import { Menu, MenuItem } from '../widgets/Menu'
 import { RunStatus } from './RunStatus'
 import { SettingsDialog } from './SettingsDialog'
+import { WorkspaceMenu } from './WorkspaceMenu'
 import './topbar.css'
 
 const FOLDER_COMMANDS: CommandId[] = [
@@ -31,11 +31,8 @@ const FOLDER_COMMANDS: CommandId[] = [
   'close-folder',
 ]
 
-function Place({
-  workspace: { name, folder, root, roots, settings, workspaces, currentWorkspace },
-}: {
-  workspace: WorkspaceState
-}): ReactNode {
+function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
+  const { name, folder, root, roots } = workspace
   return (
     <>
       <Menu title={folder} label={<strong>{name}</strong>}>
@@ -53,20 +50,7 @@ function Place({
           </button>
         </>
       )}
-      <Menu
-        title="Terraform workspace"
-        label={
-          <>
-            <span className="muted">workspace</span> {currentWorkspace}
-          </>
-        }
-      >
-        <MenuChoices
-          value={settings.workspace ?? ''}
-          options={[{ value: '', label: 'As selected in Terraform' }, ...workspaces.map((value) => ({ value, label: value }))]}
-          onChange={(chosen) => attempt(ask('updateSettings', { workspace: chosen || null }))}
-        />
-      </Menu>
+      <WorkspaceMenu workspace={workspace} />
     </>
   )
 }

@@ -7,7 +7,11 @@ import { Store } from '../../../src/main/store/store'
 import { onWindows, scratchFolder } from '../../support/terraform'
 
 const ROOT = { folder: '/infra', root: '.' }
-const run = (key: string, finishedAt: number) => ({ key, finishedAt, result: { status: 'complete', counts: {} } as PlanResult })
+const run = (key: string, finishedAt: number) => ({
+  key,
+  finishedAt,
+  result: { status: 'complete', counts: {}, outputs: [], moves: [] } as PlanResult,
+})
 
 function open(file: string) {
   const store = new Store(file)

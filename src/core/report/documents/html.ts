@@ -4,6 +4,7 @@ import { citationsOf } from '../terminal'
 import { diagramOf } from './diagram'
 import { html } from './escape'
 import { STYLE } from './html-style'
+import { describeCommit, describeProvenance } from './provenance'
 import { chainRows, type Report, type Row, type Story } from './report'
 
 const MAX_BOXES = 16
@@ -54,14 +55,14 @@ function listSection(title: string, items: string[]): string {
 }
 
 /** One file with no script, which fetches nothing. */
-export function htmlReport({ headline, remark, product, repository, warnings, stories, findings, providers, fixes }: Report): string {
+export function htmlReport({ headline, remark, product, provenance, warnings, stories, findings, providers, fixes }: Report): string {
   return [
     '<!doctype html>',
     '<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
     `<title>${html(headline)}</title><style>${STYLE}</style></head><body>`,
-    `<h1>${html(headline)}</h1><p>${html(remark)}</p>`,
-    `<p class="muted">Whyform, ${html(product)}${repository ? `, commit <code>${html(repository.commit)}</code>` : ''}</p>`,
+    `<h1>${html(headline)}</h1><p>${html(describeProvenance(provenance))}</p><p>${html(remark)}</p>`,
+    `<p class="muted">Whyform, ${html(product)}${html(describeCommit(provenance))}</p>`,
     ...warnings.map((warning) => `<p class="warning tone">${html(warning)}</p>`),
     ...stories.map(
       (story, index) =>

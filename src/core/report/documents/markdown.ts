@@ -4,6 +4,7 @@ import type { Finding } from '../../results/finding'
 import { citationsOf } from '../terminal'
 import { diagramOf } from './diagram'
 import { markdown, mermaid } from './escape'
+import { describeCommit, describeProvenance } from './provenance'
 import { chainRows, type Report, type Row, type Story } from './report'
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -66,7 +67,7 @@ export function markdownReport({
   headline,
   remark,
   product,
-  repository,
+  provenance,
   warnings,
   plan,
   stories,
@@ -116,7 +117,7 @@ export function markdownReport({
     ],
   ]
 
-  const sections = [`### ${markdown(headline)}`, remark]
+  const sections = [`### ${markdown(headline)}`, markdown(describeProvenance(provenance)), remark]
   const omitted = new Map<string, number>()
   let size = sections.join().length
   for (const [noun, section] of candidates) {
@@ -128,6 +129,6 @@ export function markdownReport({
   }
   const leftOut = listOf(Array.from(omitted, ([noun, count]) => plural(count, noun)))
   if (leftOut) sections.push(`Left out to fit a comment: ${leftOut}. The HTML report has everything.`)
-  sections.push(`<sub>Whyform, ${markdown(product)}${repository ? `, commit ${repository.commit.slice(0, 12)}` : ''}</sub>`)
+  sections.push(`<sub>Whyform, ${markdown(product)}${describeCommit(provenance, 12)}</sub>`)
   return `${sections.filter(Boolean).join('\n\n')}\n`
 }

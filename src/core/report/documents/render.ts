@@ -6,13 +6,13 @@ import type { Report, ReportFormat } from './report'
 import { sarifReport } from './sarif'
 
 /** As `resources/report.schema.json` describes. */
-function jsonReport({ headline, product, repository, warnings, plan, path, findings, providers, fixes }: Report): object {
+function jsonReport({ headline, product, provenance, warnings, plan, path, findings, providers, fixes }: Report): object {
   const planned = plan && { ...planDocument(plan), findings: undefined }
   return snakeCased({
     formatVersion: FORMAT_VERSION,
     headline,
     product,
-    commit: repository?.commit,
+    ...provenance,
     warnings,
     plan: planned,
     path,

@@ -13,24 +13,22 @@ import { cascadeOf, summaryOf } from '../../results/cascade'
 import type { Finding } from '../../results/finding'
 import type { FixOffer } from '../../results/fix'
 import { foldAddresses } from '../../results/fold'
+import { outcomeOf } from '../../results/outcome'
 import type { PlanResult } from '../../results/plan-result'
 import type { Step } from '../../results/step'
 import { headlineOf, knockOnSummary } from '../headline'
 import { selectCause } from '../selection'
+import { provenanceOf, type PlanOrigin, type Provenance, type Repository } from './provenance'
 
 export type ReportFormat = 'html' | 'md' | 'json' | 'sarif'
-
-export interface Repository {
-  commit: string
-  /** From the top of the repository to the opened folder, with a trailing slash; empty at the top. */
-  prefix: string
-}
 
 export interface ReportOptions {
   /** Counted from 1. */
   cause?: number
   path?: { from: string; to: string }
   repository?: Repository
+  /** Without it, the plan is taken to be a fresh run in the model's workspace. */
+  origin?: PlanOrigin
 }
 
 /** A step in a tree. `parent` is the index of the one that it follows from. */
@@ -55,7 +53,9 @@ export interface Report {
   remark: string
   /** Such as `Terraform 1.15.5`. */
   product: string
-  repository: Repository | undefined
+  provenance: Provenance
+  /** From the top of the repository to the opened folder. */
+  pathPrefix: string
   /** Stands in for what has no place in the source. */
   entryFile: string
   warnings: string[]
@@ -107,12 +107,14 @@ function pathReport(model: RootModel, { from, to }: { from: string; to: string }
 }
 
 /** Reports on the plan, or on the source alone when there is none. */
-export function reportOf(model: RootModel, whole: PlanResult | undefined, { cause, path, repository }: ReportOptions): Report {
+export function reportOf(model: RootModel, whole: PlanResult | undefined, options: ReportOptions): Report {
+  const { cause, path, repository, origin = { source: 'run', workspace: model.options.workspace ?? 'default', stale: false } } = options
   const product = [PRODUCT_NAMES[whole?.flavour ?? model.options.flavour], whole?.terraformVersion].filter(Boolean).join(' ')
   const entryFile = model.configuration.root.definition.files[0]?.name ?? '.'
   const empty = {
     product,
-    repository,
+    provenance: provenanceOf(undefined, path && 'one dependency', repository),
+    pathPrefix: repository?.prefix ?? '',
     entryFile,
     remark: '',
     warnings: [],
@@ -134,7 +136,12 @@ export function reportOf(model: RootModel, whole: PlanResult | undefined, { caus
   const errors = [...model.overview().diagnostics, ...(plan?.diagnostics ?? [])].filter(({ severity }) => severity === 'error')
   return {
     ...empty,
-    headline: !plan ? 'Findings in the source' : plan.status === 'failed' ? 'The plan failed' : headlineOf(plan) || 'No resource changes',
+    provenance: provenanceOf(
+      whole && { outcome: outcomeOf(whole), ...origin },
+      cause === undefined ? undefined : `cause ${cause} of ${whole?.causes.length}`,
+      repository,
+    ),
+    headline: plan ? headlineOf(plan) : 'Findings in the source',
     remark: plan ? knockOnSummary(plan) : '',
     warnings: [...(plan?.warnings ?? []), ...errors.map(({ summary, range }) => `Error: ${withPlace(summary, range)}`)],
     plan,

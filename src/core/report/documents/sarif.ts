@@ -1,6 +1,7 @@
 import type { Action } from '../../base/actions'
 import { joinPath } from '../../base/paths'
 import type { Range, Severity } from '../../base/range'
+import { hasFailed } from '../../results/outcome'
 import { stepsOf } from '../../results/plan-result'
 import type { Step } from '../../results/step'
 import type { Report } from './report'
@@ -49,10 +50,7 @@ export function sarifReport(report: Report): object {
   const physical = ({ filename, start, end }: Range, snippet?: string): object => ({
     physicalLocation: {
       artifactLocation: {
-        uri: joinPath(report.repository?.prefix ?? '', filename)
-          .split('/')
-          .map(encodeURIComponent)
-          .join('/'),
+        uri: joinPath(report.pathPrefix, filename).split('/').map(encodeURIComponent).join('/'),
         uriBaseId: '%SRCROOT%',
       },
       region: { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column },
@@ -68,11 +66,12 @@ export function sarifReport(report: Report): object {
   const results = resultsOf(report)
   const run = {
     tool: { driver: { name: 'Whyform', rules: [...new Set(results.map(({ rule }) => rule))].map((id) => ({ id })) } },
+    invocations: [{ executionSuccessful: !hasFailed(report.provenance.run?.outcome ?? 'complete') }],
     columnKind: 'unicodeCodePoints',
     properties: {
       summary: report.headline,
       product: report.product,
-      commit: report.repository?.commit,
+      ...report.provenance,
       warnings: report.warnings,
       providers: report.providers,
       fixes: report.fixes.map(({ summary }) => summary),

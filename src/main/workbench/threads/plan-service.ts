@@ -6,11 +6,11 @@ import type { PlanOutput } from '../../../core/plan/types'
 import type { Overview } from '../../../core/results/answers'
 import type { FixOffer, Proof } from '../../../core/results/fix'
 import type { PlanResult } from '../../../core/results/plan-result'
-import { digest } from '../../files/digest'
 import { decodeText } from '../../files/text'
 import { ProblemError } from '../../problem'
 import type { PastRun } from '../../store/runs'
 import { takeSnapshot, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import { stateDigest } from '../state-digest'
 import type { PlanFacts } from './plan-facts'
 
 /** The work of the plan thread: explaining plans and judging trials, which take too long to share a thread with queries. */
@@ -35,8 +35,7 @@ export class PlanService {
     // A run that wrote no plan reveals nothing, but its errors can quote what an earlier one revealed.
     if (output.json === undefined) model.inheritSecrets(earlier.secrets)
     const result = interpret(model, output)
-    const { prior_state: state = null } = JSON.parse(output.json ?? '{}') as { prior_state?: unknown }
-    return { run: { result, state: digest(JSON.stringify(state)), sources: model.maskedSources() }, facts: factsOf(model) }
+    return { run: { result, state: stateDigest(output.json), sources: model.maskedSources() }, facts: factsOf(model) }
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */

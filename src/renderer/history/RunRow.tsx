@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react'
+import { listOf } from '../../core/base/words'
+import { describeExtras, describeTally, hasFailed, OUTCOME_WORDS } from '../../core/results/outcome'
+import type { RunSummary } from '../../shared/api'
+import { Counts } from '../causes/marks'
+import { timeOf } from './time'
+import './history.css'
+
+const MAX_FILES_NAMED = 2
+
+function editsOf({ edited, differences }: RunSummary): string {
+  if (!edited) return 'first run'
+  return [...(edited.length > 0 ? [`edited ${listOf(edited, MAX_FILES_NAMED)}`] : []), ...differences].join('; ') || 'no visible edit'
+}
+
+/** One line that tells a run from the others in a menu. */
+export function runLabel({ finishedAt, workspace, outcome }: RunSummary): string {
+  return [timeOf(finishedAt), workspace, outcome !== 'complete' && OUTCOME_WORDS[outcome]].filter(Boolean).join(' · ')
+}
+
+export function RunRow({ run, chosen, onChoose }: { run: RunSummary; chosen: boolean; onChoose: () => void }): ReactNode {
+  const { id, finishedAt, outcome, counts, workspace } = run
+  const detail = `${workspace ?? 'workspace not recorded'} · ${editsOf(run)}`
+  return (
+    <button className="list-row run-row" data-run={id} aria-current={chosen} onClick={onChoose}>
+      <span className="cause-facts">
+        {timeOf(finishedAt)}
+        {outcome !== 'complete' && (
+          <span className={`pill tone-${hasFailed(outcome) ? 'error' : 'warning'}`}>{OUTCOME_WORDS[outcome]}</span>
+        )}
+        <Counts counts={counts} />
+        {describeExtras(run).map((extra) => (
+          <span key={extra} className="pill muted">
+            {extra}
+          </span>
+        ))}
+        {outcome === 'complete' && !describeTally(run) && <span className="muted">no changes</span>}
+      </span>
+      <small className="muted ellipsis" title={detail}>
+        {detail}
+      </small>
+    </button>
+  )
+}

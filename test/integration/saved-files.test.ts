@@ -102,3 +102,35 @@ test('an accent saved as two code points is traced to its variable', async () =>
   const { causes } = await answer(await editedFolder({ 'main.tf': main, 'terraform.tfvars': 'b = "«x|ze\u0301»"' }), 'why')
   expect(causes).toMatchObject([{ title: 'var.b changes from "x" to "zé"', uncertain: false }])
 })
+
+const latin1 = (text: string) => Buffer.from(text, 'latin1')
+
+test.each([
+  ['main.tf', Buffer.from('\uFEFFlocals { a = 1 }\n', 'utf16le'), 'UTF-16'],
+  ['main.tf', Buffer.from('locals { a = 1 }\n', 'utf16le'), 'UTF-16'],
+  ['terraform.tfvars', Buffer.from('\uFEFFv = 1\n', 'utf16le'), 'UTF-16'],
+  ['main.tf', latin1('\nlocals { a = "café" }\n'), 'Line 2 is not valid UTF-8'],
+  ['main.tf', latin1('locals { café = 1 }\n'), 'Line 1 is not valid UTF-8'],
+  ['main.tf', latin1('# café\nlocals { a = 1 }\n'), undefined],
+])('%s is refused in one message exactly when Terraform refuses its encoding (%#)', async (name, bytes, message) => {
+  const dir = scratchFolder({ 'v.tf': 'variable "v" {}\n', 'terraform.tfvars': 'v = 0\n', [name]: bytes })
+  expect(
+    await terraform(dir, 'plan').then(
+      () => true,
+      () => false,
+    ),
+  ).toBe(message === undefined)
+  const [checked, explained] = [await whyform(['check', '--static', '-C', dir]), await whyform(['why', '-C', dir])]
+  expect([checked.exitCode, explained.exitCode]).toEqual(message ? [2, 1] : [0, 0])
+  expect(checked.stdout).toContain(message ?? 'Nothing found')
+  expect(explained.stderr).toContain(message ?? '')
+  expect(explained.stderr.split('\n').length).toBeLessThan(6)
+})
+
+test('a planned variable that matches no file is not put down to -var as a fact', async () => {
+  const dir = await editedFolder({ 'main.tf': `variable "b" {}\n${resource('a', 'input = var.b')}`, 'terraform.tfvars': 'b = "«x|café»"' })
+  const plans = scratchFolder({ garbled: (await planJson(dir)).replaceAll('é', '├⌐') })
+  const { changes } = await answer(dir, 'why', '--plan', path.join(plans, 'garbled'))
+  expect(changes).toMatchObject([{ uncertain: true }])
+  expect(JSON.stringify(changes)).toContain('garbled')
+})

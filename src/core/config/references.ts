@@ -108,7 +108,7 @@ class Collector {
       else if (provisions && keywordOf(block.body, 'when') !== 'destroy') this.nested(block, 'provisioner', block)
       else if (BLOCK_ROLES.has(block.type) && (kind === 'variable' || kind === 'output' || kind === 'check'))
         this.nested(block, 'condition', block)
-      else if (!provisions && kind !== 'check') this.nested(block, 'argument', undefined)
+      else if (!provisions && kind !== 'check') this.nested(block, 'argument', undefined, kind === 'action' ? ['caller'] : [])
     }
   }
 }

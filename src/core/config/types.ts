@@ -7,6 +7,8 @@ import type { SourceFile, Span } from '../hcl/source'
 export interface FileSource {
   /** The names of the files in a directory, or `undefined` when there is no such directory. */
   list(dir: string): string[] | undefined
+  /** The names of the folders in a directory. Throws where the source cannot tell. */
+  folders(dir: string): string[]
   /** Decoded text, or `undefined` when there is no such file. Throws, with the reason, for a file that cannot be used. */
   read(path: string): string | undefined
   /** Turns an absolute path, as `modules.json` can hold, into one relative to the opened folder. */

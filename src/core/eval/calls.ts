@@ -1,16 +1,14 @@
-import { isAbsolutePath, joinPath } from '../base/paths'
-import { READS_FILE } from '../config/data-files'
 import { ungrouped, type ExpressionOf } from '../hcl/ast'
-import { asString } from './convert'
 import { evaluate } from './evaluate'
+import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
 import { withResultType } from './functions/result-types'
-import { bind, type Context } from './module-instance'
+import type { Context } from './module-instance'
 import { evaluateBinary } from './operators'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { allOf, type Trace } from './trace'
-import { blank, blankFrom, blankIn, chosenBy, entriesOf, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
 
@@ -34,8 +32,8 @@ export function evaluateCall(call: Call, context: Context): Value {
   const spread = call.expandsLast && last ? [...args.slice(0, -1), ...itemsOf(last)] : args
   const result =
     spread.find(({ type }) => type === 'error') ??
-    (READS_FILE.test(name) || name === 'fileset'
-      ? readFile(name, call, spread, context)
+    (FILE_FUNCTION.test(name)
+      ? callFileFunction(call, spread, context)
       : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
   return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
 }
@@ -60,26 +58,4 @@ function firstThatWorks({ args }: Call, context: Context): Value {
     }
   }
   return blank('error', allOf(failures))
-}
-
-function readFile(name: string, call: Call, args: Value[], context: Context): Value {
-  const [pathValue, variables] = args
-  const written = pathValue && asString(pathValue)
-  if (!pathValue || written === undefined) return blankFrom(args) ?? blank('error', allOf(args.map(traceOf)))
-  const { evaluator, owner } = context
-  const path = isAbsolutePath(written) || written.startsWith('~') ? undefined : joinPath(evaluator.rootDir, written)
-  const template = name === 'templatefile' && path !== undefined && variables?.type === 'map' ? evaluator.templateAt(path) : undefined
-  if (template && variables) {
-    const inner = entriesOf(variables).reduce<Context>((outer, [key, value]) => bind(outer, key, value), {
-      ...context,
-      bindings: undefined,
-    })
-    return routed(evaluate(template, inner), { kind: 'hop', owner, span: call })
-  }
-  const text = name === 'file' && path !== undefined ? evaluator.textAt(path) : undefined
-  const trace = allOf([{ kind: 'file', owner, span: call, path: path ?? written, value: text }, ...args.slice(1).map(traceOf)])
-  const unknown = blankFrom(args)
-  return unknown?.type === 'unknown'
-    ? unknown
-    : chosenBy(text === undefined ? blank('opaque', trace) : scalar(text, trace), shapeOf(pathValue))
 }

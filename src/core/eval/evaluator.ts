@@ -4,8 +4,8 @@ import { callsIn } from '../config/address'
 import type { Configuration, FileSource, ModuleNode, Resource, Variable } from '../config/types'
 import type { NodeKind } from '../graph/types'
 import type { Expression } from '../hcl/ast'
-import { parseTemplateFile } from '../hcl/parse'
-import { SourceFile, type Span } from '../hcl/source'
+import type { Span } from '../hcl/source'
+import { DataFiles } from './data-files'
 import { ModuleInstance, type Context } from './module-instance'
 import { NO_TRACE } from './trace'
 import { blank, type Scalar, type Value } from './value'
@@ -51,10 +51,8 @@ export class Evaluator {
   readonly supposition: Supposition | undefined
   readonly root: ModuleInstance
   readonly rootDir: string
-  readonly #source: FileSource
+  readonly files: DataFiles
   readonly #scopes = new Map<string, ModuleInstance | undefined>()
-  readonly #texts = new Map<string, string | undefined>()
-  readonly #templates = new Map<string, Expression | undefined>()
   #depth = 0
   #work = 0
 
@@ -63,7 +61,7 @@ export class Evaluator {
     this.world = world
     this.root = new ModuleInstance(root)
     this.rootDir = root.definition.dir
-    this.#source = source
+    this.files = new DataFiles(source, this.rootDir)
   }
 
   /** Every evaluation starts here, so that a chain of any length overflows no stack. */
@@ -129,23 +127,5 @@ export class Evaluator {
 
   pathOf({ definition }: ModuleNode): string {
     return relativePath(this.rootDir, definition?.dir ?? this.rootDir)
-  }
-
-  textAt(path: string): string | undefined {
-    if (!this.#texts.has(path)) {
-      try {
-        this.#texts.set(path, this.#source.read(path))
-      } catch {
-        // What cannot be read is opaque; Terraform reports it if it matters.
-        this.#texts.set(path, undefined)
-      }
-    }
-    return this.#texts.get(path)
-  }
-
-  templateAt(path: string): Expression | undefined {
-    const text = this.textAt(path)
-    if (text !== undefined && !this.#templates.has(path)) this.#templates.set(path, parseTemplateFile(new SourceFile(path, text)))
-    return this.#templates.get(path)
   }
 }

@@ -55,7 +55,7 @@ export function keysOf({ kind, value }: Expansion): Key[] | undefined {
 }
 
 /** Binds `count` or `each` for one instance. Without a key, it stands for any instance. */
-function withRepetition(context: Context, body: Body, key: Key | undefined): Context {
+export function withRepetition(context: Context, body: Body, key: Key | undefined): Context {
   const expansion = expansionOf(body, context)
   if (!expansion) return context
   if (expansion.kind === 'count')

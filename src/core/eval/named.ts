@@ -8,9 +8,9 @@ import type { Evaluator } from './evaluator'
 import { callContext, expansionOf, keysOf } from './expansion'
 import { bounded } from './extent'
 import type { Context, ModuleInstance } from './module-instance'
-import { keysTraceOf, repeated } from './outline'
+import { keysTraceOf, oneOf, repeated } from './outline'
 import { NO_TRACE } from './trace'
-import { blank, isNull, list, map, shapeOf, type Value } from './value'
+import { blank, chosenBy, isNull, list, map, shapeOf, type Value } from './value'
 
 const UNSEEN = blank('opaque', NO_TRACE)
 
@@ -25,7 +25,11 @@ export function resolveTarget(target: Target, { evaluator, scope }: Context): { 
     const exists = !first?.indexed || evaluator.world.generic || (instanceKeys(evaluator, scope, name)?.includes(first.key) ?? true)
     // Reading just this output matters: the module's other outputs may depend on the reader.
     if (child && exists && outputName !== undefined && child.module.definition?.outputs.has(outputName)) {
-      return { value: outputValue(evaluator, child, outputName), end: (first?.indexed ? second : first)?.end ?? end }
+      const value = outputValue(evaluator, child, outputName)
+      // With no plan, the instance may or may not be there.
+      const expansion = evaluator.world.generic ? callExpansion(evaluator, scope, name) : undefined
+      const chosen = expansion && !keysOf(expansion) ? chosenBy(oneOf([value]), keysTraceOf(expansion.value)) : value
+      return { value: chosen, end: (first?.indexed ? second : first)?.end ?? end }
     }
   }
   const value = evaluator.remember(scope, key, () => {

@@ -93,8 +93,8 @@ export class Uses {
       if (node !== start && (isEnd || (node.child && !node.isEnd))) candidates.push(node)
       if (node !== start && isEnd) continue
       for (const edge of node.dependents) {
-        // A module's for_each reaches its variables as each.value.
-        const isEachValue = edge.kind === 'containment' && (edge.from.kind === 'variable' || edge.from.isEnd)
+        // A module's for_each reaches its variables as each.value, and decides whether its outputs exist.
+        const isEachValue = edge.kind === 'containment' && (edge.from.kind === 'variable' || edge.from.kind === 'output' || edge.from.isEnd)
         if (isEachValue || (carriesValue(edge) && (edge.kind !== 'completion' || node.kind === 'output'))) reached.add(edge.from)
       }
     }

@@ -1,9 +1,12 @@
-import { dataFilesOf } from '../config/data-files'
+import { once } from '../base/collections'
+import type { Diagnostic } from '../base/range'
 import { loadConfiguration } from '../config/load'
 import type { RootOptions } from '../config/options'
 import { ParseCache } from '../config/parse-cache'
 import type { Configuration, FileSource } from '../config/types'
 import { loadRootInputs, type RootInputs } from '../config/variables'
+import type { DataFiles } from '../eval/data-files'
+import { filesReadBy } from '../eval/files-read'
 import { buildGraph } from '../graph/build'
 import { crossCheck } from '../graph/cross-check'
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
@@ -50,20 +53,33 @@ export class RootModel {
     this.#secrets = undefined
   }
 
+  get diagnostics(): Diagnostic[] {
+    return [...this.configuration.diagnostics, ...this.inputs.diagnostics]
+  }
+
+  get missingModules(): Overview['missingModules'] {
+    return this.configuration.modules.flatMap(({ address, source, call, definition, installed }) =>
+      call && installed && !definition ? [{ address, source: withoutCredentials(source), range: rangeOf(call.header) }] : [],
+    )
+  }
+
+  /** The files that `file()`, `fileset()` and their kin read. */
+  readonly dataFiles: () => DataFiles = once(() => filesReadBy(this.configuration, this.source, this.inputs, this.options.workspace))
+
   overview(): Overview {
-    const { modules, files, diagnostics } = this.configuration
+    const { modules, files } = this.configuration
+    const { named, searched } = this.dataFiles()
     const moduleDirs = new Map(modules.flatMap(({ definition, installed }) => (definition ? [[definition.dir, installed] as const] : [])))
     return {
       blockCount: this.graph.nodes.filter(isResource).length,
       hasBackend: this.configuration.root.definition.settings.some(({ body }) =>
         body.blocks.some(({ type }) => type === 'backend' || type === 'cloud'),
       ),
-      missingModules: modules.flatMap(({ address, source, call, definition, installed }) =>
-        call && installed && !definition ? [{ address, source: withoutCredentials(source), range: rangeOf(call.header) }] : [],
-      ),
+      missingModules: this.missingModules,
       moduleDirs: Array.from(moduleDirs, ([path, installed]) => ({ path, installed })),
-      files: [...new Set([...files.keys(), ...this.inputs.files.map(({ name }) => name), ...dataFilesOf(this.configuration)])],
-      diagnostics: [...diagnostics, ...this.inputs.diagnostics],
+      files: [...new Set([...files.keys(), ...this.inputs.files.map(({ name }) => name), ...named])],
+      searchedDirs: [...searched],
+      diagnostics: this.diagnostics,
     }
   }
 

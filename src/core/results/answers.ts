@@ -10,8 +10,10 @@ export interface Overview {
   missingModules: { address: string; source: string; range: Range }[]
   /** Every module's directory, relative to the opened folder. Installed modules are read-only. */
   moduleDirs: { path: string; installed: boolean }[]
-  /** Every file that the plan depends on: configuration, `.tfvars`, and files named in `file()` or `templatefile()`. */
+  /** Every file that the plan depends on: configuration, `.tfvars`, and those that functions read. */
   files: string[]
+  /** The folders that `fileset()` searches, in which a new file may matter too. */
+  searchedDirs: string[]
   diagnostics: Diagnostic[]
 }
 

@@ -54,7 +54,7 @@ export async function report(options: ReportCommandOptions): Promise<void> {
     refuseInputs(output, model.overview().files.map(inFolder))
     await writeReport(output, text)
   }
-  const errors = [...built.findings, ...model.overview().diagnostics].filter(({ severity }) => severity === 'error')
+  const errors = [...built.findings, ...model.diagnostics].filter(({ severity }) => severity === 'error')
   if (problem || result?.errored || errors.length > 0) process.exitCode = 2
   applyGates(options.failOn, built.plan, () => built.findings)
 }

@@ -54,7 +54,7 @@ export function openRoot({ chdir }: CommonOptions, options: Partial<RootOptions>
 
 /** Syntax errors, and a warning for each module that cannot be seen into. */
 export function sourceDiagnostics(model: RootModel): Diagnostic[] {
-  const { diagnostics, missingModules } = model.overview()
+  const { diagnostics, missingModules } = model
   const detail = 'What it holds is left out. Run terraform init to install it.'
   return [
     ...diagnostics,

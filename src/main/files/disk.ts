@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
 import type { FileSource } from '../../core/config/types'
-import { decodeText } from './text'
+import { decodeSource } from './source-text'
 
 const MAX_FILE_MEGABYTES = 32
 const OBSTACLES = new Map([
@@ -52,9 +52,13 @@ export function diskSource(folder: string): FileSource {
         .map((entry) => entry.name)
         .sort()
     },
+    folders(dir) {
+      const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true })) ?? []
+      return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name)
+    },
     read(file) {
       const bytes = readBytes(path.resolve(folder, file))
-      return bytes && decodeText(bytes)
+      return bytes && decodeSource(file, bytes)
     },
     relative: (absolute) => relativePath(folder, absolute),
     identify(dir) {

@@ -108,6 +108,9 @@ export function archiveSource(files: Map<string, string>): FileSource {
     },
     read: (file) => files.get(file),
     relative: (absolute) => absolute,
+    folders() {
+      throw new Error('A plan file holds only configuration, so its folders cannot be searched.')
+    },
     identify: (dir) => dir,
   }
 }

@@ -34,11 +34,11 @@ export class DiskFollower {
 
   /** `files` are those on show, and `inputs` those that a plan reads. */
   follow(files: string[], inputs: string[], overview: Overview | null): void {
-    const listed = [...files, '', ...inputs].join('\0')
+    const listed = [...files, '', ...inputs, '', ...(overview?.searchedDirs ?? [])].join('\0')
     if (listed === this.listed) return
     this.listed = listed
     this.treeRevision = this.context.nextRevision()
-    this.watcher.follow(inputs, overview?.moduleDirs.map((directory) => directory.path) ?? [])
+    this.watcher.follow(inputs, overview?.moduleDirs.map((directory) => directory.path) ?? [], overview?.searchedDirs ?? [])
   }
 
   close(): Promise<void> {

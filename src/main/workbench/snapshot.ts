@@ -76,6 +76,7 @@ function frozen(source: FileSource): FileSource {
   return {
     ...source,
     list: remembering((dir) => source.list(dir)),
+    folders: remembering((dir) => source.folders(dir)),
     read: remembering((file) => source.read(file)),
     identify: remembering((dir) => source.identify(dir)),
   }

@@ -37,6 +37,7 @@ export class Watcher {
   private outside: FSWatcher | undefined
   private outsideDirectories = ''
   private inputs = new Set<string>()
+  private searched: string[] = []
   private due: DiskChange | undefined
   private lastEventAt = 0
   private timer: NodeJS.Timeout | undefined
@@ -60,12 +61,17 @@ export class Watcher {
     }, RETURN_POLL_MILLISECONDS)
   }
 
-  /** Sets the files and module directories, relative to the folder, that the plan depends on. */
-  follow(files: string[], moduleDirs: string[]): void {
+  /** Sets the files, module directories and searched folders, relative to the folder, that the plan depends on. */
+  follow(files: string[], moduleDirs: string[], searchedDirs: string[]): void {
     const source = diskSource(this.folder)
     const realFiles = files.map((file) => source.identify(file))
     this.inputs = new Set([...realFiles, ...files.map((file) => path.resolve(this.folder, file))])
-    const directories = new Set([...realFiles.map((file) => path.dirname(file)), ...moduleDirs.map((dir) => source.identify(dir))])
+    this.searched = searchedDirs.map((dir) => source.identify(dir))
+    const directories = new Set([
+      ...this.searched,
+      ...realFiles.map((file) => path.dirname(file)),
+      ...moduleDirs.map((dir) => source.identify(dir)),
+    ])
     const outside = [...directories].filter((directory) => !isInside(this.folder, directory) && existsSync(directory)).sort()
     if (outside.join('\0') === this.outsideDirectories) return
     this.outsideDirectories = outside.join('\0')
@@ -110,7 +116,9 @@ export class Watcher {
   }
 
   private isInput(file: string): boolean {
-    return this.inputs.has(path.resolve(file)) || isConfiguration(file) || isVariables(file)
+    return (
+      this.inputs.has(path.resolve(file)) || this.searched.some((dir) => isInside(dir, file)) || isConfiguration(file) || isVariables(file)
+    )
   }
 
   private note(change: DiskChange): void {

@@ -193,3 +193,27 @@ it.each([
   await bench.openTrusted(scratchFolder(files))
   expect((await bench.state()).problem?.code).toBe(code)
 })
+
+it('makes a plan stale when a file changes that fileset or a computed path reads', async () => {
+  const folder = scratchFolder({
+    'main.tf': `variable "env" {\ndefault = "prod"\n}
+      module "m" {\nsource = "./m"\nfor_each = toset(["a"])\nname = each.key\n}
+      resource "terraform_data" "rule" {\nfor_each = fileset(path.module, "rules/**/*.txt")\ninput = file(each.key)\n}
+      resource "terraform_data" "env" {\ninput = filemd5("\${var.env}.txt")\n}`,
+    'm/main.tf': 'variable "name" {}\nresource "terraform_data" "r" {\ninput = file("${path.module}/${var.name}.txt")\n}',
+    'm/a.txt': '1',
+    'prod.txt': '1',
+    'rules/web.txt': '1',
+  })
+  await terraform(folder, 'init')
+  const bench = startWorkbench()
+  await bench.ask('openFolder', { path: folder })
+  await bench.ask('updateSettings', { planOnSave: false })
+  await bench.ask('setTrust', { trusted: true })
+  for (const name of ['rules/web.txt', 'rules/mail.txt', 'rules/new/dns.txt', 'prod.txt', 'm/a.txt']) {
+    await bench.ask('runPlan')
+    await bench.until(({ plan, activity }) => plan && !plan.stale && !activity)
+    writeFiles(folder, { [name]: '2' })
+    expect((await bench.until(({ plan }) => plan?.stale)).overview.files).toContain(name)
+  }
+})

@@ -57,3 +57,8 @@ test('says nothing of what a broken or missing file may declare', () => {
   expect(outline(`module "far" {\n  source = "a/b/c"\n}\n${user('x = module.far.id')}`)).toEqual([])
   expect(outline(user('x = var.later'), { 'm/outputs.tf': 'output "later {\n' })).toEqual(['error undeclared-reference'])
 })
+
+test('caller is declared in an action, and nowhere else', () => {
+  expect(outline('action "t" "a" {\n  config {\n    x = caller.id\n  }\n}\n')).toEqual([])
+  expect(outline(user('x = caller.id'))).toEqual(['error undeclared-reference'])
+})

@@ -82,3 +82,16 @@ test('a data source that may have no instances is deferred only if it has', () =
   const notes = impactOf(modelOf({ 'main.tf': source }), 'terraform_data.a').defers.map(({ steps }) => steps.at(-1).note)
   expect(notes.map((note) => /no instances/.test(note))).toEqual([false, true])
 })
+
+test.each([
+  ['count = var.on ? 1 : 0', 'try(module.m[0].host, "none")'],
+  ['for_each = var.on ? { a = 1 } : {}', 'try(module.m["a"].host, "none")'],
+  ['count = var.on ? 1 : 0', 'module.m[*].host'],
+  ['for_each = var.on ? { a = 1 } : {}', '[for each in module.m : each.host]'],
+])('what reads a module follows its %s, as %s', (expansion, use) => {
+  const files = {
+    'main.tf': `variable "on" {}\nmodule "m" {\nsource = "./m"\n${expansion}\n}\n${resource('reader', `input = ${use}`)}${resource('other')}`,
+    'm/main.tf': 'output "host" {\nvalue = "fixed"\n}',
+  }
+  expect(impact(files, 'var.on').mayChange).toEqual(['m', 'reader'])
+})

@@ -133,7 +133,7 @@ export function reportOf(model: RootModel, whole: PlanResult | undefined, option
   const offers = plan?.fixes ?? proposalsFor({ model, facts: undefined }).map(offerOf)
   const relevant = new Set(plan && relevantOffers(plan))
   const byProvider = [...groupBy(plan?.changes ?? [], ({ provider }) => provider)]
-  const errors = [...model.overview().diagnostics, ...(plan?.diagnostics ?? [])].filter(({ severity }) => severity === 'error')
+  const errors = [...model.diagnostics, ...(plan?.diagnostics ?? [])].filter(({ severity }) => severity === 'error')
   return {
     ...empty,
     provenance: provenanceOf(

@@ -1,0 +1,69 @@
+import { cached } from '../base/collections'
+import { isAbsolutePath, joinPath } from '../base/paths'
+import type { FileSource } from '../config/types'
+import type { Expression } from '../hcl/ast'
+import { parseTemplateFile } from '../hcl/parse'
+import { SourceFile } from '../hcl/source'
+
+/** Past this many files and folders, what `fileset` finds is left to Terraform. */
+const MAX_LISTED = 20_000
+
+/** The files that functions read in one evaluation. What cannot be read is `undefined`; Terraform reports it if it matters. */
+export class DataFiles {
+  /** Every file that a function named, whether or not it exists. */
+  readonly named = new Set<string>()
+  /** The folders under which a new file could be found by `fileset`. */
+  readonly searched = new Set<string>()
+  readonly #source: FileSource
+  readonly #rootDir: string
+  readonly #texts = new Map<string, string | undefined>()
+  readonly #templates = new Map<string, Expression | undefined>()
+
+  constructor(source: FileSource, rootDir: string) {
+    this.#source = source
+    this.#rootDir = rootDir
+  }
+
+  /** A path as a function is given it, relative to the opened folder. */
+  resolve(written: string): string | undefined {
+    if (written.startsWith('~')) return undefined
+    return isAbsolutePath(written) ? this.#source.relative(written) : joinPath(this.#rootDir, written)
+  }
+
+  note(path: string): void {
+    this.named.add(path)
+  }
+
+  textAt(path: string): string | undefined {
+    return cached(this.#texts, path, () => unlessUnreadable(() => this.#source.read(path)))
+  }
+
+  templateAt(path: string): Expression | undefined {
+    const text = this.textAt(path)
+    return text === undefined ? undefined : cached(this.#templates, path, () => parseTemplateFile(new SourceFile(path, text)))
+  }
+
+  /** The files at most `depth` levels under a folder, relative to it. */
+  below(dir: string, depth: number): string[] | undefined {
+    this.searched.add(dir)
+    return unlessUnreadable(() => {
+      const found: string[] = []
+      const folders = [{ prefix: '', level: 1 }]
+      for (const { prefix, level } of folders) {
+        const here = joinPath(dir, prefix)
+        for (const name of this.#source.list(here) ?? []) found.push(prefix + name)
+        for (const name of this.#source.folders(here)) if (level < depth) folders.push({ prefix: `${prefix}${name}/`, level: level + 1 })
+        if (found.length + folders.length > MAX_LISTED) return undefined
+      }
+      return found
+    })
+  }
+}
+
+function unlessUnreadable<Found>(read: () => Found): Found | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,55 @@
+import picomatch from 'picomatch/posix'
+import { joinPath, relativePath } from '../base/paths'
+import type { ExpressionOf } from '../hcl/ast'
+import { asString } from './convert'
+import { evaluate } from './evaluate'
+import { bind, type Context } from './module-instance'
+import { allOf } from './trace'
+import { withType, PRIMITIVE_TYPES } from './typing'
+import { blank, blankFrom, chosenBy, compareText, entriesOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
+
+type Call = ExpressionOf<'call'>
+
+export const FILE_FUNCTION = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists|set)?|templatefile)$/
+
+export function callFileFunction(call: Call, args: Value[], context: Context): Value {
+  const [pathValue, second] = args
+  const written = pathValue && asString(pathValue)
+  if (!pathValue || written === undefined) return blankFrom(args) ?? blank('error', allOf(args.map(traceOf)))
+  const { evaluator, owner } = context
+  const { files } = evaluator
+  const path = files.resolve(written)
+  if (call.name === 'fileset') return fileset(call, path, args, context)
+  if (path !== undefined) files.note(path)
+  const template = call.name === 'templatefile' && path !== undefined && second?.type === 'map' ? files.templateAt(path) : undefined
+  if (template && second) {
+    const inner = entriesOf(second).reduce<Context>((outer, [key, value]) => bind(outer, key, value), { ...context, bindings: undefined })
+    return routed(evaluate(template, inner), { kind: 'hop', owner, span: call })
+  }
+  const text = call.name === 'file' && path !== undefined ? files.textAt(path) : undefined
+  const trace = allOf([{ kind: 'file', owner, span: call, path: path ?? written, value: text }, ...args.slice(1).map(traceOf)])
+  const unknown = blankFrom(args)
+  return unknown?.type === 'unknown'
+    ? unknown
+    : chosenBy(text === undefined ? blank('opaque', trace) : scalar(text, trace), shapeOf(pathValue))
+}
+
+/** Each name comes from its own file. */
+function fileset(call: Call, dir: string | undefined, args: Value[], { evaluator, owner }: Context): Value {
+  const pattern = args[1] && asString(args[1])
+  const chooser = allOf(args.map(traceOf))
+  if (!pattern) return blankFrom(args) ?? blank('error', chooser)
+  if (dir === undefined) return blank('opaque', chooser)
+  const segments = pattern.split('/')
+  const firstWild = segments.findIndex((segment, index) => index === segments.length - 1 || /[*?[{\\]/.test(segment))
+  const base = joinPath(dir, ...segments.slice(0, firstWild))
+  const rest = segments.slice(firstWild).join('/')
+  const below = evaluator.files.below(base, rest.includes('**') ? Infinity : segments.length - firstWild)
+  if (!below) return blank('opaque', chooser)
+  const matches = picomatch(rest, { dot: true, noextglob: true, nonegate: true, posix: true, strictSlashes: true })
+  const paths = below.filter((name) => matches(name)).map((name) => joinPath(base, name))
+  for (const path of paths) evaluator.files.note(path)
+  const items = paths.sort(compareText).map((path) => scalar(relativePath(dir, path), { kind: 'file', owner, span: call, path }))
+  const set: Value = { type: 'set', items, trace: allOf(items.map(shapeOf)) }
+  return chosenBy(withType(set, { kind: 'set', element: PRIMITIVE_TYPES.string }), chooser)
+}

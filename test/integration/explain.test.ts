@@ -238,3 +238,22 @@ test('an instance’s own key is never blamed for what it selects', async () => 
   })
   expect(changes['r["b"]']).toMatchObject({ uncertain: false, lines: ['b = "large"', 'input = var.sizes[each.key]'] })
 })
+
+test.each([
+  ['destroyed', '', 'delete'],
+  ['forgotten', 'removed {\nfrom = terraform_data.x\nlifecycle { destroy = false }\n}\n', 'forget'],
+])('a block that has left the source and is %s defers the reads that wait for its module', async (_, removed, action) => {
+  const { changes } = await explain(
+    await editedFolder({
+      'main.tf': 'module "old" {\nsource = "./old"\n}\nmodule "m" {\nsource = "./m"\ndepends_on = [module.old]\n}\n',
+      'old/main.tf': `${resource('y')}«${resource('x')}|${removed}»`,
+      'm/main.tf': lookup('zones'),
+    }),
+  )
+  expect(changes['module.old.x'].action).toBe(action)
+  expect(changes['module.m.data.terraform_remote_state.zones']).toMatchObject({
+    roots: ['module.old.terraform_data.x'],
+    uncertain: false,
+    lines: expect.arrayContaining(['depends_on = [module.old]']),
+  })
+})

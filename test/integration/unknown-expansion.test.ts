@@ -17,7 +17,7 @@ test.each(['terraform', 'tofu'] as const)('an unknown count is traced to the one
   const output = await plan(invocation)
   const interpreted = (given) => interpret(new RootModel(diskSource(dir), { root: '.', flavour }), given)
 
-  expect(interpret(output)).toMatchObject({
+  expect(interpreted(output)).toMatchObject({
     diagnostics: [],
     findings: [{ subject: 'module.m["x"].terraform_data.r', roots: ['terraform_data.a'] }],
   })

@@ -75,7 +75,8 @@ function isFormerDefaultTag(drift: InstanceChange | undefined, key: Key): boolea
 
 function differingArguments(facts: Facts, change: InstanceChange, resource: Resource, strict: boolean): ArgumentDifference[] {
   // A read has no earlier value to differ from, so only what is unknown in it counts.
-  const whole = wholeOf(change.action === 'read' ? { ...change, before: change.after } : change, undefined)
+  const planned = change.action === 'read' ? { ...change, before: change.after } : change
+  const whole = { ...wholeOf(planned, undefined), applied: facts.driftAt(change.address)?.before }
   return keysIn(whole).flatMap((name): ArgumentDifference[] => {
     const part = partOf(whole, name, undefined, undefined)
     if (isUnchanged(part)) return []

@@ -97,7 +97,7 @@ export function examine(facts: Facts, detective: Detective, examined: Difference
   const direct = (origin: CauseOrigin, note: string): Examination =>
     findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
   const header = facts.model.graph.byAddress.get(subject.block)?.declaration?.header
-  if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), path)) {
+  if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), difference)) {
     return direct(driftOrigin(subject.address, header), 'It was changed outside Terraform, and the plan puts it back.')
   }
   if (!value) {

@@ -1,4 +1,5 @@
 import { cached, groupBy, once } from '../base/collections'
+import { beginningsOf } from '../config/address'
 import type { Edge, GraphNode } from '../graph/types'
 import { downstreamOf, isResource, pathTo, searchFrom, type Arrivals } from '../graph/walk'
 import { watchesOf, type Watch } from '../graph/watch'
@@ -29,7 +30,7 @@ export class Deferrals {
     this.#facts = facts
     this.#pending = groupBy(
       facts.pending.filter(({ action, deposed }) => action !== 'read' && !deposed),
-      ({ block }) => block,
+      ({ block }) => (byAddress.has(block) ? block : enclosingEnd(block, byAddress)),
     )
     this.#leadsToPending = once(() => downstreamOf([...this.#pending.keys()].flatMap((block) => byAddress.get(block) ?? [])))
   }
@@ -68,7 +69,7 @@ export class Deferrals {
   /** Terraform leaves out other instances of a module only when the resource and the data source are in the very same one. */
   #pendingFor(read: InstanceChange, data: GraphNode, resource: GraphNode): InstanceChange[] {
     const all = this.#pending.get(resource.address) ?? []
-    if (resource.module !== data.module) return all
+    if (resource.isEnd || resource.module !== data.module) return all
     return cached(this.#byModule, resource.address, () => groupBy(all, ({ module }) => module)).get(read.module) ?? []
   }
 
@@ -88,6 +89,15 @@ export class Deferrals {
       return reached
     })
   }
+}
+
+/** A block that has left the source is still part of its module, so whatever waits for the module's end waits for it. */
+function enclosingEnd(block: string, byAddress: Map<string, GraphNode>): string {
+  return (
+    beginningsOf(block)
+      .map((address) => `${address} (end)`)
+      .find((end) => byAddress.has(end)) ?? block
+  )
 }
 
 function waitReason(read: InstanceChange, data: GraphNode, watch: Watch, onward: () => Edge[], change: InstanceChange): Reason {

@@ -16,6 +16,8 @@ export interface Part {
   value: Value | undefined
   /** Where `value` is within its argument. A set's elements are not in the plan's order. */
   valuePath: Path
+  /** What the last apply left, where something outside Terraform has changed the resource since. */
+  applied?: Json | undefined
 }
 
 export interface Difference extends Part {
@@ -32,6 +34,23 @@ export function isEmpty(json: Json | undefined): boolean {
   return !json || (typeof json === 'object' && Object.keys(json).length === 0)
 }
 
+/** Equal, but for null and empty values and the order of elements. */
+export function sameButForEmpty(a: Json | undefined, b: Json | undefined): boolean {
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return a === b || (isEmpty(a) && isEmpty(b))
+  if (Array.isArray(a) || Array.isArray(b))
+    return (
+      Array.isArray(a) &&
+      Array.isArray(b) &&
+      a.length === b.length &&
+      a.every((item, at) => sameButForEmpty(item, b[at]) || isAmong(item, b))
+    )
+  return Object.keys({ ...a, ...b }).every((key) => sameButForEmpty(childOf(a, key), childOf(b, key)))
+}
+
+export function isAmong(element: Json | undefined, elements: Json | undefined): boolean {
+  return element !== undefined && Array.isArray(elements) && elements.some((each) => sameButForEmpty(each, element))
+}
+
 export function wholeOf(change: ValueChange, value: Value | undefined): Part {
   const { before, after, afterUnknown: unknown, beforeSensitive, afterSensitive } = change
   return { path: [], before, after, unknown, beforeSensitive, afterSensitive, value, valuePath: [] }
@@ -46,6 +65,7 @@ export function partOf(parent: Part, key: Key, value: Value | undefined, valueKe
     unknown: within(parent.unknown, key),
     beforeSensitive: within(parent.beforeSensitive, beforeKey),
     afterSensitive: within(parent.afterSensitive, key),
+    applied: childOf(parent.applied, beforeKey),
     value,
     valuePath: valueKey === undefined ? parent.valuePath : [...parent.valuePath, valueKey],
   }
@@ -104,6 +124,17 @@ function mostAlike(candidates: Iterable<number>, near: number, scoreOf: (index: 
   return best?.index
 }
 
+/** An element that was added or removed outside Terraform is not the old form of one that was edited. */
+function mixesDriftAndEdit({ applied, before }: Part, old: Json | undefined, planned: Json | undefined): boolean {
+  if (sameButForEmpty(old, planned)) return false
+  return (
+    Array.isArray(applied) &&
+    Array.isArray(before) &&
+    applied.length !== before.length &&
+    isAmong(old, applied) === isAmong(planned, applied)
+  )
+}
+
 /** Plan JSON writes lists and sets alike, so elements are matched by what they hold rather than by where they are. */
 function elementDifferences(parent: Part, before: Json[], after: Json[], strict: boolean): Difference[] {
   const { value, unknown } = parent
@@ -128,7 +159,9 @@ function elementDifferences(parent: Part, before: Json[], after: Json[], strict:
     const oldIndex = mostAlike(gone, index, (each) => likeness(before[each], after[index]))
     // With more arrivals than departures, only a close likeness or the same place makes a pair.
     const isPair =
-      oldIndex !== undefined && (arriving.length - place <= gone.size || oldIndex === index || likeness(before[oldIndex], after[index]) > 0)
+      oldIndex !== undefined &&
+      !mixesDriftAndEdit(parent, before[oldIndex], after[index]) &&
+      (arriving.length - place <= gone.size || oldIndex === index || likeness(before[oldIndex], after[index]) > 0)
     if (isPair) gone.delete(oldIndex)
     if (itemIndex !== undefined) unclaimed.delete(itemIndex)
     const item = itemIndex === undefined ? (value && isBlank(value) ? value : undefined) : items[itemIndex]

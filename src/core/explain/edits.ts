@@ -25,7 +25,6 @@ export interface Effect {
 const INPUT_SOURCES = {
   flag: 'by a -var option',
   environment: 'by a TF_VAR_ environment variable',
-  unseen: 'outside these files, by -var, -var-file or the environment',
 }
 
 /** When `after` holds `text` and the rest is as it was, what `text` replaced. */
@@ -110,7 +109,11 @@ function originOf(
   const { name, isWhole } = holderOf(facts, source)
   const changed = `${isWhole ? name : `A value in ${name}`} ${showTransition(shown)}`
   const title = isNamed && isOwnValue ? changed : isNamed && effect.predicate ? `${name} is edited` : transition
-  if (source.kind === 'input')
+  if (source.kind === 'input' && source.by === 'unseen') {
+    const summary = `${title}. No file here gives that value. It may come from -var, -var-file or the environment, or the plan JSON may have been garbled, as PowerShell's redirection does to accents`
+    return { origin: { ...common, kind: 'input', title, uncertain: true }, address, summary }
+  }
+  if (source.kind === 'input' && source.by !== 'unseen')
     return { origin: { ...common, kind: 'input', title }, address, summary: `${title}. It is set ${INPUT_SOURCES[source.by]}` }
   const guess = suspects.length > 1 && !certain ? 'One of these lines is edited' : `${name} is edited`
   return {

@@ -72,6 +72,7 @@ export class Explainer {
       block,
       action: action as Action,
       deposed: instance?.deposed,
+      forgetsOld: instance?.forgetsOld || undefined,
       reason: instance && terraformReason(instance),
       provider: unusualProvider(this.facts.model, block),
       knockOn: links.every(({ length }) => length > 1),

@@ -26,6 +26,7 @@ export interface Subject {
   address: string
   block: string
   action: Action | 'no-op' | undefined
+  forgetsOld?: boolean
 }
 
 export interface ToldReason {
@@ -67,9 +68,16 @@ export function firstLineOf(span: Span): Span {
 }
 
 /** The subject's own step: `ADDRESS is replaced: why`. */
-export function subjectStep({ address, action }: Subject, why: string, spans: Span[], more: Partial<UnquotedStep> = {}): UnquotedStep {
+export function subjectStep(
+  { address, action, forgetsOld }: Subject,
+  why: string,
+  spans: Span[],
+  more: Partial<UnquotedStep> = {},
+): UnquotedStep {
   const planned = action === 'no-op' ? undefined : action
-  const summary = planned ? `${address} ${PREDICATES[planned]}: ${why}` : `${address}: ${why}`
+  const summary = planned
+    ? `${address} ${PREDICATES[planned]}${forgetsOld ? ', and its old object is forgotten, not destroyed' : ''}: ${why}`
+    : `${address}: ${why}`
   return { address, summary, spans, action: planned, ...more }
 }
 

@@ -136,6 +136,7 @@ function instanceChangeOf(raw: RawInstanceChange): InstanceChange {
     reason: raw.action_reason,
     replacePaths: raw.change.replace_paths ?? [],
     createsFirst: raw.change.actions.length > 1 && raw.change.actions[0] === 'create',
+    forgetsOld: raw.change.actions.length > 1 && raw.change.actions.includes('forget'),
   }
 }
 

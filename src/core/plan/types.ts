@@ -30,6 +30,8 @@ export interface InstanceChange extends Instance, ValueChange {
   reason: string | undefined
   replacePaths: Path[]
   createsFirst: boolean
+  /** A replacement that leaves the old object standing, outside the state. */
+  forgetsOld: boolean
 }
 
 export interface StateInstance extends Instance {

@@ -4,13 +4,14 @@ import { stepsOf, type Cause, type Change, type PlanResult } from '../results/pl
 
 /** Causes are numbered from 1, here and in the text. */
 function changeDocument(result: PlanResult, change: Change): object {
-  const { address, block, action, deposed, reason, provider, knockOn, uncertain, roots, chains, attributes } = change
+  const { address, block, action, deposed, forgetsOld, reason, provider, knockOn, uncertain, roots, chains, attributes } = change
   const causes = [...new Set(chains.map(({ cause }) => cause + 1))]
   return {
     address,
     block,
     action,
     deposed,
+    forgetsOld,
     reason,
     provider,
     knockOn,

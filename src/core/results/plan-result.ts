@@ -37,6 +37,8 @@ export interface Change {
   action: Action
   /** The key of an old object that a failed replacement left behind. */
   deposed?: string
+  /** A replacement that leaves the old object standing, outside the state. */
+  forgetsOld?: true
   /** Terraform's own reason, in plain words. */
   reason?: string
   /** The provider configuration that it uses, when that is aliased or belongs to a module. */

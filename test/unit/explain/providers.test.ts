@@ -88,3 +88,31 @@ test('a cascade of 5,000 replacements has one root, and a chain that can be read
   expect(changes['aws_x.r4999'].roots).toEqual(['aws_x.r0'])
   expect(changes['aws_x.r4999'].text).toMatch(/4976 more changes/)
 })
+
+test.each([[['create', 'forget']], [['forget', 'create']]])('%j says that the old object lives on', (actions) => {
+  const change = { before: { zone: 'a' }, after: { zone: 'b' }, replace_paths: [['zone']] }
+  const { changes } = explain('resource "aws_x" "r" {\nzone = "b"\n}\n', [entry('r', actions, change)])
+  expect(changes['aws_x.r']).toMatchObject({
+    action: 'replace',
+    forgetsOld: true,
+    text: expect.stringContaining('forgotten, not destroyed'),
+  })
+})
+
+const rules = (ports, description) => ({ ingress: ports.map((port) => ({ port, description })) })
+
+test.each([
+  ['added outside', [80], [22, 80], [80], ['drift']],
+  ['removed outside', [22, 80], [80], [22, 80], ['drift']],
+  ['changed outside', [22, 80], [23, 80], [22, 80], ['drift']],
+  ['added outside, beside a new one', [80], [22, 80], [80, 443], ['drift', 'edit']],
+  ['removed outside, beside one that is deleted', [22, 80, 443], [80, 443], [22, 80], ['drift', 'edit']],
+])('a rule in a set that was %s', (_, applied, found, planned, kinds) => {
+  const source = `resource "aws_x" "r" {\n${planned.map((port) => `ingress {\nport = ${port}\n}\n`).join('')}}\n`
+  const { result } = explain(
+    source,
+    [entry('r', ['update'], { before: rules(found, ''), after: rules(planned, null) })],
+    [entry('r', ['update'], { before: rules(applied, ''), after: rules(found, '') })],
+  )
+  expect(result.causes.map(({ kind }) => kind).toSorted()).toEqual(kinds)
+})

@@ -115,7 +115,7 @@ test.each([
 ])('%s is refused in one message exactly when Terraform refuses its encoding (%#)', async (name, bytes, message) => {
   const dir = scratchFolder({ 'v.tf': 'variable "v" {}\n', 'terraform.tfvars': 'v = 0\n', [name]: bytes })
   expect(
-    await terraform(dir, 'plan').then(
+    await terraform(dir, 'plan', '-input=false').then(
       () => true,
       () => false,
     ),

@@ -23,7 +23,7 @@ function changesOf({ plan }: Side): Pending[] {
 }
 
 /** A cycle's members come in varying order, so it is known by its first word. */
-function errorsOf({ model, messages, plan }: Side): Map<string, string> {
+export function errorsOf({ model, messages, plan }: Side): Map<string, string> {
   const errors = diagnosticsIn(messages, model.options.root).filter(({ severity }) => severity === 'error')
   if (errors.length === 0 && (!plan || plan.errored)) return new Map([['', 'Terraform failed without saying why']])
   const { secrets } = model

@@ -6,7 +6,7 @@ import type { FileEdit, FixOffer, Proof } from '../results/fix'
 import { collectPlanSecrets } from '../secrets/in-plan'
 import { maskedDiff } from './diff'
 import { applyEdits } from './edits'
-import { judge, type Side } from './judge'
+import { errorsOf, judge, type Side } from './judge'
 import type { Proposal } from './proposal'
 import { offerOf, proposalsFor } from './proposals'
 
@@ -21,12 +21,15 @@ export interface Attempt {
 /** The fixes for one root module, beside the plan of an unedited copy. The host does the planning. */
 export class Trials {
   readonly offers: FixOffer[]
+  /** Those of the unedited copy, masked. */
+  readonly errors: string[]
   readonly #model: RootModel
   readonly #baseline: Side
 
   constructor(model: RootModel, baseline: PlanOutput) {
     this.#model = model
     this.#baseline = sideOf(model, baseline)
+    this.errors = [...errorsOf(this.#baseline).values()]
     this.offers = this.#proposals(model).map(offerOf)
   }
 

@@ -1,5 +1,6 @@
 import { once } from '../base/collections'
 import type { Diagnostic } from '../base/range'
+import { backendOf, encrypts, remoteBackendOf } from '../config/backend'
 import { loadConfiguration } from '../config/load'
 import type { RootOptions } from '../config/options'
 import { ParseCache } from '../config/parse-cache'
@@ -72,9 +73,9 @@ export class RootModel {
     const moduleDirs = new Map(modules.flatMap(({ definition, installed }) => (definition ? [[definition.dir, installed] as const] : [])))
     return {
       blockCount: this.graph.nodes.filter(isResource).length,
-      hasBackend: this.configuration.root.definition.settings.some(({ body }) =>
-        body.blocks.some(({ type }) => type === 'backend' || type === 'cloud'),
-      ),
+      hasBackend: backendOf(this.configuration) !== undefined,
+      remoteBackend: remoteBackendOf(this.configuration),
+      encrypts: encrypts(this.configuration),
       missingModules: this.missingModules,
       moduleDirs: Array.from(moduleDirs, ([path, installed]) => ({ path, installed })),
       files: [...new Set([...files.keys(), ...this.inputs.files.map(({ name }) => name), ...named])],

@@ -1,4 +1,5 @@
 import type { Diagnostic, Range } from '../base/range'
+import type { RemoteBackend } from '../config/backend'
 import type { Step } from './step'
 
 export interface Overview {
@@ -6,6 +7,9 @@ export interface Overview {
   blockCount: number
   /** The root module has a `backend` or `cloud` block. */
   hasBackend: boolean
+  remoteBackend: RemoteBackend | null
+  /** The root module has OpenTofu’s `encryption` block. */
+  encrypts: boolean
   /** Module calls whose source has not been installed by `init`. */
   missingModules: { address: string; source: string; range: Range }[]
   /** Every module's directory, relative to the opened folder. Installed modules are read-only. */

@@ -8,6 +8,7 @@ import type { RootModel } from '../../core/model/root-model'
 import { fixText, type TriedFix } from '../../core/report/fixes'
 import { printable } from '../../core/report/terminal'
 import type { FixOffer } from '../../core/results/fix'
+import { ProblemError } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { finishInterrupted } from '../trial/journal'
@@ -27,7 +28,7 @@ export interface FixOptions extends PlanCommandOptions {
 function examinerOf(model: RootModel): Examiner {
   let trials: Trials
   return {
-    begin: (baseline) => (trials = new Trials(model, baseline)).offers,
+    begin: (baseline) => (trials = new Trials(model, baseline)),
     attempt: (ids) => trials.attempt(ids),
     prove: (attempt, output) => trials.prove(attempt, output),
   }
@@ -46,6 +47,7 @@ async function tryAll(
     const proven = await prover.prove([id])
     if (proven) tried.push(proven)
   }
+  if (prover.failure && tried.length === 0) throw new ProblemError(prover.failure)
   const helpful = tried.filter(({ proof }) => write && proof.verdict === 'helps' && (rule !== undefined || !proof.changesBehaviour))
   const wanted = uniqueBy(helpful, ({ offers: [offer] }) => `${offer?.rule} ${offer?.subject}`)
   return { tried, chosen: wanted.length > 1 ? await prover.prove(wanted.flatMap(({ offers }) => offers.map(({ id }) => id))) : wanted[0] }

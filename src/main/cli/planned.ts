@@ -7,7 +7,7 @@ import type { RootModel } from '../../core/model/root-model'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { Problem } from '../../shared/api'
 import { relativePath } from '../files/disk'
-import { isBinaryPlan, readPlanFile } from '../files/plan-file'
+import { isBinaryPlan, isEncrypted, readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { refusePastLimits } from '../terraform/refusal'
 import type { PlanCommandOptions } from './plan-options'
@@ -40,6 +40,10 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
+    if (isEncrypted(bytes)) {
+      const model = openRoot(options, { inputs, flavour: 'tofu' })
+      return { model, result: interpret(model, { json: await (await import('./run-plan')).runDecryption(bytes, options) }) }
+    }
     const { model, json } = isBinaryPlan(bytes)
       ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options.chdir)
       : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
@@ -50,7 +54,7 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const binary = await binaryFor(options)
   const model = openRoot(options, { inputs, flavour: binary.flavour })
   refusePastLimits([...model.configuration.diagnostics, ...model.inputs.diagnostics])
-  const { problem, ...output } = await runPlan(binary, options)
+  const { problem, ...output } = await runPlan(binary, model, options)
   const result = interpret(model, output)
   return { model, result, problem }
 }

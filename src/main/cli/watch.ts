@@ -12,6 +12,7 @@ import { withPrivateDirectory } from '../terraform/scratch'
 import { Sequence } from '../workbench/scheduling'
 import { createWorkbench } from '../workbench/workbench'
 import { printText, reportDiagnostics, reportFindings } from './output'
+import { announceRemotePlan } from './run-plan'
 import { stopRequested } from './serve'
 import { openRoot } from './workspace'
 
@@ -32,7 +33,7 @@ function differenceText(before: PlanResult, after: PlanResult, palette: Palette)
 
 /** Runs the workbench with no window. Its home is temporary, so that consent given here never becomes stored trust. */
 export function watch(dir: string, varFiles: string[]): Promise<void> {
-  openRoot({ chdir: dir })
+  announceRemotePlan(openRoot({ chdir: dir }))
   return withPrivateDirectory(async (home) => {
     const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env })
     const ask = async (name: string, params: object = {}): Promise<unknown> => {
@@ -64,7 +65,7 @@ export function watch(dir: string, varFiles: string[]): Promise<void> {
       const stopped = stopRequested()
       await ask('openFolder', { path: path.resolve(dir) })
       await ask('selectRoot', { root: '.' })
-      await ask('updateSettings', { varFiles })
+      await ask('updateSettings', { varFiles, planOnSave: true })
       await ask('setTrust', { trusted: true })
       console.error('Watching. Every save runs a plan; Ctrl-C stops.')
       await stopped

@@ -11,6 +11,11 @@ export function checkPlanSize(bytes: number): void {
   if (problem) throw new ProblemError(problem)
 }
 
+/** OpenTofu wraps what it encrypts in JSON, which starts with the settings of its keys. */
+export function isEncrypted(bytes: Buffer): boolean {
+  return /^\{"meta":\{[^]*?\},"encrypted_data":"/.test(bytes.toString('latin1', 0, 2 ** 16))
+}
+
 export function isBinaryPlan(bytes: Buffer): boolean {
   return bytes.toString('latin1', 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE
 }

@@ -11,6 +11,8 @@ interface Preferences {
   trusted: boolean
   root: string
   settings: Partial<RootSettings>
+  /** Apart from `settings`, where `planOnSave` is stored as true whether or not it was chosen. */
+  remotePlanOnSave: boolean
 }
 
 /** What outlives a launch. It never throws: after a failure, `problem` says why and preferences last only in memory. */

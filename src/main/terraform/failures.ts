@@ -1,5 +1,6 @@
 import { diagnosticsIn } from '../../core/plan/messages'
 import type { Problem } from '../../shared/api'
+import { plainErrorsAsMessages } from './plain-errors'
 import type { Outcome } from './process'
 
 /** The first match wins. The wording is ours throughout, because Terraform's can quote a secret. */
@@ -23,6 +24,26 @@ const KNOWN_FAILURES: (Problem & { pattern: RegExp })[] = [
     code: 'cannot-save-plan',
     title: 'This backend cannot save a plan',
     advice: 'It plans remotely. Set the workspace’s execution mode to local, or give a run’s JSON plan to `whyform why --plan`.',
+  },
+  {
+    pattern: /read unredacted JSON plan data/,
+    code: 'needs-admin',
+    title: 'The remote run was planned, but reading its plan needs admin rights on the workspace',
+    advice:
+      'Discard the saved run there. Then get those rights, set the execution mode to local, or give an admin’s JSON plan to `whyform why --plan`.',
+  },
+  {
+    pattern: /Insufficient rights to generate a plan/,
+    code: 'needs-plan-rights',
+    title: 'Your token may not plan in this workspace',
+    advice: 'Ask for plan permission on it, or log in with another token.',
+  },
+  {
+    pattern: /decryption failed|is encrypted and (can ?not|requires)/,
+    code: 'cannot-decrypt',
+    title: 'The state or plan cannot be decrypted',
+    advice: 'Give the key that encrypted it: by -var, a var file, a TF_VAR_ variable or TF_ENCRYPTION.',
+    remedy: 'settings',
   },
   {
     pattern:
@@ -49,8 +70,10 @@ const KNOWN_FAILURES: (Problem & { pattern: RegExp })[] = [
   },
 ]
 
+const UNSET_VARIABLE = /root module input variable "([^"\n]+)" is not set|Failed to request input from user for variable var\.([\w-]+)/g
+
 function missingVariables(text: string): Problem | undefined {
-  const names = [...text.matchAll(/root module input variable "([^"\n]+)" is not set/g)].map(([, name]) => `var.${name}`)
+  const names = [...new Set(Array.from(text.matchAll(UNSET_VARIABLE), ([, late, early]) => `var.${late ?? early}`))]
   if (names.length === 0) return undefined
   return {
     code: 'missing-variable',
@@ -62,7 +85,7 @@ function missingVariables(text: string): Problem | undefined {
 
 /** Names the cause of a failed command. `command` is as the user would type it, such as `terraform plan`. */
 export function classifyFailure(command: string, outcome: Outcome): Problem {
-  const errors = diagnosticsIn(outcome.stdout, '.').filter(({ severity }) => severity === 'error')
+  const errors = diagnosticsIn(outcome.stdout + plainErrorsAsMessages(outcome, {}), '.').filter(({ severity }) => severity === 'error')
   const text = [...errors.map(({ summary, detail }) => `${summary}\n${detail}`), outcome.stderr].join('\n')
   // Init's own errors often end by advising init.
   const known = KNOWN_FAILURES.find(({ pattern, remedy }) => pattern.test(text) && !(remedy === 'init' && command.endsWith(' init')))

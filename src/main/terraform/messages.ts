@@ -19,6 +19,9 @@ function parseMessage(line: string): z.infer<typeof messageSchema> | undefined {
   }
 }
 
+export const REMOTE_RUN = 'Remote run, which cancelling here does not stop: '
+const RUN_ADDRESS = /^https:\/\/[\w.:-]+\/app\/[\w/-]+\/runs\/run-\w+\s*$/
+
 const HOOK_WORDS = new Map([
   ['refresh_start', 'Refreshing state…'],
   ['apply_start', 'Reading…'],
@@ -33,7 +36,7 @@ const HOOK_WORDS = new Map([
  */
 export function describeMessage(line: string): string | undefined {
   const message = parseMessage(line)
-  if (!message) return undefined
+  if (!message) return RUN_ADDRESS.test(line) ? REMOTE_RUN + line.trim() : undefined
   const { type, hook, change, changes } = message
   if (hook && HOOK_WORDS.has(type)) return `${hook.resource.addr}: ${HOOK_WORDS.get(type)}`
   if (change && type === 'resource_drift') return `${change.resource.addr}: Drift detected (${change.action})`

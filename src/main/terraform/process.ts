@@ -17,6 +17,8 @@ export interface ProcessOptions {
   env: NodeJS.ProcessEnv
   signal?: AbortSignal
   onLine?: (line: string) => void
+  /** Standard input, which is otherwise closed. */
+  input?: string
 }
 
 /** Both streams can hold secrets. */
@@ -30,13 +32,13 @@ export interface Outcome {
 }
 
 /** Runs a program in its own process group, none of which outlives it. Rejects only when `signal` aborts. */
-export async function runProcess(file: string, args: string[], { cwd, env, signal, onLine }: ProcessOptions): Promise<Outcome> {
+export async function runProcess(file: string, args: string[], { cwd, env, signal, onLine, input }: ProcessOptions): Promise<Outcome> {
   signal?.throwIfAborted()
   const child = execa(file, args, {
     cwd,
     env,
     extendEnv: false,
-    stdin: 'ignore',
+    stdin: input === undefined ? 'ignore' : new TextEncoder().encode(input),
     reject: false,
     detached: process.platform !== 'win32',
     maxBuffer: MAX_OUTPUT_CHARACTERS,

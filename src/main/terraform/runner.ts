@@ -7,8 +7,10 @@ import { ProblemError } from '../problem'
 import type { Binary } from './binary'
 import { classifyFailure, unreadableOutput } from './failures'
 import { describeMessage, scrubLines } from './messages'
-import { runProcess, type Outcome } from './process'
+import { plainErrorsAsMessages } from './plain-errors'
+import { runProcess, type Outcome, type ProcessOptions } from './process'
 import { withPrivateDirectory } from './scratch'
+import { LOADS_CONFIGURATION, refusesVariables, variableArgsIn } from './variables'
 
 /** What every command needs. Each rejects with the signal's reason when cancelled, once its processes are gone. */
 export interface Invocation {
@@ -19,6 +21,8 @@ export interface Invocation {
   cwd?: string
   env: NodeJS.ProcessEnv
   workspace?: string
+  /** Set by `withVariables`. */
+  variables?: PlanFlag[]
   signal?: AbortSignal
   /** Receives lines that are safe to show. */
   onProgress?: (line: string) => void
@@ -40,9 +44,16 @@ export interface PlanRun extends PlanOutput {
   problem?: Problem
 }
 
+type Streams = Pick<ProcessOptions, 'onLine' | 'input'>
+
 export interface Version {
   flavour: Flavour
   version: string
+}
+
+/** Gives the other commands the variables of a plan with these options. */
+export function withVariables<Base extends Partial<Invocation>>(invocation: Base, { flags = [] }: PlanOptions): Base {
+  return { ...invocation, variables: flags.filter(({ name }) => name === 'var' || name === 'var-file') }
 }
 
 export async function plan(invocation: Invocation, { flags = [], refresh = true }: PlanOptions = {}): Promise<PlanRun> {
@@ -50,20 +61,23 @@ export async function plan(invocation: Invocation, { flags = [], refresh = true 
     const file = path.join(directory, 'plan')
     const args = ['plan', '-json', '-no-color', '-input=false', '-lock=false', `-out=${file}`]
     if (!refresh) args.push('-refresh=false')
-    // Joined to its flag, no value can be taken for an option.
-    args.push(...flags.map(({ name, value }) => `-${name}=${value}`))
-    const planned = await run(invocation, args, (line) => {
+    args.push(...flags.map(argumentOf))
+    const onLine = (line: string): void => {
       const progress = describeMessage(line)
       if (progress) invocation.onProgress?.(progress)
-    })
-    const messages = planned.stdout
+    }
+    const planned = await run(invocation, args, { onLine })
     // TF_CLI_ARGS_plan can add -detailed-exitcode, under which 2 means changes. A Go panic exits with 2 as well.
     const succeeded = planned.exitCode === 0 || (planned.exitCode === 2 && existsSync(file))
+    const messages = planned.stdout + (succeeded ? '' : plainErrorsAsMessages(planned, invocation.env))
     const problem = succeeded ? undefined : failureOf(invocation, 'plan', planned)
     if (!existsSync(file)) return { messages, problem: problem ?? unreadableOutput(commandName(invocation, 'plan')) }
 
-    const shown = await run(invocation, ['show', '-json', '-no-color', file])
-    if (shown.exitCode !== 0) return { messages, problem: problem ?? failureOf(invocation, 'show', shown) }
+    const shown = await run(withVariables(invocation, { flags }), ['show', '-json', '-no-color', file])
+    if (shown.exitCode !== 0) {
+      if (problem) return { messages, problem }
+      return { messages: messages + plainErrorsAsMessages(shown, invocation.env), problem: failureOf(invocation, 'show', shown) }
+    }
     if (!shown.stdout.startsWith('{')) return { messages, problem: problem ?? unreadableOutput(commandName(invocation, 'show')) }
     return { json: shown.stdout, messages, problem }
   })
@@ -79,7 +93,7 @@ export async function graph(invocation: Invocation): Promise<string> {
 /** With no input allowed, init stops rather than migrate state. */
 export async function init(invocation: Invocation, extraArgs: string[] = []): Promise<void> {
   const report = (text: string): void => scrubLines(text, invocation.env).forEach((line) => invocation.onProgress?.(line))
-  const outcome = await run(invocation, ['init', '-no-color', '-input=false', '-lock=false', ...extraArgs], report)
+  const outcome = await run(invocation, ['init', '-no-color', '-input=false', '-lock=false', ...extraArgs], { onLine: report })
   if (outcome.exitCode === 0) return
   report(outcome.stderr)
   throw new ProblemError(classifyFailure(commandName(invocation, 'init'), outcome))
@@ -107,6 +121,11 @@ export function pullState(invocation: Invocation): Promise<string> {
   return outputOf(invocation, ['state', 'pull'])
 }
 
+/** Only ever for a private copy with a local backend. The state goes by a pipe, so that it is never on disk in clear text. */
+export async function pushState(invocation: Invocation, state: string): Promise<void> {
+  await outputOf(invocation, ['state', 'push', '-lock=false', '-'], { input: state })
+}
+
 /** `file` is absolute, so it cannot be taken for an option. */
 export async function isFormatted(invocation: Invocation, file: string): Promise<boolean> {
   return (await run(invocation, ['fmt', '-check', file])).exitCode === 0
@@ -117,8 +136,8 @@ export async function format(invocation: Invocation, file: string): Promise<void
   await run(invocation, ['fmt', file])
 }
 
-async function outputOf(invocation: Invocation, args: [string, ...string[]]): Promise<string> {
-  const outcome = await run(invocation, args)
+async function outputOf(invocation: Invocation, args: [string, ...string[]], streams?: Streams): Promise<string> {
+  const outcome = await run(invocation, args, streams)
   if (outcome.exitCode !== 0) throw new ProblemError(failureOf(invocation, args[0], outcome))
   return outcome.stdout
 }
@@ -133,15 +152,33 @@ function commandName({ binary }: Invocation, subcommand: string): string {
   return `${binary.flavour} ${subcommand}`
 }
 
-function run(
-  { binary, dir, cwd, workspace, signal, ...invocation }: Invocation,
+/** Joined to its flag, no value can be taken for an option. */
+function argumentOf({ name, value }: PlanFlag): string {
+  return `-${name}=${value}`
+}
+
+async function run(
+  { binary, dir, cwd, workspace, signal, variables = [], ...invocation }: Invocation,
   args: string[],
-  onLine?: (line: string) => void,
+  streams?: Streams,
 ): Promise<Outcome> {
   // CHECKPOINT_DISABLE stops the call home that looks for a newer version.
   const env: NodeJS.ProcessEnv = { ...invocation.env, TF_IN_AUTOMATION: '1', CHECKPOINT_DISABLE: '1' }
   if (workspace !== undefined) env.TF_WORKSPACE = workspace
-  // It reaches every subcommand, and flags meant for a plan make the others fail.
-  if (args[0] !== 'plan') delete env.TF_CLI_ARGS
-  return runProcess(binary.path, cwd === undefined ? args : [`-chdir=${dir}`, ...args], { cwd: cwd ?? dir, env, signal, onLine })
+  // TF_CLI_ARGS reaches every subcommand, and flags meant for a plan make the others fail.
+  const start = (words: string[], TF_CLI_ARGS?: string): Promise<Outcome> =>
+    runProcess(binary.path, cwd === undefined ? words : [`-chdir=${dir}`, ...words], {
+      cwd: cwd ?? dir,
+      env: { ...env, TF_CLI_ARGS },
+      signal,
+      ...streams,
+    })
+  const [command = ''] = args
+  if (command === 'plan') return start(args, env.TF_CLI_ARGS)
+
+  const inherited = variableArgsIn(env)
+  if (!LOADS_CONFIGURATION.has(command) || (variables.length === 0 && !inherited)) return start(args)
+  const firstFlag = command === 'state' || command === 'workspace' ? 2 : 1
+  const outcome = await start(args.toSpliced(firstFlag, 0, ...variables.map(argumentOf)), inherited)
+  return refusesVariables(outcome) ? start(args) : outcome
 }

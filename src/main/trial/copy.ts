@@ -1,10 +1,16 @@
-import { constants, existsSync } from 'node:fs'
-import { copyFile, mkdir, readdir, stat, symlink, writeFile } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
 import path from 'node:path'
+import { isConfiguration } from '../../core/config/module-files'
 import type { RootOptions } from '../../core/config/options'
+import { anchorPaths } from '../../core/fix/anchor-paths'
 import type { Overview } from '../../core/results/answers'
+import { readBytes } from '../files/disk'
 import { isInside, realLocation } from '../files/location'
+import { decodeText } from '../files/text'
 import { init, pullState, type Invocation } from '../terraform/runner'
+import { mirror, writeInMirror } from './mirror'
+import { placeState } from './state'
 
 const LOCAL_BACKEND = 'terraform {\n  backend "local" {}\n}\n'
 const IS_STATE = /^(terraform\.tfstate(\.d|\.backup)?|\.terraform\.tfstate\.lock\.info)$/
@@ -20,6 +26,10 @@ export interface Copy {
   invocation: Invocation
   /** Where a file of the opened folder lies in the copy. */
   pathOf: (file: string) => string
+  /** Writes the text as it is. */
+  write: (file: string, text: string) => Promise<void>
+  /** Writes the text so that it plans as it would in the opened folder. */
+  install: (file: string, text: string) => Promise<void>
 }
 
 function commonAncestor(first: string, others: string[]): string {
@@ -28,15 +38,10 @@ function commonAncestor(first: string, others: string[]): string {
   return ancestor
 }
 
-/** Copies a directory's files, so that no edit can reach the originals, and links its subdirectories, however large. */
-async function mirror(from: string, to: string, skips: (entry: string) => boolean, leadsTo = (dir: string) => dir): Promise<void> {
-  await mkdir(to, { recursive: true })
-  for (const name of existsSync(from) ? await readdir(from) : []) {
-    const [source, target] = [path.join(from, name), path.join(to, name)]
-    const stats = skips(source) ? undefined : await stat(source).catch(() => undefined)
-    if (stats?.isDirectory()) await symlink(leadsTo(source), target, 'junction')
-    else if (stats?.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE)
-  }
+/** What `abspath` resolves against in the original. Go takes the shell's name for the directory, links and all, if there is one. */
+function workingDirectory({ dir, env }: Invocation): string {
+  if (process.platform === 'win32') return dir
+  return env.PWD && path.isAbsolute(env.PWD) && realLocation(env.PWD) === realLocation(dir) ? env.PWD : realLocation(dir)
 }
 
 /** Lays out a copy in `scratch` that plans as the original does, against a private copy of its state. */
@@ -78,9 +83,20 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
   const workspace = original.workspace ?? options.workspace ?? 'default'
   const invocation = { ...original, dir: inCopy(root), cwd: root, workspace, env: { ...original.env, TF_DATA_DIR: copiedData } }
 
-  const stateDir = workspace === 'default' ? invocation.dir : path.join(invocation.dir, 'terraform.tfstate.d', workspace)
+  const pathOf = (file: string): string =>
+    isInside(dataDir, absolute(file))
+      ? path.join(copiedData, path.relative(dataDir, absolute(file)))
+      : inCopy(path.join(followed(path.dirname(absolute(file))), path.basename(file)))
+  const write = (file: string, text: string): Promise<void> => writeInMirror(scratch, pathOf(file), text)
+  const anchor = workingDirectory(original)
+  const moduleDirs = new Set(overview.moduleDirs.map((module) => absolute(module.path)))
+  for (const file of overview.files.filter((each) => isConfiguration(each) && moduleDirs.has(path.dirname(absolute(each))))) {
+    const text = decodeText(readBytes(absolute(file)) ?? new Uint8Array())
+    const anchored = anchorPaths(file, text, anchor)
+    if (anchored !== text) await write(file, anchored)
+  }
+
   const state = await pullState(original)
-  await mkdir(stateDir, { recursive: true })
   if (overview.hasBackend) {
     await writeFile(path.join(invocation.dir, 'zz_whyform_override.tf'), LOCAL_BACKEND)
     const providers = path.join(dataDir, 'providers')
@@ -91,6 +107,6 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
       ...(existsSync(providers) ? [`-plugin-dir=${providers}`, '-lockfile=readonly'] : []),
     ])
   }
-  if (state.trim() !== '') await writeFile(path.join(stateDir, 'terraform.tfstate'), state)
-  return { invocation, pathOf: (file) => inCopy(path.join(followed(path.dirname(absolute(file))), path.basename(file))) }
+  await placeState(invocation, copiedData, state, overview.encrypts || Boolean(original.env.TF_ENCRYPTION))
+  return { invocation, pathOf, write, install: (file, text) => write(file, anchorPaths(file, text, anchor)) }
 }

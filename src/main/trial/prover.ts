@@ -1,19 +1,23 @@
-import { readFile, rm, writeFile } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import path from 'node:path'
-import type { Attempt } from '../../core/fix/trials'
+import type { Attempt, Trials } from '../../core/fix/trials'
 import type { PlanOutput } from '../../core/plan/types'
 import type { FileEdit, FixOffer, Proof } from '../../core/results/fix'
+import type { Problem } from '../../shared/api'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
-import { format, isFormatted, plan, type Invocation, type PlanOptions } from '../terraform/runner'
+import { format, isFormatted, plan, withVariables, type Invocation, type PlanOptions } from '../terraform/runner'
 import { withPrivateDirectory } from '../terraform/scratch'
 import { makeCopy, type Copy, type Layout } from './copy'
+
+/** Failures that say nothing about the edit. */
+const NO_VERDICT = new Set(['terraform-crashed', 'terraform-garbled', 'missing-credentials'])
 
 type Awaitable<Value> = Value | Promise<Value>
 
 /** The core's side of a proof, which the workbench keeps on another thread. */
 export interface Examiner {
-  begin(baseline: PlanOutput): Awaitable<FixOffer[]>
+  begin(baseline: PlanOutput): Awaitable<Pick<Trials, 'offers' | 'errors'>>
   attempt(ids: string[]): Awaitable<Attempt | undefined>
   prove(attempt: Attempt, output: PlanOutput): Awaitable<Proof>
 }
@@ -26,23 +30,22 @@ export interface Proven {
 
 export interface Prover {
   offers: FixOffer[]
+  /** Set when the unedited copy fails to plan, so that fixes which only a plan reveals may be missing. */
+  failure: Problem | undefined
   /** Tries fixes together. `undefined` when the source allows none of them. */
   prove(ids: string[]): Promise<Proven | undefined>
 }
 
-/** A copy keeps its original's mode, which may forbid writing. */
-async function overwrite(file: string, text: string): Promise<void> {
-  await rm(file, { force: true })
-  await writeFile(file, text)
-}
-
 /** Writes an edit into the copy. A file that `fmt` left alone before is formatted again. */
-async function stage({ invocation, pathOf }: Copy, edit: FileEdit): Promise<FileEdit> {
+async function stage({ invocation, pathOf, write, install }: Copy, edit: FileEdit): Promise<FileEdit> {
   const file = pathOf(edit.path)
+  await write(edit.path, edit.before)
   const wasFormatted = await isFormatted(invocation, file)
-  await overwrite(file, edit.after)
+  await write(edit.path, edit.after)
   if (wasFormatted) await format(invocation, file)
-  return { ...edit, after: decodeText(await readFile(file)) }
+  const after = decodeText(await readFile(file))
+  await install(edit.path, after)
+  return { ...edit, after }
 }
 
 /** Plans an unedited copy, then lends the means to plan edits in the same place. The copy is deleted however the work ends. */
@@ -56,7 +59,7 @@ export function withProver<Value>(
   const flags = options.flags?.map((flag) => (flag.name === 'var-file' ? { ...flag, value: path.resolve(original.dir, flag.value) } : flag))
   return withPrivateDirectory(async (scratch) => {
     original.onProgress?.('Planning an unedited copy…')
-    const copy = await makeCopy(scratch, layout, original)
+    const copy = await makeCopy(scratch, layout, withVariables(original, { flags }))
     const planCopy = (): ReturnType<typeof plan> => plan({ ...copy.invocation, onProgress: undefined }, { refresh: options.refresh, flags })
     const { problem, ...baseline } = await planCopy()
     // An error in the configuration may be the very thing that a fix cures. No fix cures missing credentials.
@@ -68,11 +71,18 @@ export function withProver<Value>(
       original.onProgress?.(`Planning a copy with the fix: ${attempt.offers.map(({ summary }) => summary).join('; ')}…`)
       const files: FileEdit[] = []
       for (const edit of attempt.files) files.push(await stage(copy, edit))
-      const { json, messages } = await planCopy()
-      for (const edit of files) await overwrite(copy.pathOf(edit.path), edit.before)
-      return { offers: attempt.offers, files, proof: await examiner.prove({ ...attempt, files }, { json, messages }) }
+      const { problem: trouble, ...output } = await planCopy()
+      if (trouble && NO_VERDICT.has(trouble.code)) throw new ProblemError(trouble)
+      for (const edit of files) await copy.install(edit.path, edit.before)
+      return { offers: attempt.offers, files, proof: await examiner.prove({ ...attempt, files }, output) }
     }
 
-    return work({ offers: await examiner.begin(baseline), prove })
+    const { offers, errors } = await examiner.begin(baseline)
+    const failure = problem && {
+      code: 'trial-failed',
+      title: 'The unedited copy fails to plan, so fixes may be missing',
+      advice: errors.join('\n') || problem.title,
+    }
+    return work({ offers, failure, prove })
   })
 }

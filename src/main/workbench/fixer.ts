@@ -53,7 +53,11 @@ export class Fixer {
     const proven = await this.planner.runFix(async (invocation) => {
       const project = root.project()
       const { overview, key } = await plans.call('prepareTrials', project)
-      const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, (prover) => prover.prove([id]))
+      const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, async (prover) => {
+        const tried = await prover.prove([id])
+        if (!tried && prover.failure) throw new ProblemError(prover.failure)
+        return tried
+      })
       return found && { ...found, id, key }
     }, signal)
     const [offer] = proven?.offers ?? []

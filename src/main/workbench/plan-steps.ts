@@ -1,3 +1,5 @@
+import { REMOTE_PLAN_NOTICES } from '../../core/config/backend'
+import type { Problem } from '../../shared/api'
 import { ProblemError, problemOf, withFindings } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
 import * as terraform from '../terraform/runner'
@@ -6,6 +8,13 @@ import { GraphCheck } from './graph-check'
 import type { RootState } from './root-state'
 import type { TerraformJobs } from './terraform-jobs'
 import type { Toolchain } from './toolchain'
+
+const OUTDATED_REMOTE_PLAN: Problem = {
+  code: 'outdated-plan',
+  title: 'A file was saved during the plan, so its result is not shown',
+  advice: 'Plan again. If it made a remote run, discard that one there.',
+  remedy: 'plan',
+}
 
 /** The steps of one plan job: planning, showing the result and checking the graph. `planAgain` replaces a job whose files were written. */
 export class PlanSteps {
@@ -33,13 +42,14 @@ export class PlanSteps {
     await this.toolchain.requireWorkspace(invocation)
     await this.planOnce(invocation)
     // A template or the state changed meanwhile. Only one more try, as the plan itself may be what changes them.
-    if (!this.jobs.problem && !this.root.isPlanned()) await this.planOnce(invocation)
+    if (!this.jobs.problem && !this.root.isPlanned() && this.root.mayPlanUnasked()) await this.planOnce(invocation)
     await this.afterPlan(invocation)
   }
 
   private async planOnce(invocation: terraform.Invocation): Promise<void> {
     const { root } = this
     refusePastLimits(root.overview?.diagnostics ?? [])
+    if (root.overview?.remoteBackend) this.jobs.log.add(REMOTE_PLAN_NOTICES[root.overview.remoteBackend])
     const project = root.project()
     const circumstances = root.circumstances(project)
     const begun = await root.plans.call('beginPlan', project)
@@ -50,6 +60,7 @@ export class PlanSteps {
     await root.diskChanged()
     invocation.signal?.throwIfAborted()
     if (!interpreted) {
+      if (!root.mayPlanUnasked()) throw new ProblemError(OUTDATED_REMOTE_PLAN)
       this.planAgain()
       return invocation.signal?.throwIfAborted()
     }

@@ -45,7 +45,7 @@ export class Planner {
     }
     if (this.toolchain.binaryProblem && !root.shown) await this.showRecording()
     const isCurrent = root.isPlanned() && root.shown?.result.status === 'complete' && root.shown.source !== 'recorded'
-    if (root.settings.planOnSave && !isCurrent) this.plan()
+    if (root.plansOnSave() && !isCurrent) this.plan()
     else if (this.jobs.activity?.kind !== 'init') void this.jobs.start((invocation) => this.steps.afterPlan(invocation))
   }
 
@@ -83,7 +83,7 @@ export class Planner {
 
   saved(): void {
     if (this.pinned) return
-    if (this.root.settings.planOnSave) this.plan(DEBOUNCE_MILLISECONDS)
+    if (this.root.plansOnSave()) this.plan(DEBOUNCE_MILLISECONDS)
     else if (this.jobs.activity?.kind === 'graph' || this.jobs.activity?.kind === 'fix') void this.jobs.cancel()
   }
 
@@ -99,7 +99,7 @@ export class Planner {
       refusePastLimits(this.root.overview?.diagnostics ?? [])
       await terraform.init(invocation)
       await this.root.diskChanged()
-      if (!this.pinned) await this.steps.planAndCheck(invocation, true)
+      if (!this.pinned && this.root.mayPlanUnasked()) await this.steps.planAndCheck(invocation, true)
     })
     if (!this.jobs.obstacle()) this.jobs.begin('init', 'Initialising…')
   }
@@ -122,7 +122,7 @@ export class Planner {
       signal?.removeEventListener('abort', withdraw)
       if (!invocation.signal?.aborted) finished = running
     })
-    if (interruptsPlan && finished) this.plan()
+    if (interruptsPlan && finished && this.root.mayPlanUnasked()) this.plan()
     if (finished) return finished
     throw new ProblemError(
       this.toolchain.binaryProblem ?? { code: 'cancelled', title: 'The trial was cancelled', advice: 'Preview the fix again.' },

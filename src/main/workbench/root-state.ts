@@ -61,6 +61,17 @@ export class RootState {
     return { workspace, varFiles, refresh, selectors: accountOf(this.context.env).selectors }
   }
 
+  /** With a remote backend, each plan can leave a run for others to apply, so it takes a choice made with that backend in place. */
+  plansOnSave(): boolean {
+    if (!this.overview?.remoteBackend) return this.settings.planOnSave
+    return this.settings.planOnSave && this.context.store.preference('remotePlanOnSave', [this.id.folder, this.id.root]) === true
+  }
+
+  /** Whether a plan may start that nobody asked for, to replace one that was outdated or interrupted. */
+  mayPlanUnasked(): boolean {
+    return !this.overview?.remoteBackend || this.plansOnSave()
+  }
+
   planOptions(): PlanOptions {
     const { varFiles, refresh } = this.settings
     return { flags: varFiles.map((file) => ({ name: 'var-file', value: path.resolve(this.id.folder, file) })), refresh }

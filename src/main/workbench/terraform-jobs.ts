@@ -109,6 +109,9 @@ export class TerraformJobs {
     const dir = path.join(id.folder, id.root)
     // An interrupted Terraform prints the total of what it had reached as if it had finished.
     const onProgress = (line: string): void => void (signal.aborted || this.log.add(line))
-    return { binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress }
+    return terraform.withVariables(
+      { binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress },
+      this.root.planOptions(),
+    )
   }
 }

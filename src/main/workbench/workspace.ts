@@ -84,7 +84,7 @@ export class Workspace {
       trusted: this.trusted,
       roots: roots.length === 0 || roots.includes(root.id.root) ? roots : [...roots, root.id.root],
       root: root.id.root,
-      settings: root.settings,
+      settings: { ...root.settings, planOnSave: root.plansOnSave() },
       workspaces: toolchain.workspaces,
       currentWorkspace: root.workspace,
       terraform: toolchain.version,
@@ -148,6 +148,8 @@ export class Workspace {
       await root.writing(async () => {
         root.settings = { ...root.settings, ...changes }
         this.context.store.setPreference('settings', [this.folder, root.id.root], root.settings)
+        if (root.overview?.remoteBackend && changes.planOnSave !== undefined)
+          this.context.store.setPreference('remotePlanOnSave', [this.folder, root.id.root], changes.planOnSave)
         if (changes.binary) toolchain.version = null
         await toolchain.locateBinary()
       })

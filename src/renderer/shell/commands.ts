@@ -15,6 +15,7 @@ import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { chooseFolder, closeFolder, resetExample } from './folders'
 import { choosePlanFile } from './plan-files'
+import { confirmRemotePlan } from './remote-plan'
 import { ensureTrust } from './trust'
 
 type Action = () => Promise<unknown> | void
@@ -35,6 +36,7 @@ function withActiveFile(run: (documents: Documents, path: string) => Promise<unk
 
 async function runTerraform({ folder }: OpenRoot, request: 'runPlan' | 'runInit'): Promise<void> {
   if (!(await ensureTrust())) return
+  if (request === 'runPlan' && !(await confirmRemotePlan())) return
   if (request === 'runInit') folder.panes.showDetails('output')
   await ask(request, {})
 }

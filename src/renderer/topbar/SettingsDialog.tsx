@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { PRODUCT_NAMES } from '../../core/base/words'
+import { REMOTE_PLAN_NOTICES } from '../../core/config/backend'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
 import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from '../../shared/workspace-name'
 import { ask } from '../backend'
@@ -110,7 +111,9 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
         <VarFiles chosen={settings.varFiles} onChange={(varFiles) => change({ varFiles })} />
         <Toggle
           label="Plan on save"
-          hint="Saves in other editors count too."
+          hint={
+            workspace.overview?.remoteBackend ? REMOTE_PLAN_NOTICES[workspace.overview.remoteBackend] : 'Saves in other editors count too.'
+          }
           checked={settings.planOnSave}
           onChange={(planOnSave) => change({ planOnSave })}
         />

@@ -4,7 +4,7 @@ import { Trials, type Attempt } from '../../../core/fix/trials'
 import { RootModel } from '../../../core/model/root-model'
 import type { PlanOutput } from '../../../core/plan/types'
 import type { Overview } from '../../../core/results/answers'
-import type { FixOffer, Proof } from '../../../core/results/fix'
+import type { Proof } from '../../../core/results/fix'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { decodeText } from '../../files/text'
 import { ProblemError } from '../../problem'
@@ -52,9 +52,10 @@ export class PlanService {
     return { overview: model.overview(), key: fingerprint.key }
   }
 
-  beginTrials(baseline: PlanOutput): FixOffer[] {
+  beginTrials(baseline: PlanOutput): Pick<Trials, 'offers' | 'errors'> {
     this.trials = this.tried && new Trials(this.tried, baseline)
-    return this.currentTrials().offers
+    const { offers, errors } = this.currentTrials()
+    return { offers, errors }
   }
 
   attemptFix(ids: string[]): Attempt | undefined {

@@ -29,6 +29,8 @@ withEarlyVariables('explains and fixes a module whose source is a variable', asy
   await terraform(dir, 'apply', '-auto-approve', VARS)
   writeFiles(dir, { 'm/main.tf': named('new') })
   expect((await whyform(['why', '-C', dir, '-var', 'from=./m'])).stdout).toContain('module.m.terraform_data.new')
+  await terraform(dir, 'plan', '-out=tfplan', VARS)
+  expect((await whyform(['why', '-C', dir, '--plan', path.join(dir, 'tfplan'), VARS])).stdout).toContain('module.m.terraform_data.new')
   const env = { TF_CLI_ARGS_plan: '-parallelism=2 -var-file "my prod.tfvars"' }
   expect((await whyform(['why', '-C', dir], { env })).stdout).toContain('module.m.terraform_data.new')
   expect(JSON.parse((await whyform(['fix', '--json', '-C', dir, VARS])).stdout).fixes).toMatchObject([{ verdict: 'helps' }])
@@ -109,4 +111,13 @@ test.runIf(tofu)('reads an encrypted plan, or says what it lacks', async () => {
   expect(stdout).not.toContain(PASSPHRASE)
   expect((await ask('why', '--plan', file)).stderr).toMatch(/encrypted.*No value is set for var.passphrase/)
   expect((await ask('why', '--plan', file, '-var', 'passphrase=not-the-right-passphrase')).stderr).toContain('cannot be decrypted')
+
+  const bench = startWorkbench()
+  const open = () => bench.ask('openPlanFile', { name: 'tfplan', base64: readFileSync(file, 'base64') })
+  await bench.ask('openFolder', { path: dir })
+  await expect(open()).rejects.toThrow('This plan is encrypted')
+  await bench.ask('updateSettings', { binary: 'tofu', varFiles: ['my prod.tfvars'], planOnSave: false })
+  await bench.ask('setTrust', { trusted: true })
+  await open()
+  expect((await bench.state()).plan).toMatchObject({ source: 'file', counts: { create: 1, delete: 1 } })
 })

@@ -5,11 +5,16 @@ import { archiveSource, readArchive } from '../files/plan-archive'
 import { readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { convertPlan } from '../terraform/convert'
+import type { PlanCommandOptions } from './plan-options'
 
 /** Reads a binary plan with the source that it holds. Where Terraform cannot convert it, the JSON beside it is used. */
-export async function openBinaryPlan(bytes: Buffer, file: string, chdir: string): Promise<{ model: RootModel; json: string }> {
+export async function openBinaryPlan(
+  bytes: Buffer,
+  file: string,
+  { chdir, flags }: PlanCommandOptions,
+): Promise<{ model: RootModel; json: string }> {
   const archive = readArchive(bytes)
-  const json = await convertPlan(archive, path.resolve(chdir), process.env).catch(async (error: unknown) => {
+  const json = await convertPlan(archive, path.resolve(chdir), process.env, { flags }).catch(async (error: unknown) => {
     const { dir, name } = path.parse(file)
     const beside = [`${file}.json`, path.join(dir, `${name}.json`)].find((candidate) => existsSync(candidate))
     if (!beside) throw error

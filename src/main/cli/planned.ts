@@ -45,7 +45,7 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
       return { model, result: interpret(model, { json: await (await import('./run-plan')).runDecryption(bytes, options) }) }
     }
     const { model, json } = isBinaryPlan(bytes)
-      ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options.chdir)
+      ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options)
       : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
     return { model, result: interpret(model, { json }) }
   }

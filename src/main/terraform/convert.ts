@@ -5,10 +5,10 @@ import type { Flavour } from '../../core/base/version'
 import type { PlanArchive } from '../files/plan-archive'
 import { messageOf } from '../problem'
 import { findBinary, findProgram } from './binary'
-import { showPlan } from './runner'
+import { showPlan, withVariables, type PlanOptions } from './runner'
 import { withPrivateDirectory } from './scratch'
 
-interface Choice {
+interface Choice extends Pick<PlanOptions, 'flags'> {
   /** No binary is taken from this folder. */
   opened?: string
   /** With `auto`, and no `WHYFORM_TERRAFORM`, the program that made the plan is used if it is installed. */
@@ -20,7 +20,7 @@ export function convertPlan(
   { bytes, flavour }: PlanArchive,
   dir: string | undefined,
   env: NodeJS.ProcessEnv,
-  { opened = dir, program = 'auto' }: Choice = {},
+  { opened = dir, program = 'auto', flags }: Choice = {},
 ): Promise<string> {
   return withPrivateDirectory(async (scratch) => {
     const file = path.join(scratch, 'plan')
@@ -29,7 +29,7 @@ export function convertPlan(
       const folder = opened ?? scratch
       const hasMaker = program === 'auto' && !env.WHYFORM_TERRAFORM && flavour && (await findProgram(flavour, folder, env))
       const binary = await findBinary(folder, env, hasMaker ? flavour : program)
-      return await showPlan({ binary, dir: dir ?? scratch, env }, file)
+      return await showPlan(withVariables({ binary, dir: dir ?? scratch, env }, { flags }), file)
     } catch (error) {
       throw new UserError(
         `This binary plan cannot be read here, as that needs the Terraform version and providers that made it (${messageOf(error)}).`,

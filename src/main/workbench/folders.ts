@@ -5,12 +5,12 @@ import type { Example, Params } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
 import { isInside, realLocation } from '../files/location'
 import { readArchive } from '../files/plan-archive'
-import { isBinaryPlan } from '../files/plan-file'
+import { isBinaryPlan, isEncrypted } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { ProblemError } from '../problem'
 import type { Context } from './context'
 import { downloadsProviders, exampleIdOf, listExamples, scratchCopy, scratchRoot } from './examples'
-import { convertWherePossible, environmentOf, isPlanOf, unpack, type PlanFolder } from './plan-folders'
+import { convertWherePossible, decryptIn, environmentOf, isPlanOf, unpack, type PlanFolder } from './plan-folders'
 import { Sequence } from './scheduling'
 import { Uploads } from './uploads'
 import { Workspace } from './workspace'
@@ -60,6 +60,8 @@ export class Folders {
   openPlanFile({ name, base64, upload, jsonBase64, jsonUpload }: Params<'openPlanFile'>): Promise<void> {
     const bytes = this.uploads.take(upload, base64)
     const json = jsonBase64 === undefined ? undefined : this.uploads.take(jsonUpload, jsonBase64)
+    if (isEncrypted(bytes))
+      return this.openings.add(async () => this.openPlanJson(name, json ?? (await decryptIn(this.workspace, bytes, this.context))))
     return this.openings.add(() => (isBinaryPlan(bytes) ? this.openBinaryPlan(name, bytes, json) : this.openPlanJson(name, bytes)))
   }
 

@@ -5,7 +5,10 @@ import { isConfiguration } from '../../core/config/module-files'
 import type { RootSettings } from '../../shared/api'
 import { diskSource } from '../files/disk'
 import type { PlanArchive } from '../files/plan-archive'
+import { ProblemError } from '../problem'
 import { convertPlan } from '../terraform/convert'
+import { decryptPlan } from '../terraform/encrypted-plan'
+import { withVariables, type PlanFlag } from '../terraform/runner'
 import { privateDirectory } from '../terraform/scratch'
 import type { Context } from './context'
 import { scan } from './listing'
@@ -59,6 +62,7 @@ interface Converter {
   /** A trusted root module, whose providers may run. */
   dir?: string
   program?: RootSettings['binary']
+  flags?: PlanFlag[]
 }
 
 /** The open root, then each trusted root of a recent folder that has locked the plan's very providers. */
@@ -69,7 +73,7 @@ async function* convertersFor(
   recent: string[],
 ): AsyncGenerator<Converter> {
   const openDir = open && !open.obstacle() ? path.join(open.folder, open.root.id.root) : undefined
-  yield { folder: open?.folder, dir: openDir, program: open?.root.settings.binary }
+  yield { folder: open?.folder, dir: openDir, program: open?.root.settings.binary, flags: openDir ? open?.root.planOptions().flags : [] }
   for (const folder of recent.filter((each) => store.preference('trusted', [each]) === true && existsSync(each))) {
     for (const root of (await scan(folder)).roots) {
       const dir = path.join(folder, root)
@@ -87,14 +91,28 @@ export async function convertWherePossible(
   recent: string[],
 ): Promise<Buffer> {
   const failures: unknown[] = []
-  for await (const { folder, dir, program } of convertersFor(archive, context, open, recent)) {
+  for await (const { folder, dir, ...choice } of convertersFor(archive, context, open, recent)) {
     try {
-      return Buffer.from(await convertPlan(archive, dir, context.env, { opened: folder, program }))
+      return Buffer.from(await convertPlan(archive, dir, context.env, { opened: folder, ...choice }))
     } catch (error) {
       failures.push(error)
     }
   }
   throw failures[0]
+}
+
+/** An encrypted plan's JSON. Only a trusted root is asked for the keys, as a key provider can run a program. */
+export async function decryptIn(open: Workspace | undefined, bytes: Buffer, { env }: Context): Promise<Buffer> {
+  if (!open || open.obstacle()) {
+    throw new ProblemError({
+      code: 'encrypted-plan',
+      title: 'This plan is encrypted',
+      advice: 'Open and trust its folder, whose configuration gives the key. Then open the plan again.',
+    })
+  }
+  const { folder, root } = open
+  const invocation = { dir: path.join(folder, root.id.root), env, workspace: root.settings.workspace ?? undefined }
+  return Buffer.from(await decryptPlan(bytes, withVariables(invocation, root.planOptions()), folder))
 }
 
 /** What this machine's environment would give to a plan made here says nothing of one that was made elsewhere. */

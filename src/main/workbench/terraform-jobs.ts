@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Activity, Problem, WorkspaceState } from '../../shared/api'
 import { ProblemError, problemOf } from '../problem'
-import type * as terraform from '../terraform/runner'
+import * as terraform from '../terraform/runner'
 import type { Context } from './context'
 import { OutputLog } from './output-log'
 import type { RootState } from './root-state'

@@ -34,11 +34,11 @@ async function interrupted(replaced: number) {
   const { signal } = await whyform(['fix', '--write', '-C', dir], { env: { NODE_OPTIONS: `--require "${preload}"` } })
   const untouched = FILES.filter((_, index) => texts(dir)[index] === before[index])
   expect([signal, untouched.length]).toEqual(['SIGKILL', FILES.length - replaced])
-  return { dir, untouched }
+  return dir
 }
 
 test.each([0, 1])('fix --write goes on from a kill after %i files', async (replaced) => {
-  const { dir } = await interrupted(replaced)
+  const dir = await interrupted(replaced)
   expect((await whyform(['graph', '-C', dir])).stderr).toContain('A fix was interrupted')
   const { exitCode, stderr } = await whyform(['fix', '--write', '-C', dir])
   expect([exitCode, stderr.includes('Finished a fix')]).toEqual([0, replaced > 0])
@@ -48,7 +48,7 @@ test.each([0, 1])('fix --write goes on from a kill after %i files', async (repla
 })
 
 test('the workbench finishes an interrupted fix once the folder is trusted', async () => {
-  const { dir } = await interrupted(1)
+  const dir = await interrupted(1)
   const [bench, halfWritten] = [startWorkbench(), texts(dir)]
   await bench.ask('openFolder', { path: dir })
   expect(texts(dir)).toEqual(halfWritten)
@@ -57,13 +57,13 @@ test('the workbench finishes an interrupted fix once the folder is trusted', asy
   expect(leftovers(dir)).toEqual([])
 })
 
-test('an edit made after the kill is never written over', async () => {
-  const { dir, untouched } = await interrupted(1)
-  appendFileSync(path.join(dir, untouched[0]), '# mine\n')
+test.each(FILES)('an edit to %s after the kill is reported, and never written over', async (name) => {
+  const dir = await interrupted(1)
+  appendFileSync(path.join(dir, name), '# mine\n')
   const edited = texts(dir)
   expect(await whyform(['fix', '--write', '-C', dir])).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining(`because ${untouched[0]} has changed since`),
+    stderr: expect.stringContaining(`because ${name} has changed since`),
   })
   expect(texts(dir)).toEqual(edited)
 })

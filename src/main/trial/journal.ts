@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, chownSync, existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import * as z from 'zod/mini'
 import { digest } from '../files/digest'
@@ -79,9 +79,14 @@ function readJournal(root: string): z.output<typeof journalSchema> | undefined {
 export function finishInterrupted(root: string): string[] {
   const entries = readJournal(root)?.map((entry) => ({ ...entry, file: path.resolve(realLocation(root), entry.path) }))
   if (!entries) return []
-  const done = entries.filter(({ file, before, after }) => before !== after && holds(file, after))
-  const pending = done.length === 0 ? [] : entries.filter(({ file, after }) => !holds(file, after))
-  const edited = pending.find(({ file, before, after }) => !holds(file, before) || !holds(stagedFor(file), after))
+  // Files are staged in order and then moved in order, so what is still staged shows how far it came.
+  const staged = entries.filter(({ file }) => existsSync(stagedFor(file)))
+  const isUnderWay = staged.length > 0 && staged[0] !== entries[0] && !entries.every(({ file, before }) => holds(file, before))
+  const pending = isUnderWay ? staged : []
+  const done = isUnderWay ? entries.filter((entry) => !pending.includes(entry)) : []
+  const edited =
+    done.find(({ file, after }) => !holds(file, after)) ??
+    pending.find(({ file, before, after }) => !holds(file, before) || !holds(stagedFor(file), after))
   if (!edited) for (const { file } of pending) renameSync(stagedFor(file), file)
   clear(root, entries)
   if (!edited) return pending.map((entry) => entry.path)

@@ -14,7 +14,9 @@ test('a plan too large for one message opens, and one past the limit is refused'
     await (await chooser).setFiles(file)
   }
   await choose()
+  await expect(page.getByText('Opening large.json')).toBeVisible()
   await expect(page.getByRole('button', { name: 'Close plan file' })).toBeVisible({ timeout: 60_000 })
+  await expect(page.getByText('Opening large.json')).toBeHidden()
   await truncate(file, 501 * 2 ** 20)
   await choose()
   await expect(page.getByText('larger than the limit of 500 MB')).toBeVisible()

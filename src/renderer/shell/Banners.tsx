@@ -88,6 +88,7 @@ export function Banners(): ReactNode {
   const { workspace, storeProblem } = useWorkbench()
   const connected = useShell((shell) => shell.connected)
   const failure = useShell((shell) => shell.failure)
+  const openingPlan = useShell((shell) => shell.openingPlan)
   if (!connected) {
     return (
       <Banner
@@ -99,6 +100,7 @@ export function Banners(): ReactNode {
   }
   return (
     <>
+      {openingPlan && <Banner tone="info" title={`Opening ${openingPlan}…`} advice="A large plan can take a minute." />}
       {failure && <ProblemBanner problem={failure} tone="error" onDismiss={dismissFailure} />}
       {workspace?.appliedFix && <AppliedFix key={workspace.appliedFix.summary} summary={workspace.appliedFix.summary} />}
       {storeProblem && <ProblemBanner problem={storeProblem} tone="warning" />}

@@ -1,7 +1,7 @@
 import { planSizeProblem } from '../../shared/plan-size'
 import { ask, ProblemError } from '../backend'
 import { useOpenedRoot } from '../state/opened'
-import { attempt, dismissFailure } from '../state/shell'
+import { attempt, dismissFailure, useShell } from '../state/shell'
 import { settleAllEdits } from './folders'
 
 const PART_BYTES = 4 * 2 ** 20
@@ -30,8 +30,13 @@ export async function openPlanFiles(files: File[]): Promise<void> {
   const problem = planSizeProblem(Math.max(file?.size ?? 0, json?.size ?? 0))
   if (problem) throw new ProblemError(problem)
   if (!file || !(file.name.endsWith('.json') || (await settleAllEdits()))) return
-  const [plan, itsJson] = await Promise.all([send(file), json && send(json)])
-  await ask('openPlanFile', { name: file.name, ...plan, jsonBase64: itsJson?.base64, jsonUpload: itsJson?.upload })
+  useShell.setState({ openingPlan: file.name })
+  try {
+    const [plan, itsJson] = await Promise.all([send(file), json && send(json)])
+    await ask('openPlanFile', { name: file.name, ...plan, jsonBase64: itsJson?.base64, jsonUpload: itsJson?.upload })
+  } finally {
+    useShell.setState({ openingPlan: null })
+  }
   dismissFailure()
   // A binary plan may just have opened a root of its own.
   const root = useOpenedRoot.getState()

@@ -16,6 +16,8 @@ interface Shell {
   /** Why the user's last action failed. */
   failure: Problem | null
   question: Question | null
+  /** The name of a plan file that is being read. */
+  openingPlan: string | null
   settingsOpen: boolean
   choosingFolder: boolean
 }
@@ -24,6 +26,7 @@ export const useShell = create<Shell>(() => ({
   connected: true,
   failure: null,
   question: null,
+  openingPlan: null,
   settingsOpen: false,
   choosingFolder: false,
 }))

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type { FileEdit } from '../../core/results/fix'
 import type { Problem, Result } from '../../shared/api'
+import { diskSource } from '../files/disk'
 import { ProblemError, problemOf } from '../problem'
 import { applyFiles, changedSinceProof } from '../trial/apply'
 import { finishInterrupted } from '../trial/journal'
@@ -10,12 +11,18 @@ import type { Drafts } from './drafts'
 import type { Planner } from './planner'
 import type { RootState } from './root-state'
 
+interface AppliedFix {
+  summary: string
+  undo: FileEdit[]
+}
+
 /** Proves, applies and undoes the fixes of one root module. */
 export class Fixer {
   /** Why a fix that was interrupted could not be finished. */
   problem: Problem | null = null
   /** Latest last. */
-  private readonly undoable: { summary: string; undo: FileEdit[] }[] = []
+  private readonly undoable: AppliedFix[] = []
+  private inPlace: { at: string; fix: AppliedFix | null } | undefined
   private proven: (Proven & { id: string; key: string }) | undefined
   private readonly root: RootState
   private readonly planner: Planner
@@ -27,9 +34,12 @@ export class Fixer {
     this.drafts = drafts
   }
 
-  /** The fix that `undo` would take back. */
-  get applied(): { summary: string; undo: FileEdit[] } | null {
-    return this.undoable.at(-1) ?? null
+  /** The fix that `undo` would take back: the latest whose files are still as it left them. */
+  get applied(): AppliedFix | null {
+    // It is asked for with every line of progress, so the files are read only when something has changed.
+    const at = `${this.root.fingerprint?.key} ${this.undoable.length}`
+    if (this.inPlace?.at !== at) this.inPlace = { at, fix: this.undoable.findLast((fix) => this.isInPlace(fix)) ?? null }
+    return this.inPlace.fix
   }
 
   /** Finishes a fix that a kill or a power cut left half written. */
@@ -85,8 +95,9 @@ export class Fixer {
   }
 
   async undo(): Promise<void> {
-    if (!this.applied) return
-    await this.write(this.applied.undo).catch((error: unknown) => {
+    const fix = this.applied ?? this.undoable.at(-1)
+    if (!fix) return
+    await this.write(fix.undo).catch((error: unknown) => {
       if (!(error instanceof ProblemError) || error.problem.code !== 'changed-since-proof') throw error
       throw new ProblemError({
         code: 'conflict',
@@ -94,7 +105,15 @@ export class Fixer {
         advice: 'Undo it by hand or with version control.',
       })
     })
-    this.undoable.pop()
+    this.undoable.splice(this.undoable.indexOf(fix), 1)
+  }
+
+  private isInPlace({ undo }: AppliedFix): boolean {
+    try {
+      return undo.every(({ path: file, before }) => diskSource(this.root.id.folder).read(file) === before)
+    } catch {
+      return false
+    }
   }
 
   private async write(files: FileEdit[]): Promise<FileEdit[]> {

@@ -76,7 +76,7 @@ export function AboutRun({ id }: { id: number }): ReactNode {
         </span>
       </header>
       {comparison && comparison.differences.length > 0 && (
-        <p className="note run-differences">
+        <p className="run-differences">
           <SeverityIcon severity="warning" />
           <span>These runs may not be comparable: {comparison.differences.join('; ')}.</span>
         </p>

@@ -9,7 +9,7 @@ import './history.css'
 const MAX_FILES_NAMED = 2
 
 function editsOf({ edited, differences }: RunSummary): string {
-  if (!edited) return 'first run'
+  if (!edited) return 'earliest run'
   return [...(edited.length > 0 ? [`edited ${listOf(edited, MAX_FILES_NAMED)}`] : []), ...differences].join('; ') || 'no visible edit'
 }
 

@@ -12,6 +12,7 @@ export interface Events {
   state: WorkbenchState
   /** A file that was read has been changed on disk by anything, or deleted (`version` is `null`). */
   fileChanged: { path: string; version: string | null }
+  draftsChanged: { path: string }
   output: { lines: string[]; reset: boolean }
   /** A native menu item was chosen. */
   command: { id: CommandId }

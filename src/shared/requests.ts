@@ -43,6 +43,14 @@ function once<Input, Output>(params: z.ZodMiniType<Input>, result: Output | unde
   return { params, result, repeatable: false }
 }
 
+/** Whose edit it is. With no `author`, it continues the file's latest draft. */
+const edit = z.object({
+  path: anyPath,
+  author: z.optional(z.string()),
+  /** Another author's draft that this edit continues. It is left alone if its text has since changed. */
+  replaces: z.optional(z.object({ author: z.string(), text: z.string() })),
+})
+
 /** Answered on the query thread, by the core's `queriesOf`. */
 export const QUERIES = {
   view: repeatable(viewOptions, returns<View>()),
@@ -90,11 +98,17 @@ export const REQUESTS = {
   rememberTabs: repeatable(z.object({ folder: anyPath, tabs: z.array(anyPath), active: z.nullable(anyPath) }), returns<null>()),
   listFiles: repeatable(nothing, returns<string[]>()),
   readFile: repeatable(z.object({ path: anyPath }), returns<FileContent>()),
-  /** Unsaved text, which the graph follows. `null` discards it. */
-  setDraft: repeatable(z.object({ path: anyPath, text: z.nullable(z.string()) }), returns<null>()),
+  /** Unsaved text, which the graph follows. `null` discards it. A draft keeps the `base` that it began with. */
+  setDraft: repeatable(z.extend(edit, { text: z.nullable(z.string()), base: z.optional(z.string()) }), returns<null>()),
   listDrafts: repeatable(nothing, returns<string[]>()),
-  /** Fails with the code `conflict` when the file is no longer at `version`; `null` overwrites. */
-  saveFile: once(z.object({ path: anyPath, text: z.string(), version: z.nullable(z.string()) }), returns<{ version: string }>()),
+  /**
+   * Fails with the code `conflict` unless the file is at `version`, and at the base of the draft that is being saved. `overwrites` names
+   * the one other version that the user chose to replace. A script that has read no version sends `null`.
+   */
+  saveFile: once(
+    z.extend(edit, { text: z.string(), version: z.nullable(z.string()), overwrites: z.optional(z.string()) }),
+    returns<{ version: string }>(),
+  ),
   runPlan: repeatable(nothing, returns<null>()),
   /** A part of a plan file, in order. `offset` counts the bytes sent before it under the same `id`. */
   uploadPart: once(z.extend(byId, { offset: z.int(), base64: z.string() }), returns<null>()),

@@ -110,12 +110,22 @@ export interface WorkbenchState {
   workspace: WorkspaceState | null
 }
 
+export interface Draft {
+  /** Names one editor of the file. Each has a draft of its own, so that two tabs never write over each other. */
+  author: string
+  text: string
+  /** The version of the file that the edits began from. */
+  base: string
+}
+
 export interface FileContent {
   text: string
-  /** Identifies the bytes on disk. */
+  /** Identifies the bytes on disk. It is empty when there is no file. */
   version: string
   readOnly: boolean
-  /** Unsaved text that survived a restart or a lost connection. */
+  /** Latest first. */
+  drafts: Draft[]
+  /** The text of the latest draft. */
   draft?: string
   /** The file has changed on disk since that draft was begun. */
   draftOutdated?: boolean

@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises'
+import { readFile, rm } from 'node:fs/promises'
 import path from 'node:path'
-import { expect, test } from '../support/browser'
+import { expect, onElectron, test } from '../support/browser'
 
 const block = (name: string) => `resource "terraform_data" "${name}" {}\n`
 
@@ -47,6 +47,100 @@ test('the graph follows a draft, which outlives a restart and is discarded only 
   await page.getByRole('button', { name: 'Discard edits' }).click()
   await expect(page.locator(typed)).toBeHidden()
   expect(await workbench.read('main.tf')).toBe(block('saved'))
+})
+
+test('a draft that outlived a change on disk is compared before it is saved', async ({ workbench }) => {
+  let page = await workbench.open({ 'main.tf': block('first') })
+  await workbench.append(block('mine'))
+  await expect(page.locator('[data-node="terraform_data.mine"]')).toBeVisible()
+  await workbench.stop()
+  await workbench.write('main.tf', block('theirs'))
+
+  page = await workbench.restart()
+  await workbench.editor.click()
+  await page.keyboard.press('ControlOrMeta+s')
+  await page.keyboard.press('ControlOrMeta+Shift+s')
+  await page.getByRole('button', { name: 'Close main.tf' }).click()
+  await page.getByRole('button', { name: 'Save', exact: true }).click()
+  await page.getByRole('button', { name: 'Compare', exact: true }).click()
+  const dialog = page.getByRole('dialog')
+  await expect(dialog.locator('.side-by-side .editor.original')).toContainText('theirs')
+  await expect(dialog.locator('.side-by-side .editor.modified')).toContainText('mine')
+  expect(await workbench.read('main.tf')).toBe(block('theirs'))
+  await dialog.getByRole('button', { name: 'Overwrite with mine' }).click()
+  await expect(dialog).toBeHidden()
+  expect(await workbench.read('main.tf')).toBe(block('first') + block('mine'))
+})
+
+test('text typed while the host is down returns at its new address, and a save says that it failed', async ({ workbench }) => {
+  test.skip(onElectron, 'The desktop has no connection to lose')
+  const page = await workbench.open({ 'main.tf': block('first') })
+  await expect(workbench.editor).toContainText('first')
+  await workbench.stopHost()
+  await expect(page.getByText('Connection lost')).toBeVisible()
+  await workbench.append(block('offline'))
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect(page.getByRole('alert').filter({ hasText: 'main.tf was not saved' })).toBeVisible()
+
+  page.on('dialog', (leaving) => void leaving.accept())
+  await page.goto(await workbench.host.start())
+  await workbench.editor.getByText('offline').click()
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect.poll(() => workbench.read('main.tf')).toBe(block('first') + block('offline'))
+  expect(await page.evaluate(() => localStorage.length)).toBe(0)
+})
+
+test('a browser that blocks storage still edits, and says that it cannot keep text', async ({ workbench }) => {
+  test.skip(onElectron, 'The desktop has no connection to lose')
+  const page = await workbench.open({ 'main.tf': block('first') })
+  await page.addInitScript(() => {
+    for (const name of ['localStorage', 'sessionStorage']) {
+      Object.defineProperty(window, name, {
+        get() {
+          throw new DOMException('Access is denied', 'SecurityError')
+        },
+      })
+    }
+  })
+  await page.reload()
+  await expect(workbench.editor).toContainText('first')
+  await workbench.stopHost()
+  await workbench.append('# offline')
+  await expect(page.getByText('The browser cannot store your edits')).toBeVisible()
+  const download = page.waitForEvent('download')
+  await page.getByRole('button', { name: 'Download a copy' }).click()
+  expect(await readFile(await (await download).path(), 'utf8')).toBe(`${block('first')}# offline`)
+})
+
+test('two tabs keep a draft each, and offer each other’s', async ({ workbench }) => {
+  test.skip(onElectron, 'A window has one page')
+  const first = await workbench.open({ 'main.tf': block('saved') })
+  const second = await first.context().newPage()
+  await second.goto(first.url())
+  await expect(second.locator('.code-editor')).toContainText('saved')
+  for (const [page, name] of [
+    [first, 'one'],
+    [second, 'two'],
+  ] as const) {
+    workbench.page = page
+    await workbench.append(block(name))
+    await expect(page.locator(`[data-node="terraform_data.${name}"]`)).toBeVisible()
+  }
+
+  workbench.page = first
+  await first.reload()
+  await expect(workbench.editor).toContainText('one')
+  await first.getByRole('button', { name: 'Compare', exact: true }).click()
+  await first.getByRole('button', { name: 'Switch to the other edits' }).click()
+  await expect(workbench.editor).toContainText('two')
+  await first.getByRole('button', { name: 'Compare', exact: true }).click()
+  await expect(first.getByRole('dialog').locator('.editor.original')).toContainText('one')
+  await first.getByRole('button', { name: 'Switch to the other edits' }).click()
+  await expect(first.locator('[data-node="terraform_data.one"]')).toBeVisible()
+  await second.close()
+  await first.getByRole('button', { name: 'Compare', exact: true }).click()
+  await first.getByRole('button', { name: 'Discard the other edits' }).click()
+  await expect(first.getByText('has other unsaved edits')).toBeHidden()
 })
 
 test('saving on close keeps CRLF line ends', async ({ workbench }) => {

@@ -10,25 +10,35 @@ export const onElectron = process.env.WHYFORM_E2E === 'electron'
 
 type Launcher = (home: string, folder?: string, env?: Environment) => Promise<Running>
 
-async function serve(browser: Browser, home: string, folder?: string): Promise<Running> {
+async function startHost(home: string, folder?: string) {
   const server = execaNode(path.join(PROJECT, 'bin/whyform.js'), ['serve', ...(folder ? [folder] : [])], {
     env: { WHYFORM_HOME: home },
     ipc: false,
     reject: false,
   })
+  const stop = async () => {
+    server.kill()
+    await server
+  }
   for await (const line of createInterface(server.stdout)) {
     const url = /http:\/\/\S+/.exec(line)?.[0]
-    if (!url) continue
-    const page = await browser.newPage()
-    const stop = async () => {
-      await page.context().close()
-      server.kill()
-      await server
-    }
-    await page.goto(url)
-    return { page, stop }
+    if (url) return { url, stop }
   }
   throw new Error(`whyform serve printed no address. Has "npm run build" been run?\n${(await server).stderr}`)
+}
+
+async function serve(browser: Browser, home: string, folder?: string): Promise<Running> {
+  let host = await startHost(home, folder)
+  const page = await (await browser.newContext()).newPage()
+  await page.goto(host.url)
+  return {
+    page,
+    host: { stop: () => host.stop(), start: async () => (host = await startHost(home, folder)).url },
+    async stop() {
+      await page.context().close()
+      await host.stop()
+    },
+  }
 }
 
 /** The built workbench, with a home of its own. */
@@ -53,12 +63,24 @@ export class Workbench {
     return this.running!.app!
   }
 
+  /** `whyform serve`, when the page is in a browser. */
+  get host() {
+    return this.running!.host!
+  }
+
+  /** Leaves the page open. It first waits for the scripts that load late, which could not be fetched afterwards. */
+  async stopHost() {
+    await expect(this.page.locator('[data-node]').first()).toBeVisible()
+    await expect.poll(() => this.page.workers().some((worker) => worker.url().includes('editor.worker'))).toBe(true)
+    await this.host.stop()
+  }
+
   /** Opens a folder, or the bundled example when none is given. */
   async start(folder?: string, env?: Environment): Promise<Page> {
     await this.stop()
     this.running = await this.launch(this.home, folder, env)
     this.page = this.running.page
-    this.page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message))
+    this.page.on('pageerror', (error) => this.pageErrors.push(error.stack || error.message))
     this.page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.pageErrors.push(message.text()))
     await expect(this.page.getByRole('region', { name: 'Editor' })).toBeVisible()
     this.folder = (await this.page.getByRole('banner').getByRole('button').first().getAttribute('title'))!

@@ -21,6 +21,8 @@ export interface Running {
   page: Page
   /** Missing in a browser, and in the packaged app, whose fuses keep debuggers out of the main process. */
   app?: ElectronApplication
+  /** Only in a browser. `start` resolves to the new address. */
+  host?: { stop(): Promise<void>; start(): Promise<string> }
   stop(): Promise<void>
 }
 

@@ -53,7 +53,7 @@ export async function startBrowserHost(workbench: Workbench, rendererDir: string
     throw new ProblemError({
       code: 'cannot-listen',
       title: `Port ${port} cannot be used: ${messageOf(error)}`,
-      advice: 'Choose another with --port, or leave it out to take any free port.',
+      advice: 'Choose another with --port, or leave it out to take a free port.',
     })
   }
   const stopRelay = relay(workbench, sockets)

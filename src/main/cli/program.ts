@@ -163,7 +163,7 @@ export function createProgram(): Command {
     )
 
   command('serve [dir]', 'Serve the workbench to a browser, on this machine only.', 'whyform serve ~/infra --port 4780')
-    .option('--port <number>', 'the port to listen on; by default a free one', parsePort)
+    .option('--port <number>', 'the port to listen on; by default the same one for each folder, or else a free one', parsePort)
     .action(async (dir: string | undefined, options: { port?: number }) => (await import('./serve')).serve(dir, options))
 
   return program

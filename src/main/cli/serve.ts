@@ -1,11 +1,22 @@
+import path from 'node:path'
 import type { WorkbenchState } from '../../shared/api'
-import { startBrowserHost } from '../browser/server'
+import { startBrowserHost, type BrowserHost } from '../browser/server'
+import { digest } from '../files/digest'
 import { bundledPaths } from '../paths'
 import { ProblemError } from '../problem'
 import { scratchRoot } from '../workbench/examples'
 import { createWorkbench, dataHome, type Workbench } from '../workbench/workbench'
 
 const FIRST_EXAMPLE = 'tag'
+
+/** Below the ports that systems hand out for outgoing connections. */
+const USUAL_PORTS = { first: 20_000, count: 10_000 }
+
+/** The same at each launch, because a browser gives the edits that it kept while the host was down only to a page on the same port. */
+function usualPort(home: string, dir: string | undefined): number {
+  const hash = digest(JSON.stringify([home, dir && path.resolve(dir)]))
+  return USUAL_PORTS.first + (Number.parseInt(hash.slice(0, 8), 16) % USUAL_PORTS.count)
+}
 
 /** Resolves as soon as the folder is found, so that the page loads while the analysis runs. */
 function beginOpening(workbench: Workbench, dir: string | undefined): Promise<void> {
@@ -26,7 +37,8 @@ export async function serve(dir: string | undefined, options: { port?: number })
   const workbench = createWorkbench({ ...paths, home, env: process.env, confinedTo: dir ?? scratchRoot(home) })
   try {
     await beginOpening(workbench, dir)
-    const host = await startBrowserHost(workbench, rendererDir, options.port ?? 0)
+    const listen = (port: number): Promise<BrowserHost> => startBrowserHost(workbench, rendererDir, port)
+    const host = await (options.port === undefined ? listen(usualPort(home, dir)).catch(() => listen(0)) : listen(options.port))
     const stopped = stopRequested()
     process.stdout.write(`${host.url}\n`)
     if (process.stdout.isTTY) console.error('Open that address in a browser on this machine. Ctrl+C stops Whyform.')

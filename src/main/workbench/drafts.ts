@@ -1,54 +1,96 @@
-import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
+import type { Draft } from '../../shared/api'
 import { digest } from '../files/digest'
 import { writeAtomically } from '../files/save'
 import { messageOf, ProblemError } from '../problem'
 
-const draftSchema = z.object({
+const backupSchema = z.object({
   path: z.string(),
   text: z.string(),
-  /** The version of the file that the user began to edit. */
   base: z.string().nullable(),
+  /** The first release stored none. */
+  author: z.optional(z.string()),
 })
 
-export type Draft = z.infer<typeof draftSchema>
+interface Entry {
+  file: string
+  draft: Draft
+  /** More than one only while the latest text could not be written. */
+  backups: string[]
+  writtenHere: boolean
+}
 
 /**
  * One folder's unsaved edits. They can hold secrets, so each is a private file rather than a row in the store. A backup is named
  * after its content, so a window never replaces or removes text that only another window holds.
  */
 export class Drafts {
-  private readonly drafts = new Map<string, Draft>()
-  private readonly backups = new Map<string, string>()
+  /** Oldest first. */
+  private entries: Entry[] = []
   private readonly directory: string
 
   constructor(home: string, folder: string) {
     this.directory = path.join(home, 'drafts', digest(folder))
     for (const backup of backupsIn(this.directory)) {
-      const draft = orNothing(() => draftSchema.parse(JSON.parse(readFileSync(backup, 'utf8'))))
-      if (!draft) continue
-      this.drafts.set(draft.path, draft)
-      this.backups.set(draft.path, backup)
+      const stored = orNothing(() => backupSchema.parse(JSON.parse(readFileSync(backup, 'utf8'))))
+      if (!stored) continue
+      const draft = { author: stored.author ?? path.basename(backup), text: stored.text, base: stored.base ?? '' }
+      this.entries.push({ file: stored.path, draft, backups: [backup], writtenHere: false })
     }
   }
 
+  /** Latest first. */
+  of(file: string): Draft[] {
+    return this.entries.flatMap((entry) => (entry.file === file ? [entry.draft] : [])).reverse()
+  }
+
+  /** The latest. */
   get(file: string): Draft | undefined {
-    return this.drafts.get(file)
+    return this.of(file)[0]
   }
 
+  /** The latest of each file. */
   texts(): Map<string, string> {
-    return new Map([...this.drafts].map(([file, { text }]) => [file, text]))
+    return new Map(this.entries.map(({ file, draft }) => [file, draft.text]))
   }
 
-  async set(draft: Draft): Promise<void> {
-    this.drafts.set(draft.path, draft)
-    const json = JSON.stringify(draft)
+  /** The backups of the `replaced` drafts stay until the new one is on disk. */
+  async set(file: string, draft: Draft, replaced: Draft[]): Promise<void> {
+    const entry = { file, draft, backups: this.take(replaced), writtenHere: true }
+    this.entries.push(entry)
+    const backup = await this.backUp(entry)
+    await remove(entry.backups.filter((older) => older !== backup))
+    entry.backups = [backup]
+  }
+
+  discard(drafts: Draft[]): Promise<void> {
+    return remove(this.take(drafts))
+  }
+
+  /** Another window may have restored a draft of this one's, and removed its backup on editing or discarding it. */
+  async close(): Promise<void> {
+    for (const entry of this.entries) {
+      if (entry.writtenHere && !entry.backups.some((backup) => existsSync(backup))) await this.backUp(entry).catch(() => undefined)
+    }
+  }
+
+  /** Forgets the drafts, and returns their backups. */
+  private take(drafts: Draft[]): string[] {
+    const taken = this.entries.filter(({ draft }) => drafts.includes(draft))
+    this.entries = this.entries.filter((entry) => !taken.includes(entry))
+    return taken.flatMap(({ backups }) => backups)
+  }
+
+  private async backUp({ file, draft }: Entry): Promise<string> {
+    const json = JSON.stringify({ path: file, ...draft })
     const backup = path.join(this.directory, `${digest(json)}.json`)
     try {
       mkdirSync(this.directory, { recursive: true, mode: 0o700 })
       await writeAtomically(backup, Buffer.from(json), 0o600)
+      return backup
     } catch (error) {
       throw new ProblemError({
         code: 'draft-not-kept',
@@ -56,24 +98,15 @@ export class Drafts {
         advice: 'Save them before you close Whyform.',
       })
     }
-    if (backup !== this.backups.get(draft.path)) await this.removeBackup(draft.path)
-    this.backups.set(draft.path, backup)
-  }
-
-  async discard(file: string): Promise<void> {
-    this.drafts.delete(file)
-    await this.removeBackup(file)
-  }
-
-  private async removeBackup(file: string): Promise<void> {
-    const backup = this.backups.get(file)
-    this.backups.delete(file)
-    // Another window that held the same text may have removed it.
-    if (backup) await rm(backup).catch(() => undefined)
   }
 }
 
-/** Oldest first, so that of two windows' drafts of one file the later is restored. The other waits its turn. */
+async function remove(backups: string[]): Promise<void> {
+  // Another window that held the same draft may have removed it.
+  await Promise.allSettled(backups.map((backup) => rm(backup)))
+}
+
+/** Oldest first. */
 function backupsIn(directory: string): string[] {
   const writtenAt = (file: string): number => orNothing(() => statSync(file).mtimeMs) ?? 0
   return (orNothing(() => readdirSync(directory)) ?? [])

@@ -58,10 +58,14 @@ export class Workspace {
     this.listing = listing
     this.trusted = context.store.preference('trusted', [folder]) === true
     this.drafts = new Drafts(context.home, folder)
-    this.documents = new Documents(this.drafts, (file) => ({
-      ...locate(folder, this.root.overview, file),
-      ...(this.isArchived && { readOnly: true }),
-    }))
+    this.documents = new Documents(
+      this.drafts,
+      (file) => ({
+        ...locate(folder, this.root.overview, file),
+        ...(this.isArchived && { readOnly: true }),
+      }),
+      (file) => context.emit('draftsChanged', { path: file }),
+    )
     const last = isArchived ? '.' : context.store.preference('root', [folder])
     this.selected = this.createRoot(last !== undefined && hasConfiguration(this.listing, last) ? last : (listing.roots[0] ?? '.'))
     this.disk = new DiskFollower(context, folder, this.transitions, (change) => this.readChanges(change))
@@ -123,7 +127,15 @@ export class Workspace {
   /** Waits for the first analysis, which says what modules outside the folder may be opened. */
   async read(file: string): Promise<FileContent> {
     await this.loaded
-    return this.documents.read(file)
+    const latest = this.drafts.get(file)
+    const content = await this.documents.read(file)
+    // Reading drops a draft that the disk has caught up with.
+    if (latest !== this.drafts.get(file))
+      void this.root.draftsChanged().then(
+        () => this.inputsChanged(),
+        () => undefined,
+      )
+    return content
   }
 
   selectRoot(root: string): Promise<void> {
@@ -206,7 +218,7 @@ export class Workspace {
   async close(): Promise<void> {
     this.closed = true
     await this.transitions.drained()
-    await Promise.all([this.disk.close(), this.selected.close(), this.documents.drained()])
+    await Promise.all([this.disk.close(), this.selected.close(), this.documents.close()])
   }
 
   private createRoot(root: string): OpenRoot {

@@ -2,7 +2,14 @@ import { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { editorOptions, useEditorTheme } from './monaco'
 
-export default function DiffEditor({ path, before, after }: { path: string; before: string; after: string }): ReactNode {
+interface Props {
+  path: string
+  before: string
+  after: string
+  sideBySide?: boolean
+}
+
+export default function DiffEditor({ path, before, after, sideBySide = false }: Props): ReactNode {
   const container = useRef<HTMLDivElement>(null)
   useEditorTheme()
   useEffect(() => {
@@ -11,7 +18,10 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
       ...editorOptions(container.current!),
       readOnly: true,
       wordWrap: 'on',
-      renderSideBySide: false,
+      renderSideBySide: sideBySide,
+      useInlineViewWhenSpaceIsLimited: false,
+      enableSplitViewResizing: false,
+      ignoreTrimWhitespace: !sideBySide,
       renderOverviewRuler: false,
       hideUnchangedRegions: { enabled: before !== after },
       lineDecorationsWidth: 16,
@@ -28,6 +38,6 @@ export default function DiffEditor({ path, before, after }: { path: string; befo
       original.dispose()
       modified.dispose()
     }
-  }, [path, before, after])
+  }, [path, before, after, sideBySide])
   return <div className="diff-editor" ref={container} />
 }

@@ -3,10 +3,10 @@ import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
 import { afterFirstPicture } from '../graph/first-picture'
 import { useDocuments, useFolder, useWorkspace } from '../state/hooks'
 import { attempt } from '../state/shell'
-import { Banner } from '../widgets/Banner'
 import { Empty } from '../widgets/Empty'
 import { splitPath } from '../widgets/format'
-import { isDirty, type Document } from './documents'
+import { conflictOf, isDirty, type Document } from './document'
+import { DocumentNotices } from './DocumentNotices'
 import './editor.css'
 
 // Monaco is most of the renderer's weight, and the graph should not wait for it.
@@ -30,7 +30,7 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
         onAuxClick={(event) => event.button === 1 && close()}
       >
         {document.readOnly && <Lock aria-label="Read-only" />}
-        {document.conflict && <TriangleAlert className="tone-warning" aria-label="Changed on disk" />}
+        {conflictOf(document) && <TriangleAlert className="tone-warning" aria-label="Changed on disk" />}
         <span className="ellipsis">{name}</span>
         {folder && <small className="muted ellipsis">{splitPath(folder).name}</small>}
         {isDirty(document) && <span className="dot" role="img" aria-label="Unsaved" />}
@@ -39,25 +39,6 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
         <X />
       </button>
     </li>
-  )
-}
-
-function Conflict({ document: { path, conflict } }: { document: Document }): ReactNode {
-  const { documents } = useFolder()
-  const deleted = conflict === 'deleted'
-  return (
-    <Banner
-      tone="warning"
-      title={`${path} ${deleted ? 'was deleted' : 'changed on disk'}`}
-      advice={deleted ? undefined : 'You have unsaved edits in it.'}
-    >
-      <button className="button" onClick={() => attempt(deleted ? documents.close(path) : documents.revert(path))}>
-        {deleted ? 'Close' : 'Load from disk'}
-      </button>
-      <button className="button" onClick={() => attempt(documents.save(path, { overwrite: true }))}>
-        {deleted ? 'Save it again' : 'Overwrite with mine'}
-      </button>
-    </Banner>
   )
 }
 
@@ -76,7 +57,7 @@ export function EditorPane(): ReactNode {
           <Tab key={document.path} document={document} active={document === shown} />
         ))}
       </ul>
-      {shown?.conflict && <Conflict document={shown} />}
+      {shown && <DocumentNotices key={shown.path} document={shown} />}
       {shown?.readOnly && (
         <p className="note">
           {installed

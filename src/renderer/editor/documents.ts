@@ -1,64 +1,55 @@
 import { createStore } from 'zustand'
-import type { FileContent } from '../../shared/api'
+import type { Draft, FileContent } from '../../shared/api'
 import { ask, problemOf } from '../backend'
-import { askUser, attempt } from '../state/shell'
-
-export interface Document {
-  path: string
-  text: string
-  /** The text and version on disk that the edits started from. */
-  savedText: string
-  version: string
-  /** The unsaved text as the host last heard it. */
-  sentDraft: string | null
-  readOnly: boolean
-  /** What happened on disk that the user has yet to settle. */
-  conflict: 'changed' | 'deleted' | null
-}
+import { watch } from '../state/lifetime'
+import { askUser, attempt, useShell } from '../state/shell'
+import { afterReading, documentOf, draftRequestOf, isDirty, isUnsent, lineageOf, type Document } from './document'
+import { PageStorage } from './page-storage'
 
 interface DocumentsState {
   /** Every loaded file. Some have no tab: a list of references previews them. */
   documents: ReadonlyMap<string, Document>
   tabs: string[]
   active: string | null
+  /** False when its storage is full or blocked, so that edits which the host lacks end with the page. */
+  browserKeepsEdits: boolean
 }
 
 const TYPING_PAUSE_MS = 150
-
-export const isDirty = (document: Document): boolean => document.text !== document.savedText
-const draftOf = (document: Document): string | null => (isDirty(document) ? document.text : null)
-
-function documentOf(path: string, { text, version, readOnly, draft, draftOutdated }: FileContent): Document {
-  return {
-    path,
-    text: draft ?? text,
-    savedText: text,
-    version,
-    sentDraft: draft ?? null,
-    readOnly,
-    conflict: draftOutdated ? 'changed' : null,
-  }
-}
+const NO_FILE: FileContent = { text: '', version: '', readOnly: false, drafts: [] }
 
 /** The files of one folder. Every request bears the folder's signal, as the same path means another file in the next folder. */
 export class Documents {
-  readonly store = createStore<DocumentsState>(() => ({ documents: new Map(), tabs: [], active: null }))
+  readonly store = createStore<DocumentsState>(() => ({ documents: new Map(), tabs: [], active: null, browserKeepsEdits: true }))
   #draftTimer: ReturnType<typeof setTimeout> | undefined
   #lastTurn: Promise<unknown> = Promise.resolve()
+  readonly #pageStorage: PageStorage
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(
+    folder: string,
+    private readonly signal: AbortSignal,
+  ) {
+    this.#pageStorage = new PageStorage(folder, signal)
+    const keep = (): void => this.store.setState({ browserKeepsEdits: this.#pageStorage.keep(this.#all()) })
+    watch(this.store, signal, (now, before) => now.documents !== before.documents && keep())
+    watch(useShell, signal, (now, before) => now.connected !== before.connected && keep())
+  }
 
   dirtyPaths(): string[] {
     return this.#all().flatMap((document) => (isDirty(document) ? [document.path] : []))
   }
 
   hasUnsentDrafts(): boolean {
-    return this.#all().some((document) => draftOf(document) !== document.sentDraft)
+    return this.#all().some(isUnsent)
   }
 
   load(path: string): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#at(path)) this.#put(documentOf(path, await ask('readFile', { path }, this.signal)))
+      if (this.#at(path)) return
+      await this.#pageStorage.deliver()
+      const file = await ask('readFile', { path }, this.signal)
+      const author = this.#pageStorage.lastAuthorOf(path)
+      this.#put(documentOf(path, file, file.drafts.find((draft) => draft.author === author) ?? file.drafts[0]))
     })
   }
 
@@ -82,32 +73,37 @@ export class Documents {
   /** Resolves once the host has the text that the user sees. */
   sendDrafts(): Promise<void> {
     return this.#inTurn(async () => {
-      for (const document of this.#all()) {
-        const text = draftOf(document)
-        if (text === document.sentDraft) continue
-        await ask('setDraft', { path: document.path, text }, this.signal)
-        this.#update(document.path, { sentDraft: text })
-      }
+      for (const { path } of this.#all()) await this.#sendDraft(path)
     })
   }
 
-  /** Resolves to false, and brings the file forward, when the user must first settle a conflict. */
-  async save(path: string, { overwrite = false } = {}): Promise<boolean> {
+  /**
+   * Resolves to false, and brings the file forward, when the host is out of reach or the user must first settle a conflict.
+   * `overwrites` is the version on disk that the user chose to replace.
+   */
+  async save(path: string, overwrites?: string): Promise<boolean> {
+    const needsSaving = (document?: Document): document is Document => !!document && (isDirty(document) || overwrites !== undefined)
+    if (!needsSaving(this.#at(path))) return true
+    // A turn would wait, unseen, for the connection.
+    if (!useShell.getState().connected) return this.#refuse(path, { saveMissed: true })
     const saved = await this.#inTurn(async () => {
+      await this.#dropOutgrownDraft(path)
       const document = this.#at(path)
-      if (!document || !(isDirty(document) || overwrite)) return true
+      if (!needsSaving(document)) return true
+      const { text, base } = document
       try {
-        const { version } = await ask('saveFile', { path, text: document.text, version: overwrite ? null : document.version }, this.signal)
-        this.#update(path, { savedText: document.text, version, sentDraft: null, conflict: null })
+        const { version } = await ask('saveFile', { ...lineageOf(document), text, version: base, overwrites }, this.signal)
+        this.#update(path, { baseText: text, base: version, disk: { text, version }, held: null, saveMissed: false })
         return true
       } catch (error) {
-        if (problemOf(error).code !== 'conflict') throw error
-        this.#update(path, { conflict: document.conflict ?? 'changed' })
-        await this.open(path)
-        return false
+        const { code } = problemOf(error)
+        if (code === 'disconnected') return this.#refuse(path, { saveMissed: true })
+        if (code !== 'conflict') throw error
+        await this.#read(path)
+        return this.#refuse(path, { saveMissed: false })
       }
     })
-    await this.sendDrafts()
+    if (useShell.getState().connected) await this.sendDrafts()
     return saved
   }
 
@@ -115,38 +111,54 @@ export class Documents {
     return (await Promise.all(paths.map((path) => this.save(path)))).every(Boolean)
   }
 
-  /** Drops the unsaved edits for what is on disk now. */
+  /** Drops the unsaved edits for what is on disk now. They stay if the file has gone. */
   revert(path: string): Promise<void> {
     return this.#inTurn(async () => {
-      await ask('setDraft', { path, text: null }, this.signal)
-      this.#put(documentOf(path, await ask('readFile', { path }, this.signal)))
+      await this.#read(path)
+      const disk = this.#at(path)?.disk
+      if (disk?.version) this.#update(path, { text: disk.text, baseText: disk.text, base: disk.version, saveMissed: false })
+      await this.#sendDraft(path)
     })
   }
 
-  /** A clean file follows the disk. One with edits keeps them and asks. */
-  followDisk(path: string, version?: string | null): Promise<void> {
+  /** Shows another tab's or window's draft. The edits that were on show become the other draft. */
+  switchTo(path: string, { author }: Draft): Promise<void> {
     return this.#inTurn(async () => {
-      if (!this.#at(path)) return
-      if (version === null) return this.#update(path, { conflict: 'deleted' })
+      await this.#sendDraft(path)
       const file = await ask('readFile', { path }, this.signal)
-      const document = this.#at(path)
-      if (!document) return
-      const onDisk = { savedText: file.text, version: file.version, conflict: null }
-      if (!isDirty(document)) this.#update(path, { ...onDisk, text: file.text })
-      else if ((file.text === document.savedText && !file.draftOutdated) || file.text === document.text) this.#update(path, onDisk)
-      else this.#update(path, { conflict: 'changed' })
+      const draft = file.drafts.find((other) => other.author === author)
+      if (!draft) return
+      this.#put(documentOf(path, file, draft))
+      // This makes it the latest, which the graph follows.
+      await ask('setDraft', { path, ...draft }, this.signal)
+    })
+  }
+
+  discardOther(path: string, { author, text }: Draft): Promise<void> {
+    return this.#inTurn(async () => {
+      await ask('setDraft', { path, text: null, author: crypto.randomUUID(), replaces: { author, text } }, this.signal)
+      await this.#read(path)
+    })
+  }
+
+  /** Takes in a change to the file or to its drafts. */
+  refresh(path: string, { resuming = false } = {}): Promise<void> {
+    return this.#inTurn(async () => {
+      const before = this.#at(path)
+      if (!before) return
+      await this.#read(path, resuming)
+      // Mere typing waits for its pause.
+      const after = this.#at(path)
+      if (resuming || after?.held?.text !== before.held?.text || after?.base !== before.base) await this.#sendDraft(path)
     })
   }
 
   /** Catches up after a start or a lost connection: the host's drafts get tabs, and the host gets ours. */
   async resume(): Promise<void> {
-    const drafts = await ask('listDrafts', {}, this.signal)
-    for (const { path } of this.#all()) {
-      // The host may have restarted without our draft.
-      if (!drafts.includes(path)) this.#update(path, { sentDraft: null })
-      attempt(this.followDisk(path))
-    }
+    for (const { path } of this.#all()) attempt(this.refresh(path, { resuming: true }))
     await this.sendDrafts()
+    await this.#pageStorage.deliver()
+    const drafts = await ask('listDrafts', {}, this.signal)
     await Promise.all(drafts.filter((path) => !this.#at(path)).map((path) => this.open(path)))
   }
 
@@ -162,7 +174,8 @@ export class Documents {
   async discardEdits(paths = this.dirtyPaths()): Promise<void> {
     for (const path of paths) {
       await this.#inTurn(async () => {
-        await ask('setDraft', { path, text: null }, this.signal)
+        const document = this.#at(path)
+        if (document) await ask('setDraft', { ...lineageOf(document), text: null }, this.signal)
         this.#forget(path)
       })
     }
@@ -172,6 +185,39 @@ export class Documents {
     if (!(await this.settleEdits(this.dirtyPaths().filter((dirty) => dirty === path)))) return
     await this.sendDrafts()
     this.#forget(path)
+  }
+
+  async #read(path: string, resuming = false): Promise<void> {
+    const file = await ask('readFile', { path }, this.signal).catch((error: unknown) => {
+      if (problemOf(error).code === 'not-found') return NO_FILE
+      throw error
+    })
+    const document = this.#at(path)
+    if (document) this.#put(afterReading(document, file, resuming))
+  }
+
+  async #sendDraft(path: string): Promise<void> {
+    await this.#dropOutgrownDraft(path)
+    const document = this.#at(path)
+    if (!document || !isUnsent(document)) return
+    const request = draftRequestOf(document)
+    await ask('setDraft', request, this.signal)
+    this.#update(path, { held: request.text === null ? null : { author: document.author, text: request.text, base: document.base } })
+  }
+
+  /** The host never moves a draft's base, so edits to a version that was loaded since begin a new draft. */
+  async #dropOutgrownDraft(path: string): Promise<void> {
+    const document = this.#at(path)
+    if (!document?.held || document.held.base === document.base) return
+    await ask('setDraft', { ...lineageOf(document), text: null }, this.signal)
+    this.#update(path, { held: null })
+  }
+
+  #refuse(path: string, changes: Partial<Document>): false {
+    this.#update(path, changes)
+    this.#addTab(path)
+    this.store.setState({ active: path })
+    return false
   }
 
   /** Reads and writes take turns, so that a save is never mistaken for an outside change or overtaken by an older draft. */

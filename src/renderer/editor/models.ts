@@ -3,7 +3,7 @@ import type { Diagnostic, Location, Position, Range } from '../../core/base/rang
 import type { OpenFolder } from '../state/folder'
 import { watch, whenEnded } from '../state/lifetime'
 import { toCharacterColumn, toUnitColumn } from './columns'
-import type { Document } from './documents'
+import type { Document } from './document'
 
 const SCHEME = 'whyform'
 const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, info: MarkerSeverity.Info }

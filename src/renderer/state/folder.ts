@@ -11,17 +11,19 @@ export class OpenFolder {
   readonly #lifetime = new AbortController()
   /** Aborted when the folder closes. */
   readonly signal = this.#lifetime.signal
-  readonly documents = new Documents(this.signal)
+  readonly documents: Documents
   readonly editor = new EditorHandle()
   readonly panes = new Panes()
   readonly firstTabs: FirstTabs
 
   constructor(readonly path: string) {
+    this.documents = new Documents(path, this.signal)
     this.firstTabs = new FirstTabs(path, this.documents, this.signal)
-    whenEnded(
-      this.signal,
-      backend.on('fileChanged', ({ path: file, version }) => attempt(this.documents.followDisk(file, version))),
-    )
+    for (const event of ['fileChanged', 'draftsChanged'] as const)
+      whenEnded(
+        this.signal,
+        backend.on(event, (changed) => attempt(this.documents.refresh(changed.path))),
+      )
   }
 
   close(): void {

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it } from 'vitest'
+import { digest } from '../../../src/main/files/digest'
 import { onWindows, scratchFolder, writeFiles } from '../../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../../support/workbench'
 
@@ -35,6 +36,60 @@ it('restores drafts from private files after a crash, and notices that the file 
   await bench.ask('openFolder', { path: folder })
   expect((await bench.state()).overview?.blockCount).toBe(1)
   expect(await bench.ask('readFile', { path: 'main.tf' })).toMatchObject({ draft: resources(1), draftOutdated: true })
+})
+
+it('refuses to save a draft over a version that it did not begin from, whatever version the page names', async () => {
+  const folder = scratchFolder({ 'main.tf': '# one' })
+  const stopped = startWorkbench()
+  await stopped.ask('openFolder', { path: folder })
+  await stopped.ask('setDraft', { path: 'main.tf', text: '# mine' })
+  await stopped.close()
+  writeFiles(folder, { 'main.tf': '# theirs' })
+
+  const bench = startWorkbench({ home: stopped.home })
+  await bench.ask('openFolder', { path: folder })
+  const { version } = await bench.ask('readFile', { path: 'main.tf' })
+  const edit = { path: 'main.tf', text: '# mine, and more', version }
+  await bench.ask('setDraft', { ...edit, base: version })
+  await expect(bench.ask('saveFile', edit)).rejects.toThrow('conflict')
+  writeFiles(folder, { 'main.tf': '# not yet seen' })
+  await expect(bench.ask('saveFile', { ...edit, overwrites: version })).rejects.toThrow('conflict')
+  const seen = await bench.ask('readFile', { path: 'main.tf' })
+  expect(seen.text).toBe('# not yet seen')
+  await bench.ask('saveFile', { ...edit, overwrites: seen.version })
+  expect(await bench.ask('readFile', { path: 'main.tf' })).toMatchObject({ text: edit.text, drafts: [] })
+})
+
+it('keeps a window’s draft that another window restored and rewrote', async () => {
+  const folder = scratchFolder({ 'main.tf': '' })
+  const first = startWorkbench()
+  const [second, later] = [startWorkbench({ home: first.home }), startWorkbench({ home: first.home })]
+  await first.ask('openFolder', { path: folder })
+  await first.ask('setDraft', { path: 'main.tf', text: '# first', author: 'a' })
+  await second.ask('openFolder', { path: folder })
+  await second.ask('setDraft', { path: 'main.tf', text: '# second', author: 'b', replaces: { author: 'a', text: '# first' } })
+  await Promise.all([first.close(), second.close()])
+  await later.ask('openFolder', { path: folder })
+  expect((await later.ask('readFile', { path: 'main.tf' })).drafts.map(({ text }) => text).sort()).toEqual(['# first', '# second'])
+})
+
+it('opens every draft that the first release wrote', async () => {
+  const folder = scratchFolder({ 'main.tf': '# one\n', 'net/crlf.tf': '\uFEFF# é\r\n', 'moved.tf': '# pulled since\n' })
+  const bench = startWorkbench()
+  cpSync(path.join(import.meta.dirname, '../../fixtures/released-drafts'), path.join(bench.home, 'drafts', digest(folder)), {
+    recursive: true,
+  })
+  await bench.ask('openFolder', { path: folder })
+  const read = (file: string) => bench.ask('readFile', { path: file })
+  expect(await bench.ask('listDrafts')).toEqual(['main.tf', 'moved.tf', 'net/crlf.tf', 'new.tf'])
+  expect((await read('main.tf')).drafts.map(({ text }) => text).sort()).toEqual(['# first window\n', '# second window\n'])
+  expect(await read('moved.tf')).toMatchObject({ draft: '# mine\n', draftOutdated: true })
+  expect(await read('new.tf')).toMatchObject({ draft: '# never saved\n', draftOutdated: false })
+
+  const { drafts, version } = await read('net/crlf.tf')
+  await bench.ask('saveFile', { path: 'net/crlf.tf', text: drafts[0]!.text, version, author: 'page', replaces: drafts[0] })
+  expect(readFileSync(path.join(folder, 'net/crlf.tf'), 'utf8')).toBe('\uFEFF# é\r\n# 🌍\r\n')
+  expect(readdirSync(path.join(bench.home, 'drafts', digest(folder)))).toHaveLength(4)
 })
 
 it('reaches only the folder and its modules', async () => {

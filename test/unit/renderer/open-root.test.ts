@@ -13,8 +13,8 @@ const host = vi.hoisted(() => {
   }
   return { asked, listeners, whyform }
 })
-vi.mock('../../../src/renderer/backend/socket', () => {
-  vi.stubGlobal('window', {})
+vi.mock('../../../src/renderer/backend/socket', async () => {
+  ;(await import('../../support/storage')).stubBrowserStorage()
   return { connectSocket: () => host.whyform }
 })
 
@@ -57,7 +57,7 @@ test('an edit that waits its turn is not sent to the next folder', async () => {
   const { documents } = show('/repo', '.').folder
   const opening = documents.open('main.tf')
   await settled()
-  requests('readFile')[0]!.answer({ text: '', version: '1', readOnly: false })
+  requests('readFile')[0]!.answer({ text: '', version: '1', readOnly: false, drafts: [] })
   await opening
   documents.edit('main.tf', 'locals {}')
   const saving = documents.save('main.tf')

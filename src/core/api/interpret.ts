@@ -8,20 +8,20 @@ import { diagnosticsIn, versionIn } from '../plan/messages'
 import { readPlan } from '../plan/read'
 import type { PlanOutput } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
-import { collectPlanSecrets } from '../secrets/in-plan'
 
 const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
 
 /** Reduces a plan to what may be shown and stored. */
 export function interpret(model: RootModel, output: PlanOutput): PlanResult {
-  const { secrets, options } = model
+  const { options } = model
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   // OpenTofu admits to targeting only in its messages.
   if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
   const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
   // A cycle in the apply order is found after the plan is written, so the plan does not record it.
   if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
-  if (plan) collectPlanSecrets(secrets, plan)
+  if (plan) model.learn(plan)
+  const { secrets } = model
   const explainer = plan && new Explainer(new Facts(model, plan))
   const explanation = explainer?.explain() ?? NOTHING
   const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')

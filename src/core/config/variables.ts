@@ -13,12 +13,14 @@ export type Assignment = { kind: 'default' | 'file'; attribute: Attribute } | { 
 export interface RootInputs {
   /** Every value given to each root variable, weakest first. */
   assignments: Map<string, Assignment[]>
+  /** What files assign to variables that are not declared. */
+  undeclared: Attribute[]
   files: SourceFile[]
   diagnostics: Diagnostic[]
 }
 
 export function loadRootInputs(source: FileSource, cache: ParseCache, root: ModuleDefinition, inputs: VariableInput[]): RootInputs {
-  const loaded: RootInputs = { assignments: new Map(), files: [], diagnostics: [] }
+  const loaded: RootInputs = { assignments: new Map(), undeclared: [], files: [], diagnostics: [] }
   for (const { name, body } of root.variables.values()) {
     const attribute = attributeOf(body, 'default')
     loaded.assignments.set(name, attribute ? [{ kind: 'default', attribute }] : [])
@@ -37,7 +39,11 @@ export function loadRootInputs(source: FileSource, cache: ParseCache, root: Modu
     if (!parsed) continue
     loaded.files.push(parsed.file)
     loaded.diagnostics.push(...parsed.diagnostics)
-    for (const attribute of parsed.body.attributes) loaded.assignments.get(attribute.name)?.push({ kind: 'file', attribute })
+    for (const attribute of parsed.body.attributes) {
+      const assignments = loaded.assignments.get(attribute.name)
+      if (assignments) assignments.push({ kind: 'file', attribute })
+      else loaded.undeclared.push(attribute)
+    }
   }
   return loaded
 }

@@ -4,16 +4,24 @@ import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
 import { withResultType } from './functions/result-types'
+import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
 import { evaluateBinary } from './operators'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { allOf, type Trace } from './trace'
-import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
 
 /** Functions whose result differs on every run. Only `plantimestamp` is known during the plan. */
 export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
+
+/** These look at marks themselves. */
+const HANDLES_MARKS = new Set(['sensitive', 'nonsensitive', 'issensitive', 'templatefile'])
+/** These leave the marks of elements on the elements. Any other function's result takes every mark in its arguments. */
+const KEEPS_MARKS_APART = new Set(
+  'chunklist concat element flatten keys length lookup merge reverse setproduct slice tolist tomap values zipmap'.split(' '),
+)
 
 export function evaluateCall(call: Call, context: Context): Value {
   const { name } = call
@@ -35,7 +43,8 @@ export function evaluateCall(call: Call, context: Context): Value {
     (FILE_FUNCTION.test(name)
       ? callFileFunction(call, spread, context)
       : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
-  return call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
+  const whole = call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
+  return HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
 }
 
 function apply(name: string, args: Value[]): Value {
@@ -50,7 +59,7 @@ function firstThatWorks({ args }: Call, context: Context): Value {
   for (const [index, argument] of args.entries()) {
     const value = evaluate(argument, context)
     const rest = (): Value[] => args.slice(index + 1).map((later) => evaluate(later, context))
-    if (value.type === 'error') failures.push(shapeOf(value))
+    if (value.type === 'error') failures.push(shapeOf(routed(value, PUBLIC)))
     else if (blankIn(value) === 'unknown') return blankFrom([value]) ?? value
     else {
       const result = value.type === 'opaque' ? oneOf([value, ...rest()]) : value

@@ -4,6 +4,7 @@ import { findTraversals } from '../hcl/traversal'
 import { evaluateCall } from './calls'
 import { asBool, asString, losesDigits, toType } from './convert'
 import { evaluateFor } from './loops'
+import { markedLike } from './marks'
 import { boundValue, type Context } from './module-instance'
 import { evaluateBinary, evaluateUnary } from './operators'
 import { oneOf } from './outline'
@@ -73,8 +74,10 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
       return withType(evaluateObject(expression, context, written()), 'structural')
     case 'conditional':
       return evaluateConditional(expression, context)
-    case 'for':
-      return withType(evaluateFor(expression, context), 'structural')
+    case 'for': {
+      const result = withType(evaluateFor(expression, context), 'structural')
+      return markedLike(result, () => [shapeOf(result)])
+    }
     case 'call':
       return evaluateCall(expression, context)
     case 'binary':
@@ -104,10 +107,11 @@ function evaluateObject({ items }: ExpressionOf<'object'>, context: Context, tra
   if (failed?.type === 'opaque') return blank('opaque', allOf(pairs.flatMap(({ key, value }) => [traceOf(key), traceOf(value)])))
   if (failed) return failed
   if (pairs.some(({ key }) => asString(key) === undefined)) return blank('error', trace)
-  return map(
+  const object = map(
     pairs.map(({ key, value }) => [asString(key) ?? '', keyed(value, shapeOf(key))]),
     trace,
   )
+  return items.every(({ key }) => key.kind === 'literal') ? object : markedLike(object, () => pairs.map(({ key }) => shapeOf(key)))
 }
 
 function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'conditional'>, context: Context): Value {
@@ -117,7 +121,9 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
   if (holds === undefined) return isBlank(test) ? test : blank('error', traceOf(test))
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]
   const result = unifiedWith(evaluate(taken, context), other, context)
-  return chosenBy(result, shapeOf(test), () => [context.evaluator.run(() => evaluate(other, context))])
+  const untaken = (): Value[] => [context.evaluator.run(() => evaluate(other, context))]
+  // Terraform marks the result if either branch is marked.
+  return markedLike(chosenBy(result, shapeOf(test), untaken), () => untaken().map(shapeOf))
 }
 
 /** The branches share one type. Nothing changes a string, so that spares the work of the other branch. */

@@ -17,7 +17,7 @@ export interface World {
   /** Whether `false && unknown` is false, as it is in recent releases. */
   shortCircuits: boolean
   workspace: string | undefined
-  resource(scope: ModuleInstance, resource: Resource): Value
+  resource(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value
   /** `typed` converts to the variable's type. */
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
   /** The instance keys that a module call is known to have. */

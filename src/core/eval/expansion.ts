@@ -5,10 +5,11 @@ import { attributeOf, type Attribute, type Body } from '../hcl/ast'
 import { asNumber, asString } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
+import { PUBLIC } from './marks'
 import { bind, type Context, type ModuleInstance } from './module-instance'
 import { anyElementOf, keysTraceOf } from './outline'
 import { NO_TRACE } from './trace'
-import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 /** A block's `count` or `for_each`. A set has become a map of its elements to themselves. */
 export interface Expansion {
@@ -31,7 +32,7 @@ export function expansionOf(body: Body, context: Context): Expansion | undefined
     return type
       ? blank(type, traceOf(given))
       : map(
-          itemsOf(given).map((item) => [asString(item) ?? '', keyed(item, shapeOf(item))]),
+          itemsOf(given).map((item) => [asString(item) ?? '', routed(keyed(item, shapeOf(item)), PUBLIC)]),
           shapeOf(given),
         )
   })
@@ -68,7 +69,7 @@ export function withRepetition(context: Context, body: Body, key: Key | undefine
     'each',
     map(
       [
-        ['key', eachKey],
+        ['key', routed(eachKey, PUBLIC)],
         ['value', entry ?? any],
       ],
       NO_TRACE,

@@ -1,16 +1,17 @@
 import type { Key } from '../base/json'
 import { outputNameOf, type Target } from '../config/target'
 import type { Variable } from '../config/types'
-import { attributeOf, constantOf, type Expression } from '../hcl/ast'
+import { attributeOf, constantOf, type Body, type Expression } from '../hcl/ast'
 import { convert } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
 import { callContext, expansionOf, keysOf } from './expansion'
 import { bounded } from './extent'
+import { EPHEMERAL, SENSITIVE } from './marks'
 import type { Context, ModuleInstance } from './module-instance'
 import { keysTraceOf, oneOf, repeated } from './outline'
 import { NO_TRACE } from './trace'
-import { blank, chosenBy, isNull, list, map, shapeOf, type Value } from './value'
+import { blank, chosenBy, isNull, list, map, routed, shapeOf, type Value } from './value'
 
 const UNSEEN = blank('opaque', NO_TRACE)
 
@@ -41,9 +42,9 @@ export function resolveTarget(target: Target, { evaluator, scope }: Context): { 
           ? definition?.locals.get(name)
           : definition?.resources.get(key)
     if (!declaration) return UNSEEN
-    if (declaration.kind === 'variable') return variableValue(evaluator, scope, declaration)
+    if (declaration.kind === 'variable') return asDeclared(variableValue(evaluator, scope, declaration), declaration.body)
     if (declaration.kind === 'local') return bounded(evaluate(declaration.expression, evaluator.contextOf(scope, key, 'local')))
-    return evaluator.world.resource(scope, declaration)
+    return routed(evaluator.world.resource(scope, declaration, evaluator), declaration.kind === 'ephemeral' ? EPHEMERAL : undefined)
   })
   return { value, end }
 }
@@ -52,8 +53,14 @@ export function outputValue(evaluator: Evaluator, scope: ModuleInstance, name: s
   return evaluator.remember(scope, `output.${name}`, () => {
     const output = scope.module.definition?.outputs.get(name)
     const expression = output && attributeOf(output.body, 'value')?.expression
-    return expression ? bounded(evaluate(expression, evaluator.contextOf(scope, `output.${name}`, 'output'))) : UNSEEN
+    if (!expression) return UNSEEN
+    return asDeclared(bounded(evaluate(expression, evaluator.contextOf(scope, `output.${name}`, 'output'))), output.body)
   })
+}
+
+function asDeclared(value: Value, body: Body): Value {
+  const is = (name: string): boolean => String(constantOf(body, name)) === 'true'
+  return routed(value, is('sensitive') ? SENSITIVE : is('ephemeral') ? EPHEMERAL : undefined)
 }
 
 function variableValue(evaluator: Evaluator, scope: ModuleInstance, variable: Variable): Value {

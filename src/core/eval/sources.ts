@@ -30,7 +30,7 @@ export function sourcesOf(trace: Trace, withControls: boolean, start?: Hops, see
     for (let next = pending.pop(); next; next = pending.pop()) {
       if (next.kind === 'joined') pending.push(next.inner, next.outer)
       else if (next.kind === 'hop') hops = { hop: next, next: hops }
-      else if (withControls && !seen.has(next)) {
+      else if (next.kind === 'control' && withControls && !seen.has(next)) {
         seen.add(next)
         controls.push([next.trace, hops, control ?? next])
       }

@@ -26,8 +26,22 @@ export interface Control {
   alternatives?: () => Value[]
 }
 
+/** Terraform's own sensitive mark. */
+export const MARKED = 1
+/** Must not be shown. It outlasts Terraform's mark. */
+export const HIDDEN = 2
+
+/** Changes the marks of what passes it. Read marks with the functions in `marks.ts`. */
+export interface Marking {
+  kind: 'marking'
+  adds?: number
+  lifts?: number
+  /** Adds the marks of these, which are no origins of the value. */
+  like?: () => Trace[]
+}
+
 /** The way from where a value is used to where it was made. A tree, so that extending it costs nothing. */
-export type Route = Hop | Control | { kind: 'joined'; outer: Route; inner: Route }
+export type Route = Hop | Control | Marking | { kind: 'joined'; outer: Route; inner: Route }
 
 /** Where a value, or a part of one, begins. */
 export type Source =

@@ -106,6 +106,11 @@ export function elementOf(value: Value, key: string | number): Value | undefined
   return element && routed(element, value.route)
 }
 
+/** The part at a path. A blank or a set stands for all its parts, whose places are not known. */
+export function partAt(value: Value, path: Path): Value | undefined {
+  return path.reduce<Value | undefined>((part, key) => (!part || isBlank(part) || part.type === 'set' ? part : elementOf(part, key)), value)
+}
+
 /** The key of a map's entry, as a value with its own origin. */
 export function keyValue(parent: Value, key: string, entry: Value): Value {
   return scalar(key, entry.keyTrace ?? shapeOf(parent))
@@ -129,7 +134,8 @@ function strongest(blanks: (Blank | undefined)[]): Blank | undefined {
 /** The result of an operation that needs all of its operands, or `undefined` when they are wholly known. */
 export function blankFrom(operands: Value[]): Value | undefined {
   const type = strongest(operands.map(blankIn))
-  return type && blank(type, type === 'unknown' ? unknownsIn(operands) : allOf(operands.map(traceOf)))
+  if (type !== 'unknown') return type && blank(type, allOf(operands.map(traceOf)))
+  return routed(blank(type, unknownsIn(operands)), { kind: 'marking', like: () => operands.map(traceOf) })
 }
 
 const unknownParts = new WeakMap<object, Trace>()

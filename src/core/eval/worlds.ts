@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections'
-import type { Key, Json, Mask } from '../base/json'
+import { marksAny, type Key, type Json, type Mask } from '../base/json'
 import { atLeast } from '../base/version'
 import { keysByCall } from '../config/address'
 import type { Resource, Variable } from '../config/types'
@@ -8,11 +8,12 @@ import { encloses } from '../hcl/source'
 import type { Instance, Plan } from '../plan/types'
 import { identityOf } from './convert'
 import { evaluate } from './evaluate'
-import type { World } from './evaluator'
+import type { Evaluator, World } from './evaluator'
 import { expansionAttributeOf } from './expansion'
 import type { Context, ModuleInstance } from './module-instance'
+import { attributeMarks } from './planned-marks'
 import { NO_TRACE, type Trace } from './trace'
-import { blank, blankIn, fromJson, list, map, type Value } from './value'
+import { blank, blankIn, fromJson, list, map, type TraceAt, type Value } from './value'
 
 /** With no plan, every resource and root variable could hold anything. */
 export const STATIC_WORLD: World = {
@@ -28,6 +29,7 @@ interface Known {
   instance: Instance
   values: Json
   unknown: Mask
+  sensitive: Mask
 }
 
 /** Resources as the plan leaves them, or as it found them. The source and the variables are today's in both. */
@@ -38,6 +40,8 @@ export class PlanWorld implements World {
   readonly #plan: Plan
   readonly #inputs: RootInputs
   readonly #byBlock: Map<string, Known[]>
+  /** Most plans have no secret, and then no attribute needs marks. */
+  readonly #hasSecrets: boolean
   #moduleKeys: Map<string, Set<Key | undefined>> | undefined
 
   constructor(plan: Plan, moment: 'before' | 'after', inputs: RootInputs, workspace: string | undefined) {
@@ -48,27 +52,37 @@ export class PlanWorld implements World {
     const known = new Map(
       Array.from(plan.priorState, ([address, instance]): [string, Known] => [
         address,
-        { instance, values: instance.values, unknown: false },
+        { instance, values: instance.values, unknown: false, sensitive: instance.sensitive },
       ]),
     )
     for (const change of plan.changes) {
       const values = change[moment] ?? (moment === 'after' && change.afterUnknown === true ? {} : null)
       if (change.deposed) continue
       if (values === null || (moment === 'after' && change.action === 'forget')) known.delete(change.address)
-      else known.set(change.address, { instance: change, values, unknown: moment === 'after' && change.afterUnknown })
+      else
+        known.set(change.address, {
+          instance: change,
+          values,
+          unknown: moment === 'after' && change.afterUnknown,
+          sensitive: change[`${moment}Sensitive`],
+        })
     }
+    this.#hasSecrets = plan.sensitiveVariables.length > 0 || [...known.values()].some(({ sensitive }) => marksAny(sensitive))
     this.#byBlock = groupBy(known.values(), ({ instance }) => blockInModule(instance))
   }
 
-  resource(scope: ModuleInstance, resource: Resource): Value {
+  resource(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value {
     const address = scope.prefix + resource.key
     const known = this.#byBlock.get(address) ?? []
-    const valueOf = ({ instance, values, unknown }: Known): Value =>
-      fromJson(
-        values,
-        (path, value, isUnknown) => ({ kind: 'attribute', instance: instance.address, path, value, unknown: isUnknown }),
-        unknown,
-      )
+    const valueOf = ({ instance, values, unknown, sensitive }: Known): Value => {
+      const marksAt = this.#hasSecrets ? attributeMarks(evaluator, scope, resource, instance, sensitive) : undefined
+      const traceAt: TraceAt = (path, value, isUnknown) => {
+        const inner: Trace = { kind: 'attribute', instance: instance.address, path, value, unknown: isUnknown }
+        const route = marksAt?.(path, value !== undefined || isUnknown)
+        return route ? { kind: 'routed', route, inner } : inner
+      }
+      return fromJson(values, traceAt, unknown)
+    }
     const shape: Trace = { kind: 'instances', address }
     const repetition =
       resource.kind === 'ephemeral' || (known.length === 0 && !this.#plan.complete) ? undefined : expansionAttributeOf(resource.body)?.name

@@ -15,7 +15,7 @@ import { undoesDrift } from './drift'
 import { tellEdit, type Effect } from './edits'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
-import { hide } from './hiding'
+import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
 import { directReason, spanKey, type CauseOrigin, type Reason, type Subject } from './reason'
 import { showPair, showPath, showTransition, type Shown } from './show'
@@ -66,8 +66,8 @@ export function examine(facts: Facts, detective: Detective, examined: Difference
       : knownSourcesOf(facts, traceToFollow(difference, value))
   const parts = value && kind === 'added' ? sourcesOf(traceOf(value), false) : found.filter(({ control }) => !control)
   const isMarked = marksAny(difference.beforeSensitive) || marksAny(difference.afterSensitive)
-  const sensitive = isMarked || parts.some(({ source }) => facts.isSensitive(source))
-  if (sensitive) hide(facts, difference, parts)
+  const sensitive = isMarked || (value !== undefined && isHidden(facts, difference, value))
+  if (sensitive) hide(facts, difference)
 
   const shown = once((): Shown => showPair(before, kind === 'unknown' ? undefined : after, sensitive, secrets))
   const what = showPath(path)

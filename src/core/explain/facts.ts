@@ -1,5 +1,5 @@
 import { cached, groupBy, once } from '../base/collections'
-import { marksAny, maskAt, sameJson, valueAt, type Path } from '../base/json'
+import { maskAt, sameJson, valueAt, type Path } from '../base/json'
 import { keySuffix } from '../config/address'
 import type { Resource } from '../config/types'
 import { argumentValue } from '../eval/body'
@@ -103,18 +103,6 @@ export class Facts {
   drifted(source: Source): boolean {
     const drift = source.kind === 'attribute' && this.driftAt(source.instance)
     return Boolean(drift && differsAt(drift, source.path, source.value === undefined))
-  }
-
-  isSensitive(source: Source): boolean {
-    const { secrets } = this.model
-    if ('value' in source && typeof source.value === 'string' && secrets.taints(source.value)) return true
-    if (source.kind === 'literal') return secrets.hides(source.span)
-    if (source.kind === 'input') return this.plan.sensitiveVariables.includes(source.owner.address.slice('var.'.length))
-    if (source.kind !== 'attribute' || source.value === undefined) return false
-    const mask = this.changeAt(source.instance)?.afterSensitive ?? this.plan.priorState.get(source.instance)?.sensitive
-    // terraform_data copies its input to its output without the mark.
-    const copied = source.path[0] === 'output' ? ['input', ...source.path.slice(1)] : source.path
-    return marksAny(maskAt(mask, source.path)) || marksAny(maskAt(mask, copied))
   }
 }
 

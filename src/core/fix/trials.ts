@@ -3,7 +3,6 @@ import { RootModel } from '../model/root-model'
 import { readPlan } from '../plan/read'
 import type { PlanOutput } from '../plan/types'
 import type { FileEdit, FixOffer, Proof } from '../results/fix'
-import { collectPlanSecrets } from '../secrets/in-plan'
 import { maskedDiff } from './diff'
 import { applyEdits } from './edits'
 import { errorsOf, judge, type Side } from './judge'
@@ -55,7 +54,7 @@ export class Trials {
   /** `output` is the plan of a copy that holds `attempt.files`. */
   prove(attempt: Attempt, output: PlanOutput): Proof {
     const edited = this.#edited(attempt.files)
-    edited.inheritSecrets(this.#model.secrets.texts())
+    edited.inheritSecrets(this.#model.knownSecrets)
     const trial = sideOf(edited, output)
     return { ...judge(attempt, this.#baseline, trial), diff: maskedDiff(attempt.files, this.#model, edited) }
   }
@@ -74,6 +73,6 @@ export class Trials {
 
 function sideOf(model: RootModel, { json, messages = '' }: PlanOutput): Side {
   const plan = json === undefined ? undefined : readPlan(json, model.options.flavour)
-  if (plan) collectPlanSecrets(model.secrets, plan)
+  if (plan) model.learn(plan)
   return { model, plan, messages }
 }

@@ -1,4 +1,5 @@
-import { once } from '../base/collections'
+import { cached, once } from '../base/collections'
+import type { Path } from '../base/json'
 import type { Diagnostic } from '../base/range'
 import { backendOf, encrypts, remoteBackendOf } from '../config/backend'
 import { loadConfiguration } from '../config/load'
@@ -8,6 +9,10 @@ import type { Configuration, FileSource } from '../config/types'
 import { loadRootInputs, type RootInputs } from '../config/variables'
 import type { DataFiles } from '../eval/data-files'
 import { filesReadBy } from '../eval/files-read'
+import { holdsSecret } from '../eval/marks'
+import { sourcesOf } from '../eval/sources'
+import type { Source } from '../eval/trace'
+import { partAt, traceOf, type Value } from '../eval/value'
 import { buildGraph } from '../graph/build'
 import { crossCheck } from '../graph/cross-check'
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
@@ -15,9 +20,12 @@ import { nodeAt } from '../graph/lookup'
 import type { Edge, Graph, GraphNode, GraphVerdict } from '../graph/types'
 import { isResource } from '../graph/walk'
 import { rangeOf, type Span } from '../hcl/source'
+import type { Plan } from '../plan/types'
 import type { Overview } from '../results/answers'
 import { MAX_STEP_RANGES, type Step } from '../results/step'
+import { collectPlanSecrets, openTextOf } from '../secrets/in-plan'
 import { collectSourceSecrets } from '../secrets/in-source'
+import { NOTHING_KNOWN, placesAfter, type KnownSecrets } from '../secrets/places'
 import { Secrets } from '../secrets/secrets'
 
 /** One root module at one moment: its configuration, inputs and graph. After an edit, make another with the same cache. */
@@ -28,7 +36,9 @@ export class RootModel {
   readonly inputs: RootInputs
   readonly graph: Graph
   #secrets: Secrets | undefined
-  #inheritedSecrets: readonly string[] = []
+  #known = NOTHING_KNOWN
+  /** The open text of the plan that was learned from, and what has been sought in it. */
+  #shown: { text: () => string; answers: Map<string, boolean> } | undefined
 
   constructor(source: FileSource, options: RootOptions, cache: ParseCache = new ParseCache()) {
     cache.startLoad()
@@ -39,19 +49,57 @@ export class RootModel {
     this.graph = buildGraph(this.configuration)
   }
 
+  /** Masks by place. It is worked out on first use, and again after `learn` or `inheritSecrets`. */
   get secrets(): Secrets {
-    if (this.#secrets) return this.#secrets
-    const secrets = (this.#secrets = new Secrets())
-    collectSourceSecrets(secrets, this.configuration, this.inputs)
-    for (const text of this.#inheritedSecrets) secrets.addText(text)
-    return secrets
+    return (this.#secrets ??= this.#findSecrets(this.#known.texts, false))
   }
 
-  /** Masks what an earlier analysis learned from a plan, which the source alone does not show to be sensitive. */
-  inheritSecrets(texts: readonly string[]): void {
-    if (texts === this.#inheritedSecrets) return
-    this.#inheritedSecrets = texts
+  /** What to hand to a model of another version of the files. */
+  get knownSecrets(): KnownSecrets {
+    const texts = this.secrets.texts()
+    const shown = [...(this.#shown?.answers ?? [])].flatMap(([text, isShown]) => (isShown ? [text] : []))
+    return { places: this.#known.places, texts, open: [...new Set([...this.#known.open, ...shown])] }
+  }
+
+  /** Masks what earlier plans revealed, which the source alone does not show to be sensitive. */
+  inheritSecrets(known: KnownSecrets): void {
+    if (known === this.#known) return
+    this.#known = known
+    this.#secrets = this.#shown = undefined
+  }
+
+  /** Masks what a plan shows to be sensitive. A partial plan adds to the values that are known, and a whole one replaces them. */
+  learn(plan: Plan): void {
+    this.#known = { ...(plan.complete ? NOTHING_KNOWN : this.#known), places: placesAfter(this.#known.places, plan) }
+    this.#shown = { text: once(() => openTextOf(plan)), answers: new Map() }
     this.#secrets = undefined
+    collectPlanSecrets(this.secrets, plan)
+  }
+
+  /** Whether a value that was evaluated from these files, or the part of it at `path`, is a secret, holds one or is derived from one. */
+  hides(value: Value, path: Path = []): boolean {
+    const part = partAt(value, path) ?? value
+    return holdsSecret(part) || sourcesOf(traceOf(part), false).some(({ source }) => this.#isSecret(source))
+  }
+
+  #isSecret(source: Source): boolean {
+    if ('value' in source && typeof source.value === 'string' && this.secrets.taints(source.value)) return true
+    if (source.kind === 'file') return this.secrets.hidesFile(source.path)
+    return source.kind === 'literal' && source.value !== undefined && this.secrets.hides(source.span)
+  }
+
+  #findSecrets(texts: readonly string[], doubtsUnseenTypes: boolean): Secrets {
+    const { configuration, inputs } = this
+    const variableFiles = new Set(inputs.files.map(({ name }) => name))
+    const secrets = new Secrets((name) =>
+      variableFiles.has(name) ? 'variables' : configuration.files.has(name) ? 'configuration' : 'data',
+    )
+    const [open, shown] = [new Set(this.#known.open), this.#shown]
+    const isShown = (text: string): boolean =>
+      open.has(text) || (shown !== undefined && cached(shown.answers, text, () => shown.text().includes(text)))
+    collectSourceSecrets(secrets, configuration, inputs, { places: this.#known.places, isShown, doubtsUnseenTypes })
+    for (const text of texts) secrets.addText(text)
+    return secrets
   }
 
   get diagnostics(): Diagnostic[] {
@@ -99,12 +147,13 @@ export class RootModel {
     return edge.kind === 'reference' && to.child && !to.child.definition ? { ...step, uncertain: true } : step
   }
 
-  /** The user's own configuration and variable files, masked, by name. */
+  /** The user's own configuration and variable files, masked, by name. They are for storing, so what is in doubt is masked too. */
   maskedSources(): [string, string][] {
+    const secrets = this.#findSecrets(this.secrets.texts(), true)
     const own = this.configuration.modules.flatMap(({ definition, installed }) => (installed ? [] : (definition?.files ?? [])))
     return Array.from(new Set([...own, ...this.inputs.files]), (file) => [
       file.name,
-      this.secrets.maskSpan({ file, start: 0, end: file.text.length }),
+      secrets.maskSpan({ file, start: 0, end: file.text.length }),
     ])
   }
 

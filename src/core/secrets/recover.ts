@@ -26,5 +26,5 @@ export function recoverSecrets(stored: string, current: string): string[] {
     return value.filter((masked) => masked.includes(MASK)).flatMap((masked) => next.value.flatMap((line) => behindMasks(masked, line)))
   })
   // A short secret is masked along with its quotes.
-  return found.filter((text) => text !== MASK).map((text) => text.replace(/^"(.*)"$/, '$1'))
+  return found.filter((text) => !text.includes(MASK)).map((text) => text.replace(/^"(.*)"$/, '$1'))
 }

@@ -1,34 +1,50 @@
-import { cached } from '../base/collections'
-import { encloses, textOf, type SourceFile, type Span } from '../hcl/source'
+import { append, cached } from '../base/collections'
+import { textOf, type SourceFile, type Span } from '../hcl/source'
+import { doubtfulComments } from './comments'
+import { stretchesOf, takesAll, type DataRule, type Stretch } from './in-data'
+import { TextNet } from './text-net'
 
 export const MASK = '(sensitive)'
 
-/** A shorter secret is masked only where it is a whole value, or it would blank out ordinary words. */
-const SHORTEST_SOUGHT = 4
 const MAX_SNIPPET = 160
 const SNIPPET_LEAD = 40
 
-/** Every value and stretch of source that must not be shown. */
+export type FileRole = 'configuration' | 'variables' | 'data'
+
+/** Each stretch is listed under every line that it touches. */
+type ByLine = Map<number, Stretch[]>
+
+/** What must not be shown: places in one version of the files, and, as a second net, texts wherever they turn up. */
 export class Secrets {
   /** Rises whenever more is hidden. */
   revision = 0
   readonly #whole = new Set<string>()
-  readonly #sought = new Set<string>()
-  /** The lengths of the sought texts, by how they begin. Thousands can begin alike, but few differ in length. */
-  readonly #lengths = new Map<string, Set<number>>()
-  /** Each span is listed under every line that it touches. */
-  readonly #spans = new Map<SourceFile, Map<number, Set<Span>>>()
+  readonly #net = new TextNet()
+  readonly #pieces = new TextNet()
+  /** By file name, since each reader of a data file has its own `SourceFile`. */
+  readonly #places = new Map<string, Stretch[]>()
+  readonly #passages = new Map<string, Stretch[]>()
+  readonly #data: DataRule[] = []
+  /** Worked out for a file when it is first asked about. */
+  readonly #lines = new Map<string, ByLine>()
+  readonly #comments = new Map<string, ByLine>()
+  readonly #roleOf: (name: string) => FileRole
+
+  constructor(roleOf: (name: string) => FileRole) {
+    this.#roleOf = roleOf
+  }
 
   addText(secret: string): void {
     if (secret === '' || this.#whole.has(secret)) return
     this.#whole.add(secret)
-    this.revision++
-    // In source, a secret can be escaped, or spread over the lines of a heredoc.
-    for (const form of [secret, JSON.stringify(secret).slice(1, -1), ...secret.split('\n').map((line) => line.trim())]) {
-      if (form.length < SHORTEST_SOUGHT) continue
-      this.#sought.add(form)
-      cached(this.#lengths, form.slice(0, SHORTEST_SOUGHT), () => new Set<number>()).add(form.length)
-    }
+    this.#changed()
+    this.#net.add(secret)
+  }
+
+  /** A piece of a secret, which a message may quote. Sought in source and values too, one such as "https://" would blank out too much. */
+  addPiece(piece: string): void {
+    this.#changed()
+    this.#pieces.add(piece)
   }
 
   /** In clear text, so they must not leave the analysis. */
@@ -36,35 +52,48 @@ export class Secrets {
     return [...this.#whole]
   }
 
-  addSpan(span: Span): void {
-    this.revision++
-    const byLine = cached(this.#spans, span.file, () => new Map<number, Set<Span>>())
-    for (const line of linesOf(span)) cached(byLine, line, () => new Set<Span>()).add(span)
+  addSpan({ file, start, end }: Span): void {
+    this.#changed()
+    append(this.#places, file.name, [start, end])
   }
 
+  /** A reference that a secret passes through. It is shown, but a comment beside it may hold the value that it replaced. */
+  addPassage({ file, start, end }: Span): void {
+    this.#changed()
+    append(this.#passages, file.name, [start, end])
+  }
+
+  addData(rule: DataRule): void {
+    this.#changed()
+    this.#data.push(rule)
+  }
+
+  /** Whether a literal lies in a sensitive place, in a file of any kind. */
   hides(span: Span): boolean {
-    return this.#spansNear(span).some((hidden) => encloses(hidden, span))
+    return touching(this.#placesIn(span.file), span).length > 0
+  }
+
+  /** Whether all of a data file is sensitive. */
+  hidesFile(name: string): boolean {
+    return this.#data.some((rule) => takesAll(rule) && rule.names.test(name))
   }
 
   /** Whether a value is a secret or holds one. */
   taints(text: string): boolean {
-    return this.#whole.has(text) || this.#find(text).length > 0
+    return this.#whole.has(text) || this.#net.find(text).length > 0
   }
 
   mask(text: string): string {
-    return blankOut(text, this.#find(text))
+    return blankOut(text, [...this.#net.find(text), ...this.#pieces.find(text)])
   }
 
   /** A stretch of source with its secrets masked and its lines kept. */
   maskSpan(span: Span): string {
     const text = textOf(span)
-    const hidden = this.#spansNear(span)
-      .filter(({ start, end }) => start < span.end && end > span.start)
-      .map(({ start, end }): Stretch => [Math.max(0, start - span.start), end - span.start])
-    for (const { 0: quoted, index } of this.#whole.size > 0 ? text.matchAll(/"[^"\n]{1,3}"/g) : []) {
-      if (this.#whole.has(quoted.slice(1, -1))) hidden.push([index, index + quoted.length])
-    }
-    return blankOut(text, [...hidden, ...this.#find(text)])
+    const mayHoldComment = span.end > span.file.line(span.file.lineAt(span.start)).end || /#|\/[/*]/.test(text)
+    const placed = [...touching(this.#placesIn(span.file), span), ...(mayHoldComment ? touching(this.#commentsIn(span.file), span) : [])]
+    const hidden = placed.map(([start, end]): Stretch => [Math.max(0, start - span.start), end - span.start])
+    return blankOut(text, [...hidden, ...this.#findInSource(text)])
   }
 
   /** The line on which a span starts, masked and shortened. */
@@ -77,17 +106,34 @@ export class Secrets {
     return `${from > 0 ? '…' : ''}${shown.slice(0, MAX_SNIPPET)}${shown.length > MAX_SNIPPET ? '…' : ''}`
   }
 
-  #spansNear(span: Span): Span[] {
-    const byLine = this.#spans.get(span.file)
-    return byLine ? [...new Set(linesOf(span).flatMap((line) => [...(byLine.get(line) ?? [])]))] : []
+  #changed(): void {
+    this.revision++
+    if (this.#lines.size > 0) this.#lines.clear()
+    if (this.#comments.size > 0) this.#comments.clear()
   }
 
-  #find(text: string): Stretch[] {
-    const found: Stretch[] = []
-    for (let at = 0; this.#sought.size > 0 && at + SHORTEST_SOUGHT <= text.length; at++) {
-      for (const length of this.#lengths.get(text.slice(at, at + SHORTEST_SOUGHT)) ?? [])
-        if (at + length <= text.length && this.#sought.has(text.slice(at, at + length))) found.push([at, at + length])
-    }
+  #placesIn(file: SourceFile): ByLine {
+    return cached(this.#lines, file.name, () => {
+      const rules = this.#roleOf(file.name) === 'data' ? this.#data.filter(({ names }) => names.test(file.name)) : []
+      return byLine(file, [...(this.#places.get(file.name) ?? []), ...rules.flatMap((rule) => stretchesOf(rule, file.text))])
+    })
+  }
+
+  #commentsIn(file: SourceFile): ByLine {
+    return cached(this.#comments, file.name, () => {
+      const [places, role] = [this.#placesIn(file), this.#roleOf(file.name)]
+      const passages = byLine(file, this.#passages.get(file.name) ?? [])
+      const isMasked = (line: number): boolean =>
+        places.has(line) || passages.has(line) || this.#findInSource(textOf(file.line(line))).length > 0
+      const isPlain = role === 'data' && places.size === 0
+      return byLine(file, isPlain ? [] : doubtfulComments(file, role !== 'configuration', isMasked))
+    })
+  }
+
+  #findInSource(text: string): Stretch[] {
+    const found = this.#net.find(text)
+    for (const { 0: quoted, index } of this.#whole.size > 0 ? text.matchAll(/"[^"\n]{1,3}"/g) : [])
+      if (this.#whole.has(quoted.slice(1, -1))) found.push([index, index + quoted.length])
     return found
   }
 }
@@ -97,7 +143,16 @@ function linesOf({ file, start, end }: Span): number[] {
   return Array.from({ length: file.lineAt(end) - first + 1 }, (_, index) => first + index)
 }
 
-type Stretch = [start: number, end: number]
+function byLine(file: SourceFile, stretches: Stretch[]): ByLine {
+  const lines: ByLine = new Map()
+  for (const stretch of stretches) for (const line of linesOf({ file, start: stretch[0], end: stretch[1] })) append(lines, line, stretch)
+  return lines
+}
+
+function touching(lines: ByLine, span: Span): Stretch[] {
+  const near = lines.size > 0 ? linesOf(span).flatMap((line) => lines.get(line) ?? []) : []
+  return [...new Set(near)].filter(([start, end]) => start < span.end && end > span.start)
+}
 
 function blankOut(text: string, stretches: Stretch[]): string {
   let shown = ''

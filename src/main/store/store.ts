@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3'
+import type { SensitivePlaces } from '../../core/secrets/places'
 import type { Appearance, OpenTabs, Problem, RootSettings, RunSummary } from '../../shared/api'
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
@@ -9,6 +10,7 @@ interface Preferences {
   appearance: Appearance
   tabs: OpenTabs
   trusted: boolean
+  sensitive: SensitivePlaces
   root: string
   settings: Partial<RootSettings>
   /** Apart from `settings`, where `planOnSave` is stored as true whether or not it was chosen. */

@@ -62,7 +62,7 @@ export class Fixer {
     }
     const proven = await this.planner.runFix(async (invocation) => {
       const project = root.project()
-      const { overview, key } = await plans.call('prepareTrials', project)
+      const { overview, key } = await plans.call('prepareTrials', project, root.facts)
       const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, async (prover) => {
         const tried = await prover.prove([id])
         if (!tried && prover.failure) throw new ProblemError(prover.failure)

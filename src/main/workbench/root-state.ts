@@ -4,6 +4,7 @@ import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
+import { NOTHING_KNOWN } from '../../core/secrets/places'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { problemOf } from '../problem'
 import type { Circumstances } from '../store/circumstances'
@@ -24,6 +25,7 @@ export class RootState {
   readonly queries: ServiceThread<'queries'>
   readonly plans: ServiceThread<'plans'>
   settings: RootSettings
+  facts: PlanFacts
   flavour: Flavour = 'terraform'
   overview: Overview | null = null
   fingerprint: Fingerprint | undefined
@@ -33,7 +35,6 @@ export class RootState {
   shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'>) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
-  private facts: PlanFacts = { secrets: [] }
   private reread = true
   private loadedDrafts: ReadonlyMap<string, string> = new Map()
   /** Writes of our own that the fingerprint does not reflect yet. */
@@ -49,6 +50,9 @@ export class RootState {
     this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan'])
     this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
+    this.facts = {
+      secrets: { ...NOTHING_KNOWN, places: context.store.preference('sensitive', [id.folder, id.root]) ?? NOTHING_KNOWN.places },
+    }
     this.revision = context.nextRevision()
   }
 
@@ -112,7 +116,7 @@ export class RootState {
 
   /** Reduces plan JSON that was made elsewhere to a masked result. It is stale wherever the files differ from those in `folder`. */
   async explain(bytes: Uint8Array, folder = this.id.folder): Promise<StoredRun> {
-    const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes)
+    const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes, this.facts)
     await this.learn(facts)
     return { ...run, finishedAt: Date.now() }
   }
@@ -127,7 +131,8 @@ export class RootState {
   /** Masks again what the plan of a stored run showed to be sensitive. */
   async relearnSecrets(sources: [string, string][]): Promise<void> {
     const found = await this.queries.call('secretsIn', sources)
-    if (found.length > 0) await this.learn({ ...this.facts, secrets: [...new Set([...this.facts.secrets, ...found])] })
+    const { secrets } = this.facts
+    if (found.length > 0) await this.learn({ ...this.facts, secrets: { ...secrets, texts: [...new Set([...secrets.texts, ...found])] } })
   }
 
   async close(): Promise<void> {
@@ -150,6 +155,7 @@ export class RootState {
 
   private learn(facts: PlanFacts): Promise<void> {
     this.facts = facts
+    this.context.store.setPreference('sensitive', [this.id.folder, this.id.root], facts.secrets.places)
     return this.queries.call('setFacts', facts)
   }
 
@@ -161,6 +167,7 @@ export class RootState {
     try {
       const project = this.project()
       this.workspace = project.options.workspace ?? 'default'
+      if (!before) await this.queries.call('setFacts', this.facts)
       const { overview, fingerprint } = await this.queries.call('load', project, drafts, reread)
       const unchanged = fingerprint.key === before?.key && this.problem === null && sameTexts(drafts, this.loadedDrafts)
       this.overview = overview

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { findingsOf } from '../../../src/core/api/findings'
 import { interpret } from '../../../src/core/api/interpret'
+import { NOTHING_KNOWN } from '../../../src/core/secrets/places'
 import { recoverSecrets } from '../../../src/core/secrets/recover'
 import { modelOf } from '../../support/model'
 
@@ -42,7 +43,7 @@ const PLAN_WITH_SECRET = JSON.stringify({
 
 test.each([
   ['its own plan', (model) => interpret(model, { json: PLAN_WITH_SECRET })],
-  ['another analysis', (model) => model.inheritSecrets(['hunter2'])],
+  ['another analysis', (model) => model.inheritSecrets({ ...NOTHING_KNOWN, texts: ['hunter2'] })],
 ])('findings that were already listed hide a secret learned from %s', (_, learn) => {
   const model = modelOf({ 'main.tf': 'resource "t" "a" {\ninput = ["hunter2", uuid()]\n}' })
   expect(JSON.stringify(findingsOf(model))).toContain('hunter2')

@@ -1,4 +1,6 @@
 import { toCollection, toPrimitive } from '../convert'
+import { isSensitive, NONSENSITIVE, PUBLIC, SENSITIVE } from '../marks'
+import { isBlank, routed, scalar, shapeOf } from '../value'
 import { opaque, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
@@ -9,8 +11,10 @@ export const CONVERSION_FUNCTIONS: Record<string, StructuralFunction> = {
   tostring: (source) => toPrimitive(source, 'string'),
   tonumber: (source) => toPrimitive(source, 'number'),
   tobool: (source) => toPrimitive(source, 'bool'),
-  sensitive: (source) => source,
-  nonsensitive: (source) => source,
-  // Values do not record whether they are ephemeral, so any part may have become null.
+  sensitive: (source) => routed(source, SENSITIVE),
+  nonsensitive: (source) => routed(source, NONSENSITIVE),
+  // Releases differ on what is not yet known.
+  issensitive: (source) => routed(isBlank(source) ? opaque(source) : scalar(isSensitive(source), shapeOf(source)), PUBLIC),
+  // Marks do not tell ephemeral values from other hidden ones, so any part may have become null.
   ephemeralasnull: (source) => (source.type === 'unknown' ? source : opaque(source)),
 }

@@ -31,7 +31,8 @@ function concat(first: Value, ...rest: Value[]): Value {
 
 /** The plan gives no type for an unknown value, but providers' identifiers are strings. */
 function isUnknownIdentifier({ type, trace }: Value): boolean {
-  return type === 'unknown' && trace.kind === 'attribute' && /(^|_)(id|arn|name)$/.test(String(trace.path.at(-1)))
+  const source = trace.kind === 'routed' && trace.route.kind === 'marking' ? trace.inner : trace
+  return type === 'unknown' && source.kind === 'attribute' && /(^|_)(id|arn|name)$/.test(String(source.path.at(-1)))
 }
 
 function flatten(source: Value): Value {

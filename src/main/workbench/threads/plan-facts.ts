@@ -1,7 +1,9 @@
+import type { KnownSecrets } from '../../../core/secrets/places'
+
 /**
- * What the latest plan revealed beyond its masked result. The plan thread gathers it, and the root hands it to the query thread, again
- * after a restart. It is in clear text, so it is held in memory only and never sent to a page.
+ * What plans revealed beyond their masked results. The plan thread gathers it, and the root hands it to both threads, so that neither loses
+ * it by a restart. It holds clear text, so it is never sent to a page, and only the places of its secrets are stored.
  */
 export interface PlanFacts {
-  secrets: readonly string[]
+  secrets: KnownSecrets
 }

@@ -32,22 +32,23 @@ export class PlanService {
     const { model } = this.planned ?? now
     this.planned = undefined
     if (now.fingerprint.stamp !== begun.stamp) return undefined
-    // A run that wrote no plan reveals nothing, but its errors can quote what an earlier one revealed.
-    if (output.json === undefined) model.inheritSecrets(earlier.secrets)
+    model.inheritSecrets(earlier.secrets)
     const result = interpret(model, output)
     return { run: { result, state: stateDigest(output.json), sources: model.maskedSources() }, facts: factsOf(model) }
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
-  explain(project: Project, bytes: Uint8Array): { key: string; result: PlanResult; facts: PlanFacts } {
+  explain(project: Project, bytes: Uint8Array, earlier: PlanFacts): { key: string; result: PlanResult; facts: PlanFacts } {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
+    model.inheritSecrets(earlier.secrets)
     const result = interpret(model, { json: decodeText(bytes) })
     return { key: fingerprint.key, result, facts: factsOf(model) }
   }
 
   /** Fixes the texts that the trials will edit. */
-  prepareTrials(project: Project): { overview: Overview; key: string } {
+  prepareTrials(project: Project, earlier: PlanFacts): { overview: Overview; key: string } {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
+    model.inheritSecrets(earlier.secrets)
     this.tried = model
     return { overview: model.overview(), key: fingerprint.key }
   }
@@ -76,5 +77,5 @@ export class PlanService {
 
 /** `model` must have interpreted the plan. */
 function factsOf(model: RootModel): PlanFacts {
-  return { secrets: model.secrets.texts() }
+  return { secrets: model.knownSecrets }
 }

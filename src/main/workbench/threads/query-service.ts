@@ -4,6 +4,7 @@ import type { GraphVerdict } from '../../../core/graph/types'
 import { RootModel } from '../../../core/model/root-model'
 import type { Overview } from '../../../core/results/answers'
 import type { PlanResult } from '../../../core/results/plan-result'
+import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
 import { MASK } from '../../../core/secrets/secrets'
 import type { Params, QueryName, Result } from '../../../shared/requests'
@@ -21,7 +22,7 @@ export class QueryService {
   /** Of what the user sees, drafts included. */
   private live: RootModel | undefined
   private plan: PlanResult | undefined
-  private facts: PlanFacts = { secrets: [] }
+  private facts: PlanFacts = { secrets: NOTHING_KNOWN }
 
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
@@ -44,6 +45,7 @@ export class QueryService {
   /** What the plan of a stored run showed to be sensitive, found by comparing its masked sources with the saved ones. */
   secretsIn(sources: [string, string][]): string[] {
     if (!sources.some(([, stored]) => stored.includes(MASK))) return []
+    this.saved?.model.inheritSecrets(this.facts.secrets)
     const current = new Map(this.saved?.model.maskedSources())
     return sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
   }

@@ -18,6 +18,8 @@ export interface Planned {
   result: PlanResult
   /** Why Terraform failed, when it did. */
   problem?: Problem
+  /** The one that a plan file records. Plan JSON has none. */
+  workspace?: string
 }
 
 export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInput[] {
@@ -47,7 +49,7 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
     const { model, json } = isBinaryPlan(bytes)
       ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options)
       : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
-    return { model, result: interpret(model, { json }) }
+    return { model, result: interpret(model, { json }), workspace: isBinaryPlan(bytes) ? model.options.workspace : undefined }
   }
   // Imported late, so that reading a plan does not pay for the runner's start-up.
   const { binaryFor, runPlan } = await import('./run-plan')

@@ -33,7 +33,7 @@ export async function report(options: ReportCommandOptions): Promise<void> {
   }
   const dependency = from !== undefined && to !== undefined ? { from, to } : undefined
   const isStatic = options.static || (dependency && options.plan === undefined)
-  const { model, result, problem }: Pick<Planned, 'model'> & Partial<Planned> = isStatic
+  const { model, result, problem, workspace }: Pick<Planned, 'model'> & Partial<Planned> = isStatic
     ? { model: openRoot(options, { inputs: inputsOf(options) }) }
     : await planned(options)
   if (problem && result?.status === 'failed' && result.findings.length === 0) {
@@ -46,7 +46,7 @@ export async function report(options: ReportCommandOptions): Promise<void> {
   const origin =
     file === undefined
       ? undefined
-      : { source: 'file' as const, fileName: file === '-' ? 'standard input' : path.basename(file), stale: false }
+      : { source: 'file' as const, fileName: file === '-' ? 'standard input' : path.basename(file), workspace, stale: false }
   const built = reportOf(model, result, { cause, path: dependency, repository, origin })
   const text = renderReport(built, options.json ? 'json' : (options.format ?? FORMATS_BY_EXTENSION[path.extname(output ?? '')] ?? 'md'))
   if (output === undefined) print(text)

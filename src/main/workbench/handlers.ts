@@ -67,7 +67,9 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
       const repository = current().obstacle() ? undefined : await repositoryOf(folder, env, files)
       if (repository && files.some((file) => drafts.get(file))) repository.uncommitted = true
       const plan = root.planStatus()
-      const origin = plan ? { source: plan.source, fileName: plan.fileName, workspace: plan.workspace, stale: plan.stale } : undefined
+      // Source that was unpacked from a binary plan is open in the workspace that the plan records.
+      const workspace = folders.isTemporary ? root.workspace : plan?.workspace
+      const origin = plan ? { source: plan.source, fileName: plan.fileName, workspace, stale: plan.stale } : undefined
       return (await current().query('report', { ...params, repository, origin }, signal)) as string
     },
     listRuns: () => store.runs(current().root.id),

@@ -108,7 +108,9 @@ export class TerraformJobs {
     const { id, settings } = this.root
     const dir = path.join(id.folder, id.root)
     // An interrupted Terraform prints the total of what it had reached as if it had finished.
-    const onProgress = (line: string): void => void (signal.aborted || this.log.add(line))
+    const onProgress = (line: string): void => {
+      if (!signal.aborted) this.log.add(line)
+    }
     return terraform.withVariables(
       { binary, dir, env: this.context.env, workspace: settings.workspace ?? undefined, signal, onProgress },
       this.root.planOptions(),

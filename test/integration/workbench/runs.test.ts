@@ -98,6 +98,10 @@ it('gives a report the commit only of its own plan, and names its workspace and 
   await bench.plan()
   expect(await json()).toMatchObject({ uncommitted: true, commit: expect.stringContaining(commit) })
 
+  const binary = path.join(scratchFolder(), 'tfplan')
+  await terraform(folder, 'plan', `-out=${binary}`)
+  expect((await whyform(['report', '--plan', binary], { cwd: scratchFolder() })).stdout).toContain('Workspace: turquoise')
+
   const file = 'resources/examples/tag/plan.json'
   await bench.ask('openPlanFile', { name: 'plan.json', base64: readFileSync(file, 'base64') })
   for (const report of [...(await bench.reports()), (await whyform(['report', '-C', folder, '--plan', path.resolve(file)])).stdout]) {

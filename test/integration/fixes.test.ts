@@ -141,7 +141,7 @@ describe('moved blocks keep', () => {
     ],
   ])('%s', async (_, source, written) => {
     const { proof, texts, unformatted } = await tryFix(source, 'renamed-object')
-    expect(proof).toMatchObject({ verdict: 'helps', changesBehaviour: true, after: { create: 0, delete: 0, replace: 0 } })
+    expect(proof).toMatchObject({ verdict: 'helps', changesBehaviour: false, after: { create: 0, delete: 0, replace: 0 } })
     expect(texts['main.tf']).toContain(written)
     expect(unformatted).toBe('')
   })

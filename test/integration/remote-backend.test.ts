@@ -1,9 +1,9 @@
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { findBinary } from '../../src/main/terraform/binary'
 import { init } from '../../src/main/terraform/runner'
 import { whyform } from '../support/cli'
 import { backendBlock, remoteBackend } from '../support/remote-backend'
-import { scratchFolder } from '../support/terraform'
+import { scratchFolder, writeFiles } from '../support/terraform'
 import { PATIENTLY, resources, startWorkbench } from '../support/workbench'
 
 async function remoteRoot(header = 'cloud') {
@@ -72,4 +72,24 @@ test('plans a cloud root only when asked, until plan on save is chosen there', a
   await bench.ask('updateSettings', { planOnSave: true })
   expect((await bench.until(({ problem }) => problem?.code === 'needs-admin')).settings.planOnSave).toBe(true)
   expect(remote.runs).toHaveLength(2)
+})
+
+test('a trial of a cloud root runs locally', async () => {
+  const { remote, dir } = await remoteRoot()
+  writeFiles(dir, {
+    'main.tf': 'resource "terraform_data" "a" {\n  provisioner "local-exec" {\n    command = "echo ${terraform_data.a.id}"\n  }\n}\n',
+  })
+  const { stdout, stderr } = await whyform(['fix', '--json', '-C', dir], { env: remote.env })
+  expect(stderr).toBe('')
+  expect(JSON.parse(stdout).fixes).toMatchObject([{ rule: 'self-reference', verdict: 'helps' }])
+  expect(remote.runs).toEqual([])
+})
+
+test('watch gives the notice, and still plans', async () => {
+  const { remote, dir } = await remoteRoot()
+  const watching = whyform(['watch', dir], { env: remote.env })
+  onTestFinished(() => void watching.kill())
+  await vi.waitFor(() => expect(remote.runs).toHaveLength(1), PATIENTLY)
+  watching.kill()
+  expect((await watching).stderr).toMatch(/^.*creates a saved run/)
 })

@@ -6,7 +6,7 @@ import { whyform } from '../support/cli'
 import { apply, scratchFolder, wrappedTerraform, writeFiles, type Files } from '../support/terraform'
 
 const holding = (name: string, value: string) => `resource "terraform_data" "${name}" {\n  triggers_replace = ${value}\n}\n`
-const fix = (dir: string, env = {}) => whyform(['fix', '--json', '-C', dir, '--write', '--rule', 'renamed-object'], { env })
+const fix = (dir: string, env = {}) => whyform(['fix', '--json', '-C', dir, '--write'], { env })
 
 async function renamedBeside(files: Files, value = '1', root = '.') {
   const dir = path.join(scratchFolder({ ...files, [`${root}/main.tf`]: holding('old', value) }), root)
@@ -41,6 +41,14 @@ test('absolute paths keep their values in a trial, and the fix holds no trace of
   expect(fixes).toMatchObject([{ verdict: 'helps', applied: true, before: { replace: 0 }, after: { replace: 0, create: 0, delete: 0 } }])
   expect(readFileSync(path.join(dir, 'main.tf'), 'utf8')).not.toContain('replace(')
   expect(readFileSync(path.join(dir, '.terraform/modules/far/main.tf'), 'utf8')).toBe(fetched)
+})
+
+test('a move that also changes its object is written only when asked for by name', async () => {
+  const keyed = (key: string) => `resource "terraform_data" "a" {\n  for_each = toset(["${key}"])\n  input = each.key\n}\n`
+  const dir = scratchFolder({ 'main.tf': keyed('old') })
+  await apply(dir)
+  writeFiles(dir, { 'main.tf': keyed('new') })
+  expect(JSON.parse((await fix(dir)).stdout).fixes).toMatchObject([{ verdict: 'helps', changes_behaviour: true, applied: false }])
 })
 
 test('a subfolder may be named like a configuration file', async () => {

@@ -60,7 +60,7 @@ export async function remoteBackend() {
     response.end(typeof answer === 'object' ? JSON.stringify(answer) : answer)
   })
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
-  onTestFinished(() => void server.close().closeAllConnections())
+  onTestFinished(() => server.close().closeAllConnections())
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   const services = ['tfe.v2', 'tfe.v2.1', 'state.v2'].map((name) => `"${name}" = "${origin}/api/v2/"`).join('\n')
   const config = `host "localhost" {\nservices = {\n${services}\n}\n}\ncredentials "localhost" {\ntoken = "test"\n}\n`

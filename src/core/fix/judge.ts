@@ -86,6 +86,10 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
       ? ['the finding is gone, and the plan stays the same']
       : [...cured, ...describeOutcome(before, after)]
   const softened = is.filter(isSoftened).length
+  // Only an object that needs no change at its new address is shown to keep every value.
+  const movesAndChanges = attempt.offers.some(
+    ({ rule, targets }) => rule === 'renamed-object' && is.some(({ block }) => targets.includes(block)),
+  )
   const uncovered = newlyDestroyed.length > 0 && !isComparable
   const trials = { before: endingOf(baseline, oldErrors), after: endingOf(trial, newErrors) }
   const limit = hasFailed(trials.after) ? 'both trial plans fail; in the part that was planned, ' : ''
@@ -94,7 +98,7 @@ export function judge(attempt: Attempt, baseline: Side, trial: Side): Omit<Proof
     trials,
     verdict: errors.length > 0 ? 'errors' : helps ? 'helps' : 'no-help',
     outcome: errors.length > 0 ? failure : limit + (effects.join(', ') || 'the plan stays empty'),
-    changesBehaviour: attempt.changesBehaviour || lost.length > 0 || uncovered,
+    changesBehaviour: attempt.changesBehaviour || movesAndChanges || lost.length > 0 || uncovered,
     caveats: [
       ...[...newErrors].flatMap(([key, text]) => (oldErrors.has(key) && trial.plan ? `With or without the fix: ${text}` : [])),
       ...new Set(attempt.caveats),

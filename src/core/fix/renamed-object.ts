@@ -101,7 +101,7 @@ export function renamedObjectFixes({ facts }: FixContext): Proposal[] {
       return (
         edit && {
           edits: [edit],
-          changesBehaviour: true,
+          changesBehaviour: !group.every((pair) => isSameObject(facts, pair.old, pair.fresh)),
           caveats: ['The existing objects are kept under their new addresses. Check that they really are the same ones.'],
         }
       )

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch/posix'
+import picomatch from 'picomatch/posix.js'
 import { joinPath, relativePath } from '../base/paths'
 import type { ExpressionOf } from '../hcl/ast'
 import { asString } from './convert'

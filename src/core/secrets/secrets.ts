@@ -54,6 +54,7 @@ export class Secrets {
 
   addSpan({ file, start, end }: Span): void {
     this.#changed()
+    this.#lines.delete(file.name)
     append(this.#places, file.name, [start, end])
   }
 
@@ -65,6 +66,7 @@ export class Secrets {
 
   addData(rule: DataRule): void {
     this.#changed()
+    this.#lines.clear()
     this.#data.push(rule)
   }
 
@@ -108,7 +110,6 @@ export class Secrets {
 
   #changed(): void {
     this.revision++
-    if (this.#lines.size > 0) this.#lines.clear()
     if (this.#comments.size > 0) this.#comments.clear()
   }
 

@@ -16,7 +16,11 @@ interface DocumentsState {
 }
 
 const TYPING_PAUSE_MS = 150
-const NO_FILE: FileContent = { text: '', version: '', readOnly: false, drafts: [] }
+
+function asNoFile(error: unknown): FileContent {
+  if (problemOf(error).code !== 'not-found') throw error
+  return { text: '', version: '', readOnly: false, drafts: [] }
+}
 
 /** The files of one folder. Every request bears the folder's signal, as the same path means another file in the next folder. */
 export class Documents {
@@ -159,7 +163,8 @@ export class Documents {
     await this.sendDrafts()
     await this.#pageStorage.deliver()
     const drafts = await ask('listDrafts', {}, this.signal)
-    await Promise.all(drafts.filter((path) => !this.#at(path)).map((path) => this.open(path)))
+    // Another tab may discard the draft of a deleted file in the meantime.
+    await Promise.all(drafts.filter((path) => !this.#at(path)).map((path) => this.open(path).catch(asNoFile)))
   }
 
   /** Asks what to do with unsaved edits. Resolves to true when none are left. */
@@ -188,10 +193,7 @@ export class Documents {
   }
 
   async #read(path: string, resuming = false): Promise<void> {
-    const file = await ask('readFile', { path }, this.signal).catch((error: unknown) => {
-      if (problemOf(error).code === 'not-found') return NO_FILE
-      throw error
-    })
+    const file = await ask('readFile', { path }, this.signal).catch(asNoFile)
     const document = this.#at(path)
     if (document) this.#put(afterReading(document, file, resuming))
   }

@@ -1,4 +1,5 @@
 import { countActions } from '../base/actions'
+import type { History } from '../edits/history'
 import { Explainer, type Explanation } from '../explain/explain'
 import { Facts } from '../explain/facts'
 import { errorFindings } from '../findings/rules'
@@ -12,7 +13,7 @@ import type { PlanResult } from '../results/plan-result'
 const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
 
 /** Reduces a plan to what may be shown and stored. */
-export function interpret(model: RootModel, output: PlanOutput): PlanResult {
+export function interpret(model: RootModel, output: PlanOutput, history?: History): PlanResult {
   const { options } = model
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   // OpenTofu admits to targeting only in its messages.
@@ -22,7 +23,7 @@ export function interpret(model: RootModel, output: PlanOutput): PlanResult {
   if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
   if (plan) model.learn(plan)
   const { secrets } = model
-  const explainer = plan && new Explainer(new Facts(model, plan))
+  const explainer = plan && new Explainer(new Facts(model, plan, history))
   const explanation = explainer?.explain() ?? NOTHING
   const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')
   const { findings, unexplained } = errorFindings(diagnostics, { model, explainer, terraformVersion })

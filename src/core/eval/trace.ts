@@ -52,6 +52,8 @@ export type Source =
   | { kind: 'attribute'; instance: string; path: Path; value?: Scalar; unknown: boolean }
   /** Which instances a resource has. `address` is the block within one module instance; `key` narrows it to one. */
   | { kind: 'instances'; address: string; key?: Key }
+  /** Something about where Terraform runs: `path.cwd`, `abspath`, `pathexpand` or the workspace. */
+  | { kind: 'surroundings'; owner: Owner; span: Span; name: string; value?: string }
   | { kind: 'impure'; owner: Owner; span: Span; name: string }
   | { kind: 'file'; owner: Owner; span: Span; path: string; value?: string }
 

@@ -2,6 +2,7 @@ import { cached, groupBy, once } from '../base/collections'
 import { maskAt, sameJson, valueAt, type Path } from '../base/json'
 import { keySuffix } from '../config/address'
 import type { Resource } from '../config/types'
+import type { History } from '../edits/history'
 import { argumentValue } from '../eval/body'
 import { Evaluator, type Supposition } from '../eval/evaluator'
 import { instanceContext } from '../eval/expansion'
@@ -20,6 +21,7 @@ const MAX_SUPPOSITIONS = 200
 export class Facts {
   readonly model: RootModel
   readonly plan: Plan
+  readonly history: History | undefined
   /** Over the values that the plan leaves. */
   readonly after: Evaluator
   /** Everything but no-ops. */
@@ -33,7 +35,8 @@ export class Facts {
   readonly #supposing = new Map<Span, Map<Scalar, Evaluator>>()
   readonly before: () => Evaluator
 
-  constructor(model: RootModel, plan: Plan) {
+  constructor(model: RootModel, plan: Plan, history?: History) {
+    this.history = history
     const { inputs, options } = model
     this.model = model
     this.plan = plan

@@ -12,6 +12,9 @@ const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, [one: string, many:
   drift: ['change made outside Terraform', 'changes made outside Terraform'],
   data: ['new answer from a data source', 'new answers from data sources'],
   state: ['forced change', 'forced changes'],
+  environment: ['change of surroundings', 'changes of surroundings'],
+  upgrade: ['provider upgrade', 'provider upgrades'],
+  provider: ['decision of a provider', 'decisions of a provider'],
   check: ['check block', 'check blocks'],
 }
 

@@ -2,6 +2,7 @@ import type { Action, ActionCounts } from '../base/actions'
 import { lastOfEach } from '../base/collections'
 import type { Diagnostic, Range } from '../base/range'
 import type { Flavour } from '../base/version'
+import type { Baseline, Edit } from './edit'
 import type { Finding } from './finding'
 import type { FixOffer } from './fix'
 import type { Step } from './step'
@@ -51,6 +52,14 @@ export interface Change {
   roots: string[]
   chains: Chain[]
   attributes: AttributeChange[]
+  /** Indexes into `PlanResult.edits`: all that cause it, directly or through other changes, and all that ride along. */
+  edits?: number[]
+  /** Its old and new values differ only in white space, line ends or the order of JSON keys. */
+  cosmetic?: true
+  /** A replacement that creates the new object before it destroys the old. */
+  createsFirst?: true
+  /** It was already pending on the branch that is compared with. */
+  onBase?: true
 }
 
 export type CauseKind =
@@ -62,8 +71,14 @@ export type CauseKind =
   | 'drift'
   /** A data source gives a new answer. */
   | 'data'
-  /** Taint, `-replace`, or a deposed object. */
+  /** Taint, `-replace`, a deposed object, an empty state, or state that no known version of the source gives. */
   | 'state'
+  /** A path or the workspace, with no file edited. */
+  | 'environment'
+  /** A provider's new version. */
+  | 'upgrade'
+  /** The provider decided by itself. */
+  | 'provider'
   /** A `check` block reads its data source on every run. */
   | 'check'
   | 'unexplained'
@@ -80,6 +95,10 @@ export interface Cause {
   counts: ActionCounts
   /** Indexes into `PlanResult.changes`, most destructive first. */
   changes: number[]
+  /** An index into `PlanResult.edits`, when it was found in the old source. */
+  edit?: number
+  /** It was already pending on the branch that is compared with. */
+  onBase?: true
 }
 
 /** All that is kept of a plan. It is plain data with every secret already masked, so it can be stored and shown. */
@@ -99,6 +118,9 @@ export interface PlanResult {
   moves: Step[]
   /** Most destructive first. */
   causes: Cause[]
+  /** Every edit since the baseline, most destructive first. Results of earlier releases have neither. */
+  edits?: Edit[]
+  baseline?: Baseline
   /** Shared by the chains, because most steps are on many of them. */
   steps: Step[]
   /** What the reader should know first: the plan is partial, or does not match the source. */

@@ -6,6 +6,7 @@ import type { Baseline, Edit } from './edit'
 import type { Finding } from './finding'
 import type { FixOffer } from './fix'
 import type { Step } from './step'
+import type { ValueDiff } from './value-diff'
 
 /** One part of a resource that differs. Values are HCL text, shortened and masked. */
 export interface AttributeChange {
@@ -15,6 +16,8 @@ export interface AttributeChange {
   before?: string
   /** Missing when it is removed or unknown. */
   after?: string
+  /** Set for a long or multi-line value. Show it in place of `before` and `after`. */
+  diff?: ValueDiff
   /** Known only after apply, so it may well turn out the same. */
   unknown: boolean
   forcesReplacement: boolean

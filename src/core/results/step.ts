@@ -1,5 +1,6 @@
 import type { Action } from '../base/actions'
 import type { Range } from '../base/range'
+import type { ValueDiff } from './value-diff'
 
 /** One link of a chain. */
 export interface Step {
@@ -14,6 +15,8 @@ export interface Step {
   action?: Action
   /** A second sentence, such as that a value is unknown rather than different. */
   note?: string
+  /** How the value differs, where that is too long for the summary. */
+  diff?: ValueDiff
   /** Set when the step is the likeliest of several candidates rather than a proven fact. */
   uncertain?: boolean
 }

@@ -1,8 +1,9 @@
-import { countActions } from '../base/actions'
+import { countActions, type ActionCounts } from '../base/actions'
 import { UserError } from '../base/errors'
 import { blockAddressOf } from '../config/address'
 import { nodeAt, suggestions } from '../graph/lookup'
 import type { Graph } from '../graph/types'
+import type { EditEffect } from '../results/edit'
 import type { Change, PlanResult } from '../results/plan-result'
 
 const SEGMENT = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]|[^.[]+/g
@@ -18,20 +19,39 @@ function isWithin(address: string, scope: string): boolean {
   return at > 0
 }
 
+/** An edit does no worse in a part of the plan than what happens there. */
+function effectWithin(effect: EditEffect, counts: ActionCounts): EditEffect {
+  if (effect !== 'destroys' && effect !== 'replaces') return effect
+  return effect === 'destroys' && counts.delete > 0 ? effect : counts.replace > 0 ? 'replaces' : 'changes'
+}
+
+/** Maps the indexes that are kept to their new places. */
+function renumbering(kept: Iterable<number>): Map<number, number> {
+  return new Map([...new Set(kept)].sort((a, b) => a - b).map((index, position) => [index, position]))
+}
+
 /** The part of a plan at an instance, block or module. Chains keep their steps, wherever those lie. */
 function narrowed(result: PlanResult, inScope: (change: { address: string }) => boolean): PlanResult {
   const [changes, outputs] = [result.changes.filter(inScope), result.outputs.filter(inScope)]
   const positions = new Map(changes.map((change, index) => [change, index]))
+  const share = (indexes: number[]): { counts: ActionCounts; changes: number[] } => {
+    const own = indexes.flatMap((index) => result.changes[index] ?? []).filter((change) => positions.has(change))
+    return { counts: countActions(own), changes: own.flatMap((change) => positions.get(change) ?? []) }
+  }
   const chained = new Set([...changes, ...outputs].flatMap(({ chains }) => chains.map(({ cause }) => cause)))
   const kept = result.causes.flatMap((cause, index) => {
-    const own = cause.changes.flatMap((each) => result.changes[each] ?? []).filter((change) => positions.has(change))
-    if (own.length === 0 && !chained.has(index)) return []
-    return [{ index, cause: { ...cause, counts: countActions(own), changes: own.flatMap((change) => positions.get(change) ?? []) } }]
+    const own = share(cause.changes)
+    return own.changes.length > 0 || chained.has(index) ? [{ index, cause: { ...cause, ...own } }] : []
   })
-  const renumbered = new Map(kept.map(({ index }, position) => [index, position]))
+  const causePlaces = renumbering(kept.map(({ index }) => index))
+  const editPlaces = renumbering([
+    ...[...changes, ...outputs].flatMap(({ edits }) => edits ?? []),
+    ...kept.flatMap(({ cause }) => cause.edit ?? []),
+  ])
   const renumber = (change: Change): Change => ({
     ...change,
-    chains: change.chains.map((chain) => ({ ...chain, cause: renumbered.get(chain.cause) ?? 0 })),
+    chains: change.chains.map((chain) => ({ ...chain, cause: causePlaces.get(chain.cause) ?? 0 })),
+    edits: change.edits?.flatMap((index) => editPlaces.get(index) ?? []),
   })
   return {
     ...result,
@@ -39,13 +59,22 @@ function narrowed(result: PlanResult, inScope: (change: { address: string }) => 
     changes: changes.map(renumber),
     outputs: outputs.map(renumber),
     moves: result.moves.filter(inScope),
-    causes: kept.map(({ cause }) => cause),
+    causes: kept.map(({ cause }) => ({ ...cause, edit: editPlaces.get(cause.edit ?? -1) })),
+    edits: result.edits?.flatMap((edit, index) => {
+      const own = editPlaces.has(index) && share(edit.changes)
+      return own ? { ...edit, ...own, effect: effectWithin(edit.effect, own.counts) } : []
+    }),
   }
 }
 
-/** One cause, with the changes that it leads to and no other chain. */
+/** One cause, with the changes that it leads to and no other cause's chain or edit. */
 export function selectCause(result: PlanResult, index: number): PlanResult {
-  const own = (change: Change): Change => ({ ...change, chains: change.chains.filter(({ cause }) => cause === index) })
+  const foreign = new Set(result.causes.flatMap(({ edit }) => (edit === result.causes[index]?.edit ? [] : (edit ?? []))))
+  const own = (change: Change): Change => ({
+    ...change,
+    chains: change.chains.filter(({ cause }) => cause === index),
+    edits: change.edits?.filter((edit) => !foreign.has(edit)),
+  })
   const [changes, outputs] = [result.changes.map(own), result.outputs.map(own)]
   const reached = new Set([...changes, ...outputs].flatMap(({ address, chains }) => (chains.length > 0 ? address : [])))
   const causes = result.causes.map((cause, at) => (at === index ? cause : { ...cause, changes: [] }))

@@ -1,7 +1,9 @@
+import type { Numeric } from './numbers'
+
 /** An attribute's name, a map's key or a list's index. */
 export type Key = string | number
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json }
+export type Json = null | boolean | Numeric | string | Json[] | { [key: string]: Json }
 
 /** Mirrors a value's shape. `true` covers a whole subtree. */
 export type Mask = Json | undefined

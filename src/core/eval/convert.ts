@@ -1,3 +1,4 @@
+import { isNumeric, numeralOf } from '../base/numbers'
 import type { Expression } from '../hcl/ast'
 import { inUnknownOrder, isUnordered } from './outline'
 import {
@@ -14,13 +15,7 @@ import {
 } from './typing'
 import { blank, blankIn, compareText, entriesOf, isBlank, isNull, itemsOf, scalar, toJson, traceOf, type Scalar, type Value } from './value'
 
-/** Terraform's text for a number never has an exponent. */
-export function textOfScalar(value: Exclude<Scalar, null>): string {
-  if (Object.is(value, -0)) return '-0'
-  return typeof value === 'number' && /e/.test(String(value))
-    ? value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 17 })
-    : String(value)
-}
+export const textOfScalar = (value: Exclude<Scalar, null>): string => (isNumeric(value) ? numeralOf(value) : String(value))
 
 /** Whether arithmetic among these needed no rounding in doubles, and so matches Terraform's wider numbers. */
 export const areExact = (numbers: number[]): boolean =>

@@ -1,3 +1,4 @@
+import { isNumeric } from '../base/numbers'
 import { elementsOf, type Value } from './value'
 
 type Primitive = 'string' | 'number' | 'bool'
@@ -39,7 +40,7 @@ export const nullOfType = (value: Value, nullType: Type): MaybeNull => ({ ...val
 /** Plan JSON does not tell a list from a tuple, or a map from an object. One whose type was not stated counts as the latter. */
 export function typeOf(value: MaybeNull): Type {
   if (value.type === 'scalar') {
-    const kind = typeof value.scalar
+    const kind = isNumeric(value.scalar) ? 'number' : typeof value.scalar
     return kind === 'string' || kind === 'number'
       ? PRIMITIVE_TYPES[kind]
       : kind === 'boolean'

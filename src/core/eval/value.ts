@@ -1,7 +1,8 @@
 import { childOf, type Json, type Mask, type Path } from '../base/json'
+import type { Numeric } from '../base/numbers'
 import { allOf, joinRoutes, NO_TRACE, type Control, type Route, type Trace } from './trace'
 
-export type Scalar = string | number | boolean | null
+export type Scalar = string | Numeric | boolean | null
 
 /**
  * `unknown` is Terraform's "known after apply", and its trace holds only what makes it so.

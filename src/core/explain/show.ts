@@ -1,4 +1,5 @@
 import type { Json, Path } from '../base/json'
+import { isNumeric, numeralOf } from '../base/numbers'
 import { keySuffix } from '../config/address'
 import { MASK, type Secrets } from '../secrets/secrets'
 
@@ -13,7 +14,8 @@ export function showPath(path: Path): string {
 
 function hclOf(json: Json, secrets: Secrets): string {
   if (typeof json === 'string') return secrets.taints(json) ? MASK : JSON.stringify(json)
-  if (typeof json !== 'object' || json === null) return secrets.taints(String(json)) && typeof json === 'number' ? MASK : String(json)
+  if (isNumeric(json)) return secrets.taints(numeralOf(json)) ? MASK : numeralOf(json)
+  if (typeof json !== 'object' || json === null) return String(json)
   if (Array.isArray(json)) return `[${json.map((item) => hclOf(item, secrets)).join(', ')}]`
   const entries = Object.entries(json).filter(([, entry]) => entry !== null)
   return entries.length === 0 ? '{}' : `{ ${entries.map(([key, entry]) => `${secrets.mask(key)} = ${hclOf(entry, secrets)}`).join(', ')} }`

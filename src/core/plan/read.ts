@@ -2,6 +2,7 @@ import { ACTIONS } from '../base/actions'
 import { UserError } from '../base/errors'
 import type { Key, Json } from '../base/json'
 import { MAX_INSTANCES, MAX_NESTING } from '../base/limits'
+import { parseJson } from '../base/parse-json'
 import type { Flavour } from '../base/version'
 import { blockAddressOf, keySuffix } from '../config/address'
 import type { Instance, InstanceChange, Plan, StateInstance, ValueChange } from './types'
@@ -70,7 +71,7 @@ export function parsePlanDocument(text: string): RawPlan {
     throw new UserError('This is the message stream of plan -json, which holds no values.', HOW_TO_MAKE)
   if (!/^\s*\{/.test(text)) throw new UserError('This is not plan JSON.', HOW_TO_MAKE)
   try {
-    return JSON.parse(text) as RawPlan
+    return parseJson(text) as RawPlan
   } catch {
     // The parser's own message quotes the text, which can hold secrets.
     throw new UserError('The plan JSON is truncated or damaged.', HOW_TO_MAKE)

@@ -1,4 +1,5 @@
 import { childOf, type Json, type Mask } from '../base/json'
+import { isNumeric, numeralOf } from '../base/numbers'
 import type { Plan } from '../plan/types'
 import type { Secrets } from './secrets'
 
@@ -6,9 +7,9 @@ export function collectSecrets(secrets: Secrets, value: Json | undefined, mask: 
   if (!mask || value === null || value === undefined) return
   if (typeof value === 'object')
     for (const [key, child] of Object.entries(value)) collectSecrets(secrets, child, mask === true || childOf(mask, key))
+  else if (mask === true && typeof value === 'string') secrets.addText(value)
   // A small number would mask every count and port that happens to equal it.
-  else if (mask === true && (typeof value === 'string' || (typeof value === 'number' && String(value).length > 5)))
-    secrets.addText(String(value))
+  else if (mask === true && isNumeric(value) && numeralOf(value).length > 5) secrets.addText(numeralOf(value))
 }
 
 /** A plan holds sensitive values in clear text, and marks them only in masks beside the values. */
@@ -26,7 +27,7 @@ export function openTextOf(plan: Plan): string {
   const texts = new Set<string>()
   const collect = (value: Json | undefined, mask: Mask): void => {
     if (mask === true || value === null || value === undefined) return
-    if (typeof value !== 'object') texts.add(String(value))
+    if (typeof value !== 'object') texts.add(isNumeric(value) ? numeralOf(value) : String(value))
     else
       for (const [key, child] of Object.entries(value)) {
         if (!Array.isArray(value)) texts.add(key)

@@ -15,6 +15,16 @@ export interface FileSource {
   relative(absolute: string): string
   /** One spelling for all the paths that lead to a directory through symbolic links. */
   identify(dir: string): string
+  /**
+   * A file as it is stored, with what `read` drops: a byte order mark, and whatever is not text. `read` has the last word.
+   * Where these bytes do not decode to its text, as under a draft, the text in UTF-8 stands for them. So a source that
+   * overrides `read` need override this only if its own binary files or byte order marks may differ.
+   */
+  bytes?(path: string): Uint8Array | undefined
+  /** The absolute path, with forward slashes, that Terraform takes for its working directory when it is started in `dir`. */
+  workingDirectory?(dir: string): string
+  /** What `~` stands for. */
+  home?: string
 }
 
 interface Declared {

@@ -8,6 +8,7 @@ import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
 import { evaluateBinary } from './operators'
 import { isUnordered, oneOf, outlinedResult } from './outline'
+import { callPathFunction, PATH_FUNCTIONS } from './surroundings'
 import { allOf, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
@@ -25,13 +26,15 @@ const KEEPS_MARKS_APART = new Set(
 
 export function evaluateCall(call: Call, context: Context): Value {
   const { name } = call
-  if (name === 'try') return firstThatWorks(call, context)
+  if (name === 'try') return firstThatWorks(call, { ...context, isTried: true })
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
 
   const args = call.args.map((argument) => {
     const rounded = name === 'floor' || name === 'ceil' ? ungrouped(argument) : undefined
-    return rounded?.kind === 'binary' ? evaluateBinary(rounded, context, true) : evaluate(argument, context)
+    return rounded?.kind === 'binary'
+      ? evaluateBinary(rounded, context, true)
+      : evaluate(argument, name === 'can' ? { ...context, isTried: true } : context)
   })
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
@@ -42,7 +45,9 @@ export function evaluateCall(call: Call, context: Context): Value {
     spread.find(({ type }) => type === 'error') ??
     (FILE_FUNCTION.test(name)
       ? callFileFunction(call, spread, context)
-      : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
+      : PATH_FUNCTIONS.has(name)
+        ? callPathFunction(call, spread, context)
+        : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
   const whole = call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
   return HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
 }

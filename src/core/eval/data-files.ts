@@ -1,9 +1,10 @@
-import { cached } from '../base/collections'
+import { cached, once } from '../base/collections'
 import { isAbsolutePath, joinPath } from '../base/paths'
 import type { FileSource } from '../config/types'
 import type { Expression } from '../hcl/ast'
 import { parseTemplateFile } from '../hcl/parse'
 import { SourceFile } from '../hcl/source'
+import { bytesBehind } from './file-bytes'
 
 /** Past this many files and folders, what `fileset` finds is left to Terraform. */
 const MAX_LISTED = 20_000
@@ -17,6 +18,7 @@ export class DataFiles {
   readonly #source: FileSource
   readonly #rootDir: string
   readonly #texts = new Map<string, string | undefined>()
+  readonly #bytes = new Map<string, Uint8Array | undefined>()
   readonly #templates = new Map<string, Expression | undefined>()
 
   constructor(source: FileSource, rootDir: string) {
@@ -24,9 +26,16 @@ export class DataFiles {
     this.#rootDir = rootDir
   }
 
+  get home(): string | undefined {
+    return this.#source.home
+  }
+
+  readonly workingDirectory = once(() => this.#source.workingDirectory?.(this.#rootDir))
+
   /** A path as a function is given it, relative to the opened folder. */
   resolve(written: string): string | undefined {
-    if (written.startsWith('~')) return undefined
+    if (written.startsWith('~'))
+      return this.home && /^~([/\\]|$)/.test(written) ? this.#source.relative(this.home + written.slice(1)) : undefined
     return isAbsolutePath(written) ? this.#source.relative(written) : joinPath(this.#rootDir, written)
   }
 
@@ -36,6 +45,22 @@ export class DataFiles {
 
   textAt(path: string): string | undefined {
     return cached(this.#texts, path, () => unlessUnreadable(() => this.#source.read(path)))
+  }
+
+  bytesAt(path: string): Uint8Array | undefined {
+    const text = this.textAt(path)
+    if (text === undefined) return undefined
+    return cached(this.#bytes, path, () => unlessUnreadable(() => bytesBehind(text, this.#source.bytes?.(path))))
+  }
+
+  /** `undefined` where the source cannot tell, or where what is there cannot be read. */
+  kindAt(path: string): 'file' | 'folder' | 'nothing' | undefined {
+    if (this.textAt(path) !== undefined) return 'file'
+    return unlessUnreadable(() => {
+      const parent = joinPath(path, '..')
+      if (path === '.' || this.#source.folders(parent).some((name) => joinPath(parent, name) === path)) return 'folder'
+      return this.#source.read(path) === undefined ? 'nothing' : undefined
+    })
   }
 
   templateAt(path: string): Expression | undefined {

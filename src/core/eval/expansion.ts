@@ -1,8 +1,8 @@
 import type { Key } from '../base/json'
 import { MAX_INSTANCES } from '../base/limits'
 import type { Resource } from '../config/types'
-import { attributeOf, type Attribute, type Body } from '../hcl/ast'
-import { asNumber, asString } from './convert'
+import { attributeOf, blocksOf, type Attribute, type Body } from '../hcl/ast'
+import { asBool, asNumber, asString } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
 import { PUBLIC } from './marks'
@@ -11,19 +11,24 @@ import { anyElementOf, keysTraceOf } from './outline'
 import { NO_TRACE } from './trace'
 import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
-/** A block's `count` or `for_each`. A set has become a map of its elements to themselves. */
+/** A block's `count`, `for_each` or OpenTofu's `enabled`. A set has become a map of its elements to themselves. */
 export interface Expansion {
-  kind: 'count' | 'for_each'
+  kind: 'count' | 'for_each' | 'enabled'
   attribute: Attribute
   value: Value
 }
 
+/** The argument that gives a block's instances keys. */
 export function expansionAttributeOf(body: Body): Attribute | undefined {
   return attributeOf(body, 'count') ?? attributeOf(body, 'for_each')
 }
 
+export function enabledAttributeOf(body: Body): Attribute | undefined {
+  return blocksOf(body, 'lifecycle').flatMap((lifecycle) => attributeOf(lifecycle.body, 'enabled') ?? [])[0]
+}
+
 export function expansionOf(body: Body, context: Context): Expansion | undefined {
-  const attribute = expansionAttributeOf(body)
+  const attribute = expansionAttributeOf(body) ?? enabledAttributeOf(body)
   if (!attribute) return undefined
   const value = context.evaluator.remember(context.scope, attribute.expression, () => {
     const given = evaluate(attribute.expression, context)
@@ -36,13 +41,17 @@ export function expansionOf(body: Body, context: Context): Expansion | undefined
           shapeOf(given),
         )
   })
-  return { kind: attribute.name === 'count' ? 'count' : 'for_each', attribute, value }
+  return { kind: attribute.name === 'count' || attribute.name === 'enabled' ? attribute.name : 'for_each', attribute, value }
 }
 
 const knownKeys = new WeakMap<Value, Key[]>()
 
-/** `undefined` when they cannot be computed. */
-export function keysOf({ kind, value }: Expansion): Key[] | undefined {
+/** `undefined` when they cannot be computed. An enabled block has one instance, which has no key. */
+export function keysOf({ kind, value }: Expansion): (Key | undefined)[] | undefined {
+  if (kind === 'enabled') {
+    const isEnabled = asBool(value)
+    return isEnabled === undefined ? undefined : isEnabled ? [undefined] : []
+  }
   const count = kind === 'count' ? asNumber(value) : undefined
   if (!knownKeys.has(value)) {
     if (count !== undefined && count <= MAX_INSTANCES)
@@ -57,7 +66,7 @@ export function keysOf({ kind, value }: Expansion): Key[] | undefined {
 
 /** Binds `count` or `each` for one instance. Without a key, it stands for any instance. */
 export function withRepetition(context: Context, body: Body, key: Key | undefined): Context {
-  const expansion = expansionOf(body, context)
+  const expansion = expansionAttributeOf(body) && expansionOf(body, context)
   if (!expansion) return context
   if (expansion.kind === 'count')
     return bind(context, 'count', map([['index', key === undefined ? blank('opaque', NO_TRACE) : scalar(key, NO_TRACE)]], NO_TRACE))

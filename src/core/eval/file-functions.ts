@@ -3,6 +3,7 @@ import { joinPath, relativePath } from '../base/paths'
 import type { ExpressionOf } from '../hcl/ast'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
+import { contentsOf } from './file-bytes'
 import { bind, type Context } from './module-instance'
 import { allOf } from './trace'
 import { withType, PRIMITIVE_TYPES } from './typing'
@@ -11,6 +12,13 @@ import { blank, blankFrom, chosenBy, compareText, entriesOf, routed, scalar, sha
 type Call = ExpressionOf<'call'>
 
 export const FILE_FUNCTION = /^(file(base64|md5|sha1|sha256|sha512|base64sha256|base64sha512|exists|set)?|templatefile)$/
+
+/** Terraform refuses to say whether a folder exists. */
+const EXISTENCE = new Map<string | undefined, boolean | null>([
+  ['file', true],
+  ['nothing', false],
+  ['folder', null],
+])
 
 export function callFileFunction(call: Call, args: Value[], context: Context): Value {
   const [pathValue, second] = args
@@ -26,12 +34,20 @@ export function callFileFunction(call: Call, args: Value[], context: Context): V
     const inner = entriesOf(second).reduce<Context>((outer, [key, value]) => bind(outer, key, value), { ...context, bindings: undefined })
     return routed(evaluate(template, inner), { kind: 'hop', owner, span: call })
   }
-  const text = call.name === 'file' && path !== undefined ? files.textAt(path) : undefined
+  const result =
+    path === undefined
+      ? undefined
+      : call.name === 'fileexists'
+        ? EXISTENCE.get(files.kindAt(path))
+        : contentsOf(call.name, files.bytesAt(path))
+  const text = call.name === 'file' && typeof result === 'string' ? result : undefined
   const trace = allOf([{ kind: 'file', owner, span: call, path: path ?? written, value: text }, ...args.slice(1).map(traceOf)])
   const unknown = blankFrom(args)
-  return unknown?.type === 'unknown'
-    ? unknown
-    : chosenBy(text === undefined ? blank('opaque', trace) : scalar(text, trace), shapeOf(pathValue))
+  if (unknown?.type === 'unknown') return unknown
+  // A plan that succeeded had the file, even if it is gone now. Only `try` and `can` outlive a missing one.
+  const isMissing = result === undefined && context.isTried && path !== undefined && files.kindAt(path) === 'nothing'
+  const fails = result === null || isMissing || args.length !== (call.name === 'templatefile' ? 2 : 1)
+  return chosenBy(fails ? blank('error', trace) : result === undefined ? blank('opaque', trace) : scalar(result, trace), shapeOf(pathValue))
 }
 
 /** Each name comes from its own file. */

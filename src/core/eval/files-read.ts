@@ -36,7 +36,8 @@ export function filesReadBy(
   inputs: RootInputs,
   workspace: string | undefined,
 ): DataFiles {
-  const evaluator = new Evaluator(configuration, source, sourceWorld(inputs, workspace))
+  // No path depends on the hash of an archive, which would be slow to compute.
+  const evaluator = new Evaluator(configuration, { ...source, bytes: undefined }, sourceWorld(inputs, workspace))
   const readers = new Map<ModuleNode, Declaration[]>()
   for (const module of configuration.modules) {
     const own = module.definition ? readersIn(module.definition) : []

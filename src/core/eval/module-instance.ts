@@ -50,6 +50,8 @@ export interface Context {
   scope: ModuleInstance
   owner: Owner
   bindings: Bindings | undefined
+  /** Within an argument of `try` or `can`. */
+  isTried?: boolean
 }
 
 export function bind(context: Context, name: string | undefined, value: Value): Context {

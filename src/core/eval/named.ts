@@ -5,13 +5,13 @@ import { attributeOf, constantOf, type Body, type Expression } from '../hcl/ast'
 import { convert } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator } from './evaluator'
-import { callContext, expansionOf, keysOf } from './expansion'
+import { callContext, enabledAttributeOf, expansionOf, keysOf } from './expansion'
 import { bounded } from './extent'
 import { EPHEMERAL, SENSITIVE } from './marks'
 import type { Context, ModuleInstance } from './module-instance'
 import { keysTraceOf, oneOf, repeated } from './outline'
 import { NO_TRACE } from './trace'
-import { blank, chosenBy, isNull, list, map, routed, shapeOf, type Value } from './value'
+import { blank, chosenBy, isNull, list, map, routed, scalar, shapeOf, type Value } from './value'
 
 const UNSEEN = blank('opaque', NO_TRACE)
 
@@ -23,13 +23,18 @@ export function resolveTarget(target: Target, { evaluator, scope }: Context): { 
     const outputName = outputNameOf(target)
     const [first, second] = rest
     const child = scope.child(name, first?.indexed && !evaluator.world.generic ? first.key : undefined)
-    const exists = !first?.indexed || evaluator.world.generic || (instanceKeys(evaluator, scope, name)?.includes(first.key) ?? true)
+    const call = definition?.calls.get(name)
+    const canBeDisabled = call !== undefined && enabledAttributeOf(call.body) !== undefined
+    const mayBeMissing = canBeDisabled || (first?.indexed && !evaluator.world.generic)
+    const exists = !mayBeMissing || (instanceKeys(evaluator, scope, name)?.includes(child?.key) ?? true)
     // Reading just this output matters: the module's other outputs may depend on the reader.
     if (child && exists && outputName !== undefined && child.module.definition?.outputs.has(outputName)) {
       const value = outputValue(evaluator, child, outputName)
       // With no plan, the instance may or may not be there.
-      const expansion = evaluator.world.generic ? callExpansion(evaluator, scope, name) : undefined
-      const chosen = expansion && !keysOf(expansion) ? chosenBy(oneOf([value]), keysTraceOf(expansion.value)) : value
+      const expansion = evaluator.world.generic || canBeDisabled ? callExpansion(evaluator, scope, name) : undefined
+      const isInDoubt = expansion && !keysOf(expansion) && evaluator.world.generic
+      const chosen =
+        expansion && (isInDoubt || canBeDisabled) ? chosenBy(isInDoubt ? oneOf([value]) : value, keysTraceOf(expansion.value)) : value
       return { value: chosen, end: (first?.indexed ? second : first)?.end ?? end }
     }
   }
@@ -82,7 +87,7 @@ function callExpansion(evaluator: Evaluator, scope: ModuleInstance, name: string
   return call && expansionOf(call.body, evaluator.contextOf(scope, `module.${name}`, 'module'))
 }
 
-function instanceKeys(evaluator: Evaluator, scope: ModuleInstance, name: string): Key[] | undefined {
+function instanceKeys(evaluator: Evaluator, scope: ModuleInstance, name: string): (Key | undefined)[] | undefined {
   const expansion = callExpansion(evaluator, scope, name)
   return expansion && keysOf(expansion)
 }
@@ -100,6 +105,11 @@ function moduleValue(evaluator: Evaluator, scope: ModuleInstance, name: string):
   }
   const expansion = callExpansion(evaluator, scope, name)
   if (!expansion) return outputsOf(undefined)
+  if (expansion.kind === 'enabled') {
+    const disabled = scalar(null, NO_TRACE)
+    const size = keysOf(expansion)?.length
+    return chosenBy(size === 0 ? disabled : size ? outputsOf(undefined) : oneOf([outputsOf(undefined), disabled]), shapeOf(expansion.value))
+  }
   if (evaluator.world.generic)
     return repeated(expansion.kind === 'count' ? 'list' : 'map', outputsOf(undefined), keysTraceOf(expansion.value))
   if (expansion.value.type === 'unknown') return expansion.value

@@ -6,6 +6,7 @@ import { evaluate } from './evaluate'
 import { boundValue, type Context } from './module-instance'
 import { resolveTarget } from './named'
 import { anyElementOf, attributeOfOpaque, inUnknownOrder, isUnordered, repeated } from './outline'
+import { surroundingValue } from './surroundings'
 import { allOf, NO_TRACE, type Hop } from './trace'
 import {
   blank,
@@ -32,18 +33,20 @@ export function evaluateSteps(expression: Expression, context: Context): Value {
   if (bound) return applySteps(expression, context, (start) => (start.kind === 'name' ? routed(bound, hop) : undefined))
 
   const target = targetOf(traversal)
-  if (!target) return builtIn(`${traversal.root}.${traversal.steps[0]?.key}`, context)
+  if (!target) return builtIn(`${traversal.root}.${traversal.steps[0]?.key}`, expression, context)
   const { value, end } = resolveTarget(target, context)
   return applySteps(expression, context, (start) => (start.end <= end ? routed(value, hop) : undefined))
 }
 
 const isStep = ({ kind }: Expression): boolean => kind === 'get' || kind === 'index' || kind === 'splat'
 
-function builtIn(name: string, { scope, evaluator }: Context): Value {
-  const { workspace } = evaluator.world
+function builtIn(name: string, expression: Expression, context: Context): Value {
+  const { scope, evaluator } = context
   if (name === 'path.module') return scalar(evaluator.pathOf(scope.module), NO_TRACE)
   if (name === 'path.root') return scalar('.', NO_TRACE)
-  return name.endsWith('.workspace') && workspace !== undefined ? scalar(workspace, NO_TRACE) : blank('opaque', NO_TRACE)
+  if (name === 'path.cwd') return surroundingValue(name, evaluator.files.workingDirectory(), expression, context)
+  if (name.endsWith('.workspace')) return surroundingValue(name, evaluator.world.workspace, expression, context)
+  return blank('opaque', NO_TRACE)
 }
 
 /** `startAt` gives the value of the node at which the steps begin, and `undefined` for the nodes after it. */

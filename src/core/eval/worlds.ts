@@ -9,11 +9,11 @@ import type { Instance, Plan } from '../plan/types'
 import { identityOf } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator, World } from './evaluator'
-import { expansionAttributeOf } from './expansion'
+import { enabledAttributeOf, expansionAttributeOf } from './expansion'
 import type { Context, ModuleInstance } from './module-instance'
 import { attributeMarks } from './planned-marks'
-import { NO_TRACE, type Trace } from './trace'
-import { blank, blankIn, fromJson, list, map, type TraceAt, type Value } from './value'
+import { allOf, NO_TRACE, type Trace } from './trace'
+import { blank, blankIn, fromJson, list, map, scalar, type TraceAt, type Value } from './value'
 
 /** With no plan, every resource and root variable could hold anything. */
 export const STATIC_WORLD: World = {
@@ -93,7 +93,10 @@ export class PlanWorld implements World {
         known.map((each) => [String(each.instance.index), valueOf(each)]),
         shape,
       )
-    return known[0] ? valueOf(known[0]) : blank('opaque', shape)
+    const only = known[0] && valueOf(known[0])
+    if (resource.kind === 'ephemeral' || !enabledAttributeOf(resource.body)) return only ?? blank('opaque', shape)
+    if (only) return { ...only, trace: allOf([only.trace, shape]) }
+    return this.#plan.complete ? scalar(null, shape) : blank('opaque', shape)
   }
 
   /** The plan says what a variable was; the strongest assignment with that value says where it came from. */

@@ -33,7 +33,7 @@ const MAX_DECIDERS = 500
 
 interface KeyChange {
   expansion: Expansion
-  keys: Set<Key>
+  keys: Set<Key | undefined>
   oldKeys: Set<Key>
   added: Key[]
   found: Found[]
@@ -95,7 +95,7 @@ export class Expansions {
   has(repeated: Repeated, key: Key | undefined): boolean | undefined {
     const keyChange = this.#keyChangeOf(repeated)
     if (!keyChange) return key === undefined
-    return key !== undefined && keysOf(keyChange.expansion) && keyChange.keys.has(key)
+    return (key !== undefined || keyChange.expansion.kind === 'enabled') && keysOf(keyChange.expansion) && keyChange.keys.has(key)
   }
 
   /** The edit that made a resource gain or lose instances, if it has. */
@@ -124,7 +124,11 @@ export class Expansions {
         ? 'rises'
         : 'falls'
     const predicate =
-      expansion.kind === 'count' ? `count${owner} ${counted}` : `for_each${owner} ${isCreate ? 'gains' : 'loses'} the key ${quoted}`
+      expansion.kind === 'enabled'
+        ? `enabled${owner} is ${isCreate}`
+        : expansion.kind === 'count'
+          ? `count${owner} ${counted}`
+          : `for_each${owner} ${isCreate ? 'gains' : 'loses'} the key ${quoted}`
     const fallback = expansion.attribute.nameSpan
     const spans = [fallback]
 
@@ -163,7 +167,7 @@ export class Expansions {
 
   #keysIn(evaluator: Evaluator, repeated: Repeated): Key[] | undefined {
     const expansion = this.#expand(evaluator, repeated)
-    return expansion && keysOf(expansion)
+    return expansion && keysOf(expansion)?.filter((key) => key !== undefined)
   }
 
   #keyChangeOf(repeated: Repeated): KeyChange | undefined {
@@ -178,7 +182,7 @@ export class Expansions {
         return restored?.length === oldKeys.size && restored.every((key) => oldKeys.has(key))
       }
       const inquiry: Inquiry = { found, shrinkage: keysOf(expansion) ? oldKeys.size - keys.size : 0, restores }
-      const added = [...keys].filter((key) => !oldKeys.has(key))
+      const added = [...keys].filter((key) => key !== undefined).filter((key) => !oldKeys.has(key))
       const uneditedKeys = once(() => {
         const unedited = this.#keysIn(this.#facts.before(), repeated)
         return unedited && new Set(unedited)

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
 import type { FileSource } from '../../core/config/types'
@@ -44,6 +45,16 @@ export function readBytes(file: string): Buffer | undefined {
 }
 
 export function diskSource(folder: string): FileSource {
+  function identify(dir: string): string {
+    const absolute = path.resolve(folder, dir)
+    try {
+      return realpathSync.native(absolute)
+    } catch {
+      // A missing directory or a loop of links is reported when it is listed.
+      return absolute
+    }
+  }
+
   return {
     list(dir) {
       const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true }))
@@ -61,14 +72,14 @@ export function diskSource(folder: string): FileSource {
       return bytes && decodeSource(file, bytes)
     },
     relative: (absolute) => relativePath(folder, absolute),
-    identify(dir) {
-      const absolute = path.resolve(folder, dir)
-      try {
-        return realpathSync.native(absolute)
-      } catch {
-        // A missing directory or a loop of links is reported when it is listed.
-        return absolute
-      }
+    identify,
+    bytes: (file) => readBytes(path.resolve(folder, file)),
+    workingDirectory(dir) {
+      if (process.platform === 'win32') return path.resolve(folder, dir).replaceAll('\\', '/')
+      // Go keeps the shell's spelling of a folder that was entered through a symbolic link.
+      const { PWD = '' } = process.env
+      return path.isAbsolute(PWD) && identify(PWD) === identify(dir) ? PWD : identify(dir)
     },
+    home: homedir(),
   }
 }

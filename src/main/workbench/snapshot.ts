@@ -78,6 +78,7 @@ function frozen(source: FileSource): FileSource {
     list: remembering((dir) => source.list(dir)),
     folders: remembering((dir) => source.folders(dir)),
     read: remembering((file) => source.read(file)),
+    bytes: remembering((file) => source.bytes?.(file)),
     identify: remembering((dir) => source.identify(dir)),
   }
 }

@@ -1,3 +1,4 @@
+import { BYTE_FUNCTIONS } from './bytes'
 import { CHOICE_FUNCTIONS } from './choices'
 import { CONVERSION_FUNCTIONS } from './conversions'
 import { ENCODING_FUNCTIONS } from './encoding'
@@ -6,13 +7,23 @@ import { LIST_FUNCTIONS } from './lists'
 import { MAP_FUNCTIONS } from './maps'
 import { cidrsubnets, NETWORK_FUNCTIONS } from './network'
 import { NUMBER_FUNCTIONS } from './numbers'
+import { PATH_PART_FUNCTIONS } from './paths'
 import { PATTERN_FUNCTIONS } from './patterns'
 import { SET_FUNCTIONS } from './sets'
 import { STRING_FUNCTIONS } from './strings'
 import type { PlainFunction, StructuralFunction } from './types'
 
 export const PLAIN_FUNCTIONS = new Map<string, PlainFunction>(
-  Object.entries({ ...STRING_FUNCTIONS, ...PATTERN_FUNCTIONS, ...NUMBER_FUNCTIONS, ...NETWORK_FUNCTIONS, ...ENCODING_FUNCTIONS, format }),
+  Object.entries({
+    ...STRING_FUNCTIONS,
+    ...PATTERN_FUNCTIONS,
+    ...NUMBER_FUNCTIONS,
+    ...NETWORK_FUNCTIONS,
+    ...ENCODING_FUNCTIONS,
+    ...BYTE_FUNCTIONS,
+    ...PATH_PART_FUNCTIONS,
+    format,
+  }),
 )
 
 export const STRUCTURAL_FUNCTIONS = new Map<string, StructuralFunction>(

@@ -25,18 +25,6 @@ function substr(text: Json, offset: Json, length: Json): string {
   return (count < 0 || (count === 0 && integerOf(offset) < 0) ? rest : rest.slice(0, count)).join('')
 }
 
-/** Backslashes, drives and the separator of a nested result depend on the operating system. */
-function basename(path: string): string | undefined {
-  return /[\\:]/.test(path) ? undefined : (path.split('/').findLast(Boolean) ?? (path ? '/' : '.'))
-}
-
-function dirname(path: string): string | undefined {
-  const parent = path.slice(0, path.lastIndexOf('/') + 1)
-  if (/[\\:]|\/\/|\.\.\//.test(path)) return undefined
-  const steps = parent.split('/').filter((step) => step && step !== '.')
-  return (parent.startsWith('/') ? '/' : '') + steps.join('/') || '.'
-}
-
 export const STRING_FUNCTIONS: Record<string, PlainFunction> = {
   upper: onText((text) => recased(text, (letter) => letter.toUpperCase())),
   lower: onText((text) => recased(text, (letter) => letter.toLowerCase())),
@@ -54,6 +42,4 @@ export const STRING_FUNCTIONS: Record<string, PlainFunction> = {
   strrev: onText((text) => charactersOf(text).reverse().join('')),
   indent: (spaces, text) => textOf(text).replaceAll('\n', `\n${' '.repeat(integerOf(spaces))}`),
   substr,
-  basename: onText(basename),
-  dirname: onText(dirname),
 }

@@ -1,7 +1,9 @@
 import type { Json, Path } from '../base/json'
 import { isNumeric, numeralOf } from '../base/numbers'
 import { keySuffix } from '../config/address'
+import type { ValueDiff } from '../results/value-diff'
 import { MASK, type Secrets } from '../secrets/secrets'
+import { isDocument, valueDiff } from './value-diff'
 
 const MAX_SHOWN = 72
 const CONTEXT = 16
@@ -24,9 +26,11 @@ function hclOf(json: Json, secrets: Secrets): string {
 export interface Shown {
   before?: string
   after?: string
+  /** Set where the values are too long or too escaped for a sentence. Put it on the step that says they change. */
+  diff?: ValueDiff
 }
 
-/** Two values as HCL text. Long ones are cut down to the stretch in which they first differ. */
+/** Two values as HCL text. Long ones are cut down to the stretch in which they first differ, and have a diff. */
 export function showPair(before: Json | undefined, after: Json | undefined, sensitive: boolean, secrets: Secrets): Shown {
   const [was, is] = [before, after].map((json) => (json == null ? undefined : sensitive ? MASK : hclOf(json, secrets)))
   let shared = 0
@@ -34,12 +38,16 @@ export function showPair(before: Json | undefined, after: Json | undefined, sens
   const from = shared > MAX_SHOWN - CONTEXT ? shared - CONTEXT : 0
   const cut = (text: string | undefined): string | undefined =>
     text && `${from ? '…' : ''}${text.slice(from, from + MAX_SHOWN)}${text.length > from + MAX_SHOWN ? '…' : ''}`
-  return { before: cut(was), after: cut(is) }
+  const isUnwieldy = (json: Json | undefined, text = ''): boolean =>
+    text.length > MAX_SHOWN || (typeof json === 'string' && isDocument(json))
+  // With no new value there is no diff, as it may be unknown rather than removed.
+  const diff = !sensitive && after != null && (isUnwieldy(before, was) || isUnwieldy(after, is)) && valueDiff(before, after, secrets)
+  return { before: cut(was), after: cut(is), ...(diff && { diff }) }
 }
 
 /** `is added`, `changes from 1 to 2`, … */
-export function showTransition({ before, after }: Shown): string {
-  if (before === undefined) return after === undefined || after === MASK ? 'is added' : `is added, as ${after}`
+export function showTransition({ before, after, diff }: Shown): string {
+  if (before === undefined) return after === undefined || after === MASK || diff ? 'is added' : `is added, as ${after}`
   if (after === undefined) return 'is removed'
-  return before === after ? 'changes' : `changes from ${before} to ${after}`
+  return before === after || diff ? 'changes' : `changes from ${before} to ${after}`
 }

@@ -73,3 +73,9 @@ export function scientific({ digits, point }: Decimal, places = 0): string {
   const power = digits ? point - 1 : 0
   return `${positional({ digits, point: 1 }, places)}e${power < 0 ? '-' : '+'}${String(Math.abs(power)).padStart(2, '0')}`
 }
+
+/** Go's `%g`. Without a count of digits, it takes the fewest that will do. */
+export function compact(float: Float, count?: number): string {
+  const decimal = count === undefined ? shortestDecimal(float) : roundDecimal(exactDecimal(float), count)
+  return decimal.point < -3 || decimal.point > (count ?? 6) ? scientific(decimal) : positional(decimal)
+}

@@ -1,4 +1,4 @@
-import { ungrouped, type ExpressionOf } from '../hcl/ast'
+import type { ExpressionOf } from '../hcl/ast'
 import { evaluate } from './evaluate'
 import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
@@ -6,7 +6,6 @@ import { applyPlain } from './functions/plain'
 import { withResultType } from './functions/result-types'
 import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
-import { evaluateBinary } from './operators'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { callPathFunction, PATH_FUNCTIONS } from './surroundings'
 import { allOf, type Trace } from './trace'
@@ -30,12 +29,7 @@ export function evaluateCall(call: Call, context: Context): Value {
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
 
-  const args = call.args.map((argument) => {
-    const rounded = name === 'floor' || name === 'ceil' ? ungrouped(argument) : undefined
-    return rounded?.kind === 'binary'
-      ? evaluateBinary(rounded, context, true)
-      : evaluate(argument, name === 'can' ? { ...context, isTried: true } : context)
-  })
+  const args = call.args.map((argument) => evaluate(argument, context))
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
   if (call.expandsLast && last && (isBlank(last) || isUnordered(last))) return blankFrom(args) ?? last

@@ -1,4 +1,6 @@
-import { isNumeric, numeralOf } from '../base/numbers'
+import { compact } from '../base/decimal'
+import { compare, isInfinite, isInteger, truncate, type Float } from '../base/float'
+import { fromFloat, isNumeric, numeralOf, parseNumber, toFloat, type Numeric } from '../base/numbers'
 import type { Expression } from '../hcl/ast'
 import { inUnknownOrder, isUnordered } from './outline'
 import {
@@ -17,27 +19,30 @@ import { blank, blankIn, compareText, entriesOf, isBlank, isNull, itemsOf, scala
 
 export const textOfScalar = (value: Exclude<Scalar, null>): string => (isNumeric(value) ? numeralOf(value) : String(value))
 
-/** Whether arithmetic among these needed no rounding in doubles, and so matches Terraform's wider numbers. */
-export const areExact = (numbers: number[]): boolean =>
-  numbers.every(Number.isSafeInteger) || numbers.every((number) => Number.isInteger(number * 64) && Math.abs(number) < 1e9)
-
-const NUMERAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i
-
-/** Whether `text` is a number with more digits than a double keeps. */
-export function losesDigits(text: unknown): boolean {
-  if (typeof text !== 'string' || !NUMERAL.test(text)) return false
-  const digitsOf = (numeral: string): string => numeral.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '')
-  return digitsOf(text) !== digitsOf(String(Number(text)))
-}
-
 /** Each gives `undefined` for a value that Terraform would refuse to convert, and for a blank. */
 export function asString(value: Value): string | undefined {
   return value.type === 'scalar' && value.scalar !== null ? textOfScalar(value.scalar) : undefined
 }
 
-export function asNumber(value: Value): number | undefined {
-  const text = asString(value)
-  return text !== undefined && NUMERAL.test(text) ? Number(text) : undefined
+export function asNumber(value: Value): Numeric | undefined {
+  if (value.type !== 'scalar') return undefined
+  return isNumeric(value.scalar) ? value.scalar : typeof value.scalar === 'string' ? numberInText(value.scalar) : undefined
+}
+
+/** Besides decimal numerals, Go reads infinity, and a power of two as in `1p10`. */
+function numberInText(text: string): Numeric | undefined {
+  if (/^[+-]?[Ii]nf$/.test(text)) return text.startsWith('-') ? -Infinity : Infinity
+  const [, numeral, twos] = /^([+-]?[\d.]+)p([+-]?\d+)$/i.exec(text) ?? []
+  const number = parseNumber(numeral ?? text)
+  const float = twos && number ? toFloat(number) : undefined
+  return float ? fromFloat({ ...float, exponent: float.exponent + Number(twos) }) : number
+}
+
+/** Also `undefined` for a number that is too long to compute with. */
+export function asFloat(value: Value): Float | undefined {
+  if (value.type === 'scalar' && value.float) return value.float
+  const number = asNumber(value)
+  return number === undefined ? undefined : toFloat(number)
 }
 
 export function asBool(value: Value): boolean | undefined {
@@ -55,9 +60,9 @@ export function toPrimitive(value: Value, type: keyof typeof PRIMITIVES): Value 
   if (isBlank(value)) return value
   if (isNull(value))
     return commonType([typeOf(value), PRIMITIVE_TYPES[type]]) ? nullOfType(value, PRIMITIVE_TYPES[type]) : blank('error', value.trace)
-  if (type === 'number' && value.type === 'scalar' && losesDigits(value.scalar)) return blank('opaque', traceOf(value))
   const converted = PRIMITIVES[type](value)
-  return converted === undefined ? blank('error', value.trace) : { ...value, type: 'scalar', scalar: converted }
+  if (converted === undefined || value.type !== 'scalar') return blank('error', value.trace)
+  return converted === value.scalar ? value : { ...value, scalar: converted, float: undefined }
 }
 
 /** Text that is equal for equal values, whatever the order of their keys. */
@@ -66,13 +71,17 @@ export function identityOf(value: Value): string {
     return `{${Array.from(value.entries, ([key, entry]) => JSON.stringify(key) + identityOf(entry))
       .sort()
       .join()}}`
+  if (value.type === 'scalar' && value.float && isInteger(value.float)) return String(truncate(value.float))
+  if (value.type === 'scalar' && isNumeric(value.scalar)) return value.scalar === 0 ? '0' : numeralOf(value.scalar)
   return 'items' in value ? `[${value.items.map(identityOf).join()}]` : JSON.stringify(toJson(value))
 }
 
-/** Terraform orders collections by a text in which each element ends with a semicolon. */
+/** Terraform orders collections by a text in which each element ends with a semicolon, and a number has ten digits at most. */
 function sortKeyOf(value: Value): string {
   if (value.type === 'scalar') {
     if (typeof value.scalar === 'boolean') return value.scalar ? 'T' : 'F'
+    const float = isNumeric(value.scalar) ? asFloat(value) : undefined
+    if (float) return isInfinite(float) ? String(asString(value)) : (float.sign < 0 ? '-' : '') + compact(float, 10)
     return value.scalar === null ? '~' : JSON.stringify(value.scalar)
   }
   const { kind } = typeOf(value)
@@ -89,7 +98,9 @@ function sortKeyOf(value: Value): string {
 function inSetOrder(a: Value, b: Value): number {
   if (isNull(a) || isNull(b)) return isNull(a) ? 1 : -1
   if (a.type !== 'scalar' || b.type !== 'scalar') return compareText(sortKeyOf(a), sortKeyOf(b))
-  return typeof a.scalar === 'number' ? a.scalar - Number(b.scalar) : compareText(String(a.scalar), String(b.scalar))
+  if (typeof a.scalar === 'number' && typeof b.scalar === 'number') return a.scalar - b.scalar
+  const [x, y] = isNumeric(a.scalar) ? [asFloat(a), asFloat(b)] : []
+  return x && y ? compare(x, y) : compareText(String(a.scalar), String(b.scalar))
 }
 
 /** Drops repeats and sorts. An element that is not wholly known is never a repeat, and comes last. */

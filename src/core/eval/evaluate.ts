@@ -1,8 +1,7 @@
 import type { Expression, ExpressionOf } from '../hcl/ast'
-import { textOf } from '../hcl/source'
 import { findTraversals } from '../hcl/traversal'
 import { evaluateCall } from './calls'
-import { asBool, asString, losesDigits, toType } from './convert'
+import { asBool, asString, toType } from './convert'
 import { evaluateFor } from './loops'
 import { markedLike } from './marks'
 import { boundValue, type Context } from './module-instance'
@@ -31,7 +30,6 @@ export function evaluate(expression: Expression, context: Context): Value {
   if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
   if (expression.kind === 'literal') {
     const value = typeof expression.value === 'string' ? expression.value.normalize() : expression.value
-    if (typeof value === 'number' && losesDigits(textOf(expression))) return blank('opaque', { kind: 'literal', owner, span: expression })
     return scalar(value, { kind: 'literal', owner, span: expression, value })
   }
   if (!evaluator.enter()) return blank('opaque', NO_TRACE)

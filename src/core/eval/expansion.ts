@@ -9,7 +9,7 @@ import { PUBLIC } from './marks'
 import { bind, type Context, type ModuleInstance } from './module-instance'
 import { anyElementOf, keysTraceOf } from './outline'
 import { NO_TRACE } from './trace'
-import { blank, blankIn, elementOf, itemsOf, keyed, keyValue, map, routed, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankIn, counted, elementOf, itemsOf, keyed, keyValue, map, routed, shapeOf, traceOf, type Value } from './value'
 
 /** A block's `count`, `for_each` or OpenTofu's `enabled`. A set has become a map of its elements to themselves. */
 export interface Expansion {
@@ -54,7 +54,7 @@ export function keysOf({ kind, value }: Expansion): (Key | undefined)[] | undefi
   }
   const count = kind === 'count' ? asNumber(value) : undefined
   if (!knownKeys.has(value)) {
-    if (count !== undefined && count <= MAX_INSTANCES)
+    if (typeof count === 'number' && count <= MAX_INSTANCES)
       knownKeys.set(
         value,
         Array.from({ length: count }, (_, index) => index),
@@ -69,7 +69,11 @@ export function withRepetition(context: Context, body: Body, key: Key | undefine
   const expansion = expansionAttributeOf(body) && expansionOf(body, context)
   if (!expansion) return context
   if (expansion.kind === 'count')
-    return bind(context, 'count', map([['index', key === undefined ? blank('opaque', NO_TRACE) : scalar(key, NO_TRACE)]], NO_TRACE))
+    return bind(
+      context,
+      'count',
+      map([['index', key === undefined ? blank('opaque', NO_TRACE) : counted(Number(key), NO_TRACE)]], NO_TRACE),
+    )
   const any = expansion.value.type === 'unknown' ? expansion.value : anyElementOf(expansion.value)
   const entry = key === undefined ? undefined : elementOf(expansion.value, key)
   const eachKey = key === undefined ? blank('opaque', keysTraceOf(expansion.value)) : keyValue(expansion.value, String(key), entry ?? any)

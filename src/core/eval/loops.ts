@@ -8,6 +8,7 @@ import {
   blank,
   blankFrom,
   chosenBy,
+  counted,
   entriesOf,
   isBlank,
   itemsOf,
@@ -15,7 +16,6 @@ import {
   keyValue,
   list,
   map,
-  scalar,
   shapeOf,
   traceOf,
   type Value,
@@ -30,7 +30,7 @@ export interface Iteration {
 export function iterationsOf(collection: Value): Iteration[] {
   if (collection.type === 'opaque') return [{ key: blank('opaque', keysTraceOf(collection)), value: anyElementOf(collection) }]
   if (collection.type === 'map') return entriesOf(collection).map(([key, value]) => ({ key: keyValue(collection, key, value), value }))
-  return itemsOf(collection).map((value, index) => ({ key: collection.type === 'set' ? value : scalar(index, NO_TRACE), value }))
+  return itemsOf(collection).map((value, index) => ({ key: collection.type === 'set' ? value : counted(index, NO_TRACE), value }))
 }
 
 export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value {

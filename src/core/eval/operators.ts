@@ -1,58 +1,43 @@
+import { add, compare, divide, multiply, negate, remainder } from '../base/float'
 import type { BinaryOperator, ExpressionOf } from '../hcl/ast'
-import { areExact, asBool, asNumber, identityOf, toPrimitive } from './convert'
+import { calculate, isAtMost, type Calculation } from './arithmetic'
+import { asBool, identityOf, toPrimitive } from './convert'
 import { evaluate } from './evaluate'
 import type { Context } from './module-instance'
 import { allOf } from './trace'
 import { hasStatedType, isSameType, typeOf } from './typing'
 import { blank, blankFrom, isBlank, isNull, scalar, shapeOf, traceOf, type Value } from './value'
 
-const NUMERIC: Partial<Record<BinaryOperator, (a: number, b: number) => number | boolean>> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-  // Terraform subtracts to find a remainder, so a zero keeps no sign from the dividend as it does in JavaScript.
-  '%': (a, b) => (b === 0 ? a : a % b || a - b * (a / b + 0)),
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
+const NUMERIC: Record<Exclude<BinaryOperator, '&&' | '||' | '==' | '!='>, Calculation> = {
+  '+': (a, b) => add(a, b),
+  '-': (a, b) => add(a, negate(b)),
+  '*': multiply,
+  '/': (a, b) => divide(a, b),
+  '%': remainder,
+  '<': (a, b) => compare(a, b) < 0,
+  '<=': isAtMost,
+  '>': (a, b) => compare(a, b) > 0,
+  '>=': (a, b) => isAtMost(b, a),
 }
 
-/** `isRounded` says that the result goes straight to `floor` or `ceil`, so a quotient need not be exact. */
-export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>, context: Context, isRounded = false): Value {
-  const operands = [evaluate(left, context), evaluate(right, context)] as const
-  if (operator === '&&' || operator === '||') return logical([...operands], operator === '||', context)
-  const [a, b] = operands
-  const compares = operator === '==' || operator === '!='
+export function evaluateBinary({ operator, left, right }: ExpressionOf<'binary'>, context: Context): Value {
+  const [a, b] = [evaluate(left, context), evaluate(right, context)]
+  const operands = [a, b]
+  if (operator === '&&' || operator === '||') return logical(operands, operator === '||', context)
+  if (operator !== '==' && operator !== '!=') return calculate(NUMERIC[operator], operands)
   // A collection is not null, whatever it holds.
-  if (compares && operands.some(isNull) && !operands.some(isBlank))
+  if (operands.some(isNull) && !operands.some(isBlank))
     return scalar(operands.every(isNull) === (operator === '=='), allOf(operands.map(shapeOf)))
-  const converted = compares ? [a, b] : operands.map((operand) => toPrimitive(operand, 'number'))
-  const blanked = blankFrom(converted)
+  const blanked = blankFrom(operands)
   if (blanked) return blanked
-  const trace = allOf(operands.map(traceOf))
-  if (compares) {
-    const equal = areEqual(a, b)
-    return equal === undefined ? blank('opaque', trace) : scalar(equal === (operator === '=='), trace)
-  }
-  const [x = NaN, y = NaN] = converted.map(asNumber)
-  const result = NUMERIC[operator]?.(x, y) ?? NaN
-  if ([x, y, result].some(Number.isNaN)) return blank('error', trace)
-  const isSure = typeof result === 'boolean' || (operator === '/' ? isSureQuotient(x, y, isRounded) : areExact([x, y, result]))
-  return isSure ? scalar(result, trace) : blank('opaque', trace)
+  const [equal, trace] = [areEqual(a, b), allOf(operands.map(traceOf))]
+  return equal === undefined ? blank('opaque', trace) : scalar(equal === (operator === '=='), trace)
 }
 
 /** Equal contents are not enough: an empty list is not `[]`, which is a tuple. */
 function areEqual(a: Value, b: Value): boolean | undefined {
   if (identityOf(a) !== identityOf(b)) return false
   return hasStatedType(a) && hasStatedType(b) ? isSameType(typeOf(a), typeOf(b)) : undefined
-}
-
-function isSureQuotient(x: number, y: number, isRounded: boolean): boolean {
-  if (y === 0 || !areExact([x, y])) return false
-  const hasFewDecimals = Math.abs(x) < 1e9 && (x * 10_000) % y === 0
-  return isRounded || hasFewDecimals || (x % y === 0 && Number.isSafeInteger(x / y))
 }
 
 /** `decisive` is the operand value that settles the result by itself. */
@@ -72,9 +57,10 @@ function logical(operands: Value[], decisive: boolean, { evaluator }: Context): 
 }
 
 export function evaluateUnary({ operator, operand }: ExpressionOf<'unary'>, context: Context): Value {
-  const value = toPrimitive(evaluate(operand, context), operator === '!' ? 'bool' : 'number')
+  const given = evaluate(operand, context)
+  if (operator === '-') return isBlank(given) ? given : calculate(negate, [given], traceOf(given))
+  const value = toPrimitive(given, 'bool')
   if (isBlank(value)) return value
-  const converted = operator === '!' ? asBool(value) : asNumber(value)
-  if (converted === undefined) return blank('error', traceOf(value))
-  return scalar(typeof converted === 'boolean' ? !converted : -converted, traceOf(value))
+  const holds = asBool(value)
+  return holds === undefined ? blank('error', traceOf(value)) : scalar(!holds, traceOf(value))
 }

@@ -1,3 +1,4 @@
+import { COUNT_BITS, fromDouble, type Float } from '../base/float'
 import { childOf, type Json, type Mask, type Path } from '../base/json'
 import type { Numeric } from '../base/numbers'
 import { allOf, joinRoutes, NO_TRACE, type Control, type Route, type Trace } from './trace'
@@ -11,7 +12,8 @@ export type Scalar = string | Numeric | boolean | null
 export type Blank = 'unknown' | 'opaque' | 'error'
 
 type Content =
-  | { type: 'scalar'; scalar: Scalar }
+  /** `float` is set for a number that has other than full precision, which its numeral does not tell. */
+  | { type: 'scalar'; scalar: Scalar; float?: Float | undefined }
   /** Lists and tuples; a set's items are distinct and in Terraform's order. Read them with `itemsOf`. */
   | { type: 'list' | 'set'; items: readonly Value[] }
   /** Maps and objects. Read them with `entriesOf`. */
@@ -36,6 +38,13 @@ export const scalar = (value: Scalar, trace: Trace): Value => ({
   type: 'scalar',
   scalar: typeof value === 'string' ? value.normalize() : value,
   trace,
+})
+/** A length or an index, which has less precision than a number that is written: a third of one has 20 digits. */
+export const counted = (count: number, trace: Trace): Value => ({
+  type: 'scalar',
+  scalar: count,
+  trace,
+  float: fromDouble(count, COUNT_BITS),
 })
 export const list = (items: readonly Value[], trace: Trace): Value => ({ type: 'list', items, trace })
 export const map = (entries: Iterable<readonly [string, Value]>, trace: Trace): Value => ({ type: 'map', entries: new Map(entries), trace })

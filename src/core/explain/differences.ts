@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections'
 import { childOf, marksAny, sameJson, type Key, type Json, type Mask, type Path } from '../base/json'
-import { asString } from '../eval/convert'
+import { asString, textOfScalar } from '../eval/convert'
 import { blankIn, elementOf, isBlank, isNull, itemsOf, list, toJson, type Value } from '../eval/value'
 import type { ValueChange } from '../plan/types'
 
@@ -111,7 +111,7 @@ function entryDifferences(parent: Part, key: string, strict: boolean): Differenc
 function likeness(a: Json | undefined, b: Json | undefined): number {
   if (a == null || b == null) return 0
   if (typeof a !== 'object' || typeof b !== 'object')
-    return typeof a !== 'object' && typeof b !== 'object' && String(a) === String(b) ? 1 : -1
+    return typeof a !== 'object' && typeof b !== 'object' && textOfScalar(a) === textOfScalar(b) ? 1 : -1
   return Object.entries(a).reduce((sum, [key, child]) => sum + likeness(child, childOf(b, key)), 0)
 }
 
@@ -183,7 +183,7 @@ export function isSet({ value }: Part): boolean {
 /** Compares loosely, because providers convert between strings, numbers and bools. */
 export function agreesWith(value: Value | undefined, json: Json | undefined): boolean {
   if (!value || isNull(value)) return isEmpty(json)
-  if (value.type === 'scalar') return json !== undefined && typeof json !== 'object' && asString(value) === String(json)
+  if (value.type === 'scalar') return json !== undefined && typeof json !== 'object' && asString(value) === textOfScalar(json)
   const count = value.type === 'map' ? value.entries.size : itemsOf(value).length
   return (
     !blankIn(value) &&

@@ -1,3 +1,4 @@
+import type { Numeric } from '../base/numbers'
 import type { Span } from './source'
 
 type Node<Kind extends string, Fields = unknown> = Span & { readonly kind: Kind } & Fields
@@ -22,7 +23,7 @@ export interface Loop {
 }
 
 export type Expression =
-  | Node<'literal', { value: string | number | boolean | null }>
+  | Node<'literal', { value: string | Numeric | boolean | null }>
   /** Always a string. `"${x}"` is a `group` instead, because it keeps the type of `x`. */
   | Node<'template', { parts: Expression[] }>
   /** A template's `%{ for }`: the concatenation of what `loop` yields. */
@@ -83,7 +84,7 @@ export function ungrouped(expression: Expression): Expression {
 }
 
 /** The value of an argument that is written as a plain string, number or bool. */
-export function constantOf(body: Body, name: string): string | number | boolean | null | undefined {
+export function constantOf(body: Body, name: string): string | Numeric | boolean | null | undefined {
   const expression = attributeOf(body, name)?.expression
   return expression?.kind === 'literal' ? expression.value : undefined
 }

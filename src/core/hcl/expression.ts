@@ -1,3 +1,4 @@
+import { parseNumber, type Numeric } from '../base/numbers'
 import type { BinaryOperator, Expression, Loop, ObjectItem } from './ast'
 import type { Scanner } from './scanner'
 import { parseHeredoc, parseQuoted } from './template'
@@ -118,9 +119,8 @@ function parseDotted(scanner: Scanner, source: Expression): Expression {
   return { kind: 'index', file, start: source.start, end: scanner.at, source, key }
 }
 
-function numberOf(scanner: Scanner, numeral: string): number {
-  const number = Number(numeral)
-  return Number.isNaN(number) ? scanner.fail('Invalid number literal', `${numeral} is not a number.`, scanner.at - numeral.length) : number
+function numberOf(scanner: Scanner, numeral: string): Numeric {
+  return parseNumber(numeral) ?? scanner.fail('Invalid number literal', `${numeral} is not a number.`, scanner.at - numeral.length)
 }
 
 /** Runs `parse` between the opening bracket at the cursor and `close`. */

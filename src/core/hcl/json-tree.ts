@@ -1,3 +1,4 @@
+import { parseNumber, type Numeric } from '../base/numbers'
 import { Scanner } from './scanner'
 import type { SourceFile, Span } from './source'
 
@@ -11,7 +12,7 @@ export interface JsonProperty {
 /** JSON with positions, in which a key may repeat, as HCL allows. */
 export type JsonNode =
   | JsonString
-  | (Span & { kind: 'scalar'; value: number | boolean | null })
+  | (Span & { kind: 'scalar'; value: Numeric | boolean | null })
   | (Span & { kind: 'array'; items: JsonNode[] })
   | (Span & { kind: 'object'; properties: JsonProperty[] })
 
@@ -52,7 +53,7 @@ function readValue(scanner: Scanner): JsonNode {
   }
   const scalar =
     scanner.match(SCALAR) ?? scanner.fail('Invalid JSON', 'Expected a value. JSON allows neither comments nor trailing commas.')
-  return { kind: 'scalar', ...scanner.spanFrom(start), value: JSON.parse(scalar) as number | boolean | null }
+  return { kind: 'scalar', ...scanner.spanFrom(start), value: parseNumber(scalar) ?? (JSON.parse(scalar) as boolean | null) }
 }
 
 function readProperty(scanner: Scanner): JsonProperty {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { parseJson } from '../../../src/core/base/parse-json'
 import { fromJson } from '../../../src/core/eval/value'
 import { readPlan } from '../../../src/core/plan/read'
 import { findBinary } from '../../../src/main/terraform/binary'
@@ -75,7 +76,7 @@ test('values and failures agree with terraform console', async () => {
   const cwd = scratchFolder(files)
   const input = `base64encode(jsonencode([${expressions.map((_, index) => `local.e${index}`).join()}]))`
   const { stdout } = await execa((await findBinary(cwd, process.env)).path, ['console'], { cwd, input, env: { CHECKPOINT_DISABLE: '1' } })
-  const real = JSON.parse(Buffer.from(JSON.parse(stdout), 'base64').toString())
+  const real = parseJson(Buffer.from(JSON.parse(stdout), 'base64').toString()) as unknown[]
   const ask = evaluatorFor(files)
   expect(
     disagreements(

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { parseJson } from '../../../src/core/base/parse-json'
 import { blankIn, fromJson } from '../../../src/core/eval/value'
 import { visit } from '../../../src/core/hcl/ast'
 import { parseLoneExpression } from '../../../src/core/hcl/parse'
@@ -20,13 +21,12 @@ async function askTerraform(expressions: string[]): Promise<unknown[]> {
   const cwd = scratchFolder({ 'main.tf': `locals {\nall = [\n${attempts.join('')}]\n}\n` })
   const input = 'nonsensitive(sensitive(base64encode(jsonencode(local.all))))'
   const { stdout } = await execa((await findBinary(cwd, process.env)).path, ['console'], { cwd, input, env: { CHECKPOINT_DISABLE: '1' } })
-  return JSON.parse(Buffer.from(JSON.parse(stdout), 'base64').toString()).map((text: string) => shown(fromJson(JSON.parse(text))))
+  return JSON.parse(Buffer.from(JSON.parse(stdout), 'base64').toString()).map((text: string) => shown(fromJson(parseJson(text))))
 }
 
 /** The two things that Whyform cannot know: the type of a branch that fails, and whether a part that it cannot compute fails. */
-async function isBeyondKnowing(expression: string, fails: boolean, ask: ReturnType<typeof evaluatorFor>) {
+async function isBeyondKnowing(expression: string, ask: ReturnType<typeof evaluatorFor>) {
   const parts: string[] = []
-  let hasWideNumber = false
   visit(parseLoneExpression(expression)!, (node) => {
     // A template directive, or the steps after a splat, cannot be asked for alone.
     if (!parseLoneExpression(textOf(node))) return
@@ -34,10 +34,8 @@ async function isBeyondKnowing(expression: string, fails: boolean, ask: ReturnTy
       parts.push(...[node.whenTrue, node.whenFalse].map((branch) => `(${textOf(branch)})`).filter((text) => ask(text).type === 'error'))
     const isComputed = ['call', 'index', 'splat', 'binary', 'conditional'].includes(node.kind)
     if (isComputed && blankIn(ask(textOf(node))) === 'opaque') parts.push(textOf(node))
-    hasWideNumber ||= node.kind === 'literal' && typeof node.value === 'number' && ask(textOf(node)).type === 'opaque'
   })
-  const showsFailure = fails || /\b(try|can)\(/.test(expression)
-  return (showsFailure && hasWideNumber) || (await askTerraform(parts)).includes('(error)')
+  return (await askTerraform(parts)).includes('(error)')
 }
 
 test('the evaluator gives the value that terraform console gives, or none', async () => {
@@ -54,7 +52,7 @@ test('the evaluator gives the value that terraform console gives, or none', asyn
       const value = ask(expression)
       if (blankIn(value) === 'opaque') continue
       answered++
-      if (!isDeepStrictEqual(shown(value), real[index]) && !(await isBeyondKnowing(expression, real[index] === '(error)', ask)))
+      if (!isDeepStrictEqual(shown(value), real[index]) && !(await isBeyondKnowing(expression, ask)))
         wrong.push(`${expression} is ${JSON.stringify(real[index])}, not ${JSON.stringify(shown(value))}`)
     }
   }

@@ -1,32 +1,26 @@
+import { isInteger, truncate } from '../../base/float'
 import type { Json } from '../../base/json'
-import { asNumber, asString, losesDigits } from '../convert'
+import { asFloat, asString } from '../convert'
 import { fromJson, type Value } from '../value'
 
 export function refuse(): never {
   throw new Error('Terraform refuses these arguments')
 }
 
-/** Thrown for an argument that Terraform can compute with and Whyform cannot. */
-export class TooPrecise extends Error {}
-
 export const textOf = (json: Json | undefined): string => asString(fromJson(json)) ?? refuse()
 export const arrayOf = (json: Json | undefined): Json[] => (Array.isArray(json) ? json : refuse())
 
-export function numberOf(json: Json | undefined): number {
-  if (losesDigits(json)) throw new TooPrecise()
-  return asNumber(fromJson(json)) ?? refuse()
+export const integerOf = (json: Json | undefined): number => asInteger(fromJson(json)) ?? refuse()
+
+export function asBigInteger(value: Value): bigint | undefined {
+  const float = asFloat(value)
+  return float && isInteger(float) ? truncate(float) : undefined
 }
 
-export function integerOf(json: Json | undefined): number {
-  const number = numberOf(json)
-  if (!Number.isInteger(number)) refuse()
-  if (!Number.isSafeInteger(number)) throw new TooPrecise()
-  return number + 0
-}
-
+/** A count or a position, which Go holds in 64 bits. One beyond a double's digits is rounded, and is past the end of anything still. */
 export function asInteger(value: Value): number | undefined {
-  const number = asNumber(value)
-  return Number.isInteger(number) ? number : undefined
+  const integer = asBigInteger(value)
+  return integer !== undefined && BigInt.asIntN(64, integer) === integer ? Number(integer) : undefined
 }
 
 /** Terraform counts what a reader sees as one character. */

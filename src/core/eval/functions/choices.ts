@@ -1,7 +1,7 @@
 import { asBool, asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
 import { ANY, nullOfType } from '../typing'
-import { blankFrom, blankIn, chosenBy, isBlank, isNull, itemsOf, scalar, shapeOf, traceOf, type Value } from '../value'
+import { blankFrom, blankIn, chosenBy, counted, isBlank, isNull, itemsOf, scalar, shapeOf, traceOf, type Value } from '../value'
 import { blockedBy, elementTypeOf, failure, isSequence, opaque, unified, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
@@ -60,7 +60,7 @@ function index(source: Value, wanted: Value): Value {
   const position = items.findIndex((item) => blankIn(item) ?? blankIn(wanted) ?? identityOf(item) === identity)
   const compared = [...(position < 0 ? items : items.slice(0, position + 1)), wanted]
   const trace = allOf([shapeOf(source), ...compared.map(traceOf)])
-  return position < 0 ? { type: 'error', trace } : (undecided(compared, [source, wanted]) ?? scalar(position, trace))
+  return position < 0 ? { type: 'error', trace } : (undecided(compared, [source, wanted]) ?? counted(position, trace))
 }
 
 /** `decisive` is the element that settles the result. `alltrue` gives up at the first unknown, while `anytrue` looks past it. */

@@ -1,20 +1,24 @@
-import type { Json } from '../../base/json'
-import { asBool } from '../convert'
-import { fromJson, itemsOf, type Value } from '../value'
-import { charactersOf, integerOf, numberOf, refuse, textOf } from './arguments'
+import { isNumeric } from '../../base/numbers'
+import { asBool, asFloat, asNumber, asString } from '../convert'
+import { isNull, itemsOf, toJson, type Value } from '../value'
+import { charactersOf, refuse } from './arguments'
 import { jsonencode } from './encoding'
+import { formatNumber, type Verb } from './format-number'
 import { applyPlain } from './plain'
 import { blockedBy, failure, isSequence, listFrom, opaque, unsettledSet } from './structure'
 
 const PIECE = /[^%]+|%%|%([-+ #0]*)(\d*)(?:\.(\d*))?(?:\[([1-9]\d*)\])?([a-zA-Z]?)/g
-const RADIXES: Record<string, number> = { b: 2, o: 8, d: 10, x: 16, X: 16 }
 const MAX_WIDTH = 1000
 
-export function format(spec: Json, ...args: Json[]): string | undefined {
+/** It reads the values rather than their JSON, as a number's precision decides how it rounds. */
+export const format = (spec: Value, ...args: Value[]): Value =>
+  applyPlain(() => formatAll(asString(spec) ?? refuse(), args), [spec, ...args])
+
+function formatAll(spec: string, args: Value[]): string | undefined {
   let result = ''
   let next = 0
   let used = 0
-  for (const [piece, flags, width, precision, position, verb] of textOf(spec).matchAll(PIECE)) {
+  for (const [piece, flags, width, precision, position, letter] of spec.matchAll(PIECE)) {
     if (flags === undefined) {
       result += piece === '%%' ? '%' : piece
       continue
@@ -22,43 +26,41 @@ export function format(spec: Json, ...args: Json[]): string | undefined {
     if (position) next = Number(position) - 1
     const argument = args[next++]
     used = Math.max(used, next)
-    if (argument === undefined || !verb) refuse()
-    const text = Number(width) > MAX_WIDTH ? undefined : formatOne(argument, verb, flags, Number(width), precision)
+    if (argument === undefined || !letter) refuse()
+    const verb = { letter, flags, width: Number(width), precision: precision === undefined ? undefined : Number(precision) }
+    const text = Math.max(verb.width, verb.precision ?? 0) > MAX_WIDTH ? undefined : formatOne(argument, verb)
     if (text === undefined) return undefined
     result += text
   }
   return used < args.length ? refuse() : result
 }
 
-function formatOne(argument: Json, verb: string, flags: string, width: number, precision: string | undefined): string | undefined {
-  if (/[+ #]/.test(flags) || (flags.includes('-') && flags.includes('0'))) return undefined
-  const text = bodyOf(argument, verb, precision)
-  if (text === undefined || verb === 't') return text
+function formatOne(argument: Value, verb: Verb): string | undefined {
+  const { letter, flags, width } = verb
+  if (letter === 't') return String(asBool(argument) ?? refuse())
+  if (!'vsq'.includes(letter)) {
+    if (asNumber(argument) === undefined) refuse()
+    const float = asFloat(argument)
+    // Which of these two flags wins depends on the release of Go.
+    return float && !(flags.includes('-') && flags.includes('0')) ? formatNumber(float, verb) : undefined
+  }
+  const text = letter === 'v' ? asItIs(argument, verb) : asText(argument, verb)
+  if (text === undefined) return undefined
   const padding = (flags.includes('0') ? '0' : ' ').repeat(Math.max(0, width - charactersOf(text).length))
-  if (flags.includes('-')) return text + padding
-  const isSigned = flags.includes('0') && text.startsWith('-') && (verb === 'f' || verb in RADIXES)
-  return isSigned ? `-${padding}${text.slice(1)}` : padding + text
+  return flags.includes('-') ? text + padding : padding + text
 }
 
-function bodyOf(argument: Json, verb: string, precision: string | undefined): string | undefined {
-  if (verb === 's' || verb === 'q') {
-    if (precision !== undefined && Number(precision) === 0) return undefined
-    const text = precision ? charactersOf(textOf(argument)).slice(0, Number(precision)).join('') : textOf(argument)
-    return verb === 'q' ? jsonencode(text) : text
-  }
-  if (verb === 'f') {
-    const [number, digits] = [numberOf(argument), Number(precision ?? 6)]
-    // Terraform's numbers are wider than doubles, so only a result that needs no rounding is sure to match.
-    return digits <= 6 && Math.abs(number) < 1e9 && Number(number.toFixed(digits)) === number ? number.toFixed(digits) : undefined
-  }
-  if (precision !== undefined || 'eEgG'.includes(verb)) return undefined
-  if (verb === 't') return String(asBool(fromJson(argument)) ?? refuse())
-  if (verb === 'v') {
-    const needsExponent = typeof argument === 'number' && argument !== 0 && (Math.abs(argument) >= 1e6 || Math.abs(argument) < 1e-4)
-    return typeof argument === 'string' ? argument : needsExponent ? undefined : jsonencode(argument)
-  }
-  const digits = integerOf(argument).toString(RADIXES[verb] ?? refuse())
-  return verb === 'X' ? digits.toUpperCase() : digits
+function asText(argument: Value, { letter, precision }: Verb): string {
+  const whole = asString(argument) ?? refuse()
+  const text = precision ? charactersOf(whole).slice(0, precision).join('') : whole
+  return letter === 'q' ? jsonencode(text) : text
+}
+
+function asItIs(argument: Value, { flags }: Verb): string | undefined {
+  if (flags.includes('#') || argument.type !== 'scalar' || isNull(argument)) return jsonencode(toJson(argument))
+  if (!isNumeric(argument.scalar)) return asString(argument)
+  const float = asFloat(argument)
+  return float && formatNumber(float, { letter: 'g', flags: '', width: 0, precision: undefined })
 }
 
 export function formatlist(spec: Value, ...args: Value[]): Value {
@@ -72,7 +74,7 @@ export function formatlist(spec: Value, ...args: Value[]): Value {
   if (otherSize !== undefined) return failure(...lists)
   const row = (index: number): Value[] => args.map((argument, at) => columns[at]?.[index] ?? argument)
   return listFrom(
-    Array.from({ length: size }, (_, index) => applyPlain(format, [spec, ...row(index)])),
+    Array.from({ length: size }, (_, index) => format(spec, ...row(index))),
     lists,
   )
 }

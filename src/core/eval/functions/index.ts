@@ -17,12 +17,10 @@ export const PLAIN_FUNCTIONS = new Map<string, PlainFunction>(
   Object.entries({
     ...STRING_FUNCTIONS,
     ...PATTERN_FUNCTIONS,
-    ...NUMBER_FUNCTIONS,
     ...NETWORK_FUNCTIONS,
     ...ENCODING_FUNCTIONS,
     ...BYTE_FUNCTIONS,
     ...PATH_PART_FUNCTIONS,
-    format,
   }),
 )
 
@@ -33,6 +31,8 @@ export const STRUCTURAL_FUNCTIONS = new Map<string, StructuralFunction>(
     ...CHOICE_FUNCTIONS,
     ...SET_FUNCTIONS,
     ...CONVERSION_FUNCTIONS,
+    ...NUMBER_FUNCTIONS,
+    format,
     formatlist,
     cidrsubnets,
   }),

@@ -1,7 +1,20 @@
 import { asString, identityOf, toPrimitive } from '../convert'
 import { allOf } from '../trace'
-import { blankFrom, chosenBy, compareText, elementOf, isBlank, isNull, itemsOf, list, scalar, shapeOf, traceOf, type Value } from '../value'
-import { asInteger, charactersOf } from './arguments'
+import {
+  blankFrom,
+  chosenBy,
+  compareText,
+  counted,
+  elementOf,
+  isBlank,
+  isNull,
+  itemsOf,
+  list,
+  shapeOf,
+  traceOf,
+  type Value,
+} from '../value'
+import { asBigInteger, asInteger, charactersOf } from './arguments'
 import { blockedBy, elementTypeOf, failure, isSequence, listFrom, opaque, unified, unifiedElements, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
 
@@ -11,7 +24,7 @@ function element(source: Value, index: Value): Value {
   const position = asInteger(index)
   if (source.type !== 'list' || position === undefined) return failure(source, index)
   const size = source.items.length
-  const wrapped = ((position % size) + size) % size
+  const wrapped = size && (Number((asBigInteger(index) ?? 0n) % BigInt(size)) + size) % size
   const found = elementOf(source, wrapped)
   if (!found) return failure(source)
   return chosenBy(found, wrapped === position ? shapeOf(index) : allOf([shapeOf(index), shapeOf(source)]), () => [source])
@@ -20,8 +33,8 @@ function element(source: Value, index: Value): Value {
 function length(source: Value): Value {
   if (isBlank(source)) return source
   if (source.type === 'scalar')
-    return typeof source.scalar === 'string' ? scalar(charactersOf(source.scalar).length, shapeOf(source)) : failure(source)
-  return unsettledSet(source) ?? scalar(source.type === 'map' ? source.entries.size : source.items.length, shapeOf(source))
+    return typeof source.scalar === 'string' ? counted(charactersOf(source.scalar).length, shapeOf(source)) : failure(source)
+  return unsettledSet(source) ?? counted(source.type === 'map' ? source.entries.size : source.items.length, shapeOf(source))
 }
 
 function concat(first: Value, ...rest: Value[]): Value {

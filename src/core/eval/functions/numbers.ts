@@ -1,47 +1,93 @@
-import type { Json } from '../../base/json'
-import { areExact } from '../convert'
-import { arrayOf, integerOf, numberOf, refuse } from './arguments'
-import type { PlainFunction } from './types'
+import {
+  add,
+  bitLength,
+  compare,
+  COUNT_BITS,
+  DOUBLE_BITS,
+  fromDouble,
+  fromInteger,
+  isInfinite,
+  toDouble,
+  truncate,
+  type Float,
+} from '../../base/float'
+import { calculate, isAtMost, numberValue } from '../arithmetic'
+import { allOf } from '../trace'
+import { blankFrom, counted, itemsOf, traceOf, type Value } from '../value'
+import { asInteger, refuse } from './arguments'
+import { logarithm, power } from './doubles'
+import { failure, isSequence } from './structure'
+import type { StructuralFunction } from './types'
 
 const MAX_RANGE = 1024
+const ZERO = fromDouble(0, DOUBLE_BITS)
+const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'
 
-function range(...args: Json[]): Json | undefined {
-  const numbers = args.map(numberOf)
-  const [start = refuse(), end = refuse(), step = end < start ? -1 : 1] = numbers.length === 1 ? [0, ...numbers] : numbers
-  if (numbers.length > 3 || (end - start) * step < 0) refuse()
-  if (step === 0 || !areExact([start, end, step])) return undefined
-  const length = Math.ceil((end - start) / step)
-  return length > MAX_RANGE ? refuse() : Array.from({ length }, (_, index) => start + index * step)
+function range(...numbers: Float[]): Float[] | undefined {
+  const [start = refuse(), end = refuse(), given] = numbers.length === 1 ? [ZERO, ...numbers] : numbers
+  const step = given ?? fromDouble(compare(end, start) < 0 ? -1 : 1, COUNT_BITS)
+  if (numbers.length > 3 || compare(end, start) * compare(step, ZERO) < 0) refuse()
+  if (step.mantissa === 0n) return undefined
+  const items: Float[] = []
+  for (let next = start; !(step.sign < 0 ? isAtMost(next, end) : isAtMost(end, next)); next = add(next, step))
+    if (items.push(next) > MAX_RANGE) refuse()
+  return items
 }
 
-function sum(list: Json): Json | undefined {
-  const numbers = arrayOf(list).map(numberOf)
-  if (numbers.length === 0) refuse()
-  const add = (total: number, number: number): number => total + number
-  return areExact([...numbers, numbers.map(Math.abs).reduce(add)]) ? numbers.reduce(add) : undefined
+function sum(source: Value, ...extra: Value[]): Value {
+  const total = (...numbers: Float[]): Float => numbers.reduce((a, b) => add(a, b))
+  const fits = isSequence(source) && extra.length === 0
+  return blankFrom([source]) ?? (fits ? calculate(total, itemsOf(source), traceOf(source)) : failure(source))
 }
 
-function parseint(text: Json, base: Json): Json | undefined {
-  const radix = integerOf(base)
-  if (typeof text !== 'string' || radix < 2 || radix > 62 || !/^[+-]?[\da-z]+$/i.test(text)) refuse()
-  if (radix > 36) return undefined
-  if (Array.from(text.replace(/^[+-]/, '')).some((digit) => parseInt(digit, 36) >= radix)) refuse()
-  return safe(parseInt(text, radix))
+function parseint(source: Value, base: Value, ...extra: Value[]): Value {
+  const blanked = blankFrom([source, base])
+  if (blanked) return blanked
+  const radix = asInteger(base) ?? 0
+  const text = source.type === 'scalar' && typeof source.scalar === 'string' ? source.scalar : ''
+  const digits = Array.from((radix > 36 ? text : text.toLowerCase()).replace(/^[+-]/, ''), (digit) => DIGITS.indexOf(digit))
+  const isSound = radix >= 2 && radix <= DIGITS.length && /^[+-]?[\da-z]+$/i.test(text) && digits.every((digit) => digit < radix)
+  if (!isSound || extra.length > 0) return failure(source, base)
+  const whole = digits.reduce((total, digit) => total * BigInt(radix) + BigInt(digit), 0n)
+  const float = fromInteger(text.startsWith('-') ? -whole : whole, Math.max(COUNT_BITS, bitLength(whole)))
+  return numberValue(float, allOf([source, base].map(traceOf)))
 }
 
-/** Adding zero drops the sign of a negative zero, as a whole number has none. */
-const safe = (number: number): number | undefined => (Number.isSafeInteger(number) ? number + 0 : undefined)
+function signum(source: Value, ...extra: Value[]): Value {
+  const integer = extra.length === 0 ? asInteger(source) : undefined
+  return blankFrom([source]) ?? (integer === undefined ? failure(source) : counted(Math.sign(integer), traceOf(source)))
+}
 
-export const NUMBER_FUNCTIONS: Record<string, PlainFunction> = {
-  min: (first, ...rest) => Math.min(numberOf(first), ...rest.map(numberOf)),
-  max: (first, ...rest) => Math.max(numberOf(first), ...rest.map(numberOf)),
-  abs: (number) => Math.abs(numberOf(number)),
-  ceil: (number) => safe(Math.ceil(numberOf(number))),
-  floor: (number) => safe(Math.floor(numberOf(number))),
-  signum: (number) => Math.sign(integerOf(number)),
-  // Go and JavaScript may round a fractional power differently.
-  pow: (base, exponent) => safe(numberOf(base) ** numberOf(exponent)),
+function roundTowards(direction: 1 | -1, float: Float): Float {
+  if (isInfinite(float)) return float
+  const whole = truncate(float)
+  return fromInteger(float.exponent < 0 && float.sign === direction ? whole + BigInt(direction) : whole, float.bits)
+}
+
+function ofOne(compute: (number: Float) => Float): StructuralFunction {
+  return (...args) => calculate((number = refuse(), ...extra) => (extra.length > 0 ? refuse() : compute(number)), args)
+}
+
+function inDoubles(compute: (a: number, b: number) => number | undefined): StructuralFunction {
+  const narrowed = (float: Float): number => (isInfinite(float) || Number.isFinite(toDouble(float)) ? toDouble(float) : refuse())
+  return (...args) =>
+    calculate((a = refuse(), b = refuse(), ...extra) => {
+      const result = extra.length > 0 ? refuse() : compute(narrowed(a), narrowed(b))
+      return result === undefined ? undefined : fromDouble(result, DOUBLE_BITS)
+    }, args)
+}
+
+/** These take values rather than JSON, which does not say what precision a number has. */
+export const NUMBER_FUNCTIONS: Record<string, StructuralFunction> = {
+  min: (...args) => calculate((...numbers) => numbers.reduce((least, each) => (compare(each, least) < 0 ? each : least)), args),
+  max: (...args) => calculate((...numbers) => numbers.reduce((most, each) => (compare(each, most) > 0 ? each : most)), args),
+  abs: ofOne((number) => ({ ...number, sign: 1 })),
+  ceil: ofOne((number) => roundTowards(1, number)),
+  floor: ofOne((number) => roundTowards(-1, number)),
+  pow: inDoubles(power),
+  log: inDoubles((number, base) => logarithm(number) / logarithm(base)),
+  range: (...args) => calculate(range, args),
+  signum,
   parseint,
   sum,
-  range,
 }

@@ -1,6 +1,5 @@
 import { allOf } from '../trace'
 import { blank, blankFrom, fromJson, toJson, traceOf, type Value } from '../value'
-import { TooPrecise } from './arguments'
 import type { PlainFunction } from './types'
 
 /** A function that is not implemented still joins the origins of its arguments. */
@@ -11,7 +10,7 @@ export function applyPlain(plain: PlainFunction | undefined, args: Value[]): Val
   try {
     const result = plain?.(...args.map(toJson))
     return result === undefined ? blank('opaque', trace) : fromJson(result, () => trace)
-  } catch (error) {
-    return blank(error instanceof TooPrecise ? 'opaque' : 'error', trace)
+  } catch {
+    return blank('error', trace)
   }
 }

@@ -83,7 +83,7 @@ describe('what cannot be computed surely is opaque', () => {
     'flatten([var.unseen, ["a"]])',
     'upper("ß")',
     'coalescelist(null, [1])',
-    '0.1 + 0.2 == 0.3',
-    '9007199254740992 + 1',
+    'pow(2, 0.3)',
+    '1e999999999 + 1',
   ])('%s', (expression) => expect(shown(ask(expression))).toBe('(opaque)'))
 })

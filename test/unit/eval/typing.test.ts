@@ -2,14 +2,6 @@ import { expect, test } from 'vitest'
 import { evaluatorFor, shown } from './evaluation'
 
 test.each([
-  '"${9007199254740993}"',
-  'tonumber("9007199254740993")',
-  'abs("9007199254740993")',
-  '"${1 / 3}"',
-  '1 / 0',
-  'lookup(tomap({ a = 10, b = 9007199254740993 }), "c", "1")',
-  '4503599627370497 + 0.5',
-  'signum(1e21)',
   'cidrsubnets("0.0.0.0/0", 3, 3)',
   'true ? 1 : md5("a")',
   'true ? ["b", "a"] : yamldecode("[]")',

@@ -75,8 +75,8 @@ export default {
     ),
     forbid(
       'one-terraform-runner',
-      'Only src/main/terraform starts Terraform; the launcher starts Electron.',
-      { pathNot: '^src/main/(terraform/|cli/electron\\.ts$)' },
+      'Only src/main/terraform starts Terraform; the history starts Git, and the launcher Electron.',
+      { pathNot: '^src/main/(terraform/|history/git\\.ts$|cli/electron\\.ts$)' },
       { path: '^(node:)?child_process$|(^|node_modules/)execa(/|$)' },
     ),
     forbid(

@@ -85,7 +85,7 @@ export class DataFiles {
   }
 }
 
-function unlessUnreadable<Found>(read: () => Found): Found | undefined {
+export function unlessUnreadable<Found>(read: () => Found): Found | undefined {
   try {
     return read()
   } catch {

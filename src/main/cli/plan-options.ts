@@ -8,6 +8,8 @@ export interface PlanCommandOptions extends CommonOptions, PlanOptions {
   /** A plan to read instead of running a plan; `-` is standard input. */
   plan?: string
   failOn?: string[]
+  /** A Git reference, from whose merge base the edits are counted. */
+  base?: string
 }
 
 function parseRefresh(text: string): boolean {
@@ -29,6 +31,7 @@ export function withPlanOptions(command: Command, { takesPlanFile } = { takesPla
   if (takesPlanFile) {
     command
       .option('--plan <file>', 'read a binary plan, or its JSON, instead of planning; - for standard input')
+      .addOption(new Option('--base <ref>', 'review the edits made since this branch, tag or commit').conflicts('static'))
       .option('--fail-on <conditions>', `exit with 2 on any of: ${GATES.join(', ')}`, parseGates)
   }
   return command

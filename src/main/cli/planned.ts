@@ -10,6 +10,7 @@ import { relativePath } from '../files/disk'
 import { isBinaryPlan, isEncrypted, readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { refusePastLimits } from '../terraform/refusal'
+import { openHistory } from './history'
 import type { PlanCommandOptions } from './plan-options'
 import { openRoot } from './workspace'
 
@@ -40,16 +41,22 @@ export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInp
 /** Reads the plan that the options name, or else runs one, and explains it. */
 export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
+  const historyOf = await openHistory(options)
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {
       const model = openRoot(options, { inputs, flavour: 'tofu' })
-      return { model, result: interpret(model, { json: await (await import('./run-plan')).runDecryption(bytes, options) }) }
+      const json = await (await import('./run-plan')).runDecryption(bytes, options)
+      return { model, result: interpret(model, { json }, historyOf(model)) }
     }
     const { model, json } = isBinaryPlan(bytes)
       ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options)
       : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
-    return { model, result: interpret(model, { json }), workspace: isBinaryPlan(bytes) ? model.options.workspace : undefined }
+    return {
+      model,
+      result: interpret(model, { json }, historyOf(model)),
+      workspace: isBinaryPlan(bytes) ? model.options.workspace : undefined,
+    }
   }
   // Imported late, so that reading a plan does not pay for the runner's start-up.
   const { binaryFor, runPlan } = await import('./run-plan')
@@ -57,6 +64,6 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const model = openRoot(options, { inputs, flavour: binary.flavour })
   refusePastLimits([...model.configuration.diagnostics, ...model.inputs.diagnostics])
   const { problem, ...output } = await runPlan(binary, model, options)
-  const result = interpret(model, output)
+  const result = interpret(model, output, historyOf(model))
   return { model, result, problem }
 }

@@ -32,14 +32,16 @@ export function relativePath(folder: string, absolute: string): string {
   return path.relative(folder, absolute).split(path.sep).join('/') || '.'
 }
 
+export function refuseLarge(file: string, size: number): void {
+  if (size > MAX_FILE_MEGABYTES * 2 ** 20) throw new Error(`${path.basename(file)} is larger than the limit of ${MAX_FILE_MEGABYTES} MB`)
+}
+
 /** `undefined` when there is no such file. Reading a pipe or a device could block for ever, so they are refused. */
 export function readBytes(file: string): Buffer | undefined {
   return unlessMissing(() => {
     const stats = statSync(file)
     if (!stats.isFile()) throw new Error(`${path.basename(file)} is not a regular file`)
-    if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
-      throw new Error(`${path.basename(file)} is larger than the limit of ${MAX_FILE_MEGABYTES} MB`)
-    }
+    refuseLarge(file, stats.size)
     return readFileSync(file)
   })
 }

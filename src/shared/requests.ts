@@ -147,6 +147,8 @@ export const REQUESTS = {
   clearRuns: once(nothing, returns<null>()),
   cancel: repeatable(nothing, returns<null>()),
   plan: repeatable(nothing, returns<PlanResult | null>()),
+  /** Each file that the plan on show cites, with the text that was planned. That is masked where only a stored run still has it. */
+  plannedTexts: repeatable(nothing, returns<[string, string][]>()),
   /** Terraform's messages from the current or last run, masked. */
   output: repeatable(nothing, returns<string[]>()),
 }

@@ -56,6 +56,8 @@ test.describe('packaged', () => {
     const page = await workbench.start()
     await expect(page.locator('[data-plan="run"]')).toContainText('±3')
     await expect(page.locator('[data-node$="appliance"]')).toBeVisible()
+    await expect(workbench.activeTab).toHaveAttribute('data-tab', 'terraform.tfvars')
+    await expect(workbench.editor).toContainText('cost_centre')
     expect(await workbench.read('modules/firewall/main.tf')).toContain('appliance')
     await page.screenshot({ path: info.outputPath('example.png') })
   })

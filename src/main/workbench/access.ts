@@ -37,3 +37,12 @@ export function locate(folder: string, overview: Overview | null, file: string):
     .some((part) => ['.terraform', '.git'].includes(part.toLowerCase()))
   return { real, readOnly: managed || modules.some(({ installed }) => installed) }
 }
+
+export function mayOpen(folder: string, overview: Overview | null, file: string): boolean {
+  try {
+    locate(folder, overview, file)
+    return true
+  } catch {
+    return false
+  }
+}

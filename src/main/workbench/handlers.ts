@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { WorkbenchState } from '../../shared/api'
 import { repositoryOf } from '../files/repository'
 import { ProblemError } from '../problem'
+import { mayOpen } from './access'
 import type { Context } from './context'
 import type { Folders } from './folders'
 import { compareRuns, pastRun } from './history'
@@ -81,6 +82,10 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     clearRuns: () => done(store.clearRuns(current().root.id)),
     cancel: () => done(current().selected.jobs.cancel()),
     plan: () => current().root.shown?.result ?? null,
+    plannedTexts: () => {
+      const { folder, root } = current()
+      return root.shown?.texts.filter(([file]) => mayOpen(folder, root.overview, file)) ?? []
+    },
     output: () => current().selected.jobs.log.lines,
   }
 }

@@ -69,7 +69,7 @@ export class PlanSteps {
     const run = { key: begun.key, finishedAt: Date.now(), result, circumstances }
     if (result.status !== 'failed') this.context.store.addRun(root.id, run, interpreted)
     this.jobs.log.addErrorsOf(result)
-    await root.show(run, 'run')
+    await root.show({ ...run, sources: interpreted.sources }, 'run')
     this.jobs.unfinished = null
     this.jobs.problem = problem && withFindings(problem, result.findings)
   }

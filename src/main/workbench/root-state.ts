@@ -4,6 +4,7 @@ import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
+import { rangesIn } from '../../core/results/ranges'
 import { NOTHING_KNOWN } from '../../core/secrets/places'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { problemOf } from '../problem'
@@ -19,6 +20,8 @@ import type { Fingerprint, Project } from './snapshot'
 import type { PlanFacts } from './threads/plan-facts'
 import { ServiceThread } from './threads/thread'
 
+type ShownRun = StoredRun & Pick<PastRun, 'sources'>
+
 /** What is known of one root module: its settings, its analysis as of the latest edit, and the plan on show. */
 export class RootState {
   readonly id: RootId
@@ -32,7 +35,8 @@ export class RootState {
   problem: Problem | null = null
   revision: number
   workspace = 'default'
-  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'>) | undefined
+  /** The page follows the plan's ranges from `texts`, which are never stored, to the text in the editor. */
+  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'> & { texts: [string, string][] }) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
   private reread = true
@@ -102,9 +106,15 @@ export class RootState {
     }
   }
 
-  async show({ key, finishedAt, result, circumstances }: StoredRun, source: PlanStatus['source'], fileName?: string): Promise<void> {
+  async show(
+    { key, finishedAt, result, circumstances, sources }: ShownRun,
+    source: PlanStatus['source'],
+    fileName?: string,
+  ): Promise<void> {
+    const cited = new Set(rangesIn(result).map(({ filename }) => filename))
+    const texts = (await this.queries.call('savedTexts', key, [...cited])) ?? sources.filter(([file]) => cited.has(file))
     await this.queries.call('setPlan', result)
-    this.shown = { key, finishedAt, result, circumstances, source, fileName, id: randomUUID() }
+    this.shown = { key, finishedAt, result, circumstances, texts, source, fileName, id: randomUUID() }
     this.revise()
   }
 
@@ -115,7 +125,7 @@ export class RootState {
   }
 
   /** Reduces plan JSON that was made elsewhere to a masked result. It is stale wherever the files differ from those in `folder`. */
-  async explain(bytes: Uint8Array, folder = this.id.folder): Promise<StoredRun> {
+  async explain(bytes: Uint8Array, folder = this.id.folder): Promise<ShownRun> {
     const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes, this.facts)
     await this.learn(facts)
     return { ...run, finishedAt: Date.now() }

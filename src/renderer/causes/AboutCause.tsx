@@ -6,7 +6,9 @@ import { causeIdsOf } from '../../core/results/identity'
 import { StepItem } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
 import { usePlan } from '../state/hooks'
-import { CauseMarks, Counts } from './marks'
+import { EditOrigin } from './EditFacts'
+import { editOf } from './edits'
+import { BaseMark, CauseMarks, Counts } from './marks'
 
 const MAX_ROWS = 300
 
@@ -17,18 +19,21 @@ export function AboutCause({ id }: { id: string }): ReactNode {
     return { cause: plan?.causes[index], rows: plan ? cascadeOf(plan, index) : [] }
   }, [plan, id])
   if (!cause) return <p className="muted">The latest plan no longer has this cause.</p>
+  const edit = plan && editOf(plan, cause)
   return (
     <>
       <header>
         <h2>{cause.title}</h2>
-        {cause.before !== undefined && cause.after !== undefined && !cause.title.includes(cause.after) && (
+        {!edit && cause.before !== undefined && cause.after !== undefined && !cause.title.includes(cause.after) && (
           <span className="mono muted">{`${cause.before} → ${cause.after}`}</span>
         )}
         <span className="cause-facts">
           <CauseMarks cause={cause} />
+          {cause.onBase && <BaseMark />}
           <Counts counts={cause.counts} worded />
         </span>
       </header>
+      {edit && <EditOrigin edit={edit} />}
       <FixOffers belongs={aimsAt(rows.map(({ step }) => step))} />
       <ol className="steps" aria-label="From the cause to its effects">
         {rows.slice(0, MAX_ROWS).map((row, index) => (

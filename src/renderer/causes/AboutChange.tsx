@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { counted } from '../../core/base/words'
 import { keySuffixesOf } from '../../core/config/address'
 import { aimsAt } from '../../core/fix/relevance'
+import type { Edit } from '../../core/results/edit'
 import { changeIdOf } from '../../core/results/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/results/plan-result'
 import { ProviderChoice } from '../details/ProviderChoice'
@@ -13,7 +14,9 @@ import { attempt } from '../state/shell'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
 import { AttributeDiff } from './AttributeDiff'
-import { CauseMarks } from './marks'
+import { EditOrigin, OtherEdits } from './EditFacts'
+import { editOf } from './edits'
+import { BaseMark, CauseMarks, ChangeMarks } from './marks'
 
 const MAX_INSTANCES = 200
 
@@ -44,17 +47,24 @@ function Chains({ plan, change }: { plan: PlanResult; change: Change }): ReactNo
   if (causes.length === 0) return <p className="muted">Whyform found no cause for this change.</p>
   return causes.map((index, position) => {
     const cause = plan.causes[index]
+    const edit = cause && editOf(plan, cause)
     return (
       cause && (
         <section key={index}>
           <p className="cause-facts chain-title">
             <span className="muted">{position === 0 ? 'Cause' : 'Another cause'}</span> {cause.title} <CauseMarks cause={cause} />
           </p>
+          {edit && <EditOrigin edit={edit} />}
           <StepList steps={stepsOf(plan, change, index)} />
         </section>
       )
     )
   })
+}
+
+function otherEditsOf({ causes, edits }: PlanResult, change: Change): Edit[] {
+  const told = new Set(change.chains.map(({ cause }) => causes[cause]?.edit))
+  return (change.edits ?? []).flatMap((index) => (told.has(index) ? [] : (edits?.[index] ?? [])))
 }
 
 export function AboutChange({ id }: { id: string }): ReactNode {
@@ -69,6 +79,8 @@ export function AboutChange({ id }: { id: string }): ReactNode {
         </h2>
         {change.knockOn && <span className="subject-tag">knock-on</span>}
         {change.uncertain && <span className="pill tone-warning">uncertain</span>}
+        <ChangeMarks changes={[change]} />
+        {change.onBase && <BaseMark />}
         {change.provider && <span className="subject-tag mono">{change.provider}</span>}
         <Instances plan={plan} change={change} />
       </header>
@@ -76,6 +88,7 @@ export function AboutChange({ id }: { id: string }): ReactNode {
       <div className="why-columns">
         <div>
           <Chains plan={plan} change={change} />
+          <OtherEdits title="Other edits that reach it" edits={otherEditsOf(plan, change)} />
           <ProviderChoice address={change.block} />
         </div>
         {(change.attributes.length > 0 || change.reason) && (

@@ -1,5 +1,6 @@
 import { FileJson, X } from 'lucide-react'
 import { useMemo, useState, type ReactNode } from 'react'
+import { counted } from '../../core/base/words'
 import { hasFailed, outcomeOf, type PlanOutcome } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import { LeadFinding } from '../findings/FindingList'
@@ -24,7 +25,7 @@ function NoPlan(): ReactNode {
 }
 
 /** What the reader should know before believing the list. */
-function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNode {
+function Notices({ plan: { status, warnings, baseline } }: { plan: PlanResult }): ReactNode {
   const origin = useWorkspace((workspace) => workspace.plan)
   const notices = status === 'partial' && warnings.length === 0 ? ['This plan is partial, so more may change.'] : warnings
   return (
@@ -50,6 +51,12 @@ function Notices({ plan: { status, warnings } }: { plan: PlanResult }): ReactNod
           <span>{notice}</span>
         </p>
       ))}
+      {baseline?.advice && (
+        <p className="note">
+          <SeverityIcon severity="info" />
+          <span>{baseline.advice}</span>
+        </p>
+      )}
     </div>
   )
 }
@@ -67,6 +74,20 @@ function NoChanges({ outcome }: { outcome: PlanOutcome }): ReactNode {
     >
       <CommandButton command={stale ? 'plan' : 'show-findings'} />
     </Empty>
+  )
+}
+
+/** What the edits are counted from. */
+function BaselineLine({ plan: { baseline, edits = [], changes, outputs, status } }: { plan: PlanResult }): ReactNode {
+  const since = baseline?.base ?? baseline?.label
+  if (since === undefined) return null
+  const count = edits.filter(({ onBase }) => !onBase).length
+  const isQuiet = changes.length + outputs.length === 0 && status === 'complete'
+  return (
+    <p className="baseline muted">
+      {isQuiet && 'No changes. '}
+      {count === 0 ? 'No edits' : counted(count, 'edit')} since <b>{since}</b>
+    </p>
   )
 }
 
@@ -89,6 +110,7 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
         />
         <CommandButton command="open-plan" icon={FileJson} look="icon-button" />
       </div>
+      <BaselineLine plan={plan} />
       {rows.length === 0 ? (
         <Empty title="Nothing matches" advice="Try part of an address, a file name or an action." />
       ) : (

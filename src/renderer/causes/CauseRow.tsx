@@ -1,35 +1,44 @@
 import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
-import { placeOf } from '../../core/base/range'
 import { changeIdOf } from '../../core/results/identity'
 import { providerNameOf } from '../../core/view/words'
 import { ACTION_WORDS } from '../graph/words'
 import { useGraph, useRoot, useSelection } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Dotted } from '../widgets/Dotted'
-import { explainCause, explainChange } from './actions'
-import { CauseMarks, Counts } from './marks'
+import { Place } from '../widgets/Place'
+import { explainCause, explainChange, explainEdit } from './actions'
+import { CommitLine, EditPlace } from './EditFacts'
+import { verdictOf } from './edits'
+import { BaseMark, CauseMarks, ChangeMarks, Counts } from './marks'
 import type { Row } from './rows'
 
 type RowOf<Kind> = Extract<Row, { kind: Kind }>
 
 const MODULE_PREFIX = /^(?:module\.[^.[]+(?:\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])?\.)*/
 
-function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id: string) => void }): ReactNode {
+function Heading({ id, cause, edit, open, onToggle }: RowOf<'cause'> & { onToggle: (id: string) => void }): ReactNode {
   const root = useRoot()
   const drawn = useGraph(({ options: { scope } }) => scope.kind === 'cause' && scope.id === id)
   return (
     <div className="cause-heading">
-      <button className="list-row cause-row" data-cause={cause.kind} aria-current={drawn} onClick={() => explainCause(root, id)}>
+      <button
+        className="list-row cause-row"
+        data-cause={cause.kind}
+        data-on-base={cause.onBase}
+        aria-current={drawn}
+        onClick={() => explainCause(root, id)}
+      >
         <strong className="clamped" title={cause.title}>
           <Dotted text={cause.title} />
         </strong>
         <span className="cause-facts">
           <Counts counts={cause.counts} />
           <CauseMarks cause={cause} />
-          {cause.range && <small className="muted ellipsis">{placeOf(cause.range)}</small>}
+          <small className="muted ellipsis">{edit ? <EditPlace edit={edit} /> : cause.range && <Place range={cause.range} />}</small>
         </span>
+        {edit && <CommitLine edit={edit} brief />}
       </button>
       <button className="icon-button" aria-label={`Changes caused by: ${cause.title}`} aria-expanded={open} onClick={() => onToggle(id)}>
         {open ? <ChevronDown /> : <ChevronRight />}
@@ -38,7 +47,7 @@ function Heading({ id, cause, open, onToggle }: RowOf<'cause'> & { onToggle: (id
   )
 }
 
-function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode {
+function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>): ReactNode {
   const root = useRoot()
   const current = useSelection(({ subject }) => subject?.kind === 'change' && changes.some((each) => changeIdOf(each) === subject.id))
   const prefix = MODULE_PREFIX.exec(label)?.[0] ?? ''
@@ -58,6 +67,8 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
         </span>
         {change.deposed !== undefined && <span className="pill">deposed</span>}
         {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
+        <ChangeMarks changes={changes} />
+        {!isOnBase && changes.every(({ onBase }) => onBase) && <BaseMark />}
         {change.provider && (
           <span className="pill tone-info provider-mark" title={`Uses the provider configuration ${change.provider}`}>
             {change.provider.startsWith('module.') ? 'module’s provider' : providerNameOf(change.provider)}
@@ -73,10 +84,31 @@ function Changes({ label, change, changes, cause }: RowOf<'changes'>): ReactNode
   )
 }
 
+function OtherEdit({ id, edit }: RowOf<'edit'>): ReactNode {
+  const root = useRoot()
+  const current = useSelection(({ subject }) => subject?.kind === 'edit' && subject.id === id)
+  const { symbol, tone } = verdictOf(edit)
+  return (
+    <button className="list-row change-row edit-row" data-edit={edit.effect} aria-current={current} onClick={() => explainEdit(root, edit)}>
+      <b className={`mono tone-${tone}`}>{symbol}</b>
+      <span>
+        <span className="clamped" title={edit.title}>
+          <Dotted text={edit.title} />
+        </span>
+        {edit.note && <small className="muted">{edit.note}</small>}
+        <small className="muted ellipsis">
+          <EditPlace edit={edit} />
+        </small>
+      </span>
+    </button>
+  )
+}
+
 export function CauseRow({ row, onToggle }: { row: Row; onToggle: (id: string) => void }): ReactNode {
   const { selection } = useRoot()
   if (row.kind === 'cause') return <Heading {...row} onToggle={onToggle} />
   if (row.kind === 'changes') return <Changes {...row} />
+  if (row.kind === 'edit') return <OtherEdit {...row} />
   if (row.kind === 'heading') return <h2 className={row.nested ? 'list-heading nested-heading' : 'list-heading'}>{row.text}</h2>
   return (
     <button className="list-row change-row" onClick={() => selection.revealStep(row.step)}>

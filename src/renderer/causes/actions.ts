@@ -1,7 +1,9 @@
+import type { Edit } from '../../core/results/edit'
 import { causeIdsOf, changeIdOf } from '../../core/results/identity'
 import type { Change, PlanResult } from '../../core/results/plan-result'
 import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
+import { editIdsOf, siteOf, siteOfCause } from './edits'
 
 export function findChange({ changes, outputs }: PlanResult, id: string): Change | undefined {
   return [...changes, ...outputs].find((change) => changeIdOf(change) === id)
@@ -10,10 +12,23 @@ export function findChange({ changes, outputs }: PlanResult, id: string): Change
 /** Draws the cause's cascade, tells its story and opens its source. */
 export function explainCause(root: OpenRoot, id: string): void {
   const plan = root.plan.store.getState()
-  const range = plan?.causes[causeIdsOf(plan).indexOf(id)]?.range
+  const cause = plan?.causes[causeIdsOf(plan).indexOf(id)]
+  const range = plan && cause && siteOfCause(plan, cause)
   root.graph.showCause(id)
   root.selection.inspect({ kind: 'cause', id })
   if (range) root.selection.reveal(range)
+}
+
+/** An edit is told as its cause, where it is one. */
+export function explainEdit(root: OpenRoot, edit: Edit): void {
+  const plan = root.plan.store.getState()
+  const index = plan?.edits?.indexOf(edit) ?? -1
+  if (!plan || index < 0) return
+  const cause = causeIdsOf(plan)[plan.causes.findIndex((each) => each.edit === index)]
+  if (cause !== undefined) return explainCause(root, cause)
+  root.selection.inspect({ kind: 'edit', id: editIdsOf(plan)[index]! })
+  const site = siteOf(edit)
+  if (site) root.selection.reveal(site)
 }
 
 /** Shows why a change is planned, over the cascade of `cause` or else of one of its own causes. */

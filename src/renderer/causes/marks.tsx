@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS, type ActionCounts } from '../../core/base/actions'
-import type { Cause, CauseKind } from '../../core/results/plan-result'
+import type { Cause, CauseKind, Change } from '../../core/results/plan-result'
 import { ACTION_WORDS } from '../graph/words'
 
 const KIND_MARKS: Partial<Record<CauseKind, string>> = {
@@ -9,6 +9,9 @@ const KIND_MARKS: Partial<Record<CauseKind, string>> = {
   drift: 'drift',
   data: 'new data',
   state: 'state',
+  environment: 'environment',
+  upgrade: 'upgrade',
+  provider: 'provider',
   check: 'check',
   unexplained: 'no cause found',
 }
@@ -22,6 +25,32 @@ export function CauseMarks({ cause: { kind, title, uncertain } }: { cause: Cause
         <span className={`pill tone-${unexplained ? 'warning' : 'info'}`}>{mark}</span>
       )}
       {uncertain && !unexplained && <span className="pill tone-warning">uncertain</span>}
+    </>
+  )
+}
+
+export function BaseMark(): ReactNode {
+  return (
+    <span className="pill tone-calm" title="It was already pending on the branch that is compared with">
+      already on the base
+    </span>
+  )
+}
+
+/** For one change, or for the instances of a row when all of them have the mark. */
+export function ChangeMarks({ changes }: { changes: Change[] }): ReactNode {
+  return (
+    <>
+      {changes.every(({ cosmetic }) => cosmetic) && (
+        <span className="pill tone-calm" title="Only white space, line ends or the order of JSON keys differ">
+          cosmetic
+        </span>
+      )}
+      {changes.every(({ createsFirst }) => createsFirst) && (
+        <span className="pill tone-calm" title="The new object is created before the old one is destroyed">
+          creates first
+        </span>
+      )}
     </>
   )
 }

@@ -1,22 +1,26 @@
 import { ACTIONS } from '../../core/base/actions'
 import { append } from '../../core/base/collections'
+import type { Edit, EditEffect } from '../../core/results/edit'
 import { foldAddresses } from '../../core/results/fold'
 import { causeIdsOf } from '../../core/results/identity'
 import type { Cause, Change, PlanResult } from '../../core/results/plan-result'
 import type { Step } from '../../core/results/step'
+import { editIdsOf, editOf, siteOf } from './edits'
 
 export type Row =
-  | { kind: 'cause'; id: string; cause: Cause; open: boolean }
+  | { kind: 'cause'; id: string; cause: Cause; edit?: Edit; open: boolean }
+  /** An edit that is the cause of no change. */
+  | { kind: 'edit'; id: string; edit: Edit }
   | { kind: 'heading'; text: string; nested: boolean }
   /** The instances of one block that undergo one action. `change` is the first. */
-  | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string }
+  | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string; isOnBase?: boolean }
   | { kind: 'move'; step: Step }
 
 const distanceOf = ({ chains }: Change): number => chains[0]?.steps.length ?? 0
 const worstThenNearest = (a: Change, b: Change): number =>
   ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || distanceOf(a) - distanceOf(b)
 
-function folded(changes: Change[], cause?: string): Row[] {
+function folded(changes: Change[], cause?: string, isOnBase?: boolean): Row[] {
   const groups = new Map<string, Change[]>()
   for (const change of changes.toSorted(worstThenNearest)) append(groups, `${change.block} ${change.action} ${change.deposed}`, change)
   return [...groups.values()].map((group) => ({
@@ -25,6 +29,7 @@ function folded(changes: Change[], cause?: string): Row[] {
     change: group[0]!,
     changes: group,
     cause,
+    isOnBase,
   }))
 }
 
@@ -32,37 +37,67 @@ function section(text: string, rows: Row[], nested: boolean): Row[] {
   return rows.length > 0 ? [{ kind: 'heading', text, nested }, ...rows] : []
 }
 
+/** What the filter finds an edit by. */
+function wordsOf(edit: Edit): string {
+  const { title, note, commit } = edit
+  return [title, note, (siteOf(edit) ?? edit.oldRange)?.filename, commit?.hash.slice(0, 7), commit?.subject, commit?.author].join(' ')
+}
+
 /** The lines of the Causes list. A cause that matches the filter keeps all of its changes. */
 export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
   const ids = causeIdsOf(plan)
-  const causes = plan.causes.flatMap((cause, at): Row[] => {
-    const id = ids[at]!
-    const about = `${cause.title} ${cause.kind} ${cause.range?.filename ?? ''}`
-    const changes = cause.changes
-      .flatMap((index) => plan.changes[index] ?? [])
-      .filter(({ address, action }) => matches(`${about} ${address} ${action}`))
-    if (changes.length === 0 && !matches(about)) return []
-    const open = words.length > 0 || !closed.has(id)
-    const shown = open ? changes : []
-    return [
-      { kind: 'cause', id, cause, open },
-      ...folded(
-        shown.filter(({ knockOn }) => !knockOn),
-        id,
-      ),
-      ...section(
-        'Knock-on',
-        folded(
-          shown.filter(({ knockOn }) => knockOn),
+  const causes = (onBase: boolean): Row[] =>
+    plan.causes.flatMap((cause, at): Row[] => {
+      if ((cause.onBase ?? false) !== onBase) return []
+      const edit = editOf(plan, cause)
+      const id = ids[at]!
+      const about = `${cause.title} ${cause.kind} ${cause.range?.filename ?? ''} ${edit ? wordsOf(edit) : ''}`
+      const changes = cause.changes
+        .flatMap((index) => plan.changes[index] ?? [])
+        .filter(({ address, action }) => matches(`${about} ${address} ${action}`))
+      if (changes.length === 0 && !matches(about)) return []
+      const open = words.length > 0 || !closed.has(id)
+      const shown = open ? changes : []
+      return [
+        { kind: 'cause', id, cause, edit, open },
+        ...folded(
+          shown.filter(({ knockOn }) => !knockOn),
           id,
+          onBase,
         ),
-        true,
-      ),
-    ]
-  })
+        ...section(
+          'Knock-on',
+          folded(
+            shown.filter(({ knockOn }) => knockOn),
+            id,
+            onBase,
+          ),
+          true,
+        ),
+      ]
+    })
   const outputs = folded(plan.outputs.filter(({ address }) => matches(address)))
   const moves = plan.moves.filter(({ summary }) => matches(summary)).map((step): Row => ({ kind: 'move', step }))
-  return [...causes, ...section('Outputs', outputs, false), ...section('Moves and imports', moves, false)]
+  const told = new Set(plan.causes.map(({ edit }) => edit))
+  const editIds = editIdsOf(plan)
+  const edits = (belongs: (edit: Edit) => boolean): Row[] =>
+    (plan.edits ?? []).flatMap((edit, at) =>
+      !told.has(at) && belongs(edit) && matches(wordsOf(edit)) ? { kind: 'edit', id: editIds[at]!, edit } : [],
+    )
+  const own = (...effects: EditEffect[]): Row[] => edits(({ effect, onBase }) => !onBase && effects.includes(effect))
+  return [
+    ...causes(false),
+    ...section('Outputs', outputs, false),
+    ...section('Moves and imports', moves, false),
+    ...section('Other edits', own('destroys', 'replaces', 'changes'), false),
+    ...section('Edits that ride along', own('rides'), false),
+    ...section('Edits that change nothing', own('none'), false),
+    ...section(
+      `Already pending on ${plan.baseline?.base ?? 'the base'}`,
+      [...causes(true), ...edits(({ onBase }) => onBase === true)],
+      false,
+    ),
+  ]
 }

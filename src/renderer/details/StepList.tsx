@@ -1,10 +1,11 @@
 import { useEffect, useRef, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
-import { placeOf } from '../../core/base/range'
 import { summaryOf, type CascadeRow } from '../../core/results/cascade'
 import type { Step } from '../../core/results/step'
 import { useRoot, useSelection } from '../state/hooks'
 import { Dotted } from '../widgets/Dotted'
+import { Place } from '../widgets/Place'
+import { ValueDiffView } from '../widgets/ValueDiffView'
 import './step-list.css'
 
 const INDENT = 18
@@ -56,16 +57,19 @@ export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): React
             <button
               key={index}
               className="step-source mono"
-              title={`${placeOf(range)}\n${step.snippets[index]}`}
+              title={`${range.filename}\n${step.snippets[index]}`}
               onClick={() => selection.revealStep(step, range)}
             >
               <span className="step-place ellipsis">
-                <bdi>{placeOf(range)}</bdi>
+                <bdi>
+                  <Place range={range} />
+                </bdi>
               </span>
               <span className="clamped">{step.snippets[index]}</span>
             </button>
           ))}
         </div>
+        {step.diff && <ValueDiffView diff={step.diff} />}
       </div>
     </li>
   )

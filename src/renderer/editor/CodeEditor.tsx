@@ -2,6 +2,7 @@ import type { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useEditorHandle, useFindings, useRoot, useSelection } from '../state/hooks'
 import { registerCodeActions } from './code-actions'
+import { showEdits } from './edit-marks'
 import type { EditorAction } from './handle'
 import { registerPlanLenses } from './lenses'
 import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } from './models'
@@ -38,7 +39,7 @@ function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {
 
 export default function CodeEditor({ path, readOnly }: { path: string; readOnly: boolean }): ReactNode {
   const root = useRoot()
-  const { folder, selection } = root
+  const { folder, selection, positions } = root
   const container = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor>()
   const revealed = useSelection((state) => state.revealed)
@@ -57,8 +58,10 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     const created = createEditor(container.current!)
     setView(created)
     folder.editor.store.setState({ actions: () => actionsOf(created) })
+    created.onDidFocusEditorWidget(() => folder.editor.store.setState({ focused: true }))
+    created.onDidBlurEditorWidget(() => folder.editor.store.setState({ focused: false }))
     return () => {
-      folder.editor.store.setState({ actions: null })
+      folder.editor.store.setState({ actions: null, focused: false })
       created.dispose()
     }
   }, [folder])
@@ -76,27 +79,39 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     if (!view || !model) return undefined
     view.setModel(model)
     view.updateOptions({ readOnly, ariaLabel: path })
+    const edits = showEdits(root, view, model)
     if (viewStates.has(model)) view.restoreViewState(viewStates.get(model) ?? null)
     else scrollPastHeader(view, model)
-    return () => void viewStates.set(model, view.saveViewState())
-  }, [view, path, readOnly])
+    return () => {
+      viewStates.set(model, view.saveViewState())
+      edits.dispose()
+    }
+  }, [root, view, path, readOnly])
 
   useEffect(() => {
     const model = modelOf(path)
     if (!view || !model || revealed?.range.filename !== path || carriedOut.has(revealed)) return
     carriedOut.add(revealed)
-    const range = toEditorRange(model, revealed.range)
     selection.moveCursor(null)
+    const now = positions.of(revealed.range)
+    if (!now) {
+      // What was selected before must not pass for the answer.
+      view.setPosition(view.getPosition()!)
+      const line = positions.lineOf(revealed.range)
+      if (line !== undefined) view.revealLineInCenterIfOutsideViewport(line)
+      return
+    }
+    const range = toEditorRange(model, now)
     view.setSelection(range)
     view.revealRangeInCenterIfOutsideViewport(range)
     // An empty range is a jump of the cursor, which shows only with the focus.
-    if (view.getSelection()?.isEmpty()) view.focus()
-  }, [view, path, revealed, selection])
+    if (view.getSelection()?.isEmpty() && !revealed.unasked) view.focus()
+  }, [view, path, revealed, selection, positions])
 
   useEffect(() => {
     const model = modelOf(path)
-    if (model) markDiagnostics(model, diagnostics)
-  }, [path, diagnostics])
+    if (model) markDiagnostics(model, diagnostics, positions)
+  }, [path, diagnostics, positions])
 
   useEffect(() => {
     if (!view || !focusWanted) return

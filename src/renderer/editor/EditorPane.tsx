@@ -1,7 +1,7 @@
 import { Lock, TriangleAlert, X } from 'lucide-react'
 import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react'
 import { afterFirstPicture } from '../graph/first-picture'
-import { useDocuments, useFolder, useWorkspace } from '../state/hooks'
+import { useDocuments, useFolder, useRoot, useSelection, useWorkspace } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Empty } from '../widgets/Empty'
 import { splitPath } from '../widgets/format'
@@ -42,6 +42,20 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
   )
 }
 
+/** Says why nothing was selected. Only the latest request counts, and only until the user moves on. */
+function GoneNotice({ path }: { path: string }): ReactNode {
+  const { positions } = useRoot()
+  const range = useSelection(({ revealed, cursor }) => (cursor === null && !revealed?.unasked ? revealed?.range : undefined))
+  const isGone = useDocuments(() => range?.filename === path && !positions.of(range))
+  return (
+    isGone && (
+      <p className="note" role="status">
+        That text has been changed or removed since the plan.
+      </p>
+    )
+  )
+}
+
 export function EditorPane(): ReactNode {
   const { panes } = useFolder()
   const { documents, tabs, active } = useDocuments()
@@ -58,6 +72,7 @@ export function EditorPane(): ReactNode {
         ))}
       </ul>
       {shown && <DocumentNotices key={shown.path} document={shown} />}
+      {shown && <GoneNotice path={shown.path} />}
       {shown?.readOnly && (
         <p className="note">
           {installed

@@ -26,8 +26,10 @@ export function registerCodeActions(root: OpenRoot): IDisposable[] {
         const fromSource = await unlessWithdrawn(root.signal, token, (signal) => ask('fixes', {}, signal))
         if (!fromSource) return undefined
         const offers = uniqueBy([...fromSource, ...(root.plan.store.getState()?.fixes ?? [])], ({ id }) => id)
-        const isHere = ({ range }: FixOffer): boolean =>
-          range?.filename === pathOf(model.uri) && range.start.line <= endLineNumber && range.end.line >= startLineNumber
+        const isHere = (offer: FixOffer): boolean => {
+          const range = offer.range && root.positions.of(offer.range)
+          return range?.filename === pathOf(model.uri) && range.start.line <= endLineNumber && range.end.line >= startLineNumber
+        }
         const actions = offers
           .filter(isHere)
           .map((offer) => ({ title: offer.summary, kind: 'quickfix', command: { id: PREVIEW, title: offer.summary, arguments: [offer] } }))

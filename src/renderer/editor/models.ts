@@ -2,6 +2,7 @@ import { editor, MarkerSeverity, Uri, type IPosition, type IRange } from 'monaco
 import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
 import type { OpenFolder } from '../state/folder'
 import { watch, whenEnded } from '../state/lifetime'
+import type { Positions } from '../state/positions'
 import { toCharacterColumn, toUnitColumn } from './columns'
 import type { Document } from './document'
 
@@ -78,11 +79,12 @@ export function toLocation(model: editor.ITextModel, { lineNumber, column }: IPo
   return { filename: pathOf(model.uri), line: lineNumber, column: toCharacterColumn(model.getLineContent(lineNumber), column) }
 }
 
-export function markDiagnostics(model: editor.ITextModel, diagnostics: Diagnostic[]): void {
-  const markers = diagnostics.flatMap(({ severity, summary, detail, range }) =>
-    range?.filename === pathOf(model.uri)
+export function markDiagnostics(model: editor.ITextModel, diagnostics: Diagnostic[], positions: Positions): void {
+  const markers = diagnostics.flatMap(({ severity, summary, detail, range: cited }) => {
+    const range = cited && positions.of(cited)
+    return range?.filename === pathOf(model.uri)
       ? [Object.assign({ severity: SEVERITIES[severity], message: `${summary}\n${detail}`.trim() }, toEditorRange(model, range))]
-      : [],
-  )
+      : []
+  })
   editor.setModelMarkers(model, SCHEME, markers)
 }

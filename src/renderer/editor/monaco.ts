@@ -75,7 +75,7 @@ export function useEditorTheme(): void {
 }
 
 export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
-  return editor.create(container, { ...editorOptions(container), model: null })
+  return editor.create(container, { ...editorOptions(container), glyphMargin: true, lineNumbersMinChars: 3, model: null })
 }
 
 export function editorOptions(container: HTMLElement): editor.IStandaloneEditorConstructionOptions {

@@ -3,10 +3,8 @@ import type { Result } from '../../shared/api'
 import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
 import { unlessWithdrawn } from './cancellation'
+import { escapeMarkdown } from './markdown'
 import { modelOf, toEditorRange, toLocation } from './models'
-
-/** Monaco's hovers are Markdown, and the user's text must stay text. */
-const escapeMarkdown = (text: string): string => text.replaceAll(/[!-/:-@[-`{-~]/g, '\\$&')
 
 export function registerNavigation({ folder: { documents }, selection, signal: lifetime }: OpenRoot): IDisposable[] {
   function askAt<Name extends 'hover' | 'definition' | 'references'>(

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { placeOf } from '../../core/base/range'
 import { cures } from '../../core/fix/relevance'
 import type { Step } from '../../core/results/step'
 import { StepList } from '../details/StepList'
@@ -7,6 +6,7 @@ import { FixOffers } from '../fixes/FixOffers'
 import { isLoop } from '../state/findings'
 import { useFindings, useRoot } from '../state/hooks'
 import { SeverityIcon } from '../widgets/Banner'
+import { Place } from '../widgets/Place'
 
 function Section({ title, steps = [], ranked }: { title: string; steps: Step[] | undefined; ranked?: boolean }): ReactNode {
   return (
@@ -34,7 +34,7 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
         <span className="subject-tag">{rule}</span>
         {range && (
           <button className="subject-link mono" onClick={() => selection.reveal(range)}>
-            {placeOf(range)}
+            <Place range={range} />
           </button>
         )}
       </header>
@@ -46,7 +46,7 @@ export function AboutFinding({ id }: { id: string }): ReactNode {
       </div>
       {range && (
         <p className="muted finding-silence">
-          To silence it, put <code className="mono"># whyform:ignore {rule}</code> above {placeOf(range)}, or{' '}
+          To silence it, put <code className="mono"># whyform:ignore {rule}</code> above <Place range={range} />, or{' '}
           <code className="mono"># whyform:ignore-file {rule}</code> anywhere in that file.
           {severity === 'error' && ' An error that stops a plan is still shown.'}
         </p>

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
-import { placeOf } from '../../core/base/range'
 import type { Entry } from '../state/findings'
 import { useFindings, useRoot, useSelection } from '../state/hooks'
 import { SeverityIcon } from '../widgets/Banner'
 import { Dotted } from '../widgets/Dotted'
 import { Empty } from '../widgets/Empty'
+import { Place } from '../widgets/Place'
 import { VirtualList } from '../widgets/VirtualList'
 import { explainFinding } from './actions'
 import './findings.css'
@@ -27,7 +27,12 @@ function Row({ severity, summary, detail, range, finding }: Entry): ReactNode {
           </small>
         )}
         <small>
-          {range && <span className="finding-place">{placeOf(range)}</span>} <span className="muted finding-rule">{finding?.rule}</span>
+          {range && (
+            <span className="finding-place">
+              <Place range={range} />
+            </span>
+          )}{' '}
+          <span className="muted finding-rule">{finding?.rule}</span>
         </small>
       </span>
     </button>

@@ -24,7 +24,10 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
   const framed = useRef<{ picture: Picture; camera: Camera }>(undefined)
   const [focused, setFocused] = useState<string>()
   const subject = useSelection((state) => state.subject)
-  const at = useSelection((state) => state.cursor ?? state.step)
+  const { positions } = useRoot()
+  const cursor = useSelection((state) => state.cursor)
+  const step = useSelection((state) => state.step)
+  const at = cursor ?? (step && { ...step, ranges: step.ranges.flatMap((range) => positions.of(range) ?? []) })
   const requested = useGraph((state) => state.options)
   const { value: highlight } = useQuery('viewHighlight', at && requested === options ? { view: options, at } : null)
 

@@ -7,6 +7,7 @@ import type { Steps, ViewEdge, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
 import { AboutCause } from '../causes/AboutCause'
 import { AboutChange } from '../causes/AboutChange'
+import { AboutEdit } from '../causes/AboutEdit'
 import { explainChange } from '../causes/actions'
 import { AboutImpact } from '../details/AboutImpact'
 import { ProviderChoice } from '../details/ProviderChoice'
@@ -24,6 +25,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
   return (
     <div className="subject" data-subject={subject.kind}>
       {subject.kind === 'cause' && <AboutCause id={subject.id} />}
+      {subject.kind === 'edit' && <AboutEdit id={subject.id} />}
       {subject.kind === 'change' && <AboutChange id={subject.id} />}
       {subject.kind === 'finding' && <AboutFinding id={subject.id} />}
       {subject.kind === 'node' && <AboutNode key={subject.address} address={subject.address} />}

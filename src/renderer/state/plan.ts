@@ -3,6 +3,7 @@ import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
 import { latestOnly, watch } from './lifetime'
+import type { Positions } from './positions'
 import { attempt } from './shell'
 
 /** The host's plan, fetched once for the whole screen. The old one stays until the next has arrived. */
@@ -12,6 +13,7 @@ export class CurrentPlan {
 
   constructor(
     private readonly workspace: StoreApi<WorkspaceState>,
+    private readonly positions: Positions,
     lifetime: AbortSignal,
   ) {
     this.#nextSignal = latestOnly(lifetime)
@@ -23,6 +25,8 @@ export class CurrentPlan {
 
   async load(): Promise<void> {
     const signal = this.#nextSignal()
-    this.store.setState(this.workspace.getState().plan ? await ask('plan', {}, signal) : null, true)
+    const plan = this.workspace.getState().plan ? await ask('plan', {}, signal) : null
+    if (plan) this.positions.adopt(plan, await ask('plannedTexts', {}, signal))
+    this.store.setState(plan, true)
   }
 }

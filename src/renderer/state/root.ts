@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand'
 import type { WorkspaceState } from '../../shared/api'
+import { landOnEdits } from '../causes/landing'
 import { FixPreview } from '../fixes/preview'
 import { GraphChoices } from '../graph/store'
 import { restoreGraph } from './appearance'
@@ -8,6 +9,7 @@ import type { OpenFolder } from './folder'
 import { watch } from './lifetime'
 import { TerraformOutput } from './output'
 import { CurrentPlan } from './plan'
+import { Positions } from './positions'
 import { Selection, type SelectionState } from './selection'
 import { attempt } from './shell'
 
@@ -19,6 +21,7 @@ export class OpenRoot {
   /** The host's last word on this root. */
   readonly workspace: StoreApi<WorkspaceState>
   readonly selection = new Selection()
+  readonly positions: Positions
   readonly plan: CurrentPlan
   readonly findings: StoreApi<Findings>
   readonly graph: GraphChoices
@@ -32,13 +35,15 @@ export class OpenRoot {
     const signal = (this.signal = AbortSignal.any([folder.signal, this.#lifetime.signal]))
     this.workspace = createStore(() => workspace)
     this.output = new TerraformOutput(signal)
-    attempt(this.#resumeWork())
-    this.plan = new CurrentPlan(this.workspace, signal)
+    const resumed = this.#resumeWork()
+    attempt(resumed)
+    this.positions = new Positions(folder.documents.store)
+    this.plan = new CurrentPlan(this.workspace, this.positions, signal)
     this.findings = followFindings(this.workspace, this.plan.store, signal)
     this.graph = new GraphChoices(this.plan.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
-    this.#openTabsOnceAnalysed()
+    this.#openTabsOnceAnalysed(resumed)
   }
 
   /** Fetches what the host may have announced while the connection was down. */
@@ -55,13 +60,13 @@ export class OpenRoot {
     await this.folder.documents.resume()
   }
 
-  /** The first analysis says what files the root has. */
-  #openTabsOnceAnalysed(): void {
+  /** The first analysis says what files the root has. A plan's edit is opened after them, and after any drafts. */
+  #openTabsOnceAnalysed(resumed: Promise<void>): void {
     const opened = new AbortController()
     const openTabs = (workspace: WorkspaceState): void => {
       if (!workspace.analysed) return
       opened.abort()
-      attempt(this.folder.firstTabs.openFor(workspace))
+      attempt(Promise.all([this.folder.firstTabs.openFor(workspace), resumed]).then(() => this.signal.aborted || landOnEdits(this)))
     }
     watch(this.workspace, AbortSignal.any([this.signal, opened.signal]), openTabs)
     openTabs(this.workspace.getState())
@@ -71,7 +76,9 @@ export class OpenRoot {
     const { documents, panes } = this.folder
     if (revealed && revealed !== before.revealed) {
       restoreGraph()
-      attempt(documents.open(revealed.range.filename))
+      const opening = documents.open(revealed.range.filename)
+      // An older plan may cite a file that has gone, which is no failure of the user's.
+      attempt(revealed.unasked ? opening.catch(() => undefined) : opening)
     }
     if (!subject || subject === before.subject) return
     // The editor or the graph answers for the others, so details that were hidden stay so.

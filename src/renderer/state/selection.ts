@@ -6,6 +6,7 @@ import type { ViewEdge, ViewOptions } from '../../core/view/types'
 /** What the details pane describes. */
 export type Subject =
   | { kind: 'cause'; id: string }
+  | { kind: 'edit'; id: string }
   | { kind: 'change'; id: string }
   | { kind: 'finding'; id: string }
   | { kind: 'node'; address: string }
@@ -18,8 +19,8 @@ export interface SelectionState {
   subject: Subject | null
   /** Set by the editor when the user moves the cursor. */
   cursor: Location | null
-  /** The editor opens this file and selects this range. Each request is a new object. */
-  revealed: { range: Range } | null
+  /** The editor opens this file and selects this range. Each request is a new object. An `unasked` one never takes the focus. */
+  revealed: { range: Range; unasked?: true } | null
   /** The step that was clicked last, which the graph lights. */
   step: Step | null
 }
@@ -37,6 +38,11 @@ export class Selection {
 
   reveal(range: Range): void {
     this.store.setState({ revealed: { range }, step: null })
+  }
+
+  /** Opens a new plan's edit, in place of whatever was selected. */
+  land(range: Range): void {
+    this.store.setState({ subject: null, revealed: { range, unasked: true }, step: null })
   }
 
   revealStep(step: Step, range = step.ranges[0]): void {

@@ -14,3 +14,8 @@ export function durationOf(milliseconds: number): string {
   if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h`
   return counted(Math.floor(seconds / 86_400), 'day')
 }
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+
+/** Git can hold a date that no calendar has. */
+export const dayOf = (iso: string): string => (Number.isNaN(Date.parse(iso)) ? iso : DAY.format(Date.parse(iso)))

@@ -5,7 +5,6 @@ import { RootModel } from '../../../core/model/root-model'
 import type { PlanOutput } from '../../../core/plan/types'
 import type { Overview } from '../../../core/results/answers'
 import type { Proof } from '../../../core/results/fix'
-import type { PlanResult } from '../../../core/results/plan-result'
 import { decodeText } from '../../files/text'
 import { ProblemError } from '../../problem'
 import type { PastRun } from '../../store/runs'
@@ -38,11 +37,15 @@ export class PlanService {
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
-  explain(project: Project, bytes: Uint8Array, earlier: PlanFacts): { key: string; result: PlanResult; facts: PlanFacts } {
+  explain(
+    project: Project,
+    bytes: Uint8Array,
+    earlier: PlanFacts,
+  ): Pick<PastRun, 'result' | 'sources'> & { key: string; facts: PlanFacts } {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     model.inheritSecrets(earlier.secrets)
     const result = interpret(model, { json: decodeText(bytes) })
-    return { key: fingerprint.key, result, facts: factsOf(model) }
+    return { key: fingerprint.key, result, sources: model.maskedSources(), facts: factsOf(model) }
   }
 
   /** Fixes the texts that the trials will edit. */

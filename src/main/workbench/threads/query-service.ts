@@ -37,6 +37,16 @@ export class QueryService {
     this.plan = plan
   }
 
+  /** `undefined` unless the saved files are those that `key` identifies. */
+  savedTexts(key: string, files: string[]): [string, string][] | undefined {
+    if (this.saved?.fingerprint.key !== key) return undefined
+    const { source } = this.saved.model
+    return files.flatMap((file): [string, string][] => {
+      const text = source.read(file)
+      return text === undefined ? [] : [[file, text]]
+    })
+  }
+
   setFacts(facts: PlanFacts): void {
     this.facts = facts
     this.live?.inheritSecrets(facts.secrets)

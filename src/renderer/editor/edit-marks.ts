@@ -1,0 +1,155 @@
+import { editor, type IDisposable, type IRange } from 'monaco-editor/editor'
+import { groupBy } from '../../core/base/collections'
+import { counted } from '../../core/base/words'
+import type { Edit } from '../../core/results/edit'
+import { explainEdit } from '../causes/actions'
+import { siteOf, verdictOf } from '../causes/edits'
+import type { OpenRoot } from '../state/root'
+import { dayOf } from '../widgets/format'
+import { escapeMarkdown } from './markdown'
+import { pathOf, toEditorRange } from './models'
+import { oldTextZone } from './old-text'
+import './edit-marks.css'
+
+/** An edit at its place in the text as it is now. */
+interface Mark {
+  edit: Edit
+  line: number
+  /** Missing once the edited text has been retyped, when the plan no longer says what it does. */
+  range?: IRange
+  /** Whole lines were removed, so the mark stands beside the old text and not beside the line that follows it. */
+  isGap: boolean
+}
+
+function marksIn({ plan, positions }: OpenRoot, model: editor.ITextModel): Mark[] {
+  return (plan.store.getState()?.edits ?? []).flatMap((edit) => {
+    const site = siteOf(edit)
+    const line = site?.filename === pathOf(model.uri) ? positions.lineOf(site) : undefined
+    if (!site || line === undefined) return []
+    const now = positions.of(site)
+    const isGap = !edit.range && edit.oldLines.length > 0 && (edit.oldLines.length > 1 || !sharesLine(edit, model, line))
+    return { edit, line, range: now && toEditorRange(model, now), isGap }
+  })
+}
+
+/** Whether something was removed from within a line that is still there. */
+function sharesLine({ gap }: Edit, model: editor.ITextModel, line: number): boolean {
+  return line <= model.getLineCount() && gap!.start.column > model.getLineFirstNonWhitespaceColumn(line) && gap!.start.column > 1
+}
+
+function captionOf(marks: Mark[]): string {
+  const { edit } = marks[0]!
+  const more = marks.length > 1 ? ` (${counted(marks.length - 1, 'more edit')} here)` : ''
+  return `${verdictOf(edit).words}${edit.note && verdictOf(edit).tone === 'calm' ? `: ${edit.note}` : ''}${edit.onBase ? ', already on the base' : ''}${more}`
+}
+
+function factsOf(edit: Edit): string[] {
+  const { title, note, commit } = edit
+  const origin = commit ? `${commit.hash.slice(0, 7)} “${commit.subject}”, ${commit.author}, ${dayOf(commit.date)}` : 'not committed'
+  return [title, verdictOf(edit).words, note ?? [], origin].flat()
+}
+
+function glyphOf(edit: Edit): string {
+  const { tone } = verdictOf(edit)
+  return `edit-mark tone-${tone} edit-mark-${tone === 'calm' ? edit.effect : tone}`
+}
+
+/** `marks` start on one line, worst first. */
+function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDeltaDecoration[] {
+  const { edit, line } = marks[0]!
+  const end = model.getLineMaxColumn(line)
+  const lineEnd = { startLineNumber: line, startColumn: end, endLineNumber: line, endColumn: end }
+  const { tone } = verdictOf(edit)
+  return [
+    {
+      range: lineEnd,
+      options: {
+        showIfCollapsed: true,
+        glyphMarginClassName: glyphOf(edit),
+        glyphMarginHoverMessage: marks.map((mark) => ({ value: factsOf(mark.edit).map(escapeMarkdown).join('  \n') })),
+        after: {
+          content: captionOf(marks),
+          inlineClassName: `edit-caption edit-caption-${tone}`,
+          cursorStops: editor.InjectedTextCursorStops.None,
+        },
+      },
+    },
+    ...marks.flatMap(({ range, edit: each }) =>
+      range && each.range
+        ? [
+            { range, options: { className: 'edit-new-text', stickiness: editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges } },
+            {
+              range,
+              options: {
+                isWholeLine: true,
+                className: 'edit-new-line',
+                linesDecorationsClassName: `edit-bar tone-${verdictOf(each).tone}`,
+              },
+            },
+          ]
+        : [],
+    ),
+  ]
+}
+
+/** Shows the plan's edits in the file that `view` holds: the old text, and a mark in the gutter that leads to the cause. */
+export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: editor.ITextModel): IDisposable {
+  let decorations: string[] = []
+  let byLine = new Map<number, Mark[]>()
+  const zones = new Map<string, Edit>()
+  let drawn: Mark[] = []
+
+  function drawZones(marks: Mark[]): void {
+    view.changeViewZones((accessor) => {
+      for (const id of zones.keys()) accessor.removeZone(id)
+      zones.clear()
+      const withOldText = marks.filter(({ edit }) => edit.oldLines.length > 0)
+      for (const sharing of groupBy(withOldText, ({ edit, line }) => [line, ...edit.oldLines].join('\n')).values()) {
+        const { edit, line, isGap } = sharing[0]!
+        const mark = isGap
+          ? { glyph: glyphOf(edit), caption: captionOf(sharing), tone: verdictOf(edit).tone, facts: factsOf(edit) }
+          : undefined
+        const zone = oldTextZone(
+          view,
+          sharing.map((each) => each.edit),
+          mark,
+        )
+        zones.set(accessor.addZone({ ...zone, afterLineNumber: line - 1 }), edit)
+      }
+    })
+  }
+
+  function draw(marks: Mark[]): void {
+    const onLines = marks.filter(({ range, isGap, line }) => range && !isGap && line <= model.getLineCount())
+    byLine = groupBy(onLines, ({ line }) => line)
+    decorations = model.deltaDecorations(
+      decorations,
+      [...byLine.values()].flatMap((sharing) => decorationsOf(sharing, model)),
+    )
+    const isSame = marks.length === drawn.length && marks.every(({ edit, line }, at) => edit === drawn[at]?.edit && line === drawn[at].line)
+    if (!isSame) drawZones(marks)
+    drawn = marks
+  }
+
+  let disposed = false
+  // Monaco must have finished with a keystroke before its decorations are replaced.
+  const redraw = (): void => queueMicrotask(() => disposed || model.isDisposed() || draw(marksIn(root, model)))
+  const stops = [root.plan.store.subscribe(redraw), root.folder.documents.store.subscribe(redraw)]
+  const clicks = view.onMouseDown(({ target }) => {
+    const { GUTTER_GLYPH_MARGIN, GUTTER_VIEW_ZONE } = editor.MouseTargetType
+    const edit =
+      target.type === GUTTER_VIEW_ZONE
+        ? zones.get(target.detail.viewZoneId)
+        : target.type === GUTTER_GLYPH_MARGIN && byLine.get(target.position.lineNumber)?.[0]?.edit
+    if (edit) explainEdit(root, edit)
+  })
+  draw(marksIn(root, model))
+  return {
+    dispose() {
+      disposed = true
+      for (const stop of stops) stop()
+      clicks.dispose()
+      if (!model.isDisposed()) draw([])
+    },
+  }
+}

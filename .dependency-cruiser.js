@@ -4,7 +4,7 @@ const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error',
 const CORE_ROWS = [
   ['base'],
   ['hcl'],
-  ['config'],
+  ['config', 'data'],
   ['graph', 'plan'],
   ['results', 'secrets', 'eval'],
   ['model'],

@@ -1,4 +1,5 @@
 import type { ExpressionOf } from '../hcl/ast'
+import { decode, DECODERS } from './decoding'
 import { evaluate } from './evaluate'
 import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
@@ -7,8 +8,9 @@ import { withResultType } from './functions/result-types'
 import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
 import { isUnordered, oneOf, outlinedResult } from './outline'
+import { withPieces } from './pieces'
 import { callPathFunction, PATH_FUNCTIONS } from './surroundings'
-import { allOf, type Trace } from './trace'
+import { allOf, type Hop, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
@@ -41,15 +43,19 @@ export function evaluateCall(call: Call, context: Context): Value {
       ? callFileFunction(call, spread, context)
       : PATH_FUNCTIONS.has(name)
         ? callPathFunction(call, spread, context)
-        : outlinedResult(name, spread, withResultType(name, spread, apply(name, spread))))
+        : outlinedResult(name, spread, withResultType(name, spread, apply(call, spread, context))))
   const whole = call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
   return HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
 }
 
-function apply(name: string, args: Value[]): Value {
+function apply(call: Call, args: Value[], { owner }: Context): Value {
+  const { name } = call
+  const hop: Hop = { kind: 'hop', owner, span: call }
+  const decoder = DECODERS.get(name)
+  if (decoder) return decode(decoder, args, hop)
   const structural = STRUCTURAL_FUNCTIONS.get(name)
   if (structural) return args.length < structural.length ? blank('error', allOf(args.map(traceOf))) : structural(...args)
-  return applyPlain(PLAIN_FUNCTIONS.get(name), args)
+  return withPieces(name, args, applyPlain(PLAIN_FUNCTIONS.get(name), args), hop)
 }
 
 /** A result with any unknown part might yet fail, so all of it is unknown. */

@@ -1,5 +1,6 @@
 import { cached, once } from '../base/collections'
 import { isAbsolutePath, joinPath } from '../base/paths'
+import { rememberingTexts } from '../base/recent'
 import type { FileSource } from '../config/types'
 import type { Expression } from '../hcl/ast'
 import { parseTemplateFile } from '../hcl/parse'
@@ -8,6 +9,19 @@ import { bytesBehind } from './file-bytes'
 
 /** Past this many files and folders, what `fileset` finds is left to Terraform. */
 const MAX_LISTED = 20_000
+
+const filesWith = rememberingTexts(() => new Map<string, SourceFile>())
+const dataFiles = new WeakSet<SourceFile>()
+const templates = new WeakMap<SourceFile, Expression | undefined>()
+
+/** A file that a function read. Evaluators that see the same text share it. */
+export function dataFile(path: string, text: string): SourceFile {
+  const file = cached(filesWith(text), path, () => new SourceFile(path, text))
+  dataFiles.add(file)
+  return file
+}
+
+export const isDataFile = (file: SourceFile): boolean => dataFiles.has(file)
 
 /** The files that functions read in one evaluation. What cannot be read is `undefined`; Terraform reports it if it matters. */
 export class DataFiles {
@@ -19,7 +33,6 @@ export class DataFiles {
   readonly #rootDir: string
   readonly #texts = new Map<string, string | undefined>()
   readonly #bytes = new Map<string, Uint8Array | undefined>()
-  readonly #templates = new Map<string, Expression | undefined>()
 
   constructor(source: FileSource, rootDir: string) {
     this.#source = source
@@ -65,7 +78,10 @@ export class DataFiles {
 
   templateAt(path: string): Expression | undefined {
     const text = this.textAt(path)
-    return text === undefined ? undefined : cached(this.#templates, path, () => parseTemplateFile(new SourceFile(path, text)))
+    if (text === undefined) return undefined
+    const file = dataFile(path, text)
+    if (!templates.has(file)) templates.set(file, parseTemplateFile(file))
+    return templates.get(file)
   }
 
   /** The files at most `depth` levels under a folder, relative to it. */

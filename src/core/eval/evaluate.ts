@@ -95,8 +95,9 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
 
 function concatenate(parts: Value[], more: Trace[]): Value {
   const texts = parts.map(asString)
-  const trace = allOf([...parts.map(traceOf), ...more])
-  return blankFrom(parts) ?? (texts.includes(undefined) ? blank('error', trace) : scalar(texts.join(''), trace))
+  const traces = [...parts.map(traceOf), ...more]
+  if (!texts.every((text) => text !== undefined)) return blankFrom(parts) ?? blank('error', allOf(traces))
+  return scalar(texts.join(''), traces.length === 1 ? allOf(traces) : { kind: 'all', parts: traces, texts })
 }
 
 function evaluateObject({ items }: ExpressionOf<'object'>, context: Context, trace: Trace): Value {

@@ -59,7 +59,8 @@ export type Source =
 
 export type Trace =
   | Source
-  | { kind: 'all'; parts: Trace[] }
+  /** For text that was joined, `texts` holds what each of the first parts gave. */
+  | { kind: 'all'; parts: Trace[]; texts?: string[] }
   | { kind: 'routed'; route: Route; inner: Trace }
   /** Everything in a collection, however deep. */
   | { kind: 'contents'; value: Value }

@@ -79,7 +79,6 @@ describe('what cannot be computed surely is opaque', () => {
     'regex("(a+)+b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")',
     'regex("a(?=b)", "ab")',
     'cidrsubnet("fd00::/56", 8, 1)',
-    'jsondecode("12345678901234567890")',
     'flatten([var.unseen, ["a"]])',
     'upper("ß")',
     'coalescelist(null, [1])',

@@ -4,29 +4,32 @@ import { evaluatorFor, shown } from './evaluation'
 test.each([
   'cidrsubnets("0.0.0.0/0", 3, 3)',
   'true ? 1 : md5("a")',
-  'true ? ["b", "a"] : yamldecode("[]")',
+  'true ? ["b", "a"] : provider::any::decode("[]")',
   'jsondecode("[]") == []',
-  'one(setunion([-1], true ? [] : yamldecode("[]")))',
-  'lookup(concat(tolist([{}, yamldecode("{}")]), tolist([{}]))[2], "k", false)',
-  'concat(true ? [] : yamldecode("[]"), tolist([1]))[0]',
-  'lookup(true ? { b = "c" } : yamldecode("{}"), "k", false)',
-  'lookup(tolist([{}, yamldecode("{}")])[0], "k", false)',
-  '(true ? [] : yamldecode("[]")) == []',
-  'concat(values(true ? { a = "x" } : yamldecode("{}")), tolist([1]))[1]',
-  'tolist([true ? { a = "x", b = yamldecode("2") } : yamldecode("{a: z, b: 3}"), { a = "y", b = 1 }])[1].b',
+  'one(setunion([-1], true ? [] : provider::any::decode("[]")))',
+  'lookup(concat(tolist([{}, provider::any::decode("{}")]), tolist([{}]))[2], "k", false)',
+  'concat(true ? [] : provider::any::decode("[]"), tolist([1]))[0]',
+  'lookup(true ? { b = "c" } : provider::any::decode("{}"), "k", false)',
+  'lookup(tolist([{}, provider::any::decode("{}")])[0], "k", false)',
+  '(true ? [] : provider::any::decode("[]")) == []',
+  'concat(values(true ? { a = "x" } : provider::any::decode("{}")), tolist([1]))[1]',
+  'tolist([true ? { a = "x", b = provider::any::decode("2") } : provider::any::decode("{a: z, b: 3}"), { a = "y", b = 1 }])[1].b',
 ])('%s is left to Terraform', (expression) => {
   expect(shown(evaluatorFor({ 'main.tf': '' })(expression))).toBe('(opaque)')
 })
 
 test.each([
-  ['(true ? { a = { name = "x" } } : yamldecode("{}")).a.name', 'x'],
-  ['(true ? { a = "x", b = ["y"] } : yamldecode("{}")).b', ['y']],
-  ['concat(true ? [] : yamldecode("[]"), tolist(["a"]))', ['a']],
-  ['tolist([true ? { a = "x", b = yamldecode("[v]") } : yamldecode("{a: z, b: [u]}"), { a = "y", b = ["w"] }])[1].a', 'y'],
-  ['values(true ? { a = { name = "x" } } : yamldecode("{}"))[0].name', 'x'],
-  ['concat(true ? [] : yamldecode("[]"), [1])', [1]],
-  ['merge(true ? {} : yamldecode("{}"), { port = 1 })', { port: 1 }],
-  ['length(true ? [] : yamldecode("[]"))', 0],
+  ['(true ? { a = { name = "x" } } : provider::any::decode("{}")).a.name', 'x'],
+  ['(true ? { a = "x", b = ["y"] } : provider::any::decode("{}")).b', ['y']],
+  ['concat(true ? [] : provider::any::decode("[]"), tolist(["a"]))', ['a']],
+  [
+    'tolist([true ? { a = "x", b = provider::any::decode("[v]") } : provider::any::decode("{a: z, b: [u]}"), { a = "y", b = ["w"] }])[1].a',
+    'y',
+  ],
+  ['values(true ? { a = { name = "x" } } : provider::any::decode("{}"))[0].name', 'x'],
+  ['concat(true ? [] : provider::any::decode("[]"), [1])', [1]],
+  ['merge(true ? {} : provider::any::decode("{}"), { port = 1 })', { port: 1 }],
+  ['length(true ? [] : provider::any::decode("[]"))', 0],
 ])('%s is the same whatever the type of the branch that cannot be computed', (expression, expected) => {
   expect(shown(evaluatorFor({ 'main.tf': '' })(expression))).toEqual(expected)
 })

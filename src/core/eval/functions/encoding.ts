@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json'
 import { textOfScalar } from '../convert'
 import { compareText } from '../value'
-import { refuse, textOf } from './arguments'
+import { refuse } from './arguments'
 import type { PlainFunction } from './types'
 
 export function jsonencode(json: Json): string {
@@ -15,23 +15,4 @@ export function jsonencode(json: Json): string {
   return `{${entries.map(([key, entry]) => `${jsonencode(key)}:${jsonencode(entry)}`).join()}}`
 }
 
-function jsondecode(source: Json): Json | undefined {
-  const text = textOf(source)
-  const json = JSON.parse(text) as Json
-  const losesDigits = /[\d.]{17}|\d{16}|e[+-]?\d{3}/i.test(text.replace(/"(?:[^"\\]|\\.)*"/g, ''))
-  return losesDigits ? undefined : json
-}
-
-/** Quoted fields are not computed. */
-function csvdecode(source: Json): Json | undefined {
-  const text = textOf(source)
-  if (/"|\r(?!\n)/.test(text)) return undefined
-  const [header = refuse(), ...rows] = text
-    .split(/\r?\n/)
-    .filter(Boolean)
-    .map((line) => line.split(','))
-  if (new Set(header).size < header.length || rows.some(({ length }) => length !== header.length)) refuse()
-  return rows.map((row) => Object.fromEntries(header.map((name, index) => [name, row[index] ?? ''])))
-}
-
-export const ENCODING_FUNCTIONS: Record<string, PlainFunction> = { jsonencode, jsondecode, csvdecode }
+export const ENCODING_FUNCTIONS: Record<string, PlainFunction> = { jsonencode }

@@ -40,7 +40,7 @@ function compile(pattern: string): RegExp | undefined {
   const translated = tokens.map(translate)
   if (translated.includes(undefined) || repeatsAmbiguously(tokens)) return undefined
   try {
-    return new RegExp(translated.join(''), ignoresCase ? 'giu' : 'gu')
+    return new RegExp(translated.join(''), ignoresCase ? 'dgiu' : 'dgu')
   } catch {
     return undefined
   }
@@ -59,7 +59,7 @@ function repeatsAmbiguously(tokens: string[]): boolean {
 }
 
 /** Go skips an empty match that touches the match before it. */
-function matchesOf(pattern: string, text: string): RegExpExecArray[] | undefined {
+export function matchesOf(pattern: string, text: string): RegExpExecArray[] | undefined {
   const compiled = compile(pattern)
   const all = compiled && [...text.matchAll(compiled)]
   return all?.filter((match, index) => {

@@ -1,11 +1,22 @@
 import { countActions } from '../base/actions'
+import { groupBy } from '../base/collections'
 import { describeCounts, listOf, plural } from '../base/words'
+import { FORCED_REASONS } from '../plan/action-reasons'
+import type { EditEffect } from '../results/edit'
 import { describeOutcome, describeTally, outcomeOf, tallyOf } from '../results/outcome'
-import type { CauseKind, PlanResult } from '../results/plan-result'
+import type { Cause, CauseKind, PlanResult } from '../results/plan-result'
+import { pendingOnBase } from './edits'
 
 const MAX_KINDS_NAMED = 2
 
-const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, [one: string, many: string]> = {
+type Nouns = [one: string, many: string]
+
+const IDLE_VERBS: [EditEffect, [one: string, many: string]][] = [
+  ['rides', ['rides along', 'ride along']],
+  ['none', ['changes nothing', 'change nothing']],
+]
+
+const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, Nouns> = {
   edit: ['edit', 'edits'],
   input: ['changed input', 'changed inputs'],
   'every-run': ['value that changes on every run', 'values that change on every run'],
@@ -23,32 +34,91 @@ export function headlineOf(result: PlanResult): string {
   const outcome = outcomeOf(result)
   const extras = describeTally(tallyOf(result))
   const effects = causesAndEffects(result) || (extras && `No resource changes, only ${extras}`)
-  if (outcome === 'complete') return effects || 'No resource changes'
+  const idle = result.changes.length > 0 ? '' : idleEditsOf(result)
+  if (outcome === 'complete') return [effects || 'No resource changes', idle].filter(Boolean).join('. ')
   const part = result.changes.length > 0 ? effects : extras
   const ending = describeOutcome(outcome)
   if (part) return `${ending}. In the part that was planned: ${part}`
   return outcome === 'targeted' ? `${ending}. No changes in the part that was planned` : ending
 }
 
-/** `1 edit causes 3 replacements and 1 deferred read`. Changes with no known cause are never credited to one. */
-function causesAndEffects({ causes, changes }: PlanResult): string {
-  const found = causes.filter((cause) => cause.kind !== 'unexplained' && cause.changes.length > 0)
-  const explained = new Set(found.flatMap((cause) => cause.changes))
-  const kinds = Object.entries(CAUSE_NOUNS).flatMap(([kind, [one, many]]) => {
-    const count = found.filter((cause) => cause.kind === kind).length
-    return count > 0 ? `${count} ${count === 1 ? one : many}` : []
+const counted = (count: number, [one, many]: Nouns): string[] => (count > 0 ? [`${count} ${count === 1 ? one : many}`] : [])
+
+function since({ baseline }: PlanResult): string {
+  const label = baseline?.base ?? baseline?.label
+  return label === undefined ? '' : ` since ${label}`
+}
+
+/** A taint, `-replace` or a deposed object. Any other cause of its kind lies in what the state holds or lacks. */
+function isForced({ changes }: PlanResult, cause: Cause): boolean {
+  return cause.changes.some((index) => changes[index]?.deposed !== undefined || FORCED_REASONS.has(changes[index]?.reason))
+}
+
+/** `2 edits since main and 1 changed input cause`. */
+function subjectOf(result: PlanResult, proven: Cause[]): string {
+  const inState = new Set(proven.filter((cause) => cause.kind === 'state' && !isForced(result, cause)))
+  const kinds = Object.entries(CAUSE_NOUNS).flatMap(([kind, nouns]) => {
+    const alike = proven.filter((cause) => cause.kind === kind && !inState.has(cause))
+    const isDated = kind === 'edit' && alike.every(({ edit }) => edit !== undefined)
+    const count = new Set(alike.map((cause) => (isDated ? cause.edit : cause))).size
+    return counted(count, nouns).map((words) => (isDated ? words + since(result) : words))
   })
-  const subject = kinds.length > MAX_KINDS_NAMED ? `${found.length} causes lead to` : `${listOf(kinds)} cause${found.length > 1 ? '' : 's'}`
-  const effects = describeCounts(countActions(changes.filter((_, index) => explained.has(index))))
-  const rest = describeCounts(countActions(changes.filter((_, index) => !explained.has(index))))
-  return [effects && `${subject} ${effects}`, rest && `No cause was found for ${rest}`].filter(Boolean).join('. ')
+  if (inState.size > 0) kinds.push(kinds.length > 0 ? 'the state' : 'The state')
+  if (kinds.length > MAX_KINDS_NAMED) return `${proven.length} causes lead to`
+  return `${listOf(kinds)} cause${kinds.length > 1 || parseInt(kinds[0] ?? '') > 1 ? '' : 's'}`
+}
+
+/** `1 more rides along and 2 change nothing` after other edits, or else `2 edits since main change nothing`. */
+function idleEditsOf(result: PlanResult, followsEdits = false): string {
+  const clauses = IDLE_VERBS.flatMap(([effect, verbs]) => {
+    const count = (result.edits ?? []).filter((edit) => edit.effect === effect && !edit.onBase).length
+    return count > 0 ? { count, verb: verbs[count === 1 ? 0 : 1] } : []
+  })
+  const first = (count: number): string => (followsEdits ? `${count} more` : plural(count, 'edit') + since(result))
+  return listOf(clauses.map(({ count, verb }, index) => `${index === 0 ? first(count) : count} ${verb}`))
+}
+
+/** `1 edit causes 3 replacements and 1 deferred read`. Only a proven cause is named, and only its own changes are credited to it. */
+function causesAndEffects(result: PlanResult): string {
+  const { causes, changes } = result
+  const found = causes.filter(({ kind, onBase, changes: own }) => kind !== 'unexplained' && !onBase && own.some((index) => !changes[index]?.onBase))
+  const proven = found.filter(({ uncertain }) => !uncertain)
+  const [explained, suspected] = [new Set(proven.flatMap((cause) => cause.changes)), new Set(found.flatMap((cause) => cause.changes))]
+  const groups = groupBy(changes.entries(), ([index, { onBase }]) =>
+    onBase ? 'base' : explained.has(index) ? 'proven' : suspected.has(index) ? 'guessed' : 'unexplained',
+  )
+  const tell = (group: 'base' | 'proven' | 'guessed' | 'unexplained', sentence: (effects: string) => string): string => {
+    const effects = describeCounts(countActions(groups.get(group)?.map(([, change]) => change) ?? []))
+    return effects && sentence(effects)
+  }
+  const main = tell('proven', (effects) => `${subjectOf(result, proven)} ${effects}`)
+  const followsEdits = proven.length > 0 && proven.every(({ kind }) => kind === 'edit')
+  return [
+    [main, changes.length > 0 && idleEditsOf(result, followsEdits)].filter(Boolean).join('; '),
+    tell('guessed', (effects) => `The cause of ${effects} is a guess`),
+    tell('unexplained', (effects) => `No cause was found for ${effects}`),
+    tell('base', (effects) => `Already ${pendingOnBase(result)}: ${effects}`),
+  ]
+    .filter(Boolean)
+    .join('. ')
 }
 
 /** Tells the changes that were asked for from the noise that they bring. Empty when there is no noise. */
-export function knockOnSummary({ changes }: PlanResult): string {
+function knockOnSummary({ changes }: PlanResult): string {
   const direct = changes.filter(({ knockOn }) => !knockOn)
   const knockOn = changes.length - direct.length
   if (knockOn === 0 || direct.length === 0) return ''
   const others = knockOn === 1 ? 'The other is a knock-on effect' : `The other ${knockOn} are knock-on effects`
   return `${plural(direct.length, 'change')} ${direct.length === 1 ? 'is' : 'are'} direct (${describeCounts(countActions(direct))}). ${others}.`
+}
+
+function cosmeticSummary({ changes }: PlanResult): string {
+  const cosmetic = changes.filter((change) => change.cosmetic)
+  const verb = cosmetic.length === 1 ? 'is' : 'are'
+  return cosmetic.length > 0 ? `${describeCounts(countActions(cosmetic))} ${verb} cosmetic: only white space, line ends or the order of JSON keys differ.` : ''
+}
+
+/** The sentences that stand under the headline. */
+export function remarksOf(result: PlanResult): string[] {
+  return [knockOnSummary(result), cosmeticSummary(result), result.baseline?.advice ?? ''].filter(Boolean)
 }

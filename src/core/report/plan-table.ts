@@ -1,17 +1,26 @@
 import { ACTIONS } from '../base/actions'
 import { withPlace } from '../base/range'
-import type { Change, PlanResult } from '../results/plan-result'
+import { editOf } from '../results/edit-facts'
+import type { Cause, Change, PlanResult } from '../results/plan-result'
+import { marksOf, placeOfEdit, shortHash } from './edits'
 import { nothingChanges, paintAction, warningLines } from './plan-text'
 import { printableLine, type Palette } from './terminal'
 
 const HEADINGS = ['ACTION', 'ADDRESS', 'FORCED BY', 'TERRAFORM SAYS', 'ROOT CAUSE']
 
-function rootCauseOf({ causes }: PlanResult, { chains, uncertain }: Change): string {
+function nameOf(result: PlanResult, cause: Cause): string {
+  const edit = editOf(result, cause)
+  return edit ? `${cause.title} (${placeOfEdit(edit)}${edit.commit ? `, ${shortHash(edit.commit)}` : ''})` : withPlace(cause.title, cause.range)
+}
+
+function rootCauseOf(result: PlanResult, change: Change): string {
+  const { chains, uncertain } = change
   const named = [...new Set(chains.map(({ cause }) => cause))]
-    .flatMap((index) => causes[index] ?? [])
+    .flatMap((index) => result.causes[index] ?? [])
     .filter(({ kind }) => kind !== 'unexplained')
-    .map(({ title, range }) => withPlace(title, range))
-  return named.length === 0 ? 'no cause was found' : named.join('; ') + (uncertain ? ' (uncertain)' : '')
+    .map((cause) => nameOf(result, cause))
+  const marks = [...(uncertain && named.length > 0 ? ['uncertain'] : []), ...marksOf(result, change)]
+  return (named.join('; ') || 'no cause was found') + (marks.length > 0 ? ` (${marks.join(', ')})` : '')
 }
 
 function cellsOf(result: PlanResult, change: Change): string[] {
@@ -25,7 +34,8 @@ function cellsOf(result: PlanResult, change: Change): string[] {
 export function planTable(result: PlanResult, address: string | undefined, palette: Palette): string {
   const sorted = result.changes.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
   const rows = [...sorted, ...result.outputs].map((change) => ({ action: change.action, cells: cellsOf(result, change) }))
-  const warnings = warningLines(result, palette)
+  const advice = result.baseline?.advice
+  const warnings = [...warningLines(result, palette), ...(advice ? [`${palette.cyan('Note')}: ${printableLine(advice)}`] : [])]
   if (rows.length === 0) return [...warnings, nothingChanges(result, address)].join('\n')
   const headings = result.changes.some(({ provider }) => provider) ? [...HEADINGS, 'PROVIDER'] : HEADINGS
   const widths = headings.map((heading, column) =>

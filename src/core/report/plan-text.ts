@@ -2,19 +2,22 @@ import { ACTION_SYMBOLS, type Action } from '../base/actions'
 import { groupBy } from '../base/collections'
 import { describeCounts, listOf } from '../base/words'
 import { relevantOffers } from '../fix/relevance'
-import { cascadeOf, summaryOf, type CascadeRow } from '../results/cascade'
+import { cascadeOf, isCosmeticRow, summaryOf, type CascadeRow } from '../results/cascade'
 import { foldAddresses } from '../results/fold'
 import { describeOutcome, outcomeOf } from '../results/outcome'
 import { stepsOf, type AttributeChange, type Cause, type Change, type PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
+import { firstShowing } from './diff-text'
+import { commitOfEdit, editRowsOf, originOf, pendingOnBase, placeOfEdit, type EditRow } from './edits'
 import { offerLines } from './fixes'
-import { headlineOf, knockOnSummary } from './headline'
-import { citationLines, printable, printableLine, type Palette } from './terminal'
+import { headlineOf, remarksOf } from './headline'
+import { citationLines, printable, printableLine, valueDiffLines, type Palette } from './terminal'
 
 /** Past this, more indentation only pushes the text off the screen. */
 const MAX_DEPTH = 6
 const MAX_DIFFS = 10
 const MAX_ROOTS_NAMED = 3
+const MAX_EDITS = 25
 
 const ACTION_COLOURS: Record<Action, keyof Palette> = {
   create: 'green',
@@ -40,38 +43,67 @@ function linkLines(step: Step, lead: string, palette: Palette): string[] {
   return [
     `${lead}${symbolOf(step.action, palette)} ${step.action ? palette.bold(summary) : summary}${step.uncertain ? palette.yellow(' (uncertain)') : ''}`,
     ...citationLines(step, indent, palette),
+    ...valueDiffLines(step.diff, `${indent}  `, palette),
     ...(step.note ? [indent + palette.cyan(printableLine(step.note))] : []),
   ]
 }
 
-function rowLines(row: CascadeRow, index: number, palette: Palette): string[] {
+function rowLines(result: PlanResult, row: CascadeRow, index: number, palette: Palette): string[] {
   const { step, depth, startsBranch, varies } = row
   const indent = '    '.repeat(Math.min(depth, MAX_DEPTH))
   const lead = startsBranch && depth > 0 ? `${indent.slice(2)}└▶ ` : `${indent} `
   const note = [step.note, varies && `These details are those of ${step.address}; the others differ.`].filter(Boolean).join(' ')
-  return [...(startsBranch && index > 0 ? [''] : []), ...linkLines({ ...step, summary: summaryOf(row), note }, lead, palette)]
+  const summary = summaryOf(row) + (isCosmeticRow(result, row) ? ' (cosmetic)' : '')
+  return [...(startsBranch && index > 0 ? [''] : []), ...linkLines({ ...step, summary, note }, lead, palette)]
 }
 
-function headingOf({ title, counts, uncertain }: Cause, index: number, palette: Palette): string {
+function headingOf(result: PlanResult, cause: Cause, index: number, palette: Palette): string[] {
+  const { title, counts, uncertain } = cause
+  const origin = originOf(result, cause)
+  if (result.causes.length === 1 && !origin) return []
   const effects = palette.dim(`(${describeCounts(counts)})`)
-  return `${palette.bold(`Cause ${index + 1}: ${printableLine(title)}`)} ${effects}${uncertain ? palette.yellow(' (uncertain)') : ''}`
+  const heading = `${palette.bold(`Cause ${index + 1}: ${printableLine(title)}`)} ${effects}${uncertain ? palette.yellow(' (uncertain)') : ''}`
+  return [heading, ...(origin ? [`  ${printableLine(origin)}`] : []), '']
 }
 
 function changeLine({ action, address, deposed }: Change, remark: string, palette: Palette): string {
   return ` ${symbolOf(action, palette)} ${printableLine(address + (deposed ? ` (deposed object ${deposed})` : '') + remark)}`
 }
 
-function causeSections(result: PlanResult, palette: Palette): string[][] {
-  const told = new Set<number>()
+function causeSections(result: PlanResult, onBase: true | undefined, palette: Palette): string[][] {
   const sections = result.causes.flatMap((cause, index) => {
-    const rows = cascadeOf(result, index)
-    for (const row of rows) for (const change of row.changes) told.add(change)
-    const heading = result.causes.length > 1 ? [headingOf(cause, index, palette), ''] : []
-    return rows.length > 0 ? [[...heading, ...rows.flatMap((row, at) => rowLines(row, at, palette))]] : []
+    const once = firstShowing()
+    const rows = cause.onBase === onBase ? cascadeOf(result, index) : []
+    const lines = rows.flatMap((row, at) => rowLines(result, { ...row, step: { ...row.step, diff: once(row.step.diff) } }, at, palette))
+    return rows.length > 0 ? [[...headingOf(result, cause, index, palette), ...lines]] : []
   })
-  const untold = result.changes.filter((_, index) => !told.has(index))
+  const untold = result.changes.filter((change) => change.onBase === onBase && change.chains.length === 0)
   const lines = untold.map((change) => changeLine(change, change.reason ? `: ${change.reason}` : '', palette))
   return [...sections, titled('No cause was found', lines, palette)]
+}
+
+export function editLines({ edit, effects }: EditRow, palette: Palette): string[] {
+  return [
+    `  ${palette.dim(printableLine(placeOfEdit(edit)))}  ${printableLine(edit.title)}`,
+    `      ${palette.dim(printableLine(commitOfEdit(edit)))}`,
+    ...[...(edit.effect === 'none' ? [] : effects), ...(edit.note ? [edit.note] : [])].map((line) => `      ${palette.cyan(printableLine(line))}`),
+  ]
+}
+
+/** The edits under review that no cause has told of. */
+function editSections(result: PlanResult, palette: Palette): string[][] {
+  const untold = editRowsOf(result).filter(({ edit, isCause }) => !isCause && !edit.onBase)
+  const idle = `Edits that change nothing${outcomeOf(result) === 'complete' ? '' : ' in the part that was planned'}`
+  const groups = groupBy(untold, ({ edit: { effect } }) => (effect === 'none' ? idle : effect === 'rides' ? 'Edits that ride along' : 'Other edits'))
+  return Array.from(groups, ([title, rows]) => {
+    const rest = rows.length > MAX_EDITS ? [`  … and ${rows.length - MAX_EDITS} more, which --json lists`] : []
+    return titled(title, [...rows.slice(0, MAX_EDITS).flatMap((row) => editLines(row, palette)), ...rest], palette)
+  })
+}
+
+function baseSections(result: PlanResult, palette: Palette): string[][] {
+  const sections = causeSections(result, true, palette).filter((section) => section.length > 0)
+  return sections.length > 0 ? [[palette.bold(palette.yellow(`── Already ${printableLine(pendingOnBase(result))} ──`))], ...sections] : []
 }
 
 function outputLines(result: PlanResult, output: Change, inFull: boolean, palette: Palette): string[] {
@@ -80,9 +112,10 @@ function outputLines(result: PlanResult, output: Change, inFull: boolean, palett
   return [changeLine(output, output.roots.length > 0 ? ` follows from ${listOf(output.roots, MAX_ROOTS_NAMED)}` : '', palette)]
 }
 
-function attributeLine({ path, before, after, unknown, forcesReplacement }: AttributeChange, palette: Palette): string {
-  const diff = `${path}: ${before ?? '(not set)'} → ${unknown ? '(known after apply)' : (after ?? '(not set)')}`
-  return `      ${printableLine(diff)}${forcesReplacement ? palette.red('  # forces replacement') : ''}`
+function attributeLines({ path, before, after, diff, unknown, forcesReplacement }: AttributeChange, palette: Palette): string[] {
+  const values = diff ? '' : ` ${before ?? '(not set)'} → ${unknown ? '(known after apply)' : (after ?? '(not set)')}`
+  const heading = `      ${printableLine(`${path}:${values}`)}${forcesReplacement ? palette.red('  # forces replacement') : ''}`
+  return [heading, ...valueDiffLines(diff, '        ', palette)]
 }
 
 function diffSection({ changes }: PlanResult, palette: Palette): string[] {
@@ -90,7 +123,7 @@ function diffSection({ changes }: PlanResult, palette: Palette): string[] {
   if (differing.length > MAX_DIFFS) return []
   const lines = differing.flatMap((change) => [
     changeLine(change, '', palette),
-    ...change.attributes.map((each) => attributeLine(each, palette)),
+    ...change.attributes.flatMap((each) => attributeLines(each, palette)),
   ])
   return titled('What differs', lines, palette)
 }
@@ -130,18 +163,19 @@ function noChangesIn({ outputs, moves }: PlanResult, address: string | undefined
 /** With `address`, `result` has been narrowed to it, and is told in more detail. */
 export function planText(result: PlanResult, address: string | undefined, palette: Palette): string {
   const narrowed = address !== undefined
-  const headline =
-    result.changes.length > 0 ? [palette.bold(headlineOf(result)), knockOnSummary(result)] : [nothingChanges(result, address)]
+  const headline = result.changes.length > 0 ? palette.bold(printableLine(headlineOf(result))) : nothingChanges(result, address)
   const outputs = result.outputs.flatMap((output) => outputLines(result, output, narrowed, palette))
   const moves = result.moves.flatMap((step) => linkLines(step, ' ', palette))
   return [
     warningLines(result, palette),
-    headline.filter(Boolean),
-    ...causeSections(result, palette),
+    [headline, ...remarksOf(result).map(printableLine)].filter(Boolean),
+    ...causeSections(result, undefined, palette),
+    ...editSections(result, palette),
     narrowed ? diffSection(result, palette) : [],
     providerSection(result, palette),
     titled('Outputs', outputs, palette),
     titled('Moves and imports', moves, palette),
+    ...baseSections(result, palette),
     offerLines(relevantOffers(result), palette),
   ]
     .filter((section) => section.length > 0)

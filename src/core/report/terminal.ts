@@ -1,5 +1,7 @@
 import { placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
 import type { Step } from '../results/step'
+import type { ValueDiff } from '../results/value-diff'
+import { signedLines } from './diff-text'
 
 type Paint = (text: string) => string
 
@@ -29,11 +31,17 @@ export function citationLines(step: Step, indent: string, { dim }: Palette): str
   return citationsOf(step).map(({ place, snippet }) => `${indent}${dim(printable(place))}  ${printable(snippet)}`)
 }
 
+export function valueDiffLines(diff: ValueDiff | undefined, indent: string, { dim, red, green }: Palette): string[] {
+  const paints = { same: dim, gap: dim, removed: red, added: green }
+  return (diff ? signedLines(diff) : []).map(({ kind, text }) => indent + paints[kind](printableLine(text)))
+}
+
 export function stepLines(steps: Step[], indent: string, palette: Palette): string[] {
   const width = String(steps.length).length
   return steps.flatMap((step, index) => [
     `${indent}${palette.dim(`${String(index + 1).padStart(width)}.`)} ${printable(step.summary)}${step.uncertain ? palette.yellow(' (uncertain)') : ''}`,
     ...citationLines(step, `${indent}${' '.repeat(width + 4)}`, palette),
+    ...valueDiffLines(step.diff, `${indent}${' '.repeat(width + 6)}`, palette),
     ...(step.note ? [`${indent}${' '.repeat(width + 4)}${palette.cyan(printableLine(step.note))}`] : []),
   ])
 }

@@ -34,8 +34,8 @@ function storyOf({ address, action, ranges }: Step): string {
   return JSON.stringify([blockAddressOf(address), action, ranges[0]])
 }
 
-function detailsOf({ address, summary, note = '' }: Step): string {
-  return summary.replace(address, '') + note
+function detailsOf({ address, summary, note = '', diff }: Step): string {
+  return summary.replace(address, '') + note + (diff ? JSON.stringify(diff) : '')
 }
 
 function mergeChains({ causes, changes, steps }: PlanResult, cause: number): Map<string, Branch> {
@@ -88,6 +88,11 @@ export function cascadeOf(result: PlanResult, cause: number): CascadeRow[] {
     queue(branch.children, branch.children.size > 1 ? depth + 1 : depth)
   }
   return rows
+}
+
+/** Whether the row stands for changes, and all of them are cosmetic. */
+export function isCosmeticRow({ changes }: PlanResult, row: CascadeRow): boolean {
+  return row.changes.length > 0 && row.changes.every((index) => changes[index]?.cosmetic)
 }
 
 /** The row's sentence, about all of its instances. */

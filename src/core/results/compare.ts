@@ -56,12 +56,18 @@ export function changeSummariesOf(result: PlanResult): ChangeSummary[] {
 
 /** Each attribute that the two plans take to different values. */
 function alterations(before: AttributeChange[], after: AttributeChange[]): string[] {
-  const targetsOf = (attributes: AttributeChange[]): Map<string, string> =>
-    new Map(attributes.map(({ path, after: value, unknown }) => [path, unknown ? '(known after apply)' : (value ?? '(not set)')]))
-  const [was, is] = [targetsOf(before), targetsOf(after)]
-  return [...new Set([...is.keys(), ...was.keys()])]
-    .filter((path) => was.get(path) !== is.get(path))
-    .map((path) => `${path || 'value'}: ${is.get(path) ?? 'unchanged'} instead of ${was.get(path) ?? 'unchanged'}`)
+  const targetOf = (attribute: AttributeChange | undefined): string =>
+    !attribute ? 'unchanged' : attribute.unknown ? '(known after apply)' : (attribute.after ?? '(not set)')
+  const byPath = (attributes: AttributeChange[]): Map<string, AttributeChange> => new Map(attributes.map((each) => [each.path, each]))
+  const [was, is] = [byPath(before), byPath(after)]
+  return [...new Set([...is.keys(), ...was.keys()])].flatMap((path) => {
+    const [earlier, later] = [was.get(path), is.get(path)]
+    // A shortened value shows only its first difference. Diffs tell more, where they start from the same value.
+    const diffsDiffer = earlier?.diff && later?.diff && earlier.before === later.before && JSON.stringify(earlier.diff) !== JSON.stringify(later.diff)
+    if (targetOf(earlier) === targetOf(later) && !diffsDiffer) return []
+    if (earlier?.diff || later?.diff) return `${path || 'value'}: ${!later ? 'no longer changes' : earlier ? 'changes in another way' : 'now changes'}`
+    return `${path || 'value'}: ${targetOf(later)} instead of ${targetOf(earlier)}`
+  })
 }
 
 function describe(changes: ChangeSummary[]): string {

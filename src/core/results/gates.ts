@@ -10,11 +10,13 @@ const CHANGE_GATES: Record<string, (change: Change) => boolean> = {
   'deferred-read': ({ action, reason }) => action === 'read' && reason !== CHECK_REASON,
 }
 
-export const GATES = [...Object.keys(CHANGE_GATES), 'warning']
+export const GATES = [...Object.keys(CHANGE_GATES), 'pending-on-base', 'warning']
 
 /** The `--fail-on` conditions that hold. `remarks` are the findings and diagnostics that the command reports. */
 export function trippedGates(gates: string[], plan: PlanResult | undefined, remarks: () => { severity: Severity }[]): string[] {
   const hasWarning = (): boolean =>
     Boolean(plan?.warnings.length) || [...remarks(), ...(plan?.diagnostics ?? [])].some(({ severity }) => severity !== 'info')
-  return gates.filter((gate) => (gate === 'warning' ? hasWarning() : plan?.changes.some((change) => CHANGE_GATES[gate]?.(change))))
+  // A branch's author cannot mend what was pending before it, so that has a condition of its own.
+  const trips = (gate: string, change: Change): boolean | undefined => (change.onBase ? gate === 'pending-on-base' : CHANGE_GATES[gate]?.(change))
+  return gates.filter((gate) => (gate === 'warning' ? hasWarning() : plan?.changes.some((change) => trips(gate, change))))
 }

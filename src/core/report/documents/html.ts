@@ -1,7 +1,11 @@
 import { ACTION_SYMBOLS } from '../../base/actions'
 import { plural } from '../../base/words'
+import type { ValueDiff } from '../../results/value-diff'
+import { signedLines } from '../diff-text'
+import type { EditRow } from '../edits'
 import { citationsOf } from '../terminal'
 import { diagramOf } from './diagram'
+import { EDIT_HEADINGS, editCells } from './edit-table'
 import { html } from './escape'
 import { STYLE } from './html-style'
 import { describeCommit, describeProvenance } from './provenance'
@@ -37,6 +41,17 @@ function diagramSvg(story: Story, id: string): string {
   return `<svg width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="group" aria-label="From the cause to its effects">${shapes.join('')}</svg>${rest}`
 }
 
+function diffBlock(diff: ValueDiff | undefined): string {
+  const lines = (diff ? signedLines(diff) : []).map(({ kind, text }) => `<span class="${kind}">${html(text) || ' '}</span>`)
+  return lines.length > 0 ? `<pre class="diff">${lines.join('')}</pre>` : ''
+}
+
+function editTable(rows: EditRow[]): string {
+  const headings = EDIT_HEADINGS.map((heading) => `<th scope="col">${heading}</th>`).join('')
+  const body = rows.map((row) => `<tr class="${row.edit.effect}"><td>${editCells(row, html).join('</td><td>')}</td></tr>`)
+  return rows.length > 0 ? `<table aria-label="Edits"><thead><tr>${headings}</tr></thead><tbody>${body.join('\n')}</tbody></table>` : ''
+}
+
 function rowList(rows: Row[], id: string): string {
   const items = rows.map(({ step, depth }, index) => {
     const summary = step.action
@@ -45,9 +60,19 @@ function rowList(rows: Row[], id: string): string {
     const sources = citationsOf(step).map(({ place, snippet }) => `<code class="source"><span>${html(place)}</span>${html(snippet)}</code>`)
     const note = step.note ? `<p class="muted">${html(step.note)}</p>` : ''
     const indent = Math.min(depth, 6) * 20
-    return `<li id="${id}-${index}" class="${step.action ?? ''}" style="margin-left:${indent}px">${summary}${step.uncertain ? ' (uncertain)' : ''}${sources.join('')}${note}</li>`
+    return `<li id="${id}-${index}" class="${step.action ?? ''}" style="margin-left:${indent}px">${summary}${step.uncertain ? ' (uncertain)' : ''}${sources.join('')}${diffBlock(step.diff)}${note}</li>`
   })
   return `<ol>${items.join('\n')}</ol>`
+}
+
+function storySection(story: Story, id: string): string {
+  const origin = story.origin ? `<small>${html(story.origin)}</small>` : ''
+  return `<h2>${html(story.title)}<small>${story.effects}</small>${origin}</h2>${diagramSvg(story, id)}${rowList(story.rows, id)}`
+}
+
+function baseSection({ title, edits, stories }: NonNullable<Report['base']>): string {
+  const told = stories.map((story, index) => storySection(story, `b${index}`))
+  return `<section class="base"><h2>${html(title)}<small>No part of this branch, but an apply would make these changes too</small></h2>${editTable(edits)}${told.join('\n')}</section>`
 }
 
 function listSection(title: string, items: string[]): string {
@@ -55,7 +80,8 @@ function listSection(title: string, items: string[]): string {
 }
 
 /** One file with no script, which fetches nothing. */
-export function htmlReport({ headline, remark, product, provenance, warnings, stories, findings, providers, fixes }: Report): string {
+export function htmlReport(report: Report): string {
+  const { headline, remark, product, provenance, warnings, edits, stories, base, findings, providers, fixes } = report
   return [
     '<!doctype html>',
     '<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -64,10 +90,9 @@ export function htmlReport({ headline, remark, product, provenance, warnings, st
     `<h1>${html(headline)}</h1><p>${html(describeProvenance(provenance))}</p><p>${html(remark)}</p>`,
     `<p class="muted">Whyform, ${html(product)}${html(describeCommit(provenance))}</p>`,
     ...warnings.map((warning) => `<p class="warning tone">${html(warning)}</p>`),
-    ...stories.map(
-      (story, index) =>
-        `<h2>${html(story.title)}<small>${story.effects}</small></h2>${diagramSvg(story, `s${index}`)}${rowList(story.rows, `s${index}`)}`,
-    ),
+    editTable(edits),
+    ...stories.map((story, index) => storySection(story, `s${index}`)),
+    base ? baseSection(base) : '',
     ...findings.map(
       ({ severity, summary, rule, steps, advice }, index) =>
         `<h2>${html(summary)}<small><span class="${severity} tone">${severity}</span> ${html(rule)}</small></h2>${rowList(chainRows(steps), `f${index}`)}<p>${html(advice)}</p>`,

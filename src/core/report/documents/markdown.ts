@@ -1,8 +1,12 @@
 import { ACTION_SYMBOLS } from '../../base/actions'
 import { listOf, plural } from '../../base/words'
 import type { Finding } from '../../results/finding'
-import { citationsOf } from '../terminal'
+import type { ValueDiff } from '../../results/value-diff'
+import { signedLines } from '../diff-text'
+import { marksOf, type EditRow } from '../edits'
+import { citationsOf, printableLine } from '../terminal'
 import { diagramOf } from './diagram'
+import { EDIT_HEADINGS, editCells } from './edit-table'
 import { markdown, mermaid } from './escape'
 import { describeCommit, describeProvenance } from './provenance'
 import { chainRows, type Report, type Row, type Story } from './report'
@@ -19,12 +23,26 @@ function limited(lines: string[], most: number, noun: string): string[] {
   return lines.length > most ? [...lines.slice(0, most), `- … and ${plural(lines.length - most, `more ${noun}`)}`] : lines
 }
 
+/** The fence is longer than any in the text, so nothing in a value can close it. */
+function fencedDiff(diff: ValueDiff): string[] {
+  const lines = signedLines(diff).map(({ text }) => printableLine(text))
+  const fence = '`'.repeat(Math.max(2, ...(lines.join().match(/`+/g) ?? []).map(({ length }) => length)) + 1)
+  return [`${fence}diff`, ...lines, fence]
+}
+
+function editTable(rows: EditRow[]): string {
+  const cells = [EDIT_HEADINGS, EDIT_HEADINGS.map(() => '---'), ...rows.slice(0, MAX_ROWS).map((row) => editCells(row, markdown))]
+  const rest = rows.length > MAX_ROWS ? `\n\n… and ${plural(rows.length - MAX_ROWS, 'more edit')}` : ''
+  return rows.length > 0 ? cells.map((row) => `| ${row.join(' | ')} |`).join('\n') + rest : ''
+}
+
 function rowLines(rows: Row[]): string[] {
   const lineOf = ({ step, depth }: Row): string => {
     const summary = step.action ? `${code(ACTION_SYMBOLS[step.action])} <b>${markdown(step.summary)}</b>` : markdown(step.summary)
     const sources = citationsOf(step).map(({ place, snippet }) => `${markdown(place)} ${code(snippet)}`)
     const parts = [summary + (step.uncertain ? ' (uncertain)' : ''), ...sources, ...(step.note ? [`<i>${markdown(step.note)}</i>`] : [])]
-    return `${'  '.repeat(Math.min(depth, 5))}- ${parts.join('<br>')}`
+    const indent = '  '.repeat(Math.min(depth, 5))
+    return [`${indent}- ${parts.join('<br>')}`, ...(step.diff ? fencedDiff(step.diff) : [])].join(`\n${indent}  `)
   }
   return limited(rows.map(lineOf), MAX_ROWS, 'step')
 }
@@ -70,21 +88,25 @@ export function markdownReport({
   provenance,
   warnings,
   plan,
+  edits,
   stories,
+  base,
   findings,
   providers,
   fixes,
 }: Report): string {
   const destroyed = (plan?.changes ?? []).filter(({ action }) => action === 'delete' || action === 'replace')
-  const destroyedLines = destroyed.map(({ action, address, chains }) => {
+  const destroyedLines = destroyed.map((change) => {
+    const { action, address, chains } = change
+    const marks = [...(change.uncertain && chains.length > 0 ? ['uncertain'] : []), ...(plan ? marksOf(plan, change) : [])].join(', ')
     const cause = plan?.causes[chains[0]?.cause ?? -1]?.title ?? 'no cause found'
-    return `- ${code(`${ACTION_SYMBOLS[action]} ${address}`)} is ${action === 'delete' ? 'destroyed' : 'replaced'}: ${markdown(cause)}`
+    return `- ${code(`${ACTION_SYMBOLS[action]} ${address}`)} is ${action === 'delete' ? 'destroyed' : 'replaced'}: ${markdown(marks ? `${cause} (${marks})` : cause)}`
   })
-  const storySection = (story: Story, index: number): string =>
+  const storySection = (story: Story, isFirst: boolean): string =>
     folded(
       `<b>${markdown(story.title)}</b>${story.effects && `: ${story.effects}`}`,
-      [...mermaidLines(story), ...rowLines(story.rows)],
-      index === 0 && (story.destroys || !plan),
+      [...(story.origin ? [markdown(story.origin), ''] : []), ...mermaidLines(story), ...rowLines(story.rows)],
+      isFirst && (story.destroys || !plan),
     )
   const candidates: [noun: string, section: string][] = [
     [
@@ -96,8 +118,11 @@ export function markdownReport({
       ),
     ],
     ['list', listSection('Destroyed or replaced', destroyedLines, 'object')],
+    ['table', editTable(edits)],
     ...findings.filter(({ severity }) => severity === 'error').map((finding): [string, string] => ['finding', findingSection(finding)]),
-    ...stories.map((story, index): [string, string] => [plan ? 'cause' : 'path', storySection(story, index)]),
+    ...stories.map((story, index): [string, string] => [plan ? 'cause' : 'path', storySection(story, index === 0)]),
+    ['table', base ? `#### ${markdown(base.title)}\n\n${editTable(base.edits)}`.trimEnd() : ''],
+    ...(base?.stories ?? []).map((story): [string, string] => ['cause', storySection(story, false)]),
     [
       'list',
       listSection(
@@ -117,7 +142,7 @@ export function markdownReport({
     ],
   ]
 
-  const sections = [`### ${markdown(headline)}`, markdown(describeProvenance(provenance)), remark]
+  const sections = [`### ${markdown(headline)}`, markdown(describeProvenance(provenance)), markdown(remark)]
   const omitted = new Map<string, number>()
   let size = sections.join().length
   for (const [noun, section] of candidates) {

@@ -9,14 +9,16 @@ import { offerOf, proposalsFor } from '../../fix/proposals'
 import { cures, relevantOffers } from '../../fix/relevance'
 import type { RootModel } from '../../model/root-model'
 import type { PathAnswer } from '../../results/answers'
-import { cascadeOf, summaryOf } from '../../results/cascade'
+import { cascadeOf, isCosmeticRow, summaryOf } from '../../results/cascade'
 import type { Finding } from '../../results/finding'
 import type { FixOffer } from '../../results/fix'
 import { foldAddresses } from '../../results/fold'
 import { outcomeOf } from '../../results/outcome'
 import type { PlanResult } from '../../results/plan-result'
 import type { Step } from '../../results/step'
-import { headlineOf, knockOnSummary } from '../headline'
+import { firstShowing } from '../diff-text'
+import { editRowsOf, originOf, pendingOnBase, type EditRow } from '../edits'
+import { headlineOf, remarksOf } from '../headline'
 import { selectCause } from '../selection'
 import { provenanceOf, type PlanOrigin, type Provenance, type Repository } from './provenance'
 
@@ -43,6 +45,8 @@ export interface Row {
 export interface Story {
   title: string
   effects: string
+  /** The place and commit of the edit that starts it. */
+  origin?: string
   destroys: boolean
   rows: Row[]
 }
@@ -61,14 +65,21 @@ export interface Report {
   warnings: string[]
   plan: PlanResult | undefined
   path: PathAnswer | undefined
+  /** Those under review. */
+  edits: EditRow[]
   stories: Story[]
+  /** What was pending before the branch under review. */
+  base?: { title: string; edits: EditRow[]; stories: Story[] }
   findings: Finding[]
   providers: { provider: string; addresses: string[] }[]
   fixes: FixOffer[]
 }
 
-function causeStories(plan: PlanResult): Story[] {
-  return plan.causes.flatMap(({ title, counts, uncertain }, index) => {
+function causeStories(plan: PlanResult, onBase: true | undefined): Story[] {
+  return plan.causes.flatMap((cause, index) => {
+    if (cause.onBase !== onBase) return []
+    const { title, counts, uncertain } = cause
+    const once = firstShowing()
     const lastAtDepth: number[] = []
     const rows = cascadeOf(plan, index).map((row, at, all): Row => {
       const { depth, label, step } = row
@@ -76,17 +87,29 @@ function causeStories(plan: PlanResult): Story[] {
       lastAtDepth[depth] = at
       const note = [step.note, row.varies && `These details are those of ${step.address}.`].filter(Boolean).join(' ')
       const resumes = parent !== undefined && parent !== at - 1
-      const summary = (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row)
-      return { step: { ...step, summary, note }, label, depth, parent }
+      const summary = (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row) + (isCosmeticRow(plan, row) ? ' (cosmetic)' : '')
+      return { step: { ...step, summary, note, diff: once(step.diff) }, label, depth, parent }
     })
     const story = {
       title: uncertain ? `${title} (uncertain)` : title,
       effects: describeCounts(counts),
+      origin: originOf(plan, cause),
       destroys: counts.delete + counts.replace > 0,
       rows,
     }
     return rows.length > 0 ? story : []
   })
+}
+
+function reviewOf(plan: PlanResult): Pick<Report, 'edits' | 'stories' | 'base'> {
+  const rows = editRowsOf(plan)
+  const stories = causeStories(plan, true)
+  const edits = rows.filter(({ edit }) => edit.onBase && edit.effect !== 'none')
+  return {
+    edits: rows.filter(({ edit }) => !edit.onBase),
+    stories: causeStories(plan, undefined),
+    base: stories.length + edits.length > 0 ? { title: `Already ${pendingOnBase(plan)}`, edits, stories } : undefined,
+  }
 }
 
 export function chainRows(steps: Step[]): Row[] {
@@ -120,6 +143,8 @@ export function reportOf(model: RootModel, whole: PlanResult | undefined, option
     warnings: [],
     plan: undefined,
     path: undefined,
+    edits: [],
+    stories: [],
     findings: [],
     providers: [],
     fixes: [],
@@ -142,10 +167,10 @@ export function reportOf(model: RootModel, whole: PlanResult | undefined, option
       repository,
     ),
     headline: plan ? headlineOf(plan) : 'Findings in the source',
-    remark: plan ? knockOnSummary(plan) : '',
+    remark: plan ? remarksOf(plan).join(' ') : '',
     warnings: [...(plan?.warnings ?? []), ...errors.map(({ summary, range }) => `Error: ${withPlace(summary, range)}`)],
     plan,
-    stories: plan ? causeStories(plan) : [],
+    ...(plan && reviewOf(plan)),
     findings,
     providers: byProvider.flatMap(([provider, changes]) => {
       const addresses = Array.from(groupBy(changes, ({ block }) => block).values(), (alike) =>

@@ -1,9 +1,13 @@
 import type { Action } from '../../base/actions'
 import { joinPath } from '../../base/paths'
 import type { Range, Severity } from '../../base/range'
+import type { Edit } from '../../results/edit'
+import { editOf, siteOf } from '../../results/edit-facts'
 import { hasFailed } from '../../results/outcome'
 import { stepsOf } from '../../results/plan-result'
 import type { Step } from '../../results/step'
+import { signedLines } from '../diff-text'
+import { commitOfEdit, marksOf, originOf } from '../edits'
 import type { Report } from './report'
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' }
@@ -17,20 +21,38 @@ interface Result {
   text: string
   range: Range | undefined
   chains: Step[][]
+  edits?: Edit[]
 }
 
-function resultsOf({ plan, path, headline, findings }: Report): Result[] {
+const remarked = (text: string, remark: string): string => (remark ? `${text} (${remark})` : text)
+
+function resultsOf({ plan, path, headline, findings, edits }: Report): Result[] {
   const changes = (plan?.changes ?? []).flatMap((change): Result[] => {
     const severity = ACTION_SEVERITIES[change.action]
     if (!plan || !severity) return []
     const causes = [...new Set(change.chains.map(({ cause }) => cause))]
     const chains = causes.map((cause) => stepsOf(plan, change, cause))
-    const text = `${chains[0]?.at(-1)?.summary ?? change.address}. Cause: ${causes.map((cause) => plan.causes[cause]?.title).join('; ')}`
-    return [{ rule: `planned-${change.action}`, severity, text, range: chains[0]?.findLast(({ ranges }) => ranges[0])?.ranges[0], chains }]
+    const origins = causes.flatMap((cause) => plan.causes[cause] ?? [])
+    const named = origins.map((cause) => remarked(cause.title, cause.uncertain ? 'uncertain' : originOf(plan, cause)))
+    const summary = remarked(chains[0]?.at(-1)?.summary ?? change.address, marksOf(plan, change).join(', '))
+    return [
+      {
+        rule: `planned-${change.action}`,
+        severity: change.onBase ? 'info' : severity,
+        text: `${summary}. Cause: ${named.join('; ')}`,
+        range: chains[0]?.findLast(({ ranges }) => ranges[0])?.ranges[0],
+        chains,
+        edits: origins.flatMap((cause) => editOf(plan, cause) ?? []),
+      },
+    ]
   })
   const paths = path?.paths.map(({ steps }) => steps) ?? []
   return [
     ...changes,
+    ...edits.flatMap(({ edit, effects }): Result[] => {
+      const text = [edit.title, ...effects, edit.note ?? []].flat().join('. ')
+      return edit.effect === 'none' ? [{ rule: 'edit-changes-nothing', severity: 'info', text, range: siteOf(edit), chains: [] }] : []
+    }),
     ...findings.map(({ rule, severity, summary, advice, range, steps }) => ({
       rule,
       severity,
@@ -57,10 +79,15 @@ export function sarifReport(report: Report): object {
       contextRegion: snippet === undefined ? undefined : { startLine: start.line, endLine: end.line, snippet: { text: snippet } },
     },
   })
+  const related = (edit: Edit, id: number): object[] => {
+    const site = siteOf(edit)
+    return site ? [{ id, ...physical(site), message: message(remarked(edit.title, commitOfEdit(edit))) }] : []
+  }
   const flowOf = (steps: Step[]): object[] => {
-    const locations = steps.flatMap(({ ranges: [range], snippets: [snippet], summary }) =>
-      range ? { location: { ...physical(range, snippet), message: message(summary) } } : [],
-    )
+    const locations = steps.flatMap(({ ranges: [range], snippets: [snippet], summary, diff }) => {
+      const lines = [summary, ...(diff ? signedLines(diff).map(({ text }) => text) : [])]
+      return range ? { location: { ...physical(range, snippet), message: message(lines.join('\n')) } } : []
+    })
     return locations.length > 0 ? [{ threadFlows: [{ locations }] }] : []
   }
   const results = resultsOf(report)
@@ -72,16 +99,18 @@ export function sarifReport(report: Report): object {
       summary: report.headline,
       product: report.product,
       ...report.provenance,
+      baseline: report.plan?.baseline,
       warnings: report.warnings,
       providers: report.providers,
       fixes: report.fixes.map(({ summary }) => summary),
     },
-    results: results.map(({ rule, severity, text, range, chains }) => ({
+    results: results.map(({ rule, severity, text, range, chains, edits }) => ({
       ruleId: rule,
       level: LEVELS[severity],
       message: message(text),
       // Code scanning refuses a result with no location, such as that of a removed block.
       locations: [physical(range ?? { filename: report.entryFile, start: FIRST, end: FIRST })],
+      relatedLocations: edits?.length ? edits.flatMap(related) : undefined,
       codeFlows: chains.flatMap(flowOf),
     })),
   }

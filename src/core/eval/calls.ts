@@ -1,4 +1,5 @@
 import type { ExpressionOf } from '../hcl/ast'
+import { asString } from './convert'
 import { decode, DECODERS } from './decoding'
 import { evaluate } from './evaluate'
 import { callFileFunction, FILE_FUNCTION } from './file-functions'
@@ -25,6 +26,9 @@ const KEEPS_MARKS_APART = new Set(
   'chunklist concat element flatten keys length lookup merge reverse setproduct slice tolist tomap values zipmap'.split(' '),
 )
 
+/** These turn a text, or a file's, into one that nobody can read. */
+const OBSCURES = /^(file)?(md5|(base64)?sha(1|256|512))$|^(filebase64|base64encode|base64gzip|textencodebase64)$/
+
 export function evaluateCall(call: Call, context: Context): Value {
   const { name } = call
   if (name === 'try') return firstThatWorks(call, { ...context, isTried: true })
@@ -45,7 +49,15 @@ export function evaluateCall(call: Call, context: Context): Value {
         ? callPathFunction(call, spread, context)
         : outlinedResult(name, spread, withResultType(name, spread, apply(call, spread, context))))
   const whole = call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
-  return HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
+  const marked = HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
+  return OBSCURES.test(name) ? { ...marked, behind: () => textGiven(name, spread[0], context) } : marked
+}
+
+function textGiven(name: string, given: Value | undefined, { evaluator: { files } }: Context): string | undefined {
+  const text = given && asString(given)
+  if (!FILE_FUNCTION.test(name)) return given?.behind?.() ?? text
+  const path = text && files.resolve(text)
+  return path ? files.textAt(path) : undefined
 }
 
 function apply(call: Call, args: Value[], { owner }: Context): Value {

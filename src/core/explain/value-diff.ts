@@ -1,4 +1,6 @@
 import { childOf, sameJson, type Json } from '../base/json'
+import { holdsSecret } from '../eval/marks'
+import type { Value } from '../eval/value'
 import type { ValueDiff } from '../results/value-diff'
 import type { Secrets } from '../secrets/secrets'
 import { diffLines } from './line-diff'
@@ -40,9 +42,9 @@ const textOf = (json: Json | undefined): string =>
           return part === null && !Array.isArray(this) ? undefined : part
         })
 
-function holdsSecret(json: Json | undefined, secrets: Secrets): boolean {
+function isTainted(json: Json | undefined, secrets: Secrets): boolean {
   if (typeof json !== 'object') return json !== undefined && typeof json !== 'boolean' && secrets.taints(String(json))
-  return Object.entries(json ?? {}).some(([key, part]) => (!Array.isArray(json) && secrets.taints(key)) || holdsSecret(part, secrets))
+  return Object.entries(json ?? {}).some(([key, part]) => (!Array.isArray(json) && secrets.taints(key)) || isTainted(part, secrets))
 }
 
 /**
@@ -58,7 +60,7 @@ export function valueDiff(before: Json | undefined, after: Json | undefined, sec
   const { olds, nows, notes } = isJson ? { olds: oldJson, nows: newJson, notes: [] } : textDiff(was, is)
   // Laying JSON out undoes its escapes, which may have hidden a secret.
   const texts = [was, is, olds.join('\n'), nows.join('\n'), ...written.flatMap((text) => decodedText(text) ?? [])]
-  if (holdsSecret([before ?? null, after ?? null, ...texts], secrets)) return undefined
+  if (isTainted([before ?? null, after ?? null, ...texts], secrets)) return undefined
   const lines = diffLines(olds, nows, isJson)
   const note = [
     (was !== written[0] || is !== written[1]) && 'decoded from base64',
@@ -68,6 +70,12 @@ export function valueDiff(before: Json | undefined, after: Json | undefined, sec
     .filter(Boolean)
     .join('; ')
   return { format: isJson ? 'json' : 'text', lines, ...(note && { note }) }
+}
+
+/** The text that a hash or an encoding was made of, unless it is binary or marked secret. Ask `RootModel.hides` before showing it. */
+export function textBehind(value: Value): string | undefined {
+  const text = value.behind && !holdsSecret(value) ? value.behind() : undefined
+  return text === undefined || /[\0\uFFFD]/.test(text) ? undefined : text
 }
 
 /** Whether a text would be unreadable between quotes, however short it is. */

@@ -23,6 +23,9 @@ const REASONS = new Map(
   }),
 )
 
+/** The reasons of a replacement that somebody asked for. */
+export const FORCED_REASONS = new Set([REASONS.get('replace_because_tainted'), REASONS.get('replace_by_request')])
+
 /** Terraform's `action_reason` in plain words. */
 export function terraformReason({ reason }: InstanceChange): string | undefined {
   return reason && (REASONS.get(reason) ?? reason.replaceAll('_', ' '))

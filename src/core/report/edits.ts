@@ -45,7 +45,10 @@ export function marksOf(result: PlanResult, { cosmetic, onBase }: Change): strin
 
 function named(changes: Change[]): string {
   const blocks = groupBy(changes, ({ block }) => block).values()
-  return listOf(Array.from(blocks, (alike) => foldAddresses(alike.map(({ address }) => address))), MAX_NAMED)
+  return listOf(
+    Array.from(blocks, (alike) => foldAddresses(alike.map(({ address }) => address))),
+    MAX_NAMED,
+  )
 }
 
 /** One line of the account of a plan's edits. */
@@ -81,7 +84,9 @@ export function editRowsOf(result: PlanResult): EditRow[] {
   const rows = (result.edits ?? []).map((edit, index): EditRow => {
     const chained = causesByEdit.get(index)?.flatMap(({ changes }) => changes) ?? []
     const touched = changesAt(edit.changes)
-    const caused = chained.length > 0 ? changesAt(chained) : edit.effect === 'rides' ? [] : touched
+    const forced = new Set(changesAt(chained))
+    const forces = (change: Change): boolean => forced.has(change) || (forced.size === 0 && edit.effect !== 'changes')
+    const caused = edit.effect === 'rides' ? [] : touched.filter((change) => change.action !== 'replace' || forces(change))
     return { edit, isCause: chained.length > 0, effects: effectsOf(result, edit, touched, caused) }
   })
   return [...rows.filter(({ edit }) => !edit.onBase), ...rows.filter(({ edit }) => edit.onBase)]

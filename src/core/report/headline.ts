@@ -81,7 +81,9 @@ function idleEditsOf(result: PlanResult, followsEdits = false): string {
 /** `1 edit causes 3 replacements and 1 deferred read`. Only a proven cause is named, and only its own changes are credited to it. */
 function causesAndEffects(result: PlanResult): string {
   const { causes, changes } = result
-  const found = causes.filter(({ kind, onBase, changes: own }) => kind !== 'unexplained' && !onBase && own.some((index) => !changes[index]?.onBase))
+  const found = causes.filter(
+    ({ kind, onBase, changes: own }) => kind !== 'unexplained' && !onBase && own.some((index) => !changes[index]?.onBase),
+  )
   const proven = found.filter(({ uncertain }) => !uncertain)
   const [explained, suspected] = [new Set(proven.flatMap((cause) => cause.changes)), new Set(found.flatMap((cause) => cause.changes))]
   const groups = groupBy(changes.entries(), ([index, { onBase }]) =>
@@ -115,7 +117,9 @@ function knockOnSummary({ changes }: PlanResult): string {
 function cosmeticSummary({ changes }: PlanResult): string {
   const cosmetic = changes.filter((change) => change.cosmetic)
   const verb = cosmetic.length === 1 ? 'is' : 'are'
-  return cosmetic.length > 0 ? `${describeCounts(countActions(cosmetic))} ${verb} cosmetic: only white space, line ends or the order of JSON keys differ.` : ''
+  return cosmetic.length > 0
+    ? `${describeCounts(countActions(cosmetic))} ${verb} cosmetic: only white space, line ends or the order of JSON keys differ.`
+    : ''
 }
 
 /** The sentences that stand under the headline. */

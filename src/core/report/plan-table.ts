@@ -10,7 +10,9 @@ const HEADINGS = ['ACTION', 'ADDRESS', 'FORCED BY', 'TERRAFORM SAYS', 'ROOT CAUS
 
 function nameOf(result: PlanResult, cause: Cause): string {
   const edit = editOf(result, cause)
-  return edit ? `${cause.title} (${placeOfEdit(edit)}${edit.commit ? `, ${shortHash(edit.commit)}` : ''})` : withPlace(cause.title, cause.range)
+  return edit
+    ? `${cause.title} (${placeOfEdit(edit)}${edit.commit ? `, ${shortHash(edit.commit)}` : ''})`
+    : withPlace(cause.title, cause.range)
 }
 
 function rootCauseOf(result: PlanResult, change: Change): string {

@@ -82,11 +82,13 @@ function causeSections(result: PlanResult, onBase: true | undefined, palette: Pa
   return [...sections, titled('No cause was found', lines, palette)]
 }
 
-export function editLines({ edit, effects }: EditRow, palette: Palette): string[] {
+function editLines({ edit, effects }: EditRow, palette: Palette): string[] {
   return [
     `  ${palette.dim(printableLine(placeOfEdit(edit)))}  ${printableLine(edit.title)}`,
     `      ${palette.dim(printableLine(commitOfEdit(edit)))}`,
-    ...[...(edit.effect === 'none' ? [] : effects), ...(edit.note ? [edit.note] : [])].map((line) => `      ${palette.cyan(printableLine(line))}`),
+    ...[...(edit.effect === 'none' ? [] : effects), ...(edit.note ? [edit.note] : [])].map(
+      (line) => `      ${palette.cyan(printableLine(line))}`,
+    ),
   ]
 }
 
@@ -94,7 +96,9 @@ export function editLines({ edit, effects }: EditRow, palette: Palette): string[
 function editSections(result: PlanResult, palette: Palette): string[][] {
   const untold = editRowsOf(result).filter(({ edit, isCause }) => !isCause && !edit.onBase)
   const idle = `Edits that change nothing${outcomeOf(result) === 'complete' ? '' : ' in the part that was planned'}`
-  const groups = groupBy(untold, ({ edit: { effect } }) => (effect === 'none' ? idle : effect === 'rides' ? 'Edits that ride along' : 'Other edits'))
+  const groups = groupBy(untold, ({ edit: { effect } }) =>
+    effect === 'none' ? idle : effect === 'rides' ? 'Edits that ride along' : 'Other edits',
+  )
   return Array.from(groups, ([title, rows]) => {
     const rest = rows.length > MAX_EDITS ? [`  … and ${rows.length - MAX_EDITS} more, which --json lists`] : []
     return titled(title, [...rows.slice(0, MAX_EDITS).flatMap((row) => editLines(row, palette)), ...rest], palette)

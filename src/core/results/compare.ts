@@ -63,9 +63,11 @@ function alterations(before: AttributeChange[], after: AttributeChange[]): strin
   return [...new Set([...is.keys(), ...was.keys()])].flatMap((path) => {
     const [earlier, later] = [was.get(path), is.get(path)]
     // A shortened value shows only its first difference. Diffs tell more, where they start from the same value.
-    const diffsDiffer = earlier?.diff && later?.diff && earlier.before === later.before && JSON.stringify(earlier.diff) !== JSON.stringify(later.diff)
+    const diffsDiffer =
+      earlier?.diff && later?.diff && earlier.before === later.before && JSON.stringify(earlier.diff) !== JSON.stringify(later.diff)
     if (targetOf(earlier) === targetOf(later) && !diffsDiffer) return []
-    if (earlier?.diff || later?.diff) return `${path || 'value'}: ${!later ? 'no longer changes' : earlier ? 'changes in another way' : 'now changes'}`
+    if (earlier?.diff || later?.diff)
+      return `${path || 'value'}: ${!later ? 'no longer changes' : earlier ? 'changes in another way' : 'now changes'}`
     return `${path || 'value'}: ${targetOf(later)} instead of ${targetOf(earlier)}`
   })
 }

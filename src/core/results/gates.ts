@@ -17,6 +17,7 @@ export function trippedGates(gates: string[], plan: PlanResult | undefined, rema
   const hasWarning = (): boolean =>
     Boolean(plan?.warnings.length) || [...remarks(), ...(plan?.diagnostics ?? [])].some(({ severity }) => severity !== 'info')
   // A branch's author cannot mend what was pending before it, so that has a condition of its own.
-  const trips = (gate: string, change: Change): boolean | undefined => (change.onBase ? gate === 'pending-on-base' : CHANGE_GATES[gate]?.(change))
+  const trips = (gate: string, change: Change): boolean | undefined =>
+    change.onBase ? gate === 'pending-on-base' : CHANGE_GATES[gate]?.(change)
   return gates.filter((gate) => (gate === 'warning' ? hasWarning() : plan?.changes.some((change) => trips(gate, change))))
 }

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { editRowsOf, placeOfEdit, type EditRow } from '../../core/report/edits'
 import { paintAction, planText } from '../../core/report/plan-text'
 import { printable, printableLine, type Palette } from '../../core/report/terminal'
 import { comparePlans, type ChangeSummary } from '../../core/results/compare'
@@ -22,12 +23,20 @@ function differenceText(before: PlanResult, after: PlanResult, palette: Palette)
   const { summary, added, removed, altered } = comparePlans(before, after)
   const lineOf = ({ action, address }: ChangeSummary): string =>
     `${action ? paintAction(action, ACTION_SYMBOLS[action], palette) : '→'} ${printableLine(address)}`
+  const idleIn = (result: PlanResult): EditRow[] =>
+    editRowsOf(result).filter(({ edit }) => edit.effect === 'none' || edit.effect === 'rides')
+  const known = new Set(idleIn(before).map(({ edit }) => edit.effect + edit.title))
+  const idle = idleIn(after).filter(({ edit }) => !known.has(edit.effect + edit.title))
   const scope = outcomeOf(after) === 'complete' ? 'The plan' : 'The part that was planned'
   return [
     `\n${palette.bold(`This save ${summary}.`)} ${scope} has ${describeTally(tallyOf(after)) || 'no changes'}.`,
     ...added.slice(0, MAX_LISTED).map((change) => `  new   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
     ...altered.slice(0, MAX_LISTED).map((change) => `  now   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
     ...removed.slice(0, MAX_LISTED).map((change) => `  gone  ${lineOf(change)}`),
+    ...idle.slice(0, MAX_LISTED).map(({ edit, effects }) => {
+      const remark = [...effects, edit.note ?? []].flat().join('. ')
+      return `  edit  ${printableLine(`${placeOfEdit(edit)}  ${edit.title}`)}  ${palette.dim(printableLine(remark))}`
+    }),
   ].join('\n')
 }
 

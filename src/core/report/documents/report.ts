@@ -87,7 +87,8 @@ function causeStories(plan: PlanResult, onBase: true | undefined): Story[] {
       lastAtDepth[depth] = at
       const note = [step.note, row.varies && `These details are those of ${step.address}.`].filter(Boolean).join(' ')
       const resumes = parent !== undefined && parent !== at - 1
-      const summary = (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row) + (isCosmeticRow(plan, row) ? ' (cosmetic)' : '')
+      const summary =
+        (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row) + (isCosmeticRow(plan, row) ? ' (cosmetic)' : '')
       return { step: { ...step, summary, note, diff: once(step.diff) }, label, depth, parent }
     })
     const story = {

@@ -1,5 +1,7 @@
-import { writeFileSync } from 'node:fs'
+import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { execa } from 'execa'
+import { checkEdits, commitEdits, writeApplied } from './edits.ts'
 import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
@@ -7,6 +9,7 @@ import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
 const SEED = 1
 const RUNS = 5
+const COMMITS = 1000
 const SAVES = 500
 /** These fill the history, and let V8's heap grow to its working size. */
 const WARM_UP_SAVES = 250
@@ -25,6 +28,13 @@ const size = (megabytes: number): string => `${megabytes.toFixed(0)} MiB`
 const whyform = (dir: string, ...args: string[]): Promise<Measurement> =>
   measureShort([process.execPath, WHYFORM, ...args, '-C', dir], RUNS)
 const why = (dir: string): Promise<Measurement> => whyform(dir, 'why', '--json', '--plan', path.join(dir, 'plan.json'))
+
+/** Times the plan, and leaves it in `plan.json`. */
+async function plan(dir: string): Promise<Measurement> {
+  const measured = await measureLong(['terraform', `-chdir=${dir}`, 'plan', '-out=tfplan'])
+  writeFileSync(path.join(dir, 'plan.json'), await terraform(dir, 'show', '-json', 'tfplan'))
+  return measured
+}
 
 function faster(work: string, ours: number, theirs: number, atLeast?: number): Row {
   return { work: `${work}, times as fast`, figures: `${time(ours)} and ${time(theirs)}`, ratio: theirs / ours, atLeast }
@@ -84,13 +94,30 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
 
   async why(dir) {
     const workspace = generateWorkspace(SEED, 500)
-    writeFiles(workspace.files, dir)
-    await terraform(dir, 'init')
-    await terraform(dir, 'apply', '-auto-approve')
+    await writeApplied(workspace, dir)
     writeFiles(withEdits(workspace, 10), dir)
-    const theirs = await measureLong(['terraform', `-chdir=${dir}`, 'plan', '-out=tfplan'])
-    writeFileSync(path.join(dir, 'plan.json'), await terraform(dir, 'show', '-json', 'tfplan'))
+    const theirs = await plan(dir)
     return [faster('why --json --plan', (await why(dir)).seconds, theirs.seconds, 10)]
+  },
+
+  async edits(scratch) {
+    const workspace = generateWorkspace(SEED, 500)
+    const applied = path.join(scratch, 'applied')
+    await writeApplied(workspace, applied)
+    const explained = async (editCount: number): Promise<{ ours: Measurement; theirs: Measurement }> => {
+      const dir = path.join(scratch, String(editCount))
+      cpSync(applied, dir, { recursive: true })
+      await commitEdits(workspace, COMMITS, editCount, dir)
+      const theirs = await plan(dir)
+      const { stdout } = await execa(process.execPath, [WHYFORM, 'why', '--json', '--plan', 'plan.json'], { cwd: dir, maxBuffer: 2 ** 29 })
+      checkEdits(stdout, editCount)
+      return { ours: await why(dir), theirs }
+    }
+    const [few, many] = [await explained(50), await explained(500)]
+    return [
+      faster('why, 50 edits in 1,000 commits', few.ours.seconds, few.theirs.seconds, 10),
+      ...growth('why, ten times the edits', few.ours, many.ours),
+    ]
   },
 
   async saves(scratch) {

@@ -49,7 +49,9 @@ test('the evaluator gives the value that terraform console gives, or none', asyn
     const batch = expressions.slice(start, start + BATCH)
     const real = await askTerraform(batch)
     for (const [index, expression] of batch.entries()) {
-      const value = ask(expression)
+      // Terraform answers through jsonencode, which refuses infinity.
+      const encoded = ask(`jsonencode(${expression})`)
+      const value = encoded.type === 'error' ? encoded : ask(expression)
       if (blankIn(value) === 'opaque') continue
       answered++
       if (!isDeepStrictEqual(shown(value), real[index]) && !(await isBeyondKnowing(expression, ask)))

@@ -7,6 +7,8 @@ const STRING_OR_NUMERAL = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(
 /** Larger than any short numeral without an exponent, so its multiples can stand in for the others. */
 const STAND_IN = 1e100
 
+const [BEFORE_NUMERAL, AFTER_NUMERAL] = [':,[- \t\r\n', ',]}eE \t\r\n']
+
 const isDigitOrPoint = (code: number): boolean => (code >= 48 && code <= 57) || code === 46
 
 /** Looks only at every sixteenth character, as a long numeral covers one. Digits in a string cause a false alarm at worst. */
@@ -16,8 +18,8 @@ function mayHoldWideNumber(text: string): boolean {
     let start = at
     while (isDigitOrPoint(text.charCodeAt(start - 1))) start--
     while (isDigitOrPoint(text.charCodeAt(at))) at++
-    if (at - start < LONG || /["\w]/.test(text.charAt(start - 1))) continue
-    if (/e/i.test(text.charAt(at)) || typeof parseNumber(text.slice(start, at)) === 'function') return true
+    if (at - start < LONG || !BEFORE_NUMERAL.includes(text.charAt(start - 1)) || !AFTER_NUMERAL.includes(text.charAt(at))) continue
+    if (typeof parseNumber(text.slice(start, at)) === 'function') return true
   }
   return false
 }
@@ -36,7 +38,8 @@ export function parseJson(text: string): Json {
   const root = [JSON.parse(marked) as Json]
   const pending: object[] = [root]
   for (const parent of pending as Record<string, Json>[]) {
-    for (const [key, child] of Object.entries(parent)) {
+    for (const key of Object.keys(parent)) {
+      const child = parent[key]
       if (typeof child === 'object' && child !== null) pending.push(child)
       else if (typeof child === 'number' && child >= STAND_IN)
         parent[key] = parseNumber(numerals[Math.round(child / STAND_IN) - 1] ?? '') ?? null

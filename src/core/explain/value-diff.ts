@@ -1,4 +1,5 @@
 import { childOf, sameJson, type Json } from '../base/json'
+import { isNumeric, numeralOf } from '../base/numbers'
 import { holdsSecret } from '../eval/marks'
 import type { Value } from '../eval/value'
 import type { ValueDiff } from '../results/value-diff'
@@ -32,15 +33,16 @@ function textDiff(before: string, after: string): { olds: string[]; nows: string
   return { olds: linesOf(before), nows: linesOf(after), notes: notes.flatMap((note) => note || []) }
 }
 
-/** An attribute that is not set is null in a plan, and would only lengthen a block. */
-const textOf = (json: Json | undefined): string =>
-  json == null
-    ? ''
-    : typeof json === 'string'
-      ? json
-      : JSON.stringify(json, function (this: unknown, _, part: unknown) {
-          return part === null && !Array.isArray(this) ? undefined : part
-        })
+function jsonText(json: Json): string {
+  if (isNumeric(json)) return numeralOf(json)
+  if (typeof json !== 'object' || json === null) return JSON.stringify(json)
+  if (Array.isArray(json)) return `[${json.map(jsonText).join()}]`
+  // An attribute that is not set is null in a plan, and would only lengthen a block.
+  const entries = Object.entries(json).filter(([, part]) => part !== null)
+  return `{${entries.map(([key, part]) => `${JSON.stringify(key)}:${jsonText(part)}`).join()}}`
+}
+
+const textOf = (json: Json | undefined): string => (json == null ? '' : typeof json === 'string' ? json : jsonText(json))
 
 function isTainted(json: Json | undefined, secrets: Secrets): boolean {
   if (typeof json !== 'object') return json !== undefined && typeof json !== 'boolean' && secrets.taints(String(json))

@@ -3,6 +3,8 @@ import { childOf, sameJson } from '../../../src/core/base/json'
 import { parseNumber } from '../../../src/core/base/numbers'
 import { parseJson } from '../../../src/core/base/parse-json'
 import { jsonencode } from '../../../src/core/eval/functions/encoding'
+import { valueDiff } from '../../../src/core/explain/value-diff'
+import { modelOf } from '../../support/model'
 import { evaluatorFor, shown } from '../eval/evaluation'
 
 const ACCOUNT = '104729384756102938921'
@@ -30,6 +32,11 @@ test('a wide number is a scalar, equal only to the same number', () => {
     false,
     false,
   ])
+})
+
+test('a diff shows a wide number as a number', () => {
+  const diff = valueDiff(parseJson('{"id":1}'), parseJson(`{"id":${ACCOUNT}}`), modelOf({ 'main.tf': '' }).secrets)
+  expect(JSON.stringify(diff)).toContain(`: ${ACCOUNT}`)
 })
 
 test('a number in JSON syntax keeps its digits', () => {

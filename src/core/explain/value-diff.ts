@@ -94,7 +94,7 @@ function sameButForForm(before: Json | undefined, after: Json | undefined): bool
     return oldJson && newJson ? sameJson(oldJson, newJson) : sameJson(was.match(/\S+/g), is.match(/\S+/g))
   }
   if (typeof before !== 'object' || typeof after !== 'object' || before === null || after === null) return before === after
-  const keys = Object.keys({ ...before, ...after })
+  const keys = [...new Set([before, after].flatMap(Object.keys))]
   return Array.isArray(before) === Array.isArray(after) && keys.every((key) => sameButForForm(childOf(before, key), childOf(after, key)))
 }
 

@@ -1,8 +1,9 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { showPair, showTransition } from '../../../src/core/explain/show'
-import { isCosmetic, valueDiff } from '../../../src/core/explain/value-diff'
+import { isCosmetic, textBehind, valueDiff } from '../../../src/core/explain/value-diff'
 import { Secrets } from '../../../src/core/secrets/secrets'
+import { evaluatorFor } from '../eval/evaluation'
 
 const SIGNS = { same: ' ', removed: '-', added: '+', gap: '…' }
 const base64 = (text) => Buffer.from(text).toString('base64')
@@ -110,4 +111,14 @@ test.each([
   [['a'], ['a ', 'b'], false],
 ])('%j to %j is cosmetic: %s', (before, after, expected) => {
   expect(isCosmetic(before, after)).toBe(expected)
+})
+
+test.each([
+  ['sha256("one")', 'one'],
+  ['{ hash = md5(base64encode("one")) }.hash', 'one'],
+  ['filesha1("run.sh")', 'echo 1\n'],
+  ['upper(md5("one"))', undefined],
+  ['nonsensitive(sha256(sensitive("one")))', undefined],
+])('the text behind %s is %j', (expression, text) => {
+  expect(textBehind(evaluatorFor({ 'main.tf': '', 'run.sh': 'echo 1\n' })(expression))).toBe(text)
 })

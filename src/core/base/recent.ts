@@ -2,12 +2,15 @@
 const BUDGET = 2_000_000
 const ENTRY_COST = 200
 
-/** Remembers the results for the texts that were used last, as blame evaluates the same files hundreds of times. */
-export function rememberingTexts<Result>(compute: (text: string) => Result): (text: string) => Result {
+/**
+ * Remembers the results for the texts that were used last, as blame evaluates the same files hundreds of times.
+ * A caller that already has the result for a text passes it as `known`.
+ */
+export function rememberingTexts<Result>(compute: (text: string) => Result): (text: string, known?: Result) => Result {
   const results = new Map<string, Result>()
   let size = 0
-  return (text) => {
-    const result = results.get(text) ?? compute(text)
+  return (text, known) => {
+    const result = results.get(text) ?? known ?? compute(text)
     if (!results.delete(text)) size += text.length + ENTRY_COST
     results.set(text, result)
     for (const oldest of results.keys()) {

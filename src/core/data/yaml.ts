@@ -3,6 +3,7 @@ import {
   isMap,
   isScalar,
   parseDocument,
+  type Document,
   type ErrorCode,
   type Pair,
   type ParsedNode,
@@ -17,6 +18,21 @@ import { resolveScalar } from './yaml-scalars'
 const STANDARD_TAG = 'tag:yaml.org,2002:'
 /** Terraform's parser is more lenient than the library about the other faults, such as indentation within brackets and quotes. */
 const SURE_FAULTS = new Set<ErrorCode>(['MULTIPLE_DOCS', 'BLOCK_AS_IMPLICIT_KEY', 'MULTILINE_IMPLICIT_KEY', 'MULTIPLE_ANCHORS'])
+/** A bare dash within brackets, or a block's sign at the margin: the library alone finds those faults in them. */
+const MISREAD = /[[,]\s*-[,\]]|^[|>]/m
+/** Within brackets, Terraform and the library end a bare scalar at different signs. */
+const DISPUTED = /\?|^:|:$/
+/** Lines with no comment that end in an opening bracket or a comma, or come before a closing bracket. */
+const CONTINUED_LINES = /^(?:[^#\n]*(?:[[{,][ \r]*\n[\r\n]*|\n(?=\s*[\]}])))+/
+const MAX_JOINS = 50
+const OPTIONS = {
+  schema: 'failsafe',
+  strict: false,
+  uniqueKeys: false,
+  keepSourceTokens: true,
+  prettyErrors: false,
+  resolveKnownTags: false,
+} as const
 const UNPRINTABLE = /[^\t\n\r -~\x85\xA0-\uFFFD]/
 /** Line breaks of YAML 1.1, which Terraform follows. */
 const OTHER_BREAKS = /[\x85\u2028\u2029]|\r(?!\n)/
@@ -37,9 +53,8 @@ function refuse(reason: Unread = 'invalid'): never {
 export function parseYaml(text: string): DataNode | Unread {
   if (UNPRINTABLE.test(text)) return 'invalid'
   if (OTHER_BREAKS.test(text)) return 'unsure'
-  const options = { schema: 'failsafe', uniqueKeys: false, keepSourceTokens: true, prettyErrors: false, resolveKnownTags: false } as const
-  const { contents, errors } = parseDocument(text, options)
-  if (errors[0]) return SURE_FAULTS.has(errors[0].code) ? 'invalid' : 'unsure'
+  const { contents, errors } = documentOf(text)
+  if (errors[0]) return SURE_FAULTS.has(errors[0].code) && !MISREAD.test(text) ? 'invalid' : 'unsure'
   if (!contents) return 'invalid'
   try {
     return new YamlReader(text).node(contents)
@@ -47,6 +62,17 @@ export function parseYaml(text: string): DataNode | Unread {
     if (thrown instanceof Refusal) return thrown.reason
     throw thrown
   }
+}
+
+/** Terraform lets the lines within brackets have any indentation. Joining them, which moves no offset, makes the library agree. */
+function documentOf(text: string, joins = MAX_JOINS): Document.Parsed {
+  const document = parseDocument(text, OPTIONS)
+  const [fault] = document.errors
+  if (joins === 0 || fault?.code !== 'BAD_INDENT' || !fault.message.startsWith('Flow')) return document
+  const start = text.lastIndexOf('\n', text.slice(0, fault.pos[0]).trimEnd().length - 1) + 1
+  const lines = CONTINUED_LINES.exec(text.slice(start))?.[0]
+  if (!lines) return document
+  return documentOf(text.slice(0, start) + lines.replace(/[\r\n]/g, ' ') + text.slice(start + lines.length), joins - 1)
 }
 
 const nameOf = (tag = ''): string => (tag.startsWith(STANDARD_TAG) ? tag.slice(STANDARD_TAG.length) : tag && `!${tag}`)
@@ -100,8 +126,15 @@ class YamlReader {
     const entries = isMap(node) ? this.#pairs(node) : this.#elements(node)
     const written = this.#stretch(node)
     const isFlow = node.flow === true
+    if (isFlow && entries.some(({ key, value }) => this.#isDisputed(value) || (key && this.#isDisputed(key, true)))) refuse('unsure')
     const stretch = isFlow ? written : { start: entries[0]?.start ?? written.start, end: entries.at(-1)?.end ?? written.end }
     return { kind: isMap(node) ? 'map' : 'list', ...stretch, entries, isFlow }
+  }
+
+  /** A key is disputed too when its colon touches a comma or a bracket. */
+  #isDisputed({ start, end }: Stretch, isKey = false): boolean {
+    if (/["'[{]/.test(this.#text[start] ?? '')) return false
+    return DISPUTED.test(this.#text.slice(start, end)) || (isKey && /^:[,[\]{}]/.test(this.#text.slice(end, end + 2)))
   }
 
   #elements({ items, srcToken }: YAMLSeq.Parsed): DataEntry[] {
@@ -109,7 +142,8 @@ class YamlReader {
       srcToken?.type === 'block-seq' ? srcToken.items.flatMap(({ start }) => start.filter(({ type }) => type === 'seq-item-ind')) : []
     return items.map((item, index) => {
       const value = this.node(item as ParsedNode)
-      return { start: dashes[index]?.offset ?? value.start, end: value.end, value }
+      const start = dashes[index]?.offset ?? value.start
+      return /^- *\t/.test(this.#text.slice(start, value.start)) ? refuse() : { start, end: value.end, value }
     })
   }
 

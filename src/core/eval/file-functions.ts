@@ -29,6 +29,8 @@ export function callFileFunction(call: Call, args: Value[], context: Context): V
   const path = files.resolve(written)
   if (call.name === 'fileset') return fileset(call, path, args, context)
   if (path !== undefined) files.note(path)
+  if (call.name === 'templatefile' && path !== undefined && contentsOf('file', files.bytesAt(path)) === null)
+    return blank('error', { kind: 'file', owner, span: call, path })
   const template = call.name === 'templatefile' && path !== undefined && second?.type === 'map' ? files.templateAt(path) : undefined
   if (template && second) {
     const inner = entriesOf(second).reduce<Context>((outer, [key, value]) => bind(outer, key, value), { ...context, bindings: undefined })
@@ -50,11 +52,25 @@ export function callFileFunction(call: Call, args: Value[], context: Context): V
   return chosenBy(fails ? blank('error', trace) : result === undefined ? blank('opaque', trace) : scalar(result, trace), shapeOf(pathValue))
 }
 
+/** One level of a pattern in the library's dialect, which has more operators than Terraform's. `undefined` if it is malformed. */
+function globOf(segment: string): string | undefined {
+  if (segment === '**') return segment
+  const tokens = segment.match(/\\.|\[(?:\\.|[^\]\\])+\]|\{[^{}]*\}|\*+|./gsu) ?? []
+  const globs = tokens.map((token) => {
+    if (/^[[{\\]$/.test(token)) return undefined
+    if (token.startsWith('[')) return token.replace('[!', '[\\!')
+    if (!token.startsWith('{')) return token.startsWith('*') ? '*' : token.replace(/^[()|+@!"]$/, '\\$&')
+    const choices = token.slice(1, -1).split(',').map(globOf)
+    return choices.includes(undefined) ? undefined : choices.length === 1 ? choices.join() : `{${choices.join()}}`
+  })
+  return globs.includes(undefined) ? undefined : globs.join('')
+}
+
 /** Each name comes from its own file. */
 function fileset(call: Call, dir: string | undefined, args: Value[], { evaluator, owner }: Context): Value {
   const pattern = args[1] && asString(args[1])
   const chooser = allOf(args.map(traceOf))
-  if (!pattern) return blankFrom(args) ?? blank('error', chooser)
+  if (pattern === undefined) return blankFrom(args) ?? blank('error', chooser)
   if (dir === undefined) return blank('opaque', chooser)
   const segments = pattern.split('/')
   const firstWild = segments.findIndex((segment, index) => index === segments.length - 1 || /[*?[{\\]/.test(segment))
@@ -62,7 +78,9 @@ function fileset(call: Call, dir: string | undefined, args: Value[], { evaluator
   const rest = segments.slice(firstWild).join('/')
   const below = evaluator.files.below(base, rest.includes('**') ? Infinity : segments.length - firstWild)
   if (!below) return blank('opaque', chooser)
-  const matches = picomatch(rest, { dot: true, noextglob: true, nonegate: true, posix: true, strictSlashes: true })
+  const globs = segments.slice(firstWild).map(globOf)
+  if (globs.includes(undefined)) return blank(below.length > 0 ? 'error' : 'opaque', chooser)
+  const matches = picomatch(globs.join('/') || '/', { dot: true, noextglob: true, nonegate: true, posix: true, strictSlashes: true })
   const paths = below.filter((name) => matches(name)).map((name) => joinPath(base, name))
   for (const path of paths) evaluator.files.note(path)
   const items = paths.sort(compareText).map((path) => scalar(relativePath(dir, path), { kind: 'file', owner, span: call, path }))

@@ -28,6 +28,7 @@ export class Secrets {
   /** Worked out for a file when it is first asked about. */
   readonly #lines = new Map<string, ByLine>()
   readonly #comments = new Map<string, ByLine>()
+  readonly #texts = new Map<SourceFile, ByLine>()
   readonly #roleOf: (name: string) => FileRole
 
   constructor(roleOf: (name: string) => FileRole) {
@@ -72,7 +73,11 @@ export class Secrets {
 
   /** Whether a literal lies in a sensitive place, in a file of any kind. */
   hides(span: Span): boolean {
-    return touching(this.#placesIn(span.file), span).length > 0
+    const { file } = span
+    if (touching(this.#placesIn(file), span).length > 0) return true
+    // A function can cut a piece out of a secret in a data file.
+    const texts = (): ByLine => cached(this.#texts, file, () => byLine(file, this.#net.find(file.text)))
+    return this.#roleOf(file.name) === 'data' && touching(texts(), span).length > 0
   }
 
   /** Whether all of a data file is sensitive. */
@@ -111,6 +116,7 @@ export class Secrets {
   #changed(): void {
     this.revision++
     if (this.#comments.size > 0) this.#comments.clear()
+    if (this.#texts.size > 0) this.#texts.clear()
   }
 
   #placesIn(file: SourceFile): ByLine {

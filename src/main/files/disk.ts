@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
 import { UserError } from '../../core/base/errors'
@@ -46,6 +46,13 @@ export function readBytes(file: string): Buffer | undefined {
   })
 }
 
+/** Terraform follows a link to a folder. */
+function isFolder(entry: Dirent): boolean {
+  if (!entry.isSymbolicLink()) return entry.isDirectory()
+  const target = path.join(entry.parentPath, entry.name)
+  return existsSync(target) && statSync(target).isDirectory()
+}
+
 export function diskSource(folder: string): FileSource {
   function identify(dir: string): string {
     const absolute = path.resolve(folder, dir)
@@ -61,13 +68,13 @@ export function diskSource(folder: string): FileSource {
     list(dir) {
       const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true }))
       return entries
-        ?.filter((entry) => !entry.isDirectory())
+        ?.filter((entry) => !isFolder(entry))
         .map((entry) => entry.name)
         .sort()
     },
     folders(dir) {
       const entries = unlessMissing(() => readdirSync(path.resolve(folder, dir), { withFileTypes: true })) ?? []
-      return entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name)
+      return entries.filter(isFolder).map((entry) => entry.name)
     },
     read(file) {
       const bytes = readBytes(path.resolve(folder, file))

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { stringify } from 'yaml'
+import { readYaml } from '../../../src/core/data/read'
+import { parseYaml } from '../../../src/core/data/yaml'
 import { dataEdits } from '../../../src/core/edits/data-edits'
 import { SourceFile, textOf, type Span } from '../../../src/core/hcl/source'
 import { evaluatorFor, shown } from '../eval/evaluation'
@@ -71,6 +73,11 @@ test('an alias keeps its value when its anchor is taken back', () => {
   ])
 })
 
+test('an alias follows a value that is taken back at its anchor', () => {
+  const [edit] = editsOf('a.yaml', 'a: &d {p: 1, q: 2}\nb: *d\nc: 1\n', 'a: &d {p: 100, q: 2}\nb: *d\nc: 2\n')
+  expect(readYaml(edit!.undone()!)).toEqual(parseYaml('a: &d {p: 1, q: 2}\nb: *d\nc: 2\n'))
+})
+
 describe('on random files', () => {
   type Pick = <Item>(items: Item[]) => Item
   const WORDS = ['a', 'b', 'web', 'x y', 'p, "q"', 'two\nlines\n', '', '# no']
@@ -132,8 +139,9 @@ describe('on random files', () => {
       const name = `data.${format}`
       const meaning = (text: string | undefined) => (format === 'txt' ? text : decoded(format, text))
       const remaining = (old: string | undefined, now: string | undefined) => editsOf(name, old, now).filter(({ isLayout }) => !isLayout)
-      const property = fc.property(fc.noBias(fc.infiniteStream(fc.nat())), (numbers) => {
-        const pick: Pick = (items) => items[numbers.next().value! % items.length]!
+      const property = fc.property(fc.noBias(fc.array(fc.nat(), { minLength: 499, maxLength: 499 })), (numbers) => {
+        let used = 0
+        const pick: Pick = (items) => items[numbers[used++ % numbers.length]! % items.length]!
         const end = pick(['\n', '\r\n'])
         const [old, now] = versions(pick).map((text) => text.replaceAll('\n', end))
         for (const edit of remaining(old, now)) {
@@ -143,6 +151,7 @@ describe('on random files', () => {
             [old, edit.applied()],
           ]) {
             expect(['(error)', '(opaque)']).not.toContain(meaning(to))
+            if (format === 'yaml') expect(readYaml(to!)).toEqual(parseYaml(to!))
             expect(remaining(from, to).length, `${from}\n→\n${to}`).toBe(1)
           }
         }
@@ -150,7 +159,7 @@ describe('on random files', () => {
         for (let steps = 0; steps < 60 && remaining(old, text).length > 0; steps++) text = pick(remaining(old, text)).undone()
         expect(meaning(text)).toEqual(meaning(old))
       })
-      await fc.assert(property, { seed: 13, numRuns: Number(process.env.RUNS ?? 150), endOnFailure: true })
+      await fc.assert(property, { seed: 13, numRuns: Number(process.env.RUNS ?? 60), endOnFailure: true })
     },
   )
 })

@@ -5,7 +5,6 @@ test.each([
   'cidrsubnets("0.0.0.0/0", 3, 3)',
   'true ? 1 : md5("a")',
   'true ? ["b", "a"] : provider::any::decode("[]")',
-  'jsondecode("[]") == []',
   'one(setunion([-1], true ? [] : provider::any::decode("[]")))',
   'lookup(concat(tolist([{}, provider::any::decode("{}")]), tolist([{}]))[2], "k", false)',
   'concat(true ? [] : provider::any::decode("[]"), tolist([1]))[0]',

@@ -6,7 +6,7 @@ import { flowText } from './tree-prints'
 export interface Document {
   file: SourceFile
   root: DataNode
-  read: (text: string) => DataNode | Unread
+  read: (text: string, known?: DataNode) => DataNode | Unread
 }
 
 /** A node, with the entry that holds it unless it is the root. */
@@ -58,7 +58,43 @@ function asFlow(into: Place, wanted: DataNode): Splice[] {
   return [{ ...stretch, text: (isBare ? '' : ' ') + flowText({ ...wanted, anchor: isBare ? undefined : into.node.anchor }) }]
 }
 
+/** The text of a scalar that means the same wherever it stands: a word or a quoted line, with no tag or anchor before it. */
+function simpleText({ document: { file }, node, entry }: Place): string | undefined {
+  const text = textIn(file, node)
+  const isSimple = node.kind === 'scalar' && !node.anchor && entry && /^(\w([\w./@+ -]|:\w)*|["'].*)$/.test(text)
+  return isSimple && /[-:,[]$/.test(file.text.slice(0, node.start).trimEnd().slice(-1)) ? text : undefined
+}
+
+/** The tree after one scalar takes another's text. Most edits are such, and parsing the whole file for each is what would cost. */
+function withScalar(root: DataNode, old: DataNode, now: DataNode): DataNode {
+  const growth = now.end - now.start - (old.end - old.start)
+  const offset = (at: number): number => (at >= old.end ? at + growth : at)
+  const shifted = <Part extends Stretch>(part: Part): Part => ({ ...part, start: offset(part.start), end: offset(part.end) })
+  const anchored = new Map<DataNode, DataNode>()
+  function copy(node: DataNode): DataNode {
+    if (node === old) return { ...now, start: old.start, end: offset(old.end) }
+    const result = shifted(node)
+    if (result.kind === 'alias') result.target = anchored.get(result.target) ?? result.target
+    if ('entries' in result)
+      result.entries = result.entries.map((entry) => ({
+        ...shifted(entry),
+        ...(entry.key && { key: shifted(entry.key) }),
+        value: copy(entry.value),
+      }))
+    if (node.anchor) anchored.set(node, result)
+    return result
+  }
+  return copy(root)
+}
+
 export function withValue(into: Place, from: Place): string {
+  const simple = simpleText(into) && simpleText(from)
+  if (simple) {
+    const { file, root, read } = into.document
+    const text = spliced(file.text, [{ ...into.node, text: simple }])
+    read(text, withScalar(root, into.node, from.node))
+    return text
+  }
   const copy = (target: Stretch, source: Stretch): Splice[] => {
     const text = moved(from.document.file, source, (from.entry ?? from.node).start, into.document.file, (into.entry ?? into.node).start)
     return [{ start: target.start, end: target.end, text }]

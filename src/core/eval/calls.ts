@@ -1,6 +1,8 @@
 import type { ExpressionOf } from '../hcl/ast'
 import { asString } from './convert'
+import { callConvert } from './convert-call'
 import { decode, DECODERS } from './decoding'
+import { decodeTfvars, templatestring } from './embedded-source'
 import { evaluate } from './evaluate'
 import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
@@ -10,7 +12,7 @@ import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { withPieces } from './pieces'
-import { callPathFunction, PATH_FUNCTIONS } from './surroundings'
+import { callPathFunction } from './surroundings'
 import { allOf, type Hop, type Trace } from './trace'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
@@ -18,6 +20,19 @@ type Call = ExpressionOf<'call'>
 
 /** Functions whose result differs on every run. Only `plantimestamp` is known during the plan. */
 export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
+
+/** The functions that only one of the two products has. */
+const ONLY_IN = new Map(Object.entries({ convert: 'terraform', base64gunzip: 'tofu', cidrcontains: 'tofu', urldecode: 'tofu' }))
+
+/** These need more than their arguments' values. */
+const CONTEXT_FUNCTIONS = new Map(
+  Object.entries({
+    abspath: callPathFunction,
+    pathexpand: callPathFunction,
+    templatestring,
+    'provider::terraform::decode_tfvars': decodeTfvars,
+  }),
+)
 
 /** These look at marks themselves. */
 const HANDLES_MARKS = new Set(['sensitive', 'nonsensitive', 'issensitive', 'templatefile'])
@@ -31,11 +46,15 @@ const OBSCURES = /^(file)?(md5|(base64)?sha(1|256|512))$|^(filebase64|base64enco
 
 export function evaluateCall(call: Call, context: Context): Value {
   const { name } = call
+  const { flavour } = context.evaluator
+  if ((ONLY_IN.get(name) ?? flavour) !== flavour || context.forbidden?.test(name))
+    return blank('error', allOf(call.args.map((argument) => traceOf(evaluate(argument, context)))))
+  if (name === 'convert') return callConvert(call, context)
   if (name === 'try') return firstThatWorks(call, { ...context, isTried: true })
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
 
-  const args = call.args.map((argument) => evaluate(argument, context))
+  const args = call.args.map((argument) => evaluate(argument, name === 'can' ? { ...context, isTried: true } : context))
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
   if (call.expandsLast && last && (isBlank(last) || isUnordered(last))) return blankFrom(args) ?? last
@@ -45,9 +64,8 @@ export function evaluateCall(call: Call, context: Context): Value {
     spread.find(({ type }) => type === 'error') ??
     (FILE_FUNCTION.test(name)
       ? callFileFunction(call, spread, context)
-      : PATH_FUNCTIONS.has(name)
-        ? callPathFunction(call, spread, context)
-        : outlinedResult(name, spread, withResultType(name, spread, apply(call, spread, context))))
+      : (CONTEXT_FUNCTIONS.get(name)?.(call, spread, context) ??
+        outlinedResult(name, spread, withResultType(name, spread, apply(call, spread, context)))))
   const whole = call.expandsLast && last && !isBlank(result) ? { ...result, trace: allOf([result.trace, shapeOf(last)]) } : result
   const marked = HANDLES_MARKS.has(name) ? whole : markedLike(whole, () => spread.map(KEEPS_MARKS_APART.has(name) ? shapeOf : traceOf))
   return OBSCURES.test(name) ? { ...marked, behind: () => textGiven(name, spread[0], context) } : marked

@@ -47,6 +47,7 @@ const IN_PROGRESS = blank('opaque', NO_TRACE)
 /** Evaluates lazily, and remembers each named value of each module instance. */
 export class Evaluator {
   readonly world: World
+  readonly flavour: Configuration['flavour']
   /** A value to use in place of one literal, to test a guess at what it was. */
   readonly supposition: Supposition | undefined
   readonly root: ModuleInstance
@@ -56,9 +57,10 @@ export class Evaluator {
   #depth = 0
   #work = 0
 
-  constructor({ root }: Configuration, source: FileSource, world: World, supposition?: Supposition) {
+  constructor({ root, flavour }: Configuration, source: FileSource, world: World, supposition?: Supposition) {
     this.supposition = supposition
     this.world = world
+    this.flavour = flavour
     this.root = new ModuleInstance(root)
     this.rootDir = root.definition.dir
     this.files = new DataFiles(source, this.rootDir)

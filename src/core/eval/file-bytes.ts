@@ -1,8 +1,8 @@
 import { toBase64 } from '@exodus/bytes/base64.js'
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import { utf8fromString, utf8toString } from '@exodus/bytes/utf8.js'
+import { utf8fromString } from '@exodus/bytes/utf8.js'
 import { cached } from '../base/collections'
-import { DIGESTS } from './functions/bytes'
+import { DIGESTS, textIfUtf8 } from './functions/bytes'
 
 const decoded = new WeakMap<Uint8Array, string>()
 
@@ -28,11 +28,6 @@ export function contentsOf(name: string, bytes: Uint8Array | undefined): string 
   results.set(bytes, known)
   return cached(known, name, () => {
     if (name === 'filebase64') return toBase64(bytes)
-    if (name !== 'file') return DIGESTS.get(name.slice('file'.length))?.(bytes)
-    try {
-      return utf8toString(bytes)
-    } catch {
-      return null
-    }
+    return name === 'file' ? (textIfUtf8(bytes) ?? null) : DIGESTS.get(name.slice('file'.length))?.(bytes)
   })
 }

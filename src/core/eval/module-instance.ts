@@ -52,6 +52,8 @@ export interface Context {
   bindings: Bindings | undefined
   /** Within an argument of `try` or `can`. */
   isTried?: boolean
+  /** The functions that may not be called here. */
+  forbidden?: RegExp
 }
 
 export function bind(context: Context, name: string | undefined, value: Value): Context {

@@ -2,7 +2,7 @@ import type { Stretch } from '../data/tree'
 import { asNumber, asString } from './convert'
 import { isDataFile } from './data-files'
 import { charactersOf } from './functions/arguments'
-import { matchesOf } from './functions/patterns'
+import { matchesOf, type Group, type Match } from './functions/patterns'
 import { placesIn, type Places } from './text-places'
 import { allOf, type Hop, type Trace } from './trace'
 import { chosenBy, isNull, list, map, routed, shapeOf, traceOf, type Value } from './value'
@@ -48,32 +48,37 @@ const replace: Cutter = (result, places, [text = '', search = '', replacement = 
   return { ...result, trace: { kind: 'all', parts: pieces.map(({ trace }) => trace), texts: pieces.map((piece) => piece.text) } }
 }
 
-function captures(result: Value, { indices }: RegExpExecArray, places: Places): Value {
-  const [start, end] = indices?.[0] ?? [0, 0]
+function captures(result: Value, [{ start, end }, ...groups]: Match, places: Places): Value {
   const match = places.at({ start, end }, { elements: [] })
-  const group = (piece: Value, [at]: [number, number] = [0, 0]): Value =>
-    isNull(piece) ? { ...piece, trace: match } : placed(piece, at, places)
+  const group = (piece: Value, found: Group | undefined): Value =>
+    isNull(piece) || !found ? { ...piece, trace: match } : placed(piece, found.start, places)
   if (result.type === 'map')
     return map(
-      Array.from(result.entries, ([name, piece]) => [name, group(piece, indices?.groups?.[name])]),
+      Array.from(result.entries, ([name, piece]) => [
+        name,
+        group(
+          piece,
+          groups.find((each) => each.name === name),
+        ),
+      ]),
       match,
     )
   if (result.type !== 'list') return placed(result, start, places)
   return list(
-    result.items.map((piece, index) => group(piece, indices?.[index + 1])),
+    result.items.map((piece, index) => group(piece, groups[index])),
     match,
   )
 }
 
 const regex: Cutter = (result, places, [pattern = '', text = '']) => {
-  const match = matchesOf(pattern, text)?.[0]
+  const [match] = matchesOf(pattern, text, 1)
   // Any of the text might have held an earlier match.
   return match ? chosenBy(captures(result, match, places), wholeOf(text, places)) : result
 }
 
 const regexall: Cutter = (result, places, [pattern = '', text = '']) => {
   const matches = matchesOf(pattern, text)
-  if (!matches || result.type !== 'list') return result
+  if (result.type !== 'list') return result
   const items = result.items.map((item, index) => (matches[index] ? captures(item, matches[index], places) : item))
   return list(items, wholeOf(text, places))
 }

@@ -7,8 +7,6 @@ import type { Context } from './module-instance'
 import { allOf, type Trace } from './trace'
 import { blank, blankFrom, scalar, traceOf, type Value } from './value'
 
-export const PATH_FUNCTIONS = new Set(['abspath', 'pathexpand'])
-
 const DRIVE = /^[a-z]:/i
 
 const textOrOpaque = (text: string | undefined, trace: Trace): Value => (text === undefined ? blank('opaque', trace) : scalar(text, trace))

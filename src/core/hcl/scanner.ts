@@ -117,3 +117,8 @@ export class Scanner {
     throw new SyntaxFault(summary, detail, start, Math.min(Math.max(this.at, start + width), this.text.length))
   }
 }
+
+export function isIdentifier(text: string): boolean {
+  IDENTIFIER.lastIndex = 0
+  return IDENTIFIER.exec(text)?.[0] === text
+}

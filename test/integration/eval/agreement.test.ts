@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { execa } from 'execa'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -8,12 +7,7 @@ import { readPlan } from '../../../src/core/plan/read'
 import { findBinary } from '../../../src/main/terraform/binary'
 import { scratchFolder, terraform } from '../../support/terraform'
 import { evaluatorFor, shown } from '../../unit/eval/evaluation'
-
-/** Expressions are separated by `;;` or a line break, and `⏎` is a line break within one. */
-function table(name: string) {
-  const text = readFileSync(new URL(name, import.meta.url), 'utf8').trim()
-  return text.split(/ ;; |\r?\n/).map((expression) => expression.replaceAll('⏎', '\n'))
-}
+import { table } from './table'
 
 /** Well-typed expressions. Each `S`, `N`, `B` or `L` in a form is a string, number, bool or list of strings. */
 async function randomExpressions() {

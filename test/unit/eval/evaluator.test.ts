@@ -54,7 +54,7 @@ test.each([
   expect(['null && true', 'false && null', 'true || null'].map((text) => shown(ask(text)))).toEqual(expected)
 })
 
-// The hash starts with a digit, so Terraform puts it first.
+// The hash may start with a digit, and so come first.
 test.each([
   '[for each in local.set : each][0]',
   '{ for each in local.set : "k" => each... }.k[0]',
@@ -65,7 +65,7 @@ test.each([
   'module.m.v[0]',
 ])('%s may be a member of the set that cannot be computed', (expression) => {
   const ask = evaluatorFor({
-    'main.tf': 'locals {\nset = toset(["b", sha1("a")])\n}\nmodule "m" {\nsource = "./m"\nv = local.set\n}\n',
+    'main.tf': 'locals {\nset = toset(["b", provider::any::hash("a")])\n}\nmodule "m" {\nsource = "./m"\nv = local.set\n}\n',
     'm/main.tf': 'variable "v" {\ntype = list(string)\n}\noutput "v" {\nvalue = var.v\n}\n',
   })
   const value = ask(expression)
@@ -75,7 +75,7 @@ test.each([
 
 test.each([
   ['"a"', [{ name: 'a' }, { name: 'b' }]],
-  ['sha1("a")', '(opaque)'],
+  ['provider::any::hash("a")', '(opaque)'],
 ])('dynamic blocks over a set have an order only if its members can be computed: %s', (member, expected) => {
   const { configuration, source } = modelOf({ 'main.tf': '' })
   const evaluator = new Evaluator(configuration, source, STATIC_WORLD)

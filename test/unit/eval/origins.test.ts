@@ -76,11 +76,11 @@ describe('origins stay apart', () => {
 
 describe('what cannot be computed surely is opaque', () => {
   test.each([
-    'regex("(a+)+b", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa")',
-    'regex("a(?=b)", "ab")',
-    'cidrsubnet("fd00::/56", 8, 1)',
+    'regex("(?P<a>x)|(?P<a>y)", "y")',
+    'cidrsubnet("::ffff:10.0.0.0/104", 8, 1)',
+    'textencodebase64("a", "Shift_JIS")',
     'flatten([var.unseen, ["a"]])',
-    'upper("ß")',
+    'upper("ᾳ")',
     'coalescelist(null, [1])',
     'pow(2, 0.3)',
     '1e999999999 + 1',

@@ -3,7 +3,7 @@ import { evaluatorFor, shown } from './evaluation'
 
 test.each([
   'cidrsubnets("0.0.0.0/0", 3, 3)',
-  'true ? 1 : md5("a")',
+  'true ? 1 : provider::any::hash("a")',
   'true ? ["b", "a"] : provider::any::decode("[]")',
   'one(setunion([-1], true ? [] : provider::any::decode("[]")))',
   'lookup(concat(tolist([{}, provider::any::decode("{}")]), tolist([{}]))[2], "k", false)',

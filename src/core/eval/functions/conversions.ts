@@ -1,5 +1,5 @@
 import { toCollection, toPrimitive } from '../convert'
-import { isSensitive, NONSENSITIVE, PUBLIC, SENSITIVE } from '../marks'
+import { holdsSecret, isSensitive, NONSENSITIVE, PUBLIC, SENSITIVE } from '../marks'
 import { isBlank, routed, scalar, shapeOf } from '../value'
 import { opaque, unsettledSet } from './structure'
 import type { StructuralFunction } from './types'
@@ -15,6 +15,6 @@ export const CONVERSION_FUNCTIONS: Record<string, StructuralFunction> = {
   nonsensitive: (source) => routed(source, NONSENSITIVE),
   // Releases differ on what is not yet known.
   issensitive: (source) => routed(isBlank(source) ? opaque(source) : scalar(isSensitive(source), shapeOf(source)), PUBLIC),
-  // Marks do not tell ephemeral values from other hidden ones, so any part may have become null.
-  ephemeralasnull: (source) => (source.type === 'unknown' ? source : opaque(source)),
+  // Marks do not tell ephemeral values from other hidden ones, so any part of a secret may have become null.
+  ephemeralasnull: (source) => (source.type === 'unknown' || !holdsSecret(source) ? source : opaque(source)),
 }

@@ -1,102 +1,78 @@
+import { RE2JS } from 're2js'
 import type { Json } from '../../base/json'
+import { rememberingTexts } from '../../base/recent'
 import { refuse } from './arguments'
 import { onText } from './strings'
 import type { PlainFunction } from './types'
 
-const SPACE = '\\t\\n\\f\\r '
-const CLASSES: Record<string, string> = {
-  '[:alpha:]': 'a-zA-Z',
-  '[:alnum:]': 'a-zA-Z0-9',
-  '[:digit:]': '0-9',
-  '[:lower:]': 'a-z',
-  '[:upper:]': 'A-Z',
-  '[:xdigit:]': '0-9a-fA-F',
-  '\\s': SPACE,
-}
-const ATOMS: Record<string, string> = { '.': '[^\\n]', '\\s': `[${SPACE}]`, '\\S': `[^${SPACE}]`, '\\A': '^', '\\z': '$', '(?P<': '(?<' }
-const TOKEN = /\[\^?(?:\[:\w+:\]|\\.|[^\]\\])+\]|\\.|\(\?(?:P<|<(?![=!])|:)?|\{\d+(?:,\d*)?\}|./gsu
-
-function translateEscape(escape: string): string | undefined {
-  if (/^\\[dDwWbBnrtfv]$/.test(escape)) return escape
-  return /^\\[ -/:-@[-`{-~]$/.test(escape) ? `\\x${escape.charCodeAt(1).toString(16)}` : undefined
+/** One part of a pattern in one match. A part that took no text has none. */
+export interface Group {
+  name: string | undefined
+  text: string | null
+  start: number
+  end: number
 }
 
-function translate(token: string): string | undefined {
-  if (token in ATOMS) return ATOMS[token]
-  if (token.startsWith('\\')) return translateEscape(token)
-  if (token === '(?' || token === '[' || /^\{.*\d{4}/.test(token) || token === '[^]') return undefined
-  if (!token.startsWith('[')) return token
-  const parts = token.match(/\[:\^?\w+:\]|\\.|./gsu) ?? []
-  const translated = parts.map(
-    (part) => CLASSES[part] ?? (/^(\\[^bB]|\[:)/.test(part) ? translateEscape(part) : part.startsWith('\\') ? undefined : part),
-  )
-  return translated.includes(undefined) ? undefined : translated.join('')
-}
+/** The whole match, and then each group. */
+export type Match = [Group, ...Group[]]
 
-/** The JavaScript pattern that means what an RE2 pattern does, if there surely is one. */
-function compile(pattern: string): RegExp | undefined {
-  const ignoresCase = pattern.startsWith('(?i)')
-  const tokens = pattern.slice(ignoresCase ? 4 : 0).match(TOKEN) ?? []
-  const translated = tokens.map(translate)
-  if (translated.includes(undefined) || repeatsAmbiguously(tokens)) return undefined
-  try {
-    return new RegExp(translated.join(''), ignoresCase ? 'dgiu' : 'dgu')
-  } catch {
-    return undefined
-  }
-}
+const compile = rememberingTexts((pattern) => RE2JS.compile(pattern))
 
-/** RE2 never backtracks, so a repeated group that holds a choice could hang here alone. The engines also capture differently in one. */
-function repeatsAmbiguously(tokens: string[]): boolean {
-  const holdsChoice: boolean[] = []
-  for (const [index, token] of tokens.entries()) {
-    if (token.startsWith('(')) holdsChoice.push(false)
-    else if (token === ')') {
-      if (holdsChoice.pop() && /^[*+{]/.test(tokens[index + 1] ?? '')) return true
-    } else if (/^([*+?|]|\{.*,.*)$/.test(token)) holdsChoice.fill(true)
-  }
-  return tokens.filter((token) => token === '*' || token === '+').length > 8
-}
-
-/** Go skips an empty match that touches the match before it. */
-export function matchesOf(pattern: string, text: string): RegExpExecArray[] | undefined {
+/** Throws for a pattern that Go refuses. The library ports Go's engine, which never backtracks. */
+export function matchesOf(pattern: string, text: string, limit = Infinity): Match[] {
   const compiled = compile(pattern)
-  const all = compiled && [...text.matchAll(compiled)]
-  return all?.filter((match, index) => {
-    const previous = all[index - 1]
-    return match[0] !== '' || !previous || previous.index + previous[0].length < match.index
+  const names = new Map(Object.entries(compiled.namedGroups()).map(([name, index]) => [index, name]))
+  const matcher = compiled.matcher(text)
+  const group = (index: number): Group => ({
+    name: names.get(index),
+    text: matcher.group(index),
+    start: matcher.start(index),
+    end: matcher.end(index),
+  })
+  const matches: Match[] = []
+  for (let from = 0; from <= text.length && matches.length < limit && matcher.find(from);) {
+    const whole = group(0)
+    // Go skips an empty match that touches the match before it.
+    if (whole.text || whole.start !== matches.at(-1)?.[0].end)
+      matches.push([whole, ...Array.from({ length: compiled.groupCount() }, (_, index) => group(index + 1))])
+    from = whole.end + (whole.text ? 0 : (text.codePointAt(whole.end) ?? 0) > 0xffff ? 2 : 1)
+  }
+  return matches
+}
+
+/** Groups are either all named or all unnamed, whether or not anything matches. */
+function captures(pattern: string, text: string, limit?: number): Json[] {
+  const compiled = compile(pattern)
+  const named = Object.keys(compiled.namedGroups()).length
+  if (named > 0 && named < compiled.groupCount()) refuse()
+  return matchesOf(pattern, text, limit).map(([whole, ...groups]) => {
+    if (named > 0) return Object.fromEntries(groups.map((group) => [group.name ?? '', group.text]))
+    return groups.length > 0 ? groups.map((group) => group.text) : whole.text
   })
 }
 
-function captured(match: RegExpExecArray): Json {
-  if (!match.groups) return match.length === 1 ? match[0] : match.slice(1).map((group) => group ?? null)
-  const named = Object.entries(match.groups)
-  return named.length === match.length - 1 ? Object.fromEntries(named.map(([name, group]) => [name, group ?? null])) : refuse()
-}
-
-function replace(text: string, search: string, replacement: string): string | undefined {
+function replace(text: string, search: string, replacement: string): string {
   if (search === '') return ['', ...Array.from(text), ''].join(replacement)
   if (!/^\/.*\/$/s.test(search)) return text.split(search).join(replacement)
-  const matches = matchesOf(search.slice(1, -1), text)
-  if (!matches) return undefined
   let result = ''
   let end = 0
-  for (const match of matches) {
+  for (const match of matchesOf(search.slice(1, -1), text)) {
     const expand = (_: string, braced?: string, bare?: string): string => {
       const name = braced ?? bare
-      return name === undefined ? '$' : ((/^(0|[1-9]\d*)$/.test(name) ? match[Number(name)] : match.groups?.[name]) ?? '')
+      if (name === undefined) return '$'
+      return (/^(0|[1-9]\d*)$/.test(name) ? match[Number(name)] : match.find((group) => group.name === name))?.text ?? ''
     }
-    result += text.slice(end, match.index) + replacement.replace(/\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu, expand)
-    end = match.index + match[0].length
+    result += text.slice(end, match[0].start) + replacement.replace(/\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu, expand)
+    end = match[0].end
   }
   return result + text.slice(end)
 }
 
+/** Go lets two groups share a name, and the library does not. */
+const repeatsName = (pattern: string): boolean => /\(\?P?<(\w+)>.*\(\?P?<\1>/s.test(pattern)
+
 export const PATTERN_FUNCTIONS: Record<string, PlainFunction> = {
-  replace: onText(replace),
-  regexall: onText((pattern, text) => matchesOf(pattern, text)?.map(captured)),
-  regex: onText((pattern, text) => {
-    const matches = matchesOf(pattern, text)
-    return matches && captured(matches[0] ?? refuse())
-  }),
+  replace: onText((text, search, replacement) => (repeatsName(search) ? undefined : replace(text, search, replacement))),
+  regexall: onText((pattern, text) => (repeatsName(pattern) ? undefined : captures(pattern, text))),
+  regex: onText((pattern, text) => (repeatsName(pattern) ? undefined : (captures(pattern, text, 1)[0] ?? refuse()))),
 }

@@ -7,10 +7,21 @@ export function onText(compute: (...texts: string[]) => Json | undefined): Plain
   return (...args) => (args.length === compute.length ? compute(...args.map(textOf)) : refuse())
 }
 
-/** Go maps one code point to one, where JavaScript turns ß into SS. */
+/** Go maps one code point to one, where JavaScript turns ß into SS. Of those that JavaScript lengthens, Go changes only İ and some Greek. */
 function recased(text: string, recase: (letter: string) => string): string | undefined {
-  const result = Array.from(text, recase).join('')
-  return result.length === text.length ? result : undefined
+  const letters = Array.from(text, (letter) => {
+    const [first, second] = recase(letter)
+    return second === undefined || letter === 'İ' ? first : /[\u1f80-\u1ffc]/.test(letter) ? undefined : letter
+  })
+  return letters.includes(undefined) ? undefined : letters.join('')
+}
+
+const upper = (text: string): string | undefined => recased(text, (letter) => letter.toUpperCase())
+
+/** Beyond ASCII, only a space ends a word. Digraphs and Georgian have a title case that is not their upper case. */
+function title(text: string): string | undefined {
+  if (/[\u01c4-\u01cc\u01f1-\u01f3\u10d0-\u10ff\u1f80-\u1ffc]/.test(text)) return undefined
+  return text.replace(/(?<=^|[^\w\P{ASCII}]|\p{White_Space})\P{White_Space}/gu, (letter) => upper(letter) ?? letter)
 }
 
 function trim(text: string, cutset: string): string {
@@ -26,9 +37,9 @@ function substr(text: Json, offset: Json, length: Json): string {
 }
 
 export const STRING_FUNCTIONS: Record<string, PlainFunction> = {
-  upper: onText((text) => recased(text, (letter) => letter.toUpperCase())),
+  upper: onText(upper),
   lower: onText((text) => recased(text, (letter) => letter.toLowerCase())),
-  title: onText((text) => (/^\p{ASCII}*$/u.test(text) ? text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase()) : undefined)),
+  title: onText(title),
   join: (separator, first, ...rest) => [first, ...rest].flatMap(arrayOf).map(textOf).join(textOf(separator)),
   split: onText((separator, text) => (separator ? text.split(separator) : Array.from(text))),
   trim: onText(trim),

@@ -90,6 +90,10 @@ export const REQUESTS = {
   updateSettings: repeatable(settingChanges, returns<null>()),
   /** Asks Terraform again, beside whatever is running. */
   listWorkspaces: repeatable(nothing, returns<string[]>()),
+  /** Git's branches and tags. */
+  listReferences: repeatable(nothing, returns<string[]>()),
+  /** Counts the edits from the merge base with a Git reference, or with `null` from what was applied, and explains the plan again. */
+  setBase: repeatable(z.object({ base: z.nullable(z.string().check(z.regex(/^[^\0\n]+$/))) }), returns<null>()),
   setTrust: repeatable(z.object({ trusted: z.boolean() }), returns<null>()),
   recallAppearance: repeatable(nothing, returns<Appearance>()),
   rememberAppearance: repeatable(appearance, returns<null>()),

@@ -58,6 +58,8 @@ export interface WorkspaceState {
   roots: string[]
   root: string
   settings: RootSettings
+  /** The Git reference under review. */
+  base: string | null
   workspaces: string[]
   /** The one that a plan uses, whether chosen in the settings or by Terraform. */
   currentWorkspace: string

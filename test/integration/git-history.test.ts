@@ -253,3 +253,35 @@ test.skipIf(process.platform === 'win32')('a long history takes few processes, a
   expect(texts(history.commits(), 'main.tf')).toEqual(Array.from({ length: 301 }, (_, index) => local(300 - index)))
   expect(started()).toBeLessThanOrEqual(12)
 })
+
+test('a root module and its variables file are followed to their old names', () => {
+  const values = (value: number): string => `first = "stays as it is"\nsecond = "so does this"\na = ${value}\n`
+  const folder = new Folder()
+    .commit('Start', { 'prod/main.tf': local(1), 'prod/a.tfvars': values(1) })
+    .commit('Edit', { 'prod/a.tfvars': values(2) })
+  mkdirSync(path.join(folder.top, 'envs'))
+  folder.git('mv', 'prod', 'envs/production')
+  folder.git('mv', 'envs/production/a.tfvars', 'envs/production/b.tfvars')
+  expect(texts(folder.history('envs/production', {}, ['b.tfvars']).commits(), 'b.tfvars')).toEqual([values(2), values(1)])
+  const history = folder.commit('Move').history('envs/production', {}, ['b.tfvars'])
+  expect(subjects(history)).toEqual(['Move', 'Edit', 'Start'])
+  expect(texts(history.commits(), 'b.tfvars')).toEqual([values(2), values(2), values(1)])
+  expect(texts(history.commits(), 'main.tf')).toEqual([local(1), local(1), local(1)])
+})
+
+test('a module that is no longer called keeps its commits', () => {
+  const folder = new Folder()
+    .commit('Start', { 'main.tf': 'module "m" {\n  source = "./m"\n}\n', 'm/main.tf': local(1) })
+    .commit('Inside', { 'm/main.tf': local(2) })
+  folder.git('rm', '-r', 'm')
+  const history = folder.commit('Drop', { 'main.tf': '' }).history()
+  const loaded = Array.from(history.commits(), ({ commit, source }) => {
+    const { configuration } = new RootModel(source, { root: '.', flavour: 'terraform' })
+    return [commit.subject, configuration.files.get('m/main.tf')?.text]
+  })
+  expect(loaded).toEqual([
+    ['Drop', undefined],
+    ['Inside', local(2)],
+    ['Start', local(1)],
+  ])
+})

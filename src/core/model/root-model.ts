@@ -19,7 +19,7 @@ import { describeEdge, plainAddress, spansOf } from '../graph/describe'
 import { nodeAt } from '../graph/lookup'
 import type { Edge, Graph, GraphNode, GraphVerdict } from '../graph/types'
 import { isResource } from '../graph/walk'
-import { rangeOf, type Span } from '../hcl/source'
+import { rangeOf, SourceFile, type Span } from '../hcl/source'
 import type { Plan } from '../plan/types'
 import type { Overview } from '../results/answers'
 import { MAX_STEP_RANGES, type Step } from '../results/step'
@@ -147,11 +147,12 @@ export class RootModel {
     return edge.kind === 'reference' && to.child && !to.child.definition ? { ...step, uncertain: true } : step
   }
 
-  /** The user's own configuration and variable files, masked, by name. They are for storing, so what is in doubt is masked too. */
-  maskedSources(): [string, string][] {
+  /** The user's own configuration and variable files, and `data`, masked, by name. They are for storing, so what is in doubt is masked too. */
+  maskedSources(data: ReadonlyMap<string, string> = new Map()): [string, string][] {
     const secrets = this.#findSecrets(this.secrets.texts(), true)
     const own = this.configuration.modules.flatMap(({ definition, installed }) => (installed ? [] : (definition?.files ?? [])))
-    return Array.from(new Set([...own, ...this.inputs.files]), (file) => [
+    const others = Array.from(data, ([name, text]) => new SourceFile(name, text))
+    return Array.from(new Set([...own, ...this.inputs.files, ...others]), (file) => [
       file.name,
       secrets.maskSpan({ file, start: 0, end: file.text.length }),
     ])

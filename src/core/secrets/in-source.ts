@@ -11,6 +11,7 @@ import type { Secrets } from './secrets'
 /** Provider schemas mark such arguments, but neither the source nor a plan's provider settings carry the mark. */
 const SECRET_NAME =
   /(^|_)(password|passphrase|secret|token|(private|secret|access|api|client)_key)$|_wo$|^sensitive_|^secret_(string|data)$/i
+export const namesSecret = (name: string): boolean => SECRET_NAME.test(name)
 const META_ARGUMENTS = new Set(['count', 'for_each', 'depends_on', 'provider', 'lifecycle'])
 
 export interface SourceKnowledge {

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff'
 import { MASK } from './secrets'
 
 /** What `line` has where `masked` has its masks, if the two are otherwise the same. */
-function behindMasks(masked: string, line: string): string[] {
+export function behindMasks(masked: string, line: string): string[] {
   const [first = '', ...rest] = masked.split(MASK)
   if (!line.startsWith(first) || !line.endsWith(rest.at(-1) ?? '')) return []
   const hidden: string[] = []

@@ -2,10 +2,10 @@ import path from 'node:path'
 import type { WorkbenchState } from '../../shared/api'
 import { startBrowserHost, type BrowserHost } from '../browser/server'
 import { digest } from '../files/digest'
-import { bundledPaths } from '../paths'
+import { bundledPaths, dataHome } from '../paths'
 import { ProblemError } from '../problem'
 import { scratchRoot } from '../workbench/examples'
-import { createWorkbench, dataHome, type Workbench } from '../workbench/workbench'
+import { createWorkbench, type Workbench } from '../workbench/workbench'
 
 const FIRST_EXAMPLE = 'tag'
 

@@ -7,7 +7,7 @@ import { comparePlans, type ChangeSummary } from '../../core/results/compare'
 import { describeTally, outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkbenchState } from '../../shared/api'
-import { bundledPaths } from '../paths'
+import { bundledPaths, dataHome, storeIn } from '../paths'
 import { ProblemError } from '../problem'
 import { withPrivateDirectory } from '../terraform/scratch'
 import { Sequence } from '../workbench/scheduling'
@@ -44,7 +44,7 @@ function differenceText(before: PlanResult, after: PlanResult, palette: Palette)
 export function watch(dir: string, varFiles: string[]): Promise<void> {
   announceRemotePlan(openRoot({ chdir: dir }))
   return withPrivateDirectory(async (home) => {
-    const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env })
+    const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env, otherStore: storeIn(dataHome()) })
     const ask = async (name: string, params: object = {}): Promise<unknown> => {
       const reply = await workbench.handle(name, params)
       if (!reply.ok) throw new ProblemError(reply.problem)

@@ -28,6 +28,8 @@ export class CommittedFiles {
   readonly #moduleDirs = new Set<string>()
   readonly #files = new Set<string>()
   readonly #searchedDirs = new Set<string>()
+  /** By the size of those sets. */
+  readonly #pathspecs = new Map<number, string[]>()
   readonly #anchors = new Map<string, string>()
   readonly #today = new Map<string, string | undefined>()
   readonly #todayIds = new Map<string, string | undefined>()
@@ -53,6 +55,10 @@ export class CommittedFiles {
 
   /** Matches all that any version so far may read. */
   pathspecs(): string[] {
+    return cached(this.#pathspecs, this.#moduleDirs.size + this.#files.size, () => this.#findPathspecs())
+  }
+
+  #findPathspecs(): string[] {
     const searched = [...this.#searchedDirs]
     const isCovered = (file: string): boolean =>
       (isSource(file) && this.#moduleDirs.has(posix.dirname(file))) || searched.some((dir) => dir === '.' || file.startsWith(`${dir}/`))
@@ -66,6 +72,11 @@ export class CommittedFiles {
       ),
       ...Array.from(literal, (name) => `:(literal)${name}`),
     ].filter((pathspec) => !pathspec.includes('\n'))
+  }
+
+  /** Has the commits that touched an old name listed too. */
+  follow(kind: 'module' | 'file', name: string): void {
+    ;(kind === 'module' ? this.#moduleDirs : this.#files).add(name)
   }
 
   /** From a path of the core to one from the repository's top. Links are left as they are, since a commit may hold others. */

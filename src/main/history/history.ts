@@ -1,21 +1,25 @@
 import { once } from '../../core/base/collections'
-import type { History, PastVersion } from '../../core/edits/history'
+import type { History } from '../../core/edits/history'
 import type { RootModel } from '../../core/model/root-model'
+import type { StoredVersion } from '../store/versions'
 import { Commits } from './commits'
 import { findRepository, type Base } from './repository'
+import { pastRuns } from './runs'
 
 export interface HistoryOptions {
   folder: string
   /** The Git program. Missing where there is none. */
   git?: string
+  /** Why Git may not run here. */
+  refusal?: string
   base?: Base
-  runs?: () => Iterable<PastVersion>
+  versions?: () => StoredVersion[]
 }
 
 /** Nothing is started or read until the core asks. */
-export function historyOf(model: RootModel, { folder, git, base, runs = () => [] }: HistoryOptions): History {
+export function historyOf(model: RootModel, { folder, git, refusal, base, versions = () => [] }: HistoryOptions): History {
   const opened = once(() => {
-    const repository = findRepository(git, folder)
+    const repository = refusal ?? findRepository(git, folder)
     return typeof repository === 'string' ? repository : new Commits(repository, model, folder)
   })
   const commits = (): Commits | undefined => {
@@ -23,7 +27,7 @@ export function historyOf(model: RootModel, { folder, git, base, runs = () => []
     return typeof found === 'string' ? undefined : found
   }
   return {
-    runs,
+    runs: once(() => pastRuns(model, folder, versions())),
     commits: () => commits()?.all ?? [],
     base: base && commits()?.base(base),
     shortfall() {

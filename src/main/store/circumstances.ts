@@ -5,6 +5,8 @@ export interface Circumstances {
   refresh: boolean
   /** The environment variables that choose an account. */
   selectors: [name: string, value: string][]
+  /** The Git reference that its edits are counted from. It changes the explanation, not the plan. */
+  base?: string
 }
 
 /** Such as `workspace default → blue`. Nothing can be said of a run that was stored without its circumstances. */

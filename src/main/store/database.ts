@@ -41,6 +41,7 @@ const MIGRATIONS = [
      outputs = coalesce(json_array_length(result, '$.outputs'), 0),
      moves = coalesce(json_array_length(result, '$.moves'), 0)
    WHERE json_valid(result);`,
+  'ALTER TABLE runs ADD COLUMN extent TEXT;',
 ]
 
 export function openDatabase(file: string): Sqlite.Database {
@@ -54,8 +55,7 @@ export function openDatabase(file: string): Sqlite.Database {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
   // SQLite would create it readable by everyone.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600))
-  const Database = createRequire(import.meta.url)('better-sqlite3') as typeof Sqlite
-  const database = new Database(file)
+  const database = connect(file)
   try {
     // Cleared history must not linger in free pages.
     database.pragma('secure_delete = ON')
@@ -66,6 +66,25 @@ export function openDatabase(file: string): Sqlite.Database {
     database.close()
     throw error
   }
+}
+
+/** Creates, migrates and writes nothing. `undefined` for a store that is missing or cannot be used. */
+export function readDatabase<Value>(file: string, read: (database: Sqlite.Database) => Value): Value | undefined {
+  if (Number.parseInt(process.versions.node) < OLDEST_NODE || !existsSync(file)) return undefined
+  let database: Sqlite.Database | undefined
+  try {
+    database = connect(file, { readonly: true })
+    return Number(database.pragma('user_version', { simple: true })) > MIGRATIONS.length ? undefined : read(database)
+  } catch {
+    return undefined
+  } finally {
+    database?.close()
+  }
+}
+
+function connect(file: string, options?: Sqlite.Options): Sqlite.Database {
+  const Database = createRequire(import.meta.url)('better-sqlite3') as typeof Sqlite
+  return new Database(file, options)
 }
 
 function migrate(database: Sqlite.Database): void {

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3'
 import { groupBy } from '../../core/base/collections'
+import { isConfiguration, isVariables } from '../../core/config/module-files'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { RunSummary } from '../../shared/api'
@@ -31,6 +32,21 @@ export interface RunRecord {
   state: string
   /** Masked texts, by path. */
   sources: [string, string][]
+  /** Missing from the runs of earlier releases, whose `sources` hold no data file. */
+  extent?: RunExtent
+}
+
+/** What a run looked for, beyond the files that are stored. */
+export interface RunExtent {
+  absent: string[]
+  /** Binary, too large, or with what may be a secret that masking does not reach. */
+  withheld: string[]
+  searchedDirs: string[]
+}
+
+/** Whether both of two runs would hold the file, had both read it. */
+export function isComparable(file: string, extents: (RunExtent | undefined)[]): boolean {
+  return isConfiguration(file) || isVariables(file) || extents.every((extent) => extent?.withheld.includes(file) === false)
 }
 
 export type PastRun = RunRecord & Pick<StoredRun, 'result' | 'circumstances'>
@@ -51,13 +67,13 @@ export function insertRun(
   database: Database,
   { folder, root }: RootId,
   { key, finishedAt, result, circumstances }: StoredRun,
-  { state, sources }: RunRecord,
+  { state, sources, extent }: RunRecord,
 ): void {
   const { counts, outputs, moves } = tallyOf(result)
   const { lastInsertRowid: run } = database
     .prepare(
-      `INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state, outcome, outputs, moves, circumstances)
-       VALUES (@folder, @root, @key, @finishedAt, @format, @result, @counts, @state, @outcome, @outputs, @moves, @circumstances)`,
+      `INSERT INTO runs (folder, root, key, finished_at, format, result, counts, state, outcome, outputs, moves, circumstances, extent)
+       VALUES (@folder, @root, @key, @finishedAt, @format, @result, @counts, @state, @outcome, @outputs, @moves, @circumstances, @extent)`,
     )
     .run({
       folder,
@@ -72,6 +88,7 @@ export function insertRun(
       counts: JSON.stringify(counts),
       outcome: outcomeOf(result),
       circumstances: circumstances ? JSON.stringify(circumstances) : null,
+      extent: extent ? JSON.stringify(extent) : null,
     })
   const addText = database.prepare('INSERT OR IGNORE INTO texts VALUES (?, ?)')
   const addSource = database.prepare('INSERT INTO sources VALUES (?, ?, ?)')
@@ -86,30 +103,36 @@ export function insertRun(
 const circumstancesIn = (json: string | null): Circumstances | undefined =>
   json === null ? undefined : (JSON.parse(json) as Circumstances)
 
-type SummaryRow = Pick<RunSummary, 'id' | 'finishedAt' | 'outcome' | 'outputs' | 'moves'> & { counts: string; circumstances: string | null }
+const extentIn = (json: string | null): RunExtent | undefined => (json === null ? undefined : (JSON.parse(json) as RunExtent))
+
+type SummaryRow = Pick<RunSummary, 'id' | 'finishedAt' | 'outcome' | 'outputs' | 'moves'> & {
+  counts: string
+  circumstances: string | null
+  extent: string | null
+}
 
 export function listRuns(database: Database, { folder, root }: RootId): RunSummary[] {
   const rows = database
     .prepare<unknown[], SummaryRow>(
-      `SELECT id, finished_at AS finishedAt, counts, outcome, outputs, moves, circumstances
+      `SELECT id, finished_at AS finishedAt, counts, outcome, outputs, moves, circumstances, extent
        FROM runs WHERE folder = ? AND root = ? AND format = ? ORDER BY id DESC`,
     )
     .all(folder, root, RESULT_FORMAT)
-    .map((row) => ({ ...row, circumstances: circumstancesIn(row.circumstances) }))
+    .map((row) => ({ ...row, circumstances: circumstancesIn(row.circumstances), extent: extentIn(row.extent) }))
   const edits = database
     .prepare<[number, number], string>(
       `SELECT DISTINCT path FROM sources WHERE run IN (?, ?) GROUP BY path, digest HAVING count(*) = 1 ORDER BY path`,
     )
     .pluck()
   const byWorkspace = groupBy(rows, ({ circumstances }) => circumstances?.workspace)
-  return rows.map(({ circumstances, counts, ...row }) => {
+  return rows.map(({ circumstances, counts, extent, ...row }) => {
     const previous = byWorkspace.get(circumstances?.workspace)?.find(({ id }) => id < row.id)
     return {
       ...row,
       counts: JSON.parse(counts) as RunSummary['counts'],
       workspace: circumstances?.workspace,
       previous: previous?.id,
-      edited: previous && edits.all(previous.id, row.id),
+      edited: previous && edits.all(previous.id, row.id).filter((file) => isComparable(file, [previous.extent, extent])),
       differences: differencesBetween(previous?.circumstances, circumstances),
     }
   })
@@ -117,8 +140,8 @@ export function listRuns(database: Database, { folder, root }: RootId): RunSumma
 
 export function readRun(database: Database, { folder, root }: RootId, id: number): PastRun | undefined {
   const row = database
-    .prepare<unknown[], { result: string; state: string; circumstances: string | null }>(
-      'SELECT result, state, circumstances FROM runs WHERE id = ? AND folder = ? AND root = ?',
+    .prepare<unknown[], { result: string; state: string; circumstances: string | null; extent: string | null }>(
+      'SELECT result, state, circumstances, extent FROM runs WHERE id = ? AND folder = ? AND root = ?',
     )
     .get(id, folder, root)
   const sources = database
@@ -126,7 +149,13 @@ export function readRun(database: Database, { folder, root }: RootId, id: number
     .raw()
     .all(id)
   return (
-    row && { result: JSON.parse(row.result) as PlanResult, state: row.state, sources, circumstances: circumstancesIn(row.circumstances) }
+    row && {
+      result: JSON.parse(row.result) as PlanResult,
+      state: row.state,
+      sources,
+      circumstances: circumstancesIn(row.circumstances),
+      extent: extentIn(row.extent),
+    }
   )
 }
 

@@ -4,6 +4,7 @@ import type { Appearance, OpenTabs, Problem, RootSettings, RunSummary } from '..
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
 import { insertRun, keepLatest, listRuns, readClosestRun, readRun, type PastRun, type RootId, type RunRecord, type StoredRun } from './runs'
+import { listVersions, type StoredVersion } from './versions'
 
 interface Preferences {
   recent: string[]
@@ -12,6 +13,7 @@ interface Preferences {
   trusted: boolean
   sensitive: SensitivePlaces
   root: string
+  base: string | null
   settings: Partial<RootSettings>
   /** Apart from `settings`, where `planOnSave` is stored as true whether or not it was chosen. */
   remotePlanOnSave: boolean
@@ -57,6 +59,12 @@ export class Store {
     this.attempt((database) => database.transaction(insertRun).immediate(database, id, run, record))
   }
 
+  /** Replaces the result of the run that ended at that time. */
+  explainAgain({ folder, root }: RootId, { finishedAt, result, circumstances }: StoredRun): void {
+    const sql = 'UPDATE runs SET result = ?, circumstances = ? WHERE folder = ? AND root = ? AND finished_at = ?'
+    this.attempt((database) => database.prepare(sql).run(JSON.stringify(result), JSON.stringify(circumstances), folder, root, finishedAt))
+  }
+
   /** Latest first. */
   runs(id: RootId): RunSummary[] {
     return this.attempt((database) => listRuns(database, id)) ?? []
@@ -64,6 +72,11 @@ export class Store {
 
   run(root: RootId, id: number): PastRun | undefined {
     return this.attempt((database) => readRun(database, root, id))
+  }
+
+  /** The files that the runs of a root module planned. */
+  versions(rootDir: string): StoredVersion[] {
+    return this.attempt((database) => database.transaction(listVersions)(database, rootDir)) ?? []
   }
 
   clearRuns(id: RootId): void {

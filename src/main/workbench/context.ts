@@ -9,6 +9,8 @@ export interface Surroundings {
   examplesDir: string
   /** Terraform's environment. */
   env: NodeJS.ProcessEnv
+  /** A store to read earlier runs from as well, for a host whose `home` is temporary. */
+  otherStore?: string
 }
 
 /** What the workbench lends to the folder that is open in it. */

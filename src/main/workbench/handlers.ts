@@ -37,6 +37,8 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
     updateSettings: ({ varFiles, ...rest }) =>
       done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
     listWorkspaces: (_, signal) => plannerIfAllowed().listWorkspaces(signal),
+    listReferences: () => current().root.references(),
+    setBase: ({ base }) => done(current().setBase(base ?? undefined)),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
     recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },
     rememberAppearance: (appearance) => done(store.setPreference('appearance', [], appearance)),

@@ -4,7 +4,7 @@ import { outcomeOf } from '../../core/results/outcome'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
 import { differencesBetween } from '../store/circumstances'
-import type { PastRun, RootId } from '../store/runs'
+import { isComparable, type PastRun, type RootId } from '../store/runs'
 import type { Store } from '../store/store'
 
 export function pastRun(store: Store, root: RootId, id: number): PastRun {
@@ -17,7 +17,7 @@ export function compareRuns(before: PastRun, after: PastRun): Result<'compareRun
   const [was, is] = [new Map(before.sources), new Map(after.sources)]
   const files = [...new Set([...was.keys(), ...is.keys()])]
     .map((path): FileEdit => ({ path, before: was.get(path) ?? '', after: is.get(path) ?? '' }))
-    .filter((file) => file.before !== file.after)
+    .filter((file) => file.before !== file.after && isComparable(file.path, [before.extent, after.extent]))
   const { kept, ...comparison } = comparePlans(before.result, after.result)
   const isKnown = before.circumstances !== undefined && after.circumstances !== undefined
   const differences = isKnown ? differencesBetween(before.circumstances, after.circumstances) : ['the workspace of a run was not recorded']

@@ -19,7 +19,7 @@ export interface OpenRoot {
 }
 
 export function openRoot(context: Context, id: RootId, drafts: Drafts, obstacle: () => Problem | null): OpenRoot {
-  const root = new RootState(context, id, drafts)
+  const root = new RootState(context, id, drafts, () => obstacle() === null)
   const toolchain = new Toolchain(context, root)
   const jobs = new TerraformJobs(context, root, toolchain, obstacle)
   const planner = new Planner(context, root, toolchain, jobs)

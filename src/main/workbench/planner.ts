@@ -14,7 +14,7 @@ const DEBOUNCE_MILLISECONDS = 250
 export class Planner {
   readonly steps: PlanSteps
   /** While a plan file is open, no plan starts unless it is asked for. */
-  private pinned = false
+  private pinned: { name: string; bytes: Uint8Array } | undefined
   private readonly context: Context
   private readonly root: RootState
   private readonly toolchain: Toolchain
@@ -52,15 +52,24 @@ export class Planner {
   /** A file that cannot be explained changes nothing. */
   async openFile(name: string, bytes: Uint8Array): Promise<void> {
     const run = await this.root.explain(bytes)
-    this.pinned = true
+    this.pinned = { name, bytes }
     if (this.jobs.activity?.kind !== 'init') await this.jobs.cancel()
     this.jobs.problem = this.jobs.unfinished = null
     await this.root.show(run, 'file', name)
   }
 
+  /** After a change of base. Terraform is asked only when the plan itself is no longer at hand. */
+  async explainAgain(): Promise<void> {
+    if (this.pinned) return this.openFile(this.pinned.name, this.pinned.bytes)
+    if (this.root.shown?.source === 'recorded') return this.showRecording()
+    if (this.jobs.activity?.kind === 'plan') return this.plan()
+    await this.root.interpretAgain()
+    if (!this.root.isPlanned() && this.root.plansOnSave()) this.plan()
+  }
+
   async closeFile(): Promise<void> {
     if (this.root.shown?.source !== 'file') return
-    this.pinned = false
+    this.pinned = undefined
     await this.root.hide()
     await this.resume()
   }
@@ -77,7 +86,7 @@ export class Planner {
   }
 
   planNow(): void {
-    this.pinned = false
+    this.pinned = undefined
     this.plan()
   }
 

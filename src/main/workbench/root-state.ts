@@ -7,6 +7,8 @@ import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import { rangesIn } from '../../core/results/ranges'
 import { NOTHING_KNOWN } from '../../core/secrets/places'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
+import { realLocation } from '../files/location'
+import { appliedExample } from '../history/applied-example'
 import { problemOf } from '../problem'
 import type { Circumstances } from '../store/circumstances'
 import type { PastRun, RootId, StoredRun } from '../store/runs'
@@ -14,6 +16,7 @@ import type { PlanOptions } from '../terraform/runner'
 import { accountOf } from './account'
 import type { Context } from './context'
 import type { Drafts } from './drafts'
+import { pastOf, type Past } from './past'
 import { DEFAULT_SETTINGS, projectOf } from './project'
 import { coalesced } from './scheduling'
 import type { Fingerprint, Project } from './snapshot'
@@ -28,6 +31,8 @@ export class RootState {
   readonly queries: ServiceThread<'queries'>
   readonly plans: ServiceThread<'plans'>
   settings: RootSettings
+  /** The Git reference under review. */
+  base: string | undefined
   facts: PlanFacts
   flavour: Flavour = 'terraform'
   overview: Overview | null = null
@@ -36,7 +41,7 @@ export class RootState {
   revision: number
   workspace = 'default'
   /** The page follows the plan's ranges from `texts`, which are never stored, to the text in the editor. */
-  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'> & { texts: [string, string][] }) | undefined
+  shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'> & { texts: [string, string][]; base?: string }) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
   private reread = true
@@ -46,14 +51,17 @@ export class RootState {
   private readonly load = coalesced(() => this.loadNow())
   private readonly context: Context
   private readonly drafts: Drafts
+  private readonly mayRun: () => boolean
 
-  constructor(context: Context, id: RootId, drafts: Drafts) {
+  constructor(context: Context, id: RootId, drafts: Drafts, mayRun: () => boolean) {
+    this.mayRun = mayRun
     this.context = context
     this.id = id
     this.drafts = drafts
     this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan'])
     this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
+    this.base = context.store.preference('base', [id.folder, id.root]) ?? undefined
     this.facts = {
       secrets: { ...NOTHING_KNOWN, places: context.store.preference('sensitive', [id.folder, id.root]) ?? NOTHING_KNOWN.places },
     }
@@ -66,7 +74,19 @@ export class RootState {
 
   circumstances({ options: { workspace = 'default' } }: Project): Circumstances {
     const { varFiles, refresh } = this.settings
-    return { workspace, varFiles, refresh, selectors: accountOf(this.context.env).selectors }
+    return { workspace, varFiles, refresh, selectors: accountOf(this.context.env).selectors, base: this.base }
+  }
+
+  async references(): Promise<string[]> {
+    return this.plans.call('references', this.id.folder, await this.past())
+  }
+
+  /** Refuses a reference that has no merge base. */
+  async setBase(ref: string | undefined): Promise<void> {
+    if (ref !== undefined) await this.plans.call('checkBase', this.id.folder, await this.past(), ref)
+    this.base = ref
+    this.context.store.setPreference('base', [this.id.folder, this.id.root], ref ?? null)
+    this.context.changed()
   }
 
   /** With a remote backend, each plan can leave a run for others to apply, so it takes a choice made with that backend in place. */
@@ -114,7 +134,8 @@ export class RootState {
     const cited = new Set(rangesIn(result).map(({ filename }) => filename))
     const texts = (await this.queries.call('savedTexts', key, [...cited])) ?? sources.filter(([file]) => cited.has(file))
     await this.queries.call('setPlan', result)
-    this.shown = { key, finishedAt, result, circumstances, texts, source, fileName, id: randomUUID() }
+    const base = source === 'run' || source === 'cache' ? circumstances?.base : this.base
+    this.shown = { base, key, finishedAt, result, circumstances, texts, source, fileName, id: randomUUID() }
     this.revise()
   }
 
@@ -126,16 +147,33 @@ export class RootState {
 
   /** Reduces plan JSON that was made elsewhere to a masked result. It is stale wherever the files differ from those in `folder`. */
   async explain(bytes: Uint8Array, folder = this.id.folder): Promise<ShownRun> {
-    const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes, this.facts)
+    // A recording was made from the example as it is shipped, so what was run in its copy has no bearing on it.
+    const own =
+      folder === this.id.folder
+        ? await this.past()
+        : { refusal: 'The plan is a recording.', versions: appliedExample(path.dirname(folder), realLocation(folder)) }
+    const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes, this.facts, own)
     await this.learn(facts)
     return { ...run, finishedAt: Date.now() }
   }
 
   /** Reduces a run of our own to a masked result. `undefined` when the configuration was written while it ran. */
   async interpret(project: Project, begun: Fingerprint, output: PlanOutput): Promise<PastRun | undefined> {
-    const interpreted = await this.plans.call('interpret', project, begun, output, this.facts)
+    const interpreted = await this.plans.call('interpret', project, begun, output, this.facts, await this.past())
     if (interpreted) await this.learn(interpreted.facts)
     return interpreted?.run
+  }
+
+  /** Explains the run on show against the base that is now chosen, if its plan is still in memory. */
+  async interpretAgain(): Promise<void> {
+    if (this.shown?.source !== 'run' || this.shown.key !== this.fingerprint?.key || this.shown.result.status === 'failed') return
+    const { key, finishedAt } = this.shown
+    const project = this.project()
+    const { run: record } = (await this.plans.call('interpretAgain', project, this.facts, await this.past())) ?? {}
+    if (!record) return
+    const run = { key, finishedAt, result: record.result, circumstances: this.circumstances(project) }
+    this.context.store.explainAgain(this.id, run)
+    await this.show({ ...run, sources: record.sources }, 'run')
   }
 
   /** Masks again what the plan of a stored run showed to be sensitive. */
@@ -149,9 +187,9 @@ export class RootState {
     await Promise.all([this.queries.close(), this.plans.close()])
   }
 
-  /** Whether the plan on show is of the files as they are saved. */
+  /** Whether the plan on show is of the files as they are saved, and explained against the chosen base. */
   isPlanned(): boolean {
-    return this.shown !== undefined && this.shown.key === this.fingerprint?.key
+    return this.shown !== undefined && this.shown.key === this.fingerprint?.key && this.shown.base === this.base
   }
 
   planStatus(): PlanStatus | null {
@@ -161,6 +199,10 @@ export class RootState {
     const stale = edited || this.unreadWrites > 0 || this.problem !== null || !this.isPlanned()
     const ending = { outcome: outcomeOf(result), status: result.status, errored: result.errored === true }
     return { id, finishedAt, source, fileName, workspace: circumstances?.workspace, stale, ...ending, ...tallyOf(result) }
+  }
+
+  private past(): Promise<Past> {
+    return pastOf(this.context, this.id, this.mayRun(), this.base)
   }
 
   private learn(facts: PlanFacts): Promise<void> {

@@ -1,7 +1,7 @@
 import path from 'node:path'
-import envPaths from 'env-paths'
 import type { Events, Reply, WorkbenchState } from '../../shared/api'
 import { CANCELLED } from '../../shared/cancellation'
+import { storeIn } from '../paths'
 import { problemOf } from '../problem'
 import { Store } from '../store/store'
 import type { Context, Surroundings } from './context'
@@ -26,12 +26,8 @@ export interface Workbench {
   close(): Promise<void>
 }
 
-export function dataHome(env: NodeJS.ProcessEnv = process.env): string {
-  return path.resolve(env.WHYFORM_HOME || envPaths('whyform', { suffix: '' }).data)
-}
-
-export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo }: WorkbenchOptions): Workbench {
-  const store = new Store(path.join(home, 'whyform.db'))
+export function createWorkbench({ home, workerPath, examplesDir, env, otherStore, confinedTo }: WorkbenchOptions): Workbench {
+  const store = new Store(storeIn(home))
   const listeners = new Set<EventListener>()
   const servedFolder = confinedTo === undefined || confinedTo === scratchRoot(home) ? null : path.resolve(confinedTo)
   let revision = 0
@@ -43,6 +39,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, confinedTo
     workerPath,
     examplesDir,
     env,
+    otherStore,
     store,
     emit: (name, payload) => listeners.forEach((listener) => listener(name, payload)),
     changed: () => void (announcement ??= setImmediate(announce)),

@@ -89,6 +89,7 @@ export class Workspace {
       roots: roots.length === 0 || roots.includes(root.id.root) ? roots : [...roots, root.id.root],
       root: root.id.root,
       settings: { ...root.settings, planOnSave: root.plansOnSave() },
+      base: root.base ?? null,
       workspaces: toolchain.workspaces,
       currentWorkspace: root.workspace,
       terraform: toolchain.version,
@@ -167,6 +168,14 @@ export class Workspace {
       })
       this.inputsChanged()
       await planner.resume()
+    })
+  }
+
+  setBase(ref: string | undefined): Promise<void> {
+    return this.transitions.add(async () => {
+      if (ref === this.root.base) return
+      await this.root.setBase(ref)
+      await this.selected.planner.explainAgain()
     })
   }
 

@@ -14,6 +14,7 @@ import { useTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { rootLabel } from '../widgets/format'
 import { Menu, MenuItem } from '../widgets/Menu'
+import { BaseMenu } from './BaseMenu'
 import { RunStatus } from './RunStatus'
 import { SettingsDialog } from './SettingsDialog'
 import { WorkspaceMenu } from './WorkspaceMenu'
@@ -51,6 +52,7 @@ function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
         </>
       )}
       <WorkspaceMenu workspace={workspace} />
+      <BaseMenu workspace={workspace} />
     </>
   )
 }

@@ -1,13 +1,19 @@
 import { interpret } from '../../../core/api/interpret'
+import { UserError } from '../../../core/base/errors'
 import { ParseCache } from '../../../core/config/parse-cache'
 import { Trials, type Attempt } from '../../../core/fix/trials'
 import { RootModel } from '../../../core/model/root-model'
 import type { PlanOutput } from '../../../core/plan/types'
 import type { Overview } from '../../../core/results/answers'
 import type { Proof } from '../../../core/results/fix'
+import type { PlanResult } from '../../../core/results/plan-result'
 import { decodeText } from '../../files/text'
-import { ProblemError } from '../../problem'
+import { historyOf } from '../../history/history'
+import { recordOf } from '../../history/record'
+import { findBase, findRepository, referencesIn, type Base } from '../../history/repository'
+import { messageOf, ProblemError } from '../../problem'
 import type { PastRun } from '../../store/runs'
+import type { Past } from '../past'
 import { takeSnapshot, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import { stateDigest } from '../state-digest'
 import type { PlanFacts } from './plan-facts'
@@ -17,6 +23,7 @@ export class PlanService {
   private readonly cache = new ParseCache()
   /** Of the files that the running plan started from. */
   private planned: DiskSnapshot | undefined
+  private latest: { begun: Fingerprint; output: PlanOutput } | undefined
   private tried: RootModel | undefined
   private trials: Trials | undefined
 
@@ -26,14 +33,40 @@ export class PlanService {
   }
 
   /** `undefined` when the configuration was written during the plan, as nobody can tell which text Terraform read. */
-  interpret(project: Project, begun: Fingerprint, output: PlanOutput, earlier: PlanFacts): { run: PastRun; facts: PlanFacts } | undefined {
+  interpret(
+    project: Project,
+    begun: Fingerprint,
+    output: PlanOutput,
+    earlier: PlanFacts,
+    past: Past,
+  ): { run: PastRun; facts: PlanFacts } | undefined {
     const now = takeSnapshot(project, this.cache)
     const { model } = this.planned ?? now
     this.planned = undefined
     if (now.fingerprint.stamp !== begun.stamp) return undefined
+    this.latest = { begun, output }
     model.inheritSecrets(earlier.secrets)
-    const result = interpret(model, output)
-    return { run: { result, state: stateDigest(output.json), sources: model.maskedSources() }, facts: factsOf(model) }
+    const result = interpretWith(model, output, project.folder, past)
+    return { run: { result, state: stateDigest(output.json), ...recordOf(model) }, facts: factsOf(model) }
+  }
+
+  /** The latest plan, against another past. `undefined` unless it is still of the saved files. */
+  interpretAgain(project: Project, earlier: PlanFacts, past: Past): { run: PastRun; facts: PlanFacts } | undefined {
+    const { latest } = this
+    const now = takeSnapshot(project, this.cache).fingerprint
+    return latest?.begun.key === now.key ? this.interpret(project, now, latest.output, earlier, past) : undefined
+  }
+
+  /** Branches and tags. */
+  references(folder: string, { git, refusal }: Past): string[] {
+    const repository = refusal ?? findRepository(git, folder)
+    if (typeof repository === 'string') throw new UserError('There are no branches to compare with.', repository)
+    return referencesIn(repository)
+  }
+
+  /** Throws the reason why `ref` cannot be compared with. */
+  checkBase(folder: string, { git, refusal }: Past, ref: string): void {
+    findBase(refusal ?? findRepository(git, folder), ref)
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
@@ -41,10 +74,11 @@ export class PlanService {
     project: Project,
     bytes: Uint8Array,
     earlier: PlanFacts,
+    past: Past,
   ): Pick<PastRun, 'result' | 'sources'> & { key: string; facts: PlanFacts } {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     model.inheritSecrets(earlier.secrets)
-    const result = interpret(model, { json: decodeText(bytes) })
+    const result = interpretWith(model, { json: decodeText(bytes) }, project.folder, past)
     return { key: fingerprint.key, result, sources: model.maskedSources(), facts: factsOf(model) }
   }
 
@@ -76,6 +110,19 @@ export class PlanService {
     if (this.trials) return this.trials
     throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview the fix again.' })
   }
+}
+
+/** A base that has since been deleted does not cost the user the plan. */
+function interpretWith(model: RootModel, output: PlanOutput, folder: string, { git, refusal, base: ref, versions }: Past): PlanResult {
+  let base: Base | undefined
+  const warnings: string[] = []
+  try {
+    base = ref === undefined ? undefined : findBase(findRepository(git, folder), ref)
+  } catch (error) {
+    warnings.push(`${messageOf(error)} The edits are counted from what was applied.`)
+  }
+  const result = interpret(model, output, historyOf(model, { folder, git, refusal, base, versions: () => versions }))
+  return { ...result, warnings: [...warnings, ...result.warnings] }
 }
 
 /** `model` must have interpreted the plan. */

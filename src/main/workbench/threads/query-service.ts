@@ -9,6 +9,7 @@ import { recoverSecrets } from '../../../core/secrets/recover'
 import { MASK } from '../../../core/secrets/secrets'
 import type { Params, QueryName, Result } from '../../../shared/requests'
 import { digest } from '../../files/digest'
+import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import type { PlanFacts } from './plan-facts'
@@ -56,7 +57,7 @@ export class QueryService {
   secretsIn(sources: [string, string][]): string[] {
     if (!sources.some(([, stored]) => stored.includes(MASK))) return []
     this.saved?.model.inheritSecrets(this.facts.secrets)
-    const current = new Map(this.saved?.model.maskedSources())
+    const current = new Map(this.saved && recordOf(this.saved.model).sources)
     return sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
   }
 

@@ -12,7 +12,7 @@ export interface PastVersion {
 }
 
 export interface CommittedVersion extends PastVersion {
-  /** The commit that made the files so. */
+  /** The commit that made the files so. Ask after reading them, as what they call decides which commits count. */
   commit: Commit
   /** For a merge: the commits that it brought in, newest first, in the manner of `History.commits`. */
   merged?: () => Iterable<CommittedVersion>

@@ -19,11 +19,11 @@ const MAIN = `variable "password" {
 variable "size" {}
 resource "terraform_data" "a" {
   count = var.size
-  input = [var.password, yamldecode(file("../data.yaml")).port, yamldecode(file("shared.yaml")).region, fileset(".", "pages/**")]
+  input = [yamldecode(file("../data.yaml")).port, yamldecode(file("shared.yaml")).region, fileset(".", "pages/**")]
 }
 resource "terraform_data" "b" {
   count = 0
-  input = sensitive(yamldecode(file("../data.yaml")).pin)
+  input = [var.password, sensitive(yamldecode(file("../data.yaml")).pin)]
 }
 `
 

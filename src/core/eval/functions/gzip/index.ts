@@ -1,12 +1,11 @@
 import { toBase64 } from '@exodus/bytes/base64.js'
-import { crc32 } from '@exodus/bytes/crc.js'
 import { utf8fromString } from '@exodus/bytes/utf8.js'
 import { gunzipSync } from 'fflate/browser'
 import { refuse } from '../arguments'
 import { bytesOfBase64, textIfUtf8 } from '../bytes'
 import { onText } from '../strings'
 import type { PlainFunction } from '../types'
-import { gzipAsGo } from './write'
+import { crc32, gzipAsGo } from './write'
 
 const MAX_BYTES = 2 ** 22
 const SMALLEST_FILE = 18

@@ -1,4 +1,3 @@
-import { crc32 } from '@exodus/bytes/crc.js'
 import { codeFor, lengthsFor, type Bits } from './huffman'
 import { blocksOf, type Block } from './matches'
 
@@ -85,6 +84,16 @@ function compressed({ tokens, bytes }: Block): Bits[] | undefined {
   const dynamic = form(dynamicHeader(letters, distances), letters, distances)
   const { bits, size } = dynamic.size < fixed.size ? dynamic : fixed
   return bytes && bytes.length <= MAX_STORED && (bytes.length + 5) * 8 < size ? undefined : bits
+}
+
+/** The library's version loads Node's zlib, which would slow the start of every command. */
+export function crc32(bytes: Uint8Array): number {
+  let sum = -1
+  for (const byte of bytes) {
+    sum ^= byte
+    for (let bit = 0; bit < 8; bit++) sum = (sum >>> 1) ^ (sum & 1 ? 0xedb88320 : 0)
+  }
+  return ~sum >>> 0
 }
 
 /** The very bytes of Go's `compress/gzip`, flushed and then closed. Any library's would be as valid, and would differ from the state. */

@@ -1,5 +1,6 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml'
 import { isAbsolutePath, joinPath, relativePath } from '../base/paths'
+import { readCsv, readJson, readYaml } from '../data/read'
+import { mergedBy, type DataNode } from '../data/tree'
 import type { Expression } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import type { FileRead } from './flow'
@@ -39,25 +40,26 @@ export function stretchesOf(rule: DataRule, text: string): Stretch[] {
   return decoding === AS_TABLE ? inTable(text, part) : inTree(text, part)
 }
 
-/** YAML, and so JSON. */
 function inTree(text: string, whole: Part): Stretch[] {
-  const document = parseDocument(text, { uniqueKeys: false })
-  if (document.errors.length > 0) return [[0, text.length]]
+  const json = readJson(text)
+  const root = typeof json === 'string' ? readYaml(text) : json
+  if (typeof root === 'string') return [[0, text.length]]
   const found: Stretch[] = []
-  const seen = new Map<unknown, Set<string>>()
-  const pending: [unknown, Part][] = [[document.contents, whole]]
+  const seen = new Map<DataNode, Set<string>>()
+  const pending: [DataNode, Part][] = [[root, whole]]
   for (const [node, part] of pending) {
     const [id, asked] = [part.map(String).join('\0'), seen.get(node) ?? new Set<string>()]
     if (asked.has(id)) continue
     seen.set(node, asked.add(id))
-    if (isAlias(node)) pending.push([node.resolve(document), part])
-    if ((isScalar(node) || isAlias(node)) && node.range && takesScalar(part)) found.push([node.range[0], node.range[1]])
-    if (isSeq(node)) node.items.forEach((item, index) => partsWithin(part, index).forEach((rest) => pending.push([item, rest])))
-    for (const { key, value } of isMap(node) ? node.items : []) {
-      const name = isScalar(key) ? key.source : undefined
-      if (part.length > 0 && takesKeys(part) && isNode(key)) pending.push([key, []])
-      if (name === '<<') for (const merged of isSeq(value) ? value.items : [value]) pending.push([merged, part])
-      else for (const rest of partsWithin(part, name)) pending.push([value, rest])
+    if (node.kind === 'alias') pending.push([node.target, part])
+    if (!('entries' in node)) {
+      if (takesScalar(part)) found.push([node.start, node.end])
+      continue
+    }
+    for (const [index, { key, value }] of node.entries.entries()) {
+      if (key && part.length > 0 && takesKeys(part)) found.push([key.start, key.end])
+      if (key?.merges) for (const merged of mergedBy(value)) pending.push([merged, part])
+      else for (const rest of partsWithin(part, key?.name ?? index)) pending.push([value, rest])
     }
   }
   return found
@@ -65,15 +67,10 @@ function inTree(text: string, whole: Part): Stretch[] {
 
 /** Whole columns, since rows are inserted and moved. */
 function inTable(text: string, part: Part): Stretch[] {
-  const found: Stretch[] = []
+  const table = readCsv(text)
+  if (typeof table === 'string') return [[0, text.length]]
   const inRow = part[0] === DEEP ? [part] : partsWithin(part, undefined)
-  const header: string[] = []
-  let [row, column] = [0, 0]
-  for (const { 1: field = '', 2: end, index } of text.matchAll(/((?:"[^"]*"|[^,\r\n])*)(,|[\r\n]+|$)/g)) {
-    if (row === 0) header.push(field.replace(/^\uFEFF?"?|"$/g, ''))
-    else if (field && inRow.some((rest) => partsWithin(rest, header[column]).some(takesScalar))) found.push([index, index + field.length])
-    ;[row, column] = end === ',' ? [row, column + 1] : [header.join('') ? row + 1 : row, 0]
-    if (row === 0 && column === 0) header.length = 0
-  }
-  return found
+  const isTaken = table.header.cells.map(({ value }) => inRow.some((rest) => partsWithin(rest, value).some(takesScalar)))
+  const cells = table.rows.flatMap((row) => row.cells.filter(({ start, end }, column) => start < end && isTaken[column]))
+  return cells.map(({ start, end }) => [start, end])
 }

@@ -62,6 +62,10 @@ test('adjacent changed lines are separate edits', () => {
   expect(edits.map((edit) => edit.undone())).toEqual(['a 1\nb 2\n', 'a 2\nb 1\n'])
 })
 
+test('of two readings of a list, the one that leaves its commas in place is taken', () => {
+  expect(summaries('a.json', '[\n"a"\n]', '[\n"b",\n"c"\n]')).toEqual(['added - → 2:"b" shifts', 'changed [1] 2:"a" → 3:"c"'])
+})
+
 const evaluate = evaluatorFor({ 'main.tf': '' })
 const decoded = (format: string, text: string | undefined) => shown(evaluate(`${format}decode(${JSON.stringify(text)})`))
 

@@ -1,5 +1,5 @@
 import type { Row, Table } from '../../data/csv'
-import type { SourceFile } from '../../hcl/source'
+import type { SourceFile, Span } from '../../hcl/source'
 import { align } from '../align'
 import type { TextEdit } from '../site'
 import { lineEndOf, movedBy, nextLineStart, permutation, pointIn, spanIn, spliced, textIn, type Splice } from './splice'
@@ -8,6 +8,14 @@ type Version = Table & { file: SourceFile }
 
 /** A version, with the index that each column that both versions have takes in it. */
 type Side = Version & { shared: number[] }
+
+/** A column that only one version has: that version without it, and the other with it. */
+interface OwnColumn {
+  key: string
+  span: Span
+  dropped: () => string
+  given: () => string
+}
 
 const namesOf = ({ header }: Table): string[] => header.cells.map(({ value }) => value)
 const cellText = ({ file }: Version, row: Row | undefined, column: number): string => {
@@ -121,7 +129,7 @@ export function tableEdits(oldVersion: Version, newVersion: Version): TextEdit[]
   pair(old.header, now.header)
   newRows?.forEach((row, index) => pair(row, oldRows?.[forth?.[index] ?? index]))
 
-  const ownColumns = (side: Side, other: Side) =>
+  const ownColumns = (side: Side, other: Side): OwnColumn[] =>
     side.header.cells.flatMap((cell, column) => {
       if (side.shared.includes(column)) return []
       return {

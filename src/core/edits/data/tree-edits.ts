@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/collections'
 import type { DataCollection, DataEntry, DataNode } from '../../data/tree'
 import { textOf, type SourceFile, type Span } from '../../hcl/source'
-import { align } from '../align'
+import { align, type Pairing } from '../align'
 import type { TextEdit } from '../site'
 import { movedBy, nextLineStart, permutation, pointIn, spanIn } from './splice'
 import { inOrder, withEntry, withKey, withoutEntry, withValue, type Document, type Place } from './tree-patches'
@@ -99,11 +99,20 @@ function reordered(old: Collection, forth: number[], now: Collection, back: numb
   }
 }
 
+/** Where it takes no more edits, the element without a comma stays the one without, as that reading changes the least text. */
+function alignEnds(olds: string[], nows: string[]): Pairing[] {
+  const usual = align(olds, nows)
+  if (olds.at(-1) === nows.at(-1)) return usual
+  const rest = align(olds.slice(0, -1), nows.slice(0, -1))
+  return rest.length < usual.length ? [...rest, { kind: 'changed', old: olds.length - 1, now: nows.length - 1 }] : usual
+}
+
 function compareLists(old: Collection, now: Collection, path: string): TextEdit[] {
   const [olds = [], nows = []] = [old, now].map(({ node }) => node.entries.map(({ value }) => printOf(value)))
   const [forth, back] = [permutation(olds, nows), permutation(nows, olds)]
   if (forth && back) return [reordered(old, forth, now, back, path)]
-  return align(olds, nows).flatMap(({ kind, old: from, now: to }) => {
+  const hasCommas = [old, now].every(({ node }) => node.isFlow && node.entries.at(-1)?.value.kind === 'scalar')
+  return (hasCommas ? alignEnds(olds, nows) : align(olds, nows)).flatMap(({ kind, old: from, now: to }) => {
     const [was, is] = [old.node.entries[from], now.node.entries[to]]
     if (kind === 'added') return is ? added(old, from, now, is, path) : []
     if (kind === 'removed') return was ? removed(old, was, now, to, path) : []

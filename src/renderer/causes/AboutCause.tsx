@@ -2,12 +2,12 @@ import { useMemo, type ReactNode } from 'react'
 import { counted } from '../../core/base/words'
 import { aimsAt } from '../../core/fix/relevance'
 import { cascadeOf } from '../../core/results/cascade'
+import { editOf } from '../../core/results/edit-facts'
 import { causeIdsOf } from '../../core/results/identity'
 import { StepItem } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
 import { usePlan } from '../state/hooks'
 import { EditOrigin } from './EditFacts'
-import { editOf } from './edits'
 import { BaseMark, CauseMarks, Counts } from './marks'
 
 const MAX_ROWS = 300

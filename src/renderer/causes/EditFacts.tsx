@@ -2,12 +2,13 @@ import { GitCommitHorizontal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { placeOf } from '../../core/base/range'
 import type { Edit } from '../../core/results/edit'
+import { siteOf } from '../../core/results/edit-facts'
 import { useRoot } from '../state/hooks'
 import { Dotted } from '../widgets/Dotted'
 import { dayOf } from '../widgets/format'
 import { Place } from '../widgets/Place'
 import { explainEdit } from './actions'
-import { siteOf, verdictOf } from './edits'
+import { verdictOf } from './edits'
 
 /** In a deleted file there is only the place where it was. */
 export function EditPlace({ edit }: { edit: Edit }): ReactNode {

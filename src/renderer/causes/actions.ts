@@ -1,9 +1,10 @@
 import type { Edit } from '../../core/results/edit'
+import { siteOf } from '../../core/results/edit-facts'
 import { causeIdsOf, changeIdOf } from '../../core/results/identity'
 import type { Change, PlanResult } from '../../core/results/plan-result'
 import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
-import { editIdsOf, siteOf, siteOfCause } from './edits'
+import { editIdsOf, siteOfCause } from './edits'
 
 export function findChange({ changes, outputs }: PlanResult, id: string): Change | undefined {
   return [...changes, ...outputs].find((change) => changeIdOf(change) === id)

@@ -1,6 +1,7 @@
 import { ACTION_SYMBOLS, ACTIONS, type Action } from '../../core/base/actions'
 import type { Range } from '../../core/base/range'
 import type { Edit } from '../../core/results/edit'
+import { editOf, siteOf } from '../../core/results/edit-facts'
 import type { Cause, PlanResult } from '../../core/results/plan-result'
 
 const VERBS: Record<Action, string> = {
@@ -11,10 +12,6 @@ const VERBS: Record<Action, string> = {
   read: 'defers',
   forget: 'forgets',
 }
-
-export const siteOf = ({ range, gap }: Edit): Range | undefined => range ?? gap
-
-export const editOf = ({ edits }: PlanResult, { edit }: Cause): Edit | undefined => (edit === undefined ? undefined : edits?.[edit])
 
 /** Where the editor shows a cause. A removal is shown at its gap. */
 export function siteOfCause(plan: PlanResult, cause: Cause): Range | undefined {

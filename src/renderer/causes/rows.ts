@@ -1,11 +1,12 @@
 import { ACTIONS } from '../../core/base/actions'
 import { append } from '../../core/base/collections'
 import type { Edit, EditEffect } from '../../core/results/edit'
+import { editOf, siteOf } from '../../core/results/edit-facts'
 import { foldAddresses } from '../../core/results/fold'
 import { causeIdsOf } from '../../core/results/identity'
 import type { Cause, Change, PlanResult } from '../../core/results/plan-result'
 import type { Step } from '../../core/results/step'
-import { editIdsOf, editOf, siteOf } from './edits'
+import { editIdsOf } from './edits'
 
 export type Row =
   | { kind: 'cause'; id: string; cause: Cause; edit?: Edit; open: boolean }

@@ -160,7 +160,21 @@ describe('on random files', () => {
           }
         }
         let text = now
-        for (let steps = 0; steps < 60 && remaining(old, text).length > 0; steps++) text = pick(remaining(old, text)).undone()
+        for (let left = remaining(old, now), steps = 0; left.length > 0 && steps < 60; steps++) {
+          text = pick(left).undone()
+          const fewer = remaining(old, text)
+          // Lines and rows repeat here, so a step may pair the rest anew.
+          if (format === 'yaml' || format === 'json')
+            expect(
+              fewer.length,
+              `${old}
+→
+${now}
+→
+${text}`,
+            ).toBeLessThan(left.length)
+          left = fewer
+        }
         expect(meaning(text)).toEqual(meaning(old))
       })
       await fc.assert(property, { seed: 13, numRuns: Number(process.env.RUNS ?? 60), endOnFailure: true })

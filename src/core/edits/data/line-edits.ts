@@ -20,8 +20,8 @@ function linesOf(file: SourceFile): Lines {
 const spanOf = ({ file }: Lines, index: number, count: number): Span => ({ ...file.line(index + 1), end: file.line(index + count).end })
 
 /** Keeps the file's own line ends, and whether it ends in one. */
-function withLines({ file, texts, ends }: Lines, index: number, count: number, inserted: string[]): string {
-  const usual = lineEndOf(file)
+function withLines({ file, texts, ends }: Lines, index: number, count: number, inserted: string[], other: Lines): string {
+  const usual = lineEndOf(ends[0] ? file : other.file)
   const newEnds = ends.toSpliced(index, count, ...inserted.map((_, at) => (at < count && ends[index + at]) || usual))
   const lines = texts.toSpliced(index, count, ...inserted)
   return lines.map((line, at) => line + (at === lines.length - 1 && ends.at(-1) === '' ? '' : newEnds[at] || usual)).join('')
@@ -49,8 +49,8 @@ export function lineEdits(oldFile: SourceFile, newFile: SourceFile): TextEdit[] 
       key: '',
       ...(newCount > 0 ? { span: spanOf(now, to, count) } : { gap: pointIn(newFile, newFile.line(to + 1).start) }),
       ...(oldCount > 0 && { oldSpan: spanOf(old, from, count) }),
-      undone: () => withLines(now, to, newCount, old.texts.slice(from, from + oldCount)),
-      applied: () => withLines(old, from, oldCount, now.texts.slice(to, to + newCount)),
+      undone: () => withLines(now, to, newCount, old.texts.slice(from, from + oldCount), old),
+      applied: () => withLines(old, from, oldCount, now.texts.slice(to, to + newCount), now),
     }
   })
   return [...lineEndEdits(old, now, pairings), ...edits]

@@ -275,9 +275,9 @@ test('a module that is no longer called keeps its commits', () => {
     .commit('Inside', { 'm/main.tf': local(2) })
   folder.git('rm', '-r', 'm')
   const history = folder.commit('Drop', { 'main.tf': '' }).history()
-  const loaded = Array.from(history.commits(), (version) => {
-    const { configuration } = new RootModel(version.source, { root: '.', flavour: 'terraform' })
-    return [version.commit.subject, configuration.files.get('m/main.tf')?.text]
+  const loaded = Array.from(history.commits(), ({ commit, source }) => {
+    const { configuration } = new RootModel(source, { root: '.', flavour: 'terraform' })
+    return [commit.subject, configuration.files.get('m/main.tf')?.text]
   })
   expect(loaded).toEqual([
     ['Drop', undefined],

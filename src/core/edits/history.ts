@@ -7,12 +7,12 @@ export interface PastVersion {
   label: string
   /** A file that it keeps no record of, such as an ignored one or an installed module's, reads as it is today. */
   source: FileSource
-  /** False for a file that `source` can give only as it is today. */
-  records(path: string): boolean
+  /** False for a file that `source` can give only as it is today, in whole or in part. */
+  records: (path: string) => boolean
 }
 
 export interface CommittedVersion extends PastVersion {
-  /** The commit that made the files so. Ask after reading them, as what they call decides which commits count. */
+  /** The commit that made the files so. */
   commit: Commit
   /** For a merge: the commits that it brought in, newest first, in the manner of `History.commits`. */
   merged?: () => Iterable<CommittedVersion>

@@ -1,5 +1,5 @@
 import { once } from '../../core/base/collections'
-import type { CommittedVersion } from '../../core/edits/history'
+import type { CommittedVersion, PastVersion } from '../../core/edits/history'
 import type { RootModel } from '../../core/model/root-model'
 import { Checkout } from './checkout'
 import { CommittedFiles } from './committed-files'
@@ -31,7 +31,7 @@ export class Commits {
 
   base({ ref, hash }: Base): CommittedVersion | undefined {
     const [logged] = log(this.#repository.git, [hash], [], 1).commits
-    return logged && { ...this.#version(() => logged, hash, []), label: ref }
+    return logged && { ...this.#version(logged, this.#filesAt(hash, [])), label: ref }
   }
 
   shortfall(): string | undefined {
@@ -42,59 +42,50 @@ export class Commits {
     return this.#isEmpty ? 'None of this root module’s files is committed.' : undefined
   }
 
-  /**
-   * Each version is read where it last stood, just before the next commit, so that it also has the files which that one stopped using.
-   * Reading those widens the search, which may then find a later commit to have made the version.
-   */
+  /** Each version is read where it last stood, just before the next commit, so that it also has the files which that one stopped using. */
   *#walk(start: string, excluded: string[]): Generator<CommittedVersion> {
-    const logFrom = (at: string, count: number): Logged[] => {
-      const { commits, complaint } = log(this.#repository.git, [at, ...excluded.map((hash) => `^${hash}`)], this.#files.pathspecs(), count)
-      this.#complaint ??= complaint
-      // A clone without old trees cannot say what touched the root, but it does have `HEAD`'s files.
-      const hasOnlyHead = complaint !== undefined && commits.length === 0 && at === this.#repository.head
-      return hasOnlyHead ? log(this.#repository.git, [at], [], 1).commits : commits
-    }
     let next: string | undefined = start
     for (let size = FIRST_PAGE; next !== undefined;) {
-      const pathspecs = this.#files.pathspecs()
-      const hasWidened = (): boolean => this.#files.pathspecs().length > pathspecs.length
-      const page = logFrom(next, size)
-      const batch = [next, ...page.slice(0, -1).flatMap(({ parents }) => parents.slice(0, 1))]
-      for (const listed of page) {
+      const known = this.#files.pathspecs().length
+      // An old version can read what today's does not, and the commits that touched that are then listed too.
+      const hasWidened = (): boolean => this.#files.pathspecs().length > known
+      const page = this.#log(next, excluded, size)
+      const batch = [next, ...page.flatMap(({ parents }) => parents.slice(0, 1))]
+      for (const logged of page) {
         if (next === undefined) return
-        const at = next
-        let latest: Logged | undefined
-        const logged = (): Logged => latest ?? (hasWidened() ? (latest = logFrom(at, 1)[0] ?? listed) : listed)
-        this.#isEmpty = false
-        yield this.#version(logged, at, batch)
-        next = (latest = logged()).parents[0]
+        const files = this.#filesAt(next, batch)
         if (hasWidened()) break
+        this.#isEmpty = false
+        yield this.#version(logged, files)
+        next = logged.parents[0]
       }
+      if (next === undefined || hasWidened()) continue
       if (page.length === size) size = Math.min(size * 8, LARGEST_PAGE)
-      else if (next !== undefined && !hasWidened()) {
+      else {
         // Behind the commit that moved a root lie more under its old name.
-        this.#moves.locator({ checkout: this.#checkout, commit: next, batch: [] })
+        this.#filesAt(next, batch)
         this.#isEmpty ??= true
         if (!hasWidened()) return
       }
     }
   }
 
-  #version(logged: () => Logged, at: string, batch: string[]): CommittedVersion {
-    const tree = { checkout: this.#checkout, commit: at, batch }
-    const mergedBy = once(() => replayable(this.#merged(logged().parents)))
-    return {
-      ...this.#files.at(tree, this.#moves.locator(tree)),
-      get commit() {
-        return logged().commit
-      },
-      get label() {
-        return logged().commit.hash.slice(0, 7)
-      },
-      get merged() {
-        return logged().parents.length > 1 ? mergedBy : undefined
-      },
-    }
+  #log(from: string, excluded: string[], count: number): Logged[] {
+    const { git, head } = this.#repository
+    const { commits, complaint } = log(git, [from, ...excluded.map((hash) => `^${hash}`)], this.#files.pathspecs(), count)
+    this.#complaint ??= complaint
+    // A clone without old trees cannot say what touched the root, but it does have `HEAD`'s files.
+    return complaint !== undefined && commits.length === 0 && from === head ? log(git, [head], [], 1).commits : commits
+  }
+
+  #filesAt(commit: string, batch: string[]): Omit<PastVersion, 'label'> {
+    const tree = { checkout: this.#checkout, commit, batch }
+    return this.#files.at(tree, this.#moves.locator(tree))
+  }
+
+  #version({ commit, parents }: Logged, files: Omit<PastVersion, 'label'>): CommittedVersion {
+    const merged = parents.length > 1 ? once(() => replayable(this.#merged(parents))) : undefined
+    return { label: commit.hash.slice(0, 7), commit, merged, ...files }
   }
 
   *#merged([first = '', ...others]: string[]): Generator<CommittedVersion> {

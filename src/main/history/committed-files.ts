@@ -11,11 +11,18 @@ import { refuseLarge, relativePath } from '../files/disk'
 import { realLocation } from '../files/location'
 import { decodeSource } from '../files/source-text'
 import type { Checkout } from './checkout'
+import type { Listing } from './objects'
 import { isInstalled, reachOf } from './reach'
 import { placeIn, type Place, type Tree } from './tree'
 
 /** A larger data file is read only when it is asked for. */
 const MAX_READ_AHEAD = 2 ** 18
+
+/** More than this come only from a module that calls itself through a link. */
+const MAX_CALLED_DIRS = 5000
+
+/** It may match more than module calls, which costs only a wider search. */
+const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?\/[^"$]*)"/g
 
 type FilePlace = Extract<Place, { kind: 'file' }>
 
@@ -38,6 +45,8 @@ export class CommittedFiles {
   readonly #texts = new Map<Buffer, string>()
   /** The paths that the core has asked for, or that today's root reads. */
   readonly #asked: Set<string>
+  readonly #calledDirs: Set<string>
+  readonly #scanned = new Set<Listing | string>()
 
   constructor(model: RootModel, folder: string, checkout: Checkout) {
     this.#model = model
@@ -45,6 +54,7 @@ export class CommittedFiles {
     this.#checkout = checkout
     const { moduleDirs, files, searchedDirs } = reachOf(model)
     this.#asked = new Set(files)
+    this.#calledDirs = new Set(moduleDirs)
     // Both a link and what it leads to can be changed by a commit.
     const spellings = (name: string): string[] => [this.locate(name), this.#real(path.resolve(folder, name))].filter(isInRepository)
     for (const dir of moduleDirs.flatMap(spellings)) this.#moduleDirs.add(dir)
@@ -102,7 +112,6 @@ export class CommittedFiles {
       const own = committed.flatMap(([name, { kind }]) => ((kind === 'folder' || kind === 'submodule') === wantsFolders ? [name] : []))
       const recorded = new Set(own)
       const unrecorded = (current ?? []).filter((name) => !recorded.has(name) && name !== '.git' && !placeOf(joinPath(dir, name)))
-      if (own.some(isConfiguration) && place.tree === tree) this.#moduleDirs.add(place.path)
       return place.kind === 'folder' || unrecorded.length > 0 ? [...own, ...unrecorded].sort() : undefined
     }
 
@@ -136,7 +145,26 @@ export class CommittedFiles {
       const place = placeOf(name)
       return place !== undefined && (place.kind !== 'file' || this.#bytesOf(name, place, readAhead) !== undefined)
     }
+    this.#findCalls(source, placeOf)
     return { source, records }
+  }
+
+  /** Learns of the modules that only an old version calls, before the core loads it, as they decide which commit made it. */
+  #findCalls(source: FileSource, placeOf: (name: string) => Place | undefined): void {
+    for (const dir of this.#calledDirs) {
+      const place = placeOf(dir)
+      if (place?.kind !== 'folder' || this.#scanned.has(place.listing)) continue
+      this.#scanned.add(place.listing)
+      for (const [name, { id }] of place.listing) {
+        if (!isConfiguration(name)) continue
+        if (place.tree.checkout === this.#checkout) this.#moduleDirs.add(place.path)
+        if (this.#scanned.has(`${id} ${dir}`)) continue
+        this.#scanned.add(`${id} ${dir}`)
+        const text = unlessUnreadable(() => source.read(joinPath(dir, name))) ?? ''
+        if (this.#calledDirs.size < MAX_CALLED_DIRS)
+          for (const [, called = ''] of text.matchAll(LOCAL_SOURCE)) this.#calledDirs.add(joinPath(dir, called))
+      }
+    }
   }
 
   /** What a checkout would put on the disk. */

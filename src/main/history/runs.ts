@@ -88,7 +88,8 @@ function sourceOf(
       return [...new Set([...today.folders(dir), ...own])]
     },
   }
-  return { source, records: (file) => recorded(file) !== undefined }
+  // What lies behind a mask may have been edited, so such a file shows edits but cannot rule one out.
+  return { source, records: (file) => recorded(file) !== undefined && !files.get(file)?.text.includes(MASK) }
 }
 
 function isUnder(dir: string, name: string): boolean {

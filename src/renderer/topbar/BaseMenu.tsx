@@ -13,7 +13,7 @@ function Choices({ base }: { base: string | null }): ReactNode {
     <>
       <MenuChoices
         value={base ?? ''}
-        options={[{ value: '', label: 'What was applied' }, ...references.map((value) => ({ value, label: value }))]}
+        options={[{ value: '', label: 'The last apply' }, ...references.map((value) => ({ value, label: value }))]}
         onChange={(chosen) => attempt(ask('setBase', { base: chosen || null }))}
       />
       {!listed && <p className="menu-note muted">{problem ? `${problem.title} ${problem.advice}` : 'Listing branches and tags…'}</p>}

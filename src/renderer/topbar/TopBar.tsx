@@ -63,7 +63,7 @@ function Watching({ workspace: { trusted, terraform, settings } }: { workspace: 
   const reason = !connected ? 'offline' : !trusted ? 'not trusted' : terraform ? 'manual plans' : 'graph only'
   return (
     <>
-      {terraform && <span className="topbar-fact">{`${PRODUCT_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
+      {terraform && <span className="topbar-fact topbar-version">{`${PRODUCT_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
       <span className="topbar-fact" title={watching ? 'Every save runs a plan' : 'Saving does not run a plan'}>
         <span className={watching ? 'dot tone-create' : 'dot'} />
         {watching ? 'watching' : reason}

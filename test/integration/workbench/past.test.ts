@@ -58,10 +58,13 @@ test('a run keeps the files that it planned, without their secrets, for a comman
   })
   const [{ source, records }, ...older] = runsOf(bench.home, root) as [PastVersion]
   expect(older).toEqual([])
-  expect(['terraform.tfvars', '../data.yaml', 'shared.yaml', 'extra.tf'].map((file) => [source.read(file), records(file)])).toEqual([
-    ['password = "third-secret"\nsize = 1\n', true],
-    ['port: 80\npin: second-secret\n', true],
+  expect(
+    ['terraform.tfvars', '../data.yaml', 'shared.yaml', 'pages/old/a.html', 'extra.tf'].map((file) => [source.read(file), records(file)]),
+  ).toEqual([
+    ['password = "third-secret"\nsize = 1\n', false],
+    ['port: 80\npin: second-secret\n', false],
     ['region: south\n', false],
+    ['a', true],
     [undefined, true],
   ])
   expect([source.list('pages'), source.folders('pages'), source.list('pages/old')]).toEqual([[], ['old'], ['a.html']])

@@ -67,7 +67,7 @@ test('YAML with a slip of the hand is read as Terraform reads it, or is left to 
   const text =
     'base: &b\n  port: 80 # web\n  tags: [a, "b c"]\nall:\n  - name: \'x\'\n    <<: *b\n  - {k: v}\nrun: |\n  one\n  two\nend: no\n'
   const slip = fc.tuple(fc.nat(text.length), fc.nat(2), fc.constantFrom('', ...' \n:-#,"\'[]{}&*!|>?@%\\'.split('')))
-  const slips = await fc.sample(fc.noBias(slip), { seed: 13, numRuns: Number(process.env.RUNS ?? 400) })
+  const slips = await fc.sample(fc.noBias(slip), { seed: 13, numRuns: 400 })
   const texts = slips.map(([at, cut, typed]) => text.slice(0, at) + typed + text.slice(at + cut))
   const found = await disagreements(decoding('yaml', texts), {})
   expect(found.filter(({ mine }) => mine !== '(opaque)')).toEqual([])

@@ -164,20 +164,12 @@ describe('on random files', () => {
           text = pick(left).undone()
           const fewer = remaining(old, text)
           // Lines and rows repeat here, so a step may pair the rest anew.
-          if (format === 'yaml' || format === 'json')
-            expect(
-              fewer.length,
-              `${old}
-→
-${now}
-→
-${text}`,
-            ).toBeLessThan(left.length)
+          if (format === 'yaml' || format === 'json') expect(fewer.length, [old, now, text].join('\n→\n')).toBeLessThan(left.length)
           left = fewer
         }
         expect(meaning(text)).toEqual(meaning(old))
       })
-      await fc.assert(property, { seed: 13, numRuns: Number(process.env.RUNS ?? 60), endOnFailure: true })
+      await fc.assert(property, { seed: 13, numRuns: 200, endOnFailure: true })
     },
   )
 })

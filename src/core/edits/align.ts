@@ -10,7 +10,7 @@ export type Pairing =
 const MAX_COMPARISONS = 10_000
 
 /** The share of words that two texts have in common, from 0 to 1. */
-function likeness(a: string, b: string): number {
+export function likeness(a: string, b: string): number {
   const [first = [], second = []] = [a, b].map((text) => text.match(/[\p{L}\p{N}_]+/gu) ?? [])
   const left = [...second]
   const shared = first.filter((word) => left.includes(word) && left.splice(left.indexOf(word), 1)).length

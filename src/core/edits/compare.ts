@@ -1,0 +1,149 @@
+import { once } from '../base/collections'
+import { joinPath } from '../base/paths'
+import type { ModuleDefinition } from '../config/types'
+import { attributeOf } from '../hcl/ast'
+import type { ParsedFile } from '../hcl/parse'
+import { SourceFile, textOf, type Span } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
+import { bodyEdits } from './body-edits'
+import { dataEdits } from './data-edits'
+import { moduleEdits, type HeldEdit } from './module-edits'
+import type { Site } from './site'
+import type { Patch, Versions } from './versions'
+
+/** What an edit is part of. */
+export type Holder =
+  /** `keys` are addresses within the module in `dir`. A line of a variables file belongs to its variable. */
+  | { kind: 'declaration'; dir: string; keys: string[] }
+  | { kind: 'data' }
+  /** A provider's version in the lock file. */
+  | { kind: 'lock'; provider: string }
+
+/** One edit between an old version and today's. */
+export interface SourceEdit extends Site {
+  /** Equal for the same edit, whichever old version it is counted from. */
+  id: string
+  path: string
+  holder: Holder
+  isLiteral?: boolean
+  old: RootModel
+  /** Today's source with this edit alone taken back. */
+  undone(): RootModel
+  /** The old source with this edit alone made. */
+  applied(): RootModel
+}
+
+type Found = Site & { isLiteral?: boolean; holder: Holder; undone(): Patch; applied(): Patch }
+
+const patchOf = (parsed: ParsedFile): Patch => ({ path: parsed.file.name, content: parsed })
+
+function ownModules({ configuration }: RootModel): Map<string, ModuleDefinition> {
+  return new Map(configuration.modules.flatMap(({ definition, installed }) => (definition && !installed ? [[definition.dir, definition]] : [])))
+}
+
+function inModule(dir: string, edit: HeldEdit): Found {
+  const holder: Holder = { kind: 'declaration', dir, keys: edit.holders }
+  return { ...edit, holder, undone: () => patchOf(edit.undone()), applied: () => patchOf(edit.applied()) }
+}
+
+/** A module that only one version calls is covered by the edit to its call. */
+function configurationEdits(old: RootModel, now: RootModel): Found[] {
+  const olds = ownModules(old)
+  const filesOf = ({ parsed }: RootModel, { files }: ModuleDefinition): ParsedFile[] => files.flatMap(({ name }) => parsed.get(name) ?? [])
+  return [...ownModules(now)].flatMap(([dir, definition]) => {
+    const former = olds.get(dir)
+    return former ? moduleEdits(filesOf(old, former), filesOf(now, definition)).map((edit) => inModule(dir, edit)) : []
+  })
+}
+
+function variableEdits(versions: Versions, old: RootModel): Found[] {
+  const now = versions.today
+  const { dir } = now.configuration.root.definition
+  return [...new Set([...old.inputs.files, ...now.inputs.files].map(({ name }) => name))].flatMap((name) => {
+    const empty = (): ParsedFile => versions.parse(name, name.endsWith('.json') ? '{}' : '')
+    const [was, is] = [old.parsed.get(name) ?? empty(), now.parsed.get(name) ?? empty()]
+    if (was === is) return []
+    const pair = {
+      old: was.body,
+      now: is.body,
+      key: 'var',
+      inOld: (body: ParsedFile['body']) => ({ ...was, body }),
+      inNow: (body: ParsedFile['body']) => ({ ...is, body }),
+      follow: (form: string) => form,
+    }
+    return bodyEdits(pair, { file: is.file, start: 0, end: is.file.text.length }).map((edit) =>
+      inModule(dir, { ...edit, gap: now.parsed.has(name) ? edit.gap : undefined, holders: [/^var\.[^.[]+/.exec(edit.key)?.[0] ?? ''] }),
+    )
+  })
+}
+
+function fileAt({ source }: RootModel, path: string): SourceFile | undefined {
+  try {
+    const text = source.read(path)
+    return text === undefined ? undefined : new SourceFile(path, text)
+  } catch {
+    // Terraform reports a file that cannot be read, if it matters.
+    return undefined
+  }
+}
+
+function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string>): Found[] {
+  return [...new Set([...now.dataFiles().named, ...old.dataFiles().named, ...alsoRead])].flatMap((path) => {
+    const [was, is] = [fileAt(old, path), fileAt(now, path)]
+    return (was?.text === is?.text || now.parsed.has(path) ? [] : dataEdits(was, is)).map((edit): Found => ({
+      ...edit,
+      isLiteral: edit.kind === 'changed' && edit.key !== '' && !edit.isLayout,
+      holder: { kind: 'data' },
+      undone: () => ({ path, content: edit.undone() }),
+      applied: () => ({ path, content: edit.applied() }),
+    }))
+  })
+}
+
+function lockEdits(versions: Versions, old: RootModel): Found[] {
+  const path = joinPath(old.options.root, '.terraform.lock.hcl')
+  const [was, is] = [fileAt(old, path), fileAt(versions.today, path)]
+  if (!was || !is || was.text === is.text) return []
+  const versionsIn = ({ text }: SourceFile): Map<string, Span | undefined> =>
+    new Map(versions.parse(path, text).body.blocks.map(({ labels, body }) => [labels.join(), attributeOf(body, 'version')?.expression]))
+  const former = versionsIn(was)
+  return [...versionsIn(is)].flatMap(([provider, span]): Found[] => {
+    const oldSpan = former.get(provider)
+    if (!span || !oldSpan || textOf(span) === textOf(oldSpan)) return []
+    const key = `provider ${provider.split('/').slice(-2).join('/')}`
+    const holder: Holder = { kind: 'lock', provider }
+    return [{ kind: 'changed', key, span, oldSpan, holder, undone: () => ({ path, content: was.text }), applied: () => ({ path, content: is.text }) }]
+  })
+}
+
+/** Every edit from `old` to today's files. `alsoRead` names data files whose paths only a plan decides. */
+export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterable<string>): SourceEdit[] {
+  const now = versions.today
+  const found = [...configurationEdits(old, now), ...variableEdits(versions, old), ...dataFileEdits(old, now, alsoRead), ...lockEdits(versions, old)]
+  return found.map((edit): SourceEdit => {
+    const { kind, key, span, oldSpan, gap } = edit
+    const path = (span ?? oldSpan)?.file.name ?? ''
+    return {
+      ...edit,
+      id: [path, (span ?? gap)?.start, span?.end, kind, key, oldSpan && textOf(oldSpan)].join('\n'),
+      path,
+      old,
+      undone: once(() => versions.patched(now, edit.undone(), old)),
+      applied: once(() => versions.patched(old, edit.applied(), now)),
+    }
+  })
+}
+
+export function overlap(a: Span | undefined, b: Span | undefined): boolean {
+  if (!a || !b || a.file.name !== b.file.name) return false
+  return a.start === b.start || (a.start < b.end && b.start < a.end)
+}
+
+/** Whether two edits, counted from different versions, lie at one place in today's files. */
+export function sharePlace(a: SourceEdit, b: SourceEdit): boolean {
+  if (a.path !== b.path) return a.kind === 'removed' && b.kind === 'removed' && a.key === b.key && a.holder.kind === 'declaration' && a.holder.keys[0] === a.key
+  if (a.span && b.span) return overlap(a.span, b.span)
+  if (!a.span && !b.span) return a.key === b.key && (a.shifts === undefined || a.gap?.start === b.gap?.start || a.id === b.id)
+  const [span, gap] = [a.span ?? b.span, a.gap ?? b.gap]
+  return span !== undefined && gap !== undefined && span.start < gap.start && gap.start < span.end
+}

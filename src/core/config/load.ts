@@ -9,19 +9,20 @@ import { rangeOf, type SourceFile } from '../hcl/source'
 import { defineModule } from './definition'
 import { readManifest, sameSource, type InstalledModule } from './manifest'
 import { moduleFiles } from './module-files'
-import type { ParseCache } from './parse-cache'
+import type { Parser } from './parse-cache'
 import type { Configuration, FileSource, ModuleCall, ModuleDefinition, ModuleNode } from './types'
 
 export interface LoadOptions {
   root: string
   flavour: Flavour
   dataDir?: string
+  takesAnyInstalled?: boolean
 }
 
 const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source)
 
 /** Parses one file. One that cannot be read becomes a diagnostic. */
-export function loadFile(source: FileSource, cache: ParseCache, path: string, diagnostics: Diagnostic[]): ParsedFile | undefined {
+export function loadFile(source: FileSource, cache: Parser, path: string, diagnostics: Diagnostic[]): ParsedFile | undefined {
   let text: string | undefined
   try {
     text = source.read(path)
@@ -48,14 +49,14 @@ function definitionOf(dir: string, files: ParsedFile[]): ModuleDefinition {
   return definition
 }
 
-export function loadConfiguration(source: FileSource, options: LoadOptions, cache: ParseCache): Configuration {
+export function loadConfiguration(source: FileSource, options: LoadOptions, cache: Parser): Configuration {
   return new Loader(source, options, cache).load()
 }
 
 class Loader {
   readonly #source: FileSource
   readonly #options: LoadOptions
-  readonly #cache: ParseCache
+  readonly #cache: Parser
   readonly #definitions = new Map<string, ModuleDefinition | undefined>()
   readonly #identities = new Map<string, string>()
   readonly #files = new Map<string, SourceFile>()
@@ -63,7 +64,7 @@ class Loader {
   readonly #reported = new Set<ModuleCall>()
   #manifest: Map<string, InstalledModule> | undefined
 
-  constructor(source: FileSource, options: LoadOptions, cache: ParseCache) {
+  constructor(source: FileSource, options: LoadOptions, cache: Parser) {
     this.#source = source
     this.#options = options
     this.#cache = cache
@@ -136,7 +137,7 @@ class Loader {
     const { root, dataDir = joinPath(root, '.terraform') } = this.#options
     this.#manifest ??= readManifest(this.#source, root, dataDir, this.#diagnostics)
     const record = this.#manifest.get(address)
-    return record && (written === undefined || sameSource(written, record.source)) ? record : undefined
+    return record && (written === undefined || this.#options.takesAnyInstalled || sameSource(written, record.source)) ? record : undefined
   }
 
   #mayCall(parent: ModuleNode, call: ModuleCall, { dir }: ModuleDefinition): boolean {

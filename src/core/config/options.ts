@@ -15,4 +15,6 @@ export interface RootOptions {
   dataDir?: string
   workspace?: string
   inputs?: VariableInput[]
+  /** Reads an installed module even where the call asks for another source. */
+  takesAnyInstalled?: boolean
 }

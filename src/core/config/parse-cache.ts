@@ -1,7 +1,13 @@
 import { parse, type ParsedFile } from '../hcl/parse'
 
+export interface Parser {
+  /** Called before each load. */
+  startLoad?(): void
+  parse(filename: string, text: string): ParsedFile
+}
+
 /** Keeps the syntax trees of one load for the next, so that an edit parses one file. */
-export class ParseCache {
+export class ParseCache implements Parser {
   #previous = new Map<string, ParsedFile>()
   #current = new Map<string, ParsedFile>()
 

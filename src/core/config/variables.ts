@@ -5,7 +5,7 @@ import type { SourceFile } from '../hcl/source'
 import { loadFile } from './load'
 import { automaticVariableFiles } from './module-files'
 import type { VariableInput } from './options'
-import type { ParseCache } from './parse-cache'
+import type { Parser } from './parse-cache'
 import type { FileSource, ModuleDefinition } from './types'
 
 export type Assignment = { kind: 'default' | 'file'; attribute: Attribute } | { kind: 'environment' | 'flag'; text: string }
@@ -19,7 +19,7 @@ export interface RootInputs {
   diagnostics: Diagnostic[]
 }
 
-export function loadRootInputs(source: FileSource, cache: ParseCache, root: ModuleDefinition, inputs: VariableInput[]): RootInputs {
+export function loadRootInputs(source: FileSource, cache: Parser, root: ModuleDefinition, inputs: VariableInput[]): RootInputs {
   const loaded: RootInputs = { assignments: new Map(), undeclared: [], files: [], diagnostics: [] }
   for (const { name, body } of root.variables.values()) {
     const attribute = attributeOf(body, 'default')

@@ -48,7 +48,9 @@ export function bodyEdits(pair: Pair<Body>, holder: Span): SyntaxEdit[] {
       (body, given) => ({ ...body, blocks: [...body.blocks.filter((block) => kindOf(block) !== kind), ...given] }),
     )
     const keyOf = (block: Block, index: number | undefined): string =>
-      block.type === 'content' ? pair.key : stepInto(pair.key, blockTypeOf(block)) + (index !== undefined && blocks.now.length > 1 ? `[${index}]` : '')
+      block.type === 'content'
+        ? pair.key
+        : stepInto(pair.key, blockTypeOf(block)) + (index !== undefined && blocks.now.length > 1 ? `[${index}]` : '')
     const pairings = align(
       blocks.old.map((block) => pair.follow(blockFormOf(block))),
       blocks.now.map(blockFormOf),

@@ -38,7 +38,9 @@ type Found = Site & { isLiteral?: boolean; holder: Holder; undone(): Patch; appl
 const patchOf = (parsed: ParsedFile): Patch => ({ path: parsed.file.name, content: parsed })
 
 function ownModules({ configuration }: RootModel): Map<string, ModuleDefinition> {
-  return new Map(configuration.modules.flatMap(({ definition, installed }) => (definition && !installed ? [[definition.dir, definition]] : [])))
+  return new Map(
+    configuration.modules.flatMap(({ definition, installed }) => (definition && !installed ? [[definition.dir, definition]] : [])),
+  )
 }
 
 function inModule(dir: string, edit: HeldEdit): Found {
@@ -112,14 +114,29 @@ function lockEdits(versions: Versions, old: RootModel): Found[] {
     if (!span || !oldSpan || textOf(span) === textOf(oldSpan)) return []
     const key = `provider ${provider.split('/').slice(-2).join('/')}`
     const holder: Holder = { kind: 'lock', provider }
-    return [{ kind: 'changed', key, span, oldSpan, holder, undone: () => ({ path, content: was.text }), applied: () => ({ path, content: is.text }) }]
+    return [
+      {
+        kind: 'changed',
+        key,
+        span,
+        oldSpan,
+        holder,
+        undone: () => ({ path, content: was.text }),
+        applied: () => ({ path, content: is.text }),
+      },
+    ]
   })
 }
 
 /** Every edit from `old` to today's files. `alsoRead` names data files whose paths only a plan decides. */
 export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterable<string>): SourceEdit[] {
   const now = versions.today
-  const found = [...configurationEdits(old, now), ...variableEdits(versions, old), ...dataFileEdits(old, now, alsoRead), ...lockEdits(versions, old)]
+  const found = [
+    ...configurationEdits(old, now),
+    ...variableEdits(versions, old),
+    ...dataFileEdits(old, now, alsoRead),
+    ...lockEdits(versions, old),
+  ]
   return found.map((edit): SourceEdit => {
     const { kind, key, span, oldSpan, gap } = edit
     const path = (span ?? oldSpan)?.file.name ?? ''
@@ -141,7 +158,8 @@ export function overlap(a: Span | undefined, b: Span | undefined): boolean {
 
 /** Whether two edits, counted from different versions, lie at one place in today's files. */
 export function sharePlace(a: SourceEdit, b: SourceEdit): boolean {
-  if (a.path !== b.path) return a.kind === 'removed' && b.kind === 'removed' && a.key === b.key && a.holder.kind === 'declaration' && a.holder.keys[0] === a.key
+  if (a.path !== b.path)
+    return a.kind === 'removed' && b.kind === 'removed' && a.key === b.key && a.holder.kind === 'declaration' && a.holder.keys[0] === a.key
   if (a.span && b.span) return overlap(a.span, b.span)
   if (!a.span && !b.span) return a.key === b.key && (a.shifts === undefined || a.gap?.start === b.gap?.start || a.id === b.id)
   const [span, gap] = [a.span ?? b.span, a.gap ?? b.gap]

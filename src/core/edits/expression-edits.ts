@@ -22,7 +22,13 @@ function withChildren(node: Expression, children: Expression[]): Expression {
     case 'splat':
       return { ...node, source: first, each: second }
     case 'for':
-      return { ...node, collection: first, key: node.key && second, value: node.key ? third : second, condition: node.condition && children.at(-1) }
+      return {
+        ...node,
+        collection: first,
+        key: node.key && second,
+        value: node.key ? third : second,
+        condition: node.condition && children.at(-1),
+      }
     case 'conditional':
       return { ...node, condition: first, whenTrue: second, whenFalse: third }
     case 'binary':
@@ -36,17 +42,25 @@ function withChildren(node: Expression, children: Expression[]): Expression {
 
 /** A name with constant steps is one reference, and is edited as a whole. */
 function isPlainReference(node: Expression): boolean {
-  return node.kind === 'name' || ((node.kind === 'get' || (node.kind === 'index' && node.key.kind === 'literal')) && isPlainReference(node.source))
+  return (
+    node.kind === 'name' ||
+    ((node.kind === 'get' || (node.kind === 'index' && node.key.kind === 'literal')) && isPlainReference(node.source))
+  )
 }
 
 /** Whether the children of two nodes play the same parts, so that they can be compared one by one. */
 function correspond(old: Expression, now: Expression, isSame: (old: Expression, now: Expression) => boolean): boolean {
-  if (old.kind !== now.kind || isPlainReference(old) || isPlainReference(now) || childrenOf(old).length + childrenOf(now).length === 0) return false
+  if (old.kind !== now.kind || isPlainReference(old) || isPlainReference(now) || childrenOf(old).length + childrenOf(now).length === 0)
+    return false
   if (old.kind === 'call' && now.kind === 'call' && old.expandsLast === now.expandsLast)
-    return old.name === now.name || (old.args.length === now.args.length && old.args.some((arg, index) => isSame(arg, now.args[index] ?? now)))
+    return (
+      old.name === now.name || (old.args.length === now.args.length && old.args.some((arg, index) => isSame(arg, now.args[index] ?? now)))
+    )
   // Another operator can bind differently, and so move the operands.
   if (old.kind === 'binary' && now.kind === 'binary')
-    return isSame(old.left, now.left) || isSame(old.right, now.right) || (old.left.kind === now.left.kind && old.right.kind === now.right.kind)
+    return (
+      isSame(old.left, now.left) || isSame(old.right, now.right) || (old.left.kind === now.left.kind && old.right.kind === now.right.kind)
+    )
   return shapeOf(old) === shapeOf(now)
 }
 
@@ -65,7 +79,8 @@ export function expressionEdits(given: Pair<Expression>): SyntaxEdit[] {
   const isSame = (a: Expression, b: Expression): boolean => formOf(a) === formOf(b) || follow(formOf(a)) === formOf(b)
   if (isSame(old, now)) return []
   if (old.kind === 'object' && now.kind === 'object') return objectEdits({ ...pair, old, now })
-  if (old.kind === 'literal' && now.kind === 'literal') return heredocEdits({ ...pair, old, now }) ?? [{ ...replaced(pair), isLiteral: true }]
+  if (old.kind === 'literal' && now.kind === 'literal')
+    return heredocEdits({ ...pair, old, now }) ?? [{ ...replaced(pair), isLiteral: true }]
   if (!correspond(old, now, isSame)) return [replaced(pair)]
 
   const children = within(pair, childrenOf, withChildren)

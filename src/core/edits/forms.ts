@@ -1,5 +1,4 @@
 import { childrenOf, type Block, type Body, type Expression } from '../hcl/ast'
-import { textOf } from '../hcl/source'
 
 const forms = new WeakMap<Expression | Body, string>()
 
@@ -7,8 +6,7 @@ function spell(node: Expression): string {
   const parts = childrenOf(node).map(formOf)
   switch (node.kind) {
     case 'literal':
-      // A double does not keep every digit of a long number.
-      return typeof node.value === 'number' && node.end - node.start > 15 ? textOf(node) : JSON.stringify(String(node.value)) + typeof node.value
+      return JSON.stringify(String(node.value)) + typeof node.value
     case 'group':
       return parts.join()
     case 'name':

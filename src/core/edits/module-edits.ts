@@ -42,7 +42,10 @@ function declaredIn(parsed: ParsedFile): Declared[] {
   const { blocks } = parsed.body
   const scope = isOverride(parsed.file.name) ? parsed.file.name : ''
   return blocks.flatMap((block, at): Declared[] => {
-    const withBlock = (...given: Block[]): ParsedFile => ({ ...parsed, body: { ...parsed.body, blocks: blocks.toSpliced(at, 1, ...given) } })
+    const withBlock = (...given: Block[]): ParsedFile => ({
+      ...parsed,
+      body: { ...parsed.body, blocks: blocks.toSpliced(at, 1, ...given) },
+    })
     if (block.type !== 'locals') {
       const key = keyOf(block)
       // A block with no name, such as `moved`, is known only by what it says.
@@ -56,7 +59,10 @@ function declaredIn(parsed: ParsedFile): Declared[] {
       item: attribute,
       parsed,
       replace: (item) =>
-        withBlock({ ...block, body: { blocks: [], attributes: attributes.toSpliced(index, 1, ...(item && !isBlock(item) ? [item] : [])) } }),
+        withBlock({
+          ...block,
+          body: { blocks: [], attributes: attributes.toSpliced(index, 1, ...(item && !isBlock(item) ? [item] : [])) },
+        }),
     }))
   })
 }
@@ -77,7 +83,11 @@ function renamesAmong(gone: Set<Declared>, come: Set<Declared>): [Declared, Decl
     for (const old of gone) {
       const alike = [...come].filter((now) => {
         const [was, is] = [contentOf(old.item), contentOf(now.item)]
-        return kindOf(old) !== '' && kindOf(old) === kindOf(now) && (was === is || (least < 1 && isBlock(old.item) && likeness(was, is) >= least))
+        return (
+          kindOf(old) !== '' &&
+          kindOf(old) === kindOf(now) &&
+          (was === is || (least < 1 && isBlock(old.item) && likeness(was, is) >= least))
+        )
       })
       const [now] = alike
       if (!now || (alike.length > 1 && least < 1)) continue
@@ -142,11 +152,23 @@ export function moduleEdits(oldFiles: ParsedFile[], nowFiles: ParsedFile[]): Hel
     ...kept.flatMap((pair) => held(inside(pair), ...pair)),
     ...renames.flatMap((pair) => held([renameEdit(...pair), ...inside(pair)], ...pair)),
     ...[...come].flatMap((now) =>
-      held([{ kind: 'added', key: now.key, span: now.item, undone: () => now.replace(undefined), applied: () => adding(now, oldFiles) }], now),
+      held(
+        [{ kind: 'added', key: now.key, span: now.item, undone: () => now.replace(undefined), applied: () => adding(now, oldFiles) }],
+        now,
+      ),
     ),
     ...[...gone].flatMap((old) =>
       held(
-        [{ kind: 'removed', key: old.key, oldSpan: old.item, gap: gapOf(old), undone: () => adding(old, nowFiles), applied: () => old.replace(undefined) }],
+        [
+          {
+            kind: 'removed',
+            key: old.key,
+            oldSpan: old.item,
+            gap: gapOf(old),
+            undone: () => adding(old, nowFiles),
+            applied: () => old.replace(undefined),
+          },
+        ],
         old,
       ),
     ),

@@ -71,7 +71,16 @@ export function listEdits<Item extends Span>(pair: Pair<Item[]>, pairings: Pairi
     const key = rules.keyOf(item, undefined)
     if (kind === 'added') {
       const undone = (): ParsedFile => pair.inNow(nows.toSpliced(to, 1))
-      return [{ kind, key, span: item, shifts: rules.isOrdered && old !== undefined, undone, applied: () => pair.inOld(olds.toSpliced(from, 0, item)) }]
+      return [
+        {
+          kind,
+          key,
+          span: item,
+          shifts: rules.isOrdered && old !== undefined,
+          undone,
+          applied: () => pair.inOld(olds.toSpliced(from, 0, item)),
+        },
+      ]
     }
     const { file, end } = rules.holder
     const at = now?.start ?? Math.max(0, end - 1)

@@ -1,6 +1,7 @@
 import { cached } from '../base/collections'
 import { joinPath } from '../base/paths'
 import type { Parser } from '../config/parse-cache'
+import { remembering } from '../config/remembering'
 import type { FileSource } from '../config/types'
 import { parse, type ParsedFile } from '../hcl/parse'
 import { RootModel } from '../model/root-model'
@@ -42,31 +43,19 @@ export class Versions {
         return at === dir ? [...(names ?? []).filter((each) => each !== name), ...(text === undefined ? [] : [name])].sort() : names
       },
       folders(at) {
-        const next = `${dir}/`.startsWith(at === '.' ? '' : `${at}/`) && at !== dir ? dir.slice(at === '.' ? 0 : at.length + 1).split('/', 1) : []
+        const next =
+          `${dir}/`.startsWith(at === '.' ? '' : `${at}/`) && at !== dir ? dir.slice(at === '.' ? 0 : at.length + 1).split('/', 1) : []
         return [...new Set([...source.folders(at), ...next])]
       },
       read: (file) => (file === path ? text : (source.read(file) ?? other.source.read(file))),
     }
-    return this.#model(patchedSource, { parse: (file, given) => (file === path && typeof content === 'object' ? content : this.parse(file, given)) })
+    return this.#model(patchedSource, {
+      parse: (file, given) => (file === path && typeof content === 'object' ? content : this.parse(file, given)),
+    })
   }
 
   /** An installed module's old text is gone, so today's stands in for it whatever the old call asked for. */
   #model(source: FileSource, parser: Parser): RootModel {
     return new RootModel(source, { ...this.today.options, takesAnyInstalled: true }, parser)
-  }
-}
-
-/** Each trial loads the whole configuration again. */
-export function remembering(source: FileSource): FileSource {
-  const remember = <Found>(ask: (name: string) => Found): ((name: string) => Found) => {
-    const answers = new Map<string, Found>()
-    return (name) => cached(answers, name, () => ask(name))
-  }
-  return {
-    ...source,
-    list: remember((dir) => source.list(dir)),
-    folders: remember((dir) => source.folders(dir)),
-    read: remember((file) => source.read(file)),
-    identify: remember((dir) => source.identify(dir)),
   }
 }

@@ -57,5 +57,5 @@ function blockValue(
   shape: Trace = { kind: 'literal', owner: context.owner, span: header },
 ): Value {
   const entryOf = (name: string): [string, Value] => [name, argumentValue(body, name, context) ?? blank('opaque', NO_TRACE)]
-  return map(argumentNamesOf(body, false).map(entryOf), shape)
+  return { ...map(argumentNamesOf(body, false).map(entryOf), shape), isBlock: true }
 }

@@ -27,7 +27,6 @@ function isInvariant(expression: Expression, context: Context): boolean {
 
 export function evaluate(expression: Expression, context: Context): Value {
   const { evaluator, scope, owner } = context
-  if (evaluator.supposition?.literal === expression) return scalar(evaluator.supposition.value, NO_TRACE)
   if (expression.kind === 'literal') {
     const value = typeof expression.value === 'string' ? expression.value.normalize() : expression.value
     return scalar(value, { kind: 'literal', owner, span: expression, value })

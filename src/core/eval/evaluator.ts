@@ -4,11 +4,10 @@ import { callsIn } from '../config/address'
 import type { Configuration, FileSource, ModuleNode, Resource, Variable } from '../config/types'
 import type { NodeKind } from '../graph/types'
 import type { Expression } from '../hcl/ast'
-import type { Span } from '../hcl/source'
 import { DataFiles } from './data-files'
 import { ModuleInstance, type Context } from './module-instance'
 import { NO_TRACE } from './trace'
-import { blank, type Scalar, type Value } from './value'
+import { blank, type Value } from './value'
 
 /** What the source cannot say: the values of resources and of root variables. */
 export interface World {
@@ -22,11 +21,6 @@ export interface World {
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
   /** The instance keys that a module call is known to have. */
   moduleKeys(address: string): Key[]
-}
-
-export interface Supposition {
-  literal: Span
-  value: Scalar
 }
 
 /** Past this many nested expressions, a named value is computed from the top of the stack instead. */
@@ -48,8 +42,7 @@ const IN_PROGRESS = blank('opaque', NO_TRACE)
 export class Evaluator {
   readonly world: World
   readonly flavour: Configuration['flavour']
-  /** A value to use in place of one literal, to test a guess at what it was. */
-  readonly supposition: Supposition | undefined
+  readonly configuration: Configuration
   readonly root: ModuleInstance
   readonly rootDir: string
   readonly files: DataFiles
@@ -57,8 +50,9 @@ export class Evaluator {
   #depth = 0
   #work = 0
 
-  constructor({ root, flavour }: Configuration, source: FileSource, world: World, supposition?: Supposition) {
-    this.supposition = supposition
+  constructor(configuration: Configuration, source: FileSource, world: World) {
+    const { root, flavour } = configuration
+    this.configuration = configuration
     this.world = world
     this.flavour = flavour
     this.root = new ModuleInstance(root)

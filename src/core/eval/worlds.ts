@@ -1,19 +1,21 @@
-import { groupBy } from '../base/collections'
+import { cached, groupBy } from '../base/collections'
 import { marksAny, type Key, type Json, type Mask } from '../base/json'
 import { atLeast } from '../base/version'
 import { keysByCall } from '../config/address'
 import type { Resource, Variable } from '../config/types'
 import type { RootInputs } from '../config/variables'
-import { encloses } from '../hcl/source'
+import { instanceAt } from '../plan/instance-address'
 import type { Instance, Plan } from '../plan/types'
 import { identityOf } from './convert'
 import { evaluate } from './evaluate'
 import type { Evaluator, World } from './evaluator'
 import { enabledAttributeOf, expansionAttributeOf } from './expansion'
 import type { Context, ModuleInstance } from './module-instance'
+import { resolveTarget } from './named'
 import { attributeMarks } from './planned-marks'
+import { sourcesOf } from './sources'
 import { allOf, NO_TRACE, type Trace } from './trace'
-import { blank, blankIn, fromJson, list, map, scalar, type TraceAt, type Value } from './value'
+import { blank, blankIn, fromJson, list, map, scalar, shapeOf, type TraceAt, type Value } from './value'
 
 /** With no plan, every resource and root variable could hold anything. */
 export const STATIC_WORLD: World = {
@@ -32,7 +34,10 @@ interface Known {
   sensitive: Mask
 }
 
-/** Resources as the plan leaves them, or as it found them. The source and the variables are today's in both. */
+/** `applied` is `before` with the plan's moves not yet made, as an old version of the source knows it. */
+export type Moment = 'applied' | 'before' | 'after'
+
+/** Resources as the plan leaves them, or as it found them. The variables are today's in both. */
 export class PlanWorld implements World {
   readonly generic = false
   readonly shortCircuits: boolean
@@ -42,9 +47,11 @@ export class PlanWorld implements World {
   readonly #byBlock: Map<string, Known[]>
   /** Most plans have no secret, and then no attribute needs marks. */
   readonly #hasSecrets: boolean
+  readonly #fromFile = new Map<string, boolean>()
   #moduleKeys: Map<string, Set<Key | undefined>> | undefined
 
-  constructor(plan: Plan, moment: 'before' | 'after', inputs: RootInputs, workspace: string | undefined) {
+  constructor(plan: Plan, when: Moment, inputs: RootInputs, workspace: string | undefined) {
+    const moment = when === 'after' ? 'after' : 'before'
     this.#plan = plan
     this.#inputs = inputs
     this.workspace = workspace
@@ -66,6 +73,13 @@ export class PlanWorld implements World {
           unknown: moment === 'after' && change.afterUnknown,
           sensitive: change[`${moment}Sensitive`],
         })
+    }
+    for (const { address, previousAddress } of when === 'applied' ? plan.changes : []) {
+      const [moved, former] = [known.get(address), previousAddress && instanceAt(previousAddress)]
+      if (!moved || !former) continue
+      // A version that already has the new block finds the instance there too.
+      if (blockInModule(former) === blockInModule(moved.instance)) known.delete(address)
+      known.set(`from ${former.address}`, { ...moved, instance: { ...former, address } })
     }
     this.#hasSecrets = plan.sensitiveVariables.length > 0 || [...known.values()].some(({ sensitive }) => marksAny(sensitive))
     this.#byBlock = groupBy(known.values(), ({ instance }) => blockInModule(instance))
@@ -109,11 +123,34 @@ export class PlanWorld implements World {
       if ('text' in assignment) return outside(planned ?? assignment.text, assignment.kind)
       const { expression } = assignment.attribute
       const value = typed(evaluate(expression, context))
-      const { supposition } = context.evaluator
-      const isSupposed = supposition && encloses(expression, supposition.literal)
-      if (wanted === undefined || isSupposed || blankIn(value) || identityOf(value) === wanted) return value
+      if (wanted === undefined || blankIn(value) || identityOf(value) === wanted) return value
     }
     return planned === undefined ? blank('opaque', NO_TRACE) : outside(planned, 'unseen')
+  }
+
+  /** The same resources, for another version of the files. A variable that no file decides in `today` keeps its planned value. */
+  withInputs(inputs: RootInputs, today: Evaluator): World {
+    const isFromFile = (name: string): boolean =>
+      cached(this.#fromFile, name, () => {
+        const strongest = this.#inputs.assignments.get(name)?.at(-1)
+        if (!this.#inputs.assignments.has(name)) return true
+        if (!strongest || 'text' in strongest) return false
+        const target = { kind: 'variable' as const, key: `var.${name}`, name, end: 0, rest: [] }
+        const { value } = today.run(() => resolveTarget(target, today.contextOf(today.root, target.key, 'variable')))
+        return !sourcesOf(shapeOf(value), false).some(({ source }) => source.kind === 'input')
+      })
+    return {
+      generic: false,
+      shortCircuits: this.shortCircuits,
+      workspace: this.workspace,
+      resource: (...args) => this.resource(...args),
+      moduleKeys: (address) => this.moduleKeys(address),
+      input: (variable, context, typed) => {
+        const strongest = inputs.assignments.get(variable.name)?.at(-1)
+        if (!isFromFile(variable.name)) return this.input(variable, context, typed)
+        return strongest && 'attribute' in strongest ? typed(evaluate(strongest.attribute.expression, context)) : blank('opaque', NO_TRACE)
+      },
+    }
   }
 
   moduleKeys(address: string): Key[] {

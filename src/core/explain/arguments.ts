@@ -12,24 +12,26 @@ import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
 import { examine, type DifferenceInSource, type Examination } from './attributes'
+import type { Blame } from './blame'
 import { agreesWith, differencesIn, isEmpty, isSet, isUnchanged, keysIn, partOf, wholeOf, type Difference } from './differences'
 import type { Expansions } from './expansions'
 import type { Facts } from './facts'
 import type { Reason } from './reason'
-import type { Detective } from './suspects'
 
 /** How far along a list a value is sought that may have moved. */
 const MAX_SHIFT = 100
 
 export interface Investigators {
   facts: Facts
-  detective: Detective
+  blame: Blame
   expansions: Expansions
 }
 
 export interface ArgumentReasons {
   reasons: Reason[]
   mismatched: boolean
+  /** All that decides the change differs only in its layout. */
+  isCosmetic: boolean
   rows: () => AttributeChange[]
 }
 
@@ -44,22 +46,24 @@ export function nameSpanOf(body: Body, name: string): Span | undefined {
 }
 
 /** What a resource takes from its provider's block: default tags and labels, or a setting such as `region`. */
-function inheritedArgument(facts: Facts, change: InstanceChange, name: string): Omit<ArgumentDifference, 'difference'> | undefined {
-  const { scope, resource } = facts.declarationOf(change) ?? {}
-  const provider = scope && resource && providerOf(facts.model.configuration, scope.module, resource)
+function inheritedArgument(
+  facts: Facts,
+  change: InstanceChange,
+  name: string,
+  evaluator: Evaluator,
+): { span: Span; value: Value | undefined } | undefined {
+  const { scope, resource } = facts.declarationOf(change, evaluator) ?? {}
+  const provider = scope && resource && providerOf(evaluator.configuration, scope.module, resource)
   const setting = { tags_all: 'default_tags', terraform_labels: 'default_labels', effective_labels: 'default_labels' }[name] ?? name
   const span = provider?.block && nameSpanOf(provider.block.body, setting)
   if (!provider?.block || !span) return undefined
   const { address, block, module } = provider
-  const evaluate = (evaluator: Evaluator): Value | undefined => {
-    let home: ModuleInstance | undefined = evaluator.scopeAt(change.module)
-    while (home && home.module !== module) home = home.parent
-    const context = home && { evaluator, scope: home, owner: { address, block: address, kind: 'provider' as const }, bindings: undefined }
-    const value = context && evaluator.run(() => argumentValue(block.body, setting, context))
-    const defaults = setting === 'default_tags' && value?.type === 'list' ? elementOf(value, 0) : undefined
-    return defaults ? elementOf(defaults, 'tags') : value
-  }
-  return { span, evaluate }
+  let home: ModuleInstance | undefined = scope
+  while (home && home.module !== module) home = home.parent
+  const context = home && { evaluator, scope: home, owner: { address, block: address, kind: 'provider' as const }, bindings: undefined }
+  const value = context && evaluator.run(() => argumentValue(block.body, setting, context))
+  const defaults = setting === 'default_tags' && value?.type === 'list' ? elementOf(value, 0) : undefined
+  return { span, value: defaults ? elementOf(defaults, 'tags') : value }
 }
 
 /** When a default tag is edited, the refresh files its old value under `tags`, which looks like drift but is not. */
@@ -81,10 +85,12 @@ function differingArguments(facts: Facts, change: InstanceChange, resource: Reso
     const part = partOf(whole, name, undefined, undefined)
     if (isUnchanged(part)) return []
     const span = nameSpanOf(resource.body, name)
-    const own = { span: span ?? resource.header, evaluate: (evaluator: Evaluator) => facts.argument(change, name, evaluator) }
-    const inherited = span ? undefined : inheritedArgument(facts, change, name)
-    const argument = inherited ?? own
-    const differences = differencesIn({ ...part, value: span || inherited ? argument.evaluate(facts.after) : undefined }, strict)
+    const evaluate = (evaluator: Evaluator): Value | undefined =>
+      facts.argument(change, name, evaluator) ?? inheritedArgument(facts, change, name, evaluator)?.value
+    const own = { span: span ?? resource.header, evaluate }
+    const inherited = span ? undefined : inheritedArgument(facts, change, name, facts.after)
+    const argument = inherited ? { span: inherited.span, evaluate } : own
+    const differences = differencesIn({ ...part, value: evaluate(facts.after) }, strict)
     const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
     const isEcho = ({ path: [, key] }: Difference): boolean => {
       if (key !== undefined && isFormerDefaultTag(facts.driftAt(change.address), key)) return name === 'tags'
@@ -102,11 +108,7 @@ function differingArguments(facts: Facts, change: InstanceChange, resource: Reso
 }
 
 /** The reasons that lie in a resource's arguments, for an update, a replacement or a deferred read. */
-export function argumentReasons(
-  { facts, detective, expansions }: Investigators,
-  change: InstanceChange,
-  resource: Resource,
-): ArgumentReasons {
+export function argumentReasons({ facts, blame }: Investigators, change: InstanceChange, resource: Resource): ArgumentReasons {
   const ignored = ignoredPathsOf(resource)
   const forces = ({ path }: Difference): boolean =>
     change.replacePaths.some((forcing) => overlaps(forcing, path)) &&
@@ -123,15 +125,14 @@ export function argumentReasons(
     !each.value &&
     (each.kind === 'unknown' || (change.action === 'replace' && !forces(each)) || (hasCause && !forces(each) && !isEmpty(each.after)))
 
-  const shiftOf = ({ path, after, kind }: Difference): DifferenceInSource['shift'] => {
-    const [name = ''] = path
-    const verdict = kind === 'changed' && typeof change.index === 'number' && after ? expansions.changeOfCount(change) : undefined
-    const isFormerOwner = (other: InstanceChange): boolean =>
-      other !== change && sameJson(childOf(other.before, name), childOf(change.after, name))
-    const siblings = verdict ? facts.instancesAt(blockInModule(change)) : []
-    const near = Number(change.index)
-    const from = siblings.slice(Math.max(0, near - MAX_SHIFT), near + MAX_SHIFT).find(isFormerOwner)
-    return verdict && from && { from: `[${from.index}]`, verdict }
+  const siblings = facts.instancesAt(blockInModule(change))
+  const formerOwnerOf = ({ path: [name = ''], after, kind }: Difference): string | undefined => {
+    if (kind !== 'changed' || typeof change.index !== 'number' || !after) return undefined
+    const near = siblings.slice(Math.max(0, change.index - MAX_SHIFT), change.index + MAX_SHIFT)
+    const held = (other: InstanceChange): boolean =>
+      other !== change && other.action !== 'no-op' && sameJson(childOf(other.before, name), childOf(change.after, name))
+    const owner = near.find(held)
+    return owner && `[${owner.index}]`
   }
   const examined = differing
     .filter((argument) => !isEffect(argument))
@@ -139,12 +140,21 @@ export function argumentReasons(
       const { difference } = argument
       return [
         difference,
-        examine(facts, detective, { ...argument, subject: change, decisive: isDecisive(difference), shift: shiftOf(difference) }),
+        examine(facts, blame, {
+          ...argument,
+          subject: change,
+          decisive: isDecisive(difference),
+          planned: change,
+          argumentPath: difference.path.slice(0, 1),
+          formerOwner: formerOwnerOf(difference),
+        }),
       ]
     })
     .filter(([difference, { reasons }]) => reasons.length > 0 || (forces(difference) && marksAny(difference.unknown)))
+  const deciding = examined.filter(([difference]) => isDecisive(difference))
   return {
     reasons: examined.flatMap(([, { reasons }]) => reasons),
+    isCosmetic: deciding.length > 0 && deciding.every(([, { isCosmetic }]) => isCosmetic),
     mismatched: examined.some(([, { mismatched }]) => mismatched),
     rows: () =>
       examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),

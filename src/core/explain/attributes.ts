@@ -1,44 +1,52 @@
 import { once } from '../base/collections'
 import { marksAny, type Path } from '../base/json'
-import { keySuffix } from '../config/address'
 import { identityOf } from '../eval/convert'
 import type { Evaluator } from '../eval/evaluator'
-import { hopsIn, sourcesOf, type Found } from '../eval/sources'
+import { sourcesOf, type Found } from '../eval/sources'
 import type { Trace } from '../eval/trace'
-import { blankIn, elementOf, isBlank, itemsOf, shapeOf, traceOf, type Value } from '../eval/value'
-import { textOf, type Span } from '../hcl/source'
-import type { InstanceChange } from '../plan/types'
+import { blankIn, shapeOf, traceOf, type Value } from '../eval/value'
+import type { Span } from '../hcl/source'
+import type { InstanceChange, ValueChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
 import { MASK } from '../secrets/secrets'
-import { agreesWith, isSet, type Difference } from './differences'
+import type { Blame } from './blame'
+import { agreesWith, type Difference } from './differences'
 import { undoesDrift } from './drift'
-import { tellEdit, type Effect } from './edits'
+import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
 import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
-import { directReason, spanKey, type CauseOrigin, type Reason, type Subject } from './reason'
+import { descend, gives } from './prints'
+import { providerReasons } from './provider-decisions'
+import { directReason, type Reason, type Subject } from './reason'
 import { showPair, showPath, showTransition, type Shown } from './show'
-import type { Detective, Verdict } from './suspects'
+import { tellUnedited } from './unedited'
+import { isCosmetic } from './value-diff'
+import { valueQuestion } from './value-question'
 
 /** One difference in one subject, with the means to look into it. */
 export interface DifferenceInSource {
   subject: Subject
+  planned: ValueChange
   difference: Difference
   /** Enough for the subject's action. */
   decisive: boolean
   /** The argument's name in the source, or the block's header when it is not set. */
   span: Span
-  /** Evaluates the whole argument again. */
+  /** Where the argument lies in the planned value. An output is all of it. */
+  argumentPath: Path
+  /** Evaluates the whole argument again, in any version. */
   evaluate(evaluator: Evaluator): Value | undefined
-  /** The edit that moved this value here from another index of the same block. */
-  shift?: { from: string; verdict: () => Verdict } | undefined
+  /** The index of the same block that held this value before. */
+  formerOwner?: string | undefined
 }
 
 export interface Examination {
   reasons: Reason[]
   /** The source gives another value than the plan shows. */
   mismatched: boolean
+  isCosmetic: boolean
   row(): Omit<AttributeChange, 'forcesReplacement'>
 }
 
@@ -47,108 +55,95 @@ function traceToFollow({ kind, before }: Difference, value: Value): Trace {
   return kind === 'removed' ? shapeOf(value) : traceOf(value)
 }
 
-function descend(value: Value | undefined, path: Path): Value | undefined {
-  return path.reduce(
-    (parent, key) => (!parent || isBlank(parent) ? parent : parent.type === 'set' ? itemsOf(parent)[Number(key)] : elementOf(parent, key)),
-    value,
-  )
-}
-
-/** Finds what makes one attribute differ: an unknown or changed value upstream, drift, or an edit. */
-export function examine(facts: Facts, detective: Detective, examined: DifferenceInSource): Examination {
-  const { subject, difference, decisive, span } = examined
+/** Finds what makes one attribute differ: an unknown or changed value upstream, drift, an edit, or none of these. */
+export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource): Examination {
+  const { subject, difference, decisive, span, formerOwner } = examined
   const { kind, path, before, after, value } = difference
-  const { secrets } = facts.model
-  const found = !value
-    ? []
-    : kind === 'unknown'
-      ? sourcesOf(traceOf(value), false)
-      : knownSourcesOf(facts, traceToFollow(difference, value))
-  const parts = value && kind === 'added' ? sourcesOf(traceOf(value), false) : found.filter(({ control }) => !control)
+  const isUnknown = kind === 'unknown'
+  const found = !value ? [] : isUnknown ? sourcesOf(traceOf(value), false) : knownSourcesOf(facts, traceToFollow(difference, value))
   const isMarked = marksAny(difference.beforeSensitive) || marksAny(difference.afterSensitive)
   const sensitive = isMarked || (value !== undefined && isHidden(facts, difference, value))
   if (sensitive) hide(facts, difference)
 
-  const shown = once((): Shown => showPair(before, kind === 'unknown' ? undefined : after, sensitive, secrets))
+  const shown = once((): Shown => showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets))
   const what = showPath(path)
-  const alongside = decisive ? '' : 'among other things, '
-  const why = (): string => `${alongside}${what} ${kind === 'unknown' ? 'is unknown until apply' : showTransition(shown())}`
+  const transition = (): string => (isUnknown ? 'is unknown until apply' : showTransition(shown()))
+  const why = (): string => `${decisive ? '' : 'among other things, '}${what} ${transition()}`
   const common = { path, decisive }
-  const findings = (reasons: Reason[]): Examination => ({
+  const cosmetic = kind === 'changed' && !sensitive && isCosmetic(before, after)
+  const examination = (reasons: Reason[]): Examination => ({
     reasons,
     mismatched: kind === 'changed' && contradicts(value, after),
-    row: () => ({ path: what, ...shown(), unknown: kind === 'unknown' }),
+    isCosmetic: cosmetic,
+    row: () => ({ path: what, ...shown(), unknown: isUnknown }),
   })
-  const arrival: Arrival = { why, fallback: span }
 
-  if (kind === 'unknown') {
-    const note = (upstream: InstanceChange | undefined): string | undefined => describeUnknown(shown().before, upstream)
-    return findings(
-      flowReasons(
-        facts,
-        subject,
-        found.filter(isUnknownSource),
-        { ...arrival, note, uncertain: value?.type === 'opaque' || undefined },
-        common,
-      ),
-    )
+  if (!isUnknown && undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), difference)) {
+    const origin = driftOrigin(subject.address, facts.model.graph.byAddress.get(subject.block)?.declaration?.header)
+    const note = 'It was changed outside Terraform, and the plan puts it back.'
+    return examination([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
   }
 
-  const direct = (origin: CauseOrigin, note: string): Examination =>
-    findings([{ subject, ...common, tell: () => directReason(subject, origin, why(), note).tell() }])
-  const header = facts.model.graph.byAddress.get(subject.block)?.declaration?.header
-  if (undoesDrift(facts.driftAt(subject.address), facts.changeAt(subject.address), difference)) {
-    return direct(driftOrigin(subject.address, header), 'It was changed outside Terraform, and the plan puts it back.')
-  }
-  if (!value) {
-    const title = `${what} is no longer set on ${subject.block}`
-    return direct(
-      { key: `${spanKey(span)} ${what}`, kind: 'edit', title, span },
-      'The source does not set it, so the provider’s default applies.',
-    )
-  }
+  const { flows, isWhole } = flowsInto(facts, examined, found, {
+    why,
+    fallback: span,
+    ...(isUnknown && {
+      note: (upstream: InstanceChange | undefined) => describeUnknown(shown().before, upstream),
+      uncertain: value?.type === 'opaque' || undefined,
+    }),
+  })
+  if (isWhole) return examination(flows)
 
-  const again = (evaluator: Evaluator): Value | undefined => descend(examined.evaluate(evaluator), difference.valuePath)
-  let flows = flowReasons(facts, subject, found, arrival, common)
-  let isEdited = flows.length === 0
-  if (flows.some(({ upstream }) => upstream) && kind === 'changed' && agreesWith(value, after)) {
-    // Today's source over yesterday's resources shows whether they matter, and whether they are the whole story.
-    const unedited = again(facts.before())
-    const isComputed = unedited !== undefined && !blankIn(unedited)
-    if (isComputed && identityOf(unedited) === identityOf(value)) flows = flows.filter(({ upstream }) => !upstream)
-    isEdited =
-      isComputed &&
-      !agreesWith(unedited, before) &&
-      !found.some(({ source }) => facts.drifted(source)) &&
-      flows.every(({ upstream }) => upstream)
-  }
-  if (!isEdited) return findings(flows)
+  const note = formerOwner && `This value belonged to ${formerOwner}. Instances made with count are known only by their place in the list.`
+  const ending: Ending = { why, fallback: span, note, diff: () => shown().diff }
+  const question = valueQuestion(facts, examined)
+  const isExplained = flows.length > 0 || isUnknown
+  const edited = blame.find(question, isExplained)
+  const upgraded =
+    edited?.isProven || isExplained ? undefined : blame.latest((edit) => isModuleUpgrade(edit) && blame.reach.touches(edit, subject.block))
+  const verdict = upgraded && (!edited || upgraded.past.depth < edited.past.depth) ? upgraded : edited
+  const sources = (): Found[] => [...found, ...question.sources(facts.after)]
+  if (verdict) return examination([...editReasons(facts, blame, subject, verdict, sources, ending, common), ...flows])
+  // With no old source, today's source over the state can still show that the changes upstream are not the whole story.
+  if (isExplained && (isUnknown || isWhole === undefined)) return examination(flows)
+  if (!value) return examination(providerReasons(facts, blame, subject, what, ending, common))
 
-  const effect: Effect = { what: showPath(path.slice(typeof path.at(-1) === 'number' ? 0 : -2)), before, after, sensitive }
-  const { shift } = examined
-  const restores = (evaluator: Evaluator): boolean => {
-    const restored = again(evaluator)
-    return kind === 'removed' && isSet(difference)
-      ? agreesWith(restored && elementOf(restored, path.at(-1) ?? ''), before)
-      : agreesWith(restored, before)
-  }
-  const suspects = found.filter((each) => facts.changesBehind(each.source).length === 0 && !isOwnKey(facts.changeAt(subject.address), each))
-  const verdict = shift?.verdict ?? detective.open({ found: suspects, before, after, restores })
-  const ending = shift && {
-    way: parts[0],
-    note: `This value belonged to ${shift.from}. Instances made with count are known only by their place in the list.`,
-  }
-  const cause = shift ? { what: 'count', sensitive, predicate: 'the elements of a list have moved' } : effect
-  return findings([
-    ...flows,
-    { subject, ...common, tell: () => tellEdit(facts, subject, verdict(), cause, { why: why(), fallback: span, ...ending }) },
-  ])
+  const name = showPath(path.slice(typeof path.at(-1) === 'number' ? 0 : -2))
+  const tell: Reason['tell'] = () =>
+    tellUnedited(facts, blame, {
+      subject,
+      found: found.filter(({ source }) => facts.changesBehind(source).length === 0),
+      transition: `${name} ${transition()}`,
+      shown: shown(),
+      before,
+      after,
+      isCosmetic: cosmetic,
+      ending,
+    })
+  return examination([...flows, { subject, ...common, tell }])
 }
 
-/** An instance that keeps its address keeps its `each.key`, so whatever that key selects was itself edited. */
-function isOwnKey(change: InstanceChange | undefined, { source, control, hops }: Found): boolean {
-  if (!change || change.previousAddress || !control || !('value' in source) || typeof source.value !== 'string') return false
-  return change.address.includes(keySuffix(source.value)) && hopsIn(hops).some(({ span }) => textOf(span).startsWith('each.'))
+/**
+ * The changes upstream that reach a value. Today's source over yesterday's resources shows whether they matter, and whether they are
+ * the whole story; `isWhole` is missing where that cannot be computed.
+ */
+function flowsInto(
+  facts: Facts,
+  examined: DifferenceInSource,
+  found: Found[],
+  arrival: Arrival,
+): { flows: Reason[]; isWhole: boolean | undefined } {
+  const { subject, difference, decisive } = examined
+  const { kind, path, before, after, value, valuePath } = difference
+  let flows = flowReasons(facts, subject, kind === 'unknown' ? found.filter(isUnknownSource) : found, arrival, { path, decisive })
+  if (subject.action === 'read') return { flows, isWhole: true }
+  if (flows.length === 0) return { flows, isWhole: false }
+  const unedited = descend(examined.evaluate(facts.before()), valuePath)
+  if (!unedited || blankIn(unedited) || kind === 'added' || kind === 'removed') return { flows, isWhole: undefined }
+  if (gives(unedited, before)) return { flows, isWhole: true }
+  if (kind === 'unknown' || !agreesWith(value, after)) return { flows, isWhole: undefined }
+  if (value && identityOf(unedited) === identityOf(value)) flows = flows.filter(({ upstream }) => !upstream)
+  return { flows, isWhole: flows.some(({ upstream }) => !upstream) ? undefined : false }
 }
 
 function describeUnknown(before: string | undefined, upstream: InstanceChange | undefined): string | undefined {

@@ -7,11 +7,13 @@ import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { Investigators } from './arguments'
+import { editReasons, isModuleUpgrade } from './edit-steps'
+import { existenceQuestion } from './existence-question'
+import type { Account, Repeated } from './expansions'
 import type { Facts } from './facts'
 import { driftOrigin } from './flows'
 import { directReason, spanKey, type CauseOrigin, type Reason } from './reason'
-
-const edit = (title: string, span: Span | undefined): CauseOrigin => ({ key: span ? spanKey(span) : title, kind: 'edit', title, span })
+import { tellUnedited } from './unedited'
 
 /** The module instances around an instance, outermost first, each with the call that leads further in. */
 function callsAround({ after }: Facts, { module }: InstanceChange): { scope: ModuleInstance; name: string; key: Key | undefined }[] {
@@ -50,155 +52,161 @@ export function refactoringOf(facts: Facts, change: InstanceChange, type: 'moved
   return undefined
 }
 
-export function creationReasons({ facts, expansions }: Investigators, change: InstanceChange, isFirstApply: boolean): Reason[] {
+const present = (...spans: (Span | undefined)[]): Span[] => spans.filter((span) => span !== undefined)
+
+/** Looks for the edits behind an instance that comes or goes, and otherwise tells what is known without them. */
+function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, account: Account): Reason[] {
+  const { title, why, spans, note, flows = [], found, isStated } = account
+  const question = existenceQuestion(facts, change)
+  const ending = { why: () => why, fallback: spans[0], spans, note }
+  const edited = blame.find(question, flows.length > 0)
+  const upgraded =
+    edited?.isProven || flows.length > 0
+      ? undefined
+      : blame.latest((edit) => isModuleUpgrade(edit) && blame.reach.touches(edit, change.block))
+  const verdict = upgraded && (!edited || upgraded.past.depth < edited.past.depth) ? upgraded : edited
+  const reasons = verdict && editReasons(facts, blame, change, verdict, () => question.sources(facts.after), ending, { decisive: true })
+  if (reasons || flows.length > 0) return [...(reasons ?? []), ...flows]
+  if (found)
+    return [
+      { subject: change, decisive: true, tell: () => tellUnedited(facts, blame, { subject: change, found, transition: title, ending }) },
+    ]
+
+  const tell: Reason['tell'] = () => {
+    const hasOldSource = !isStated && !blame.pasts.all().next().done
+    const shortfall = hasOldSource ? blame.pasts.shortfall() : undefined
+    const remark = hasOldSource ? `No known version of the source gives what the state holds. ${shortfall ?? ''}`.trim() : undefined
+    const uncertain = !isStated && (!hasOldSource || shortfall !== undefined)
+    const origin: CauseOrigin = {
+      key: spans[0] ? spanKey(spans[0]) : title,
+      kind: hasOldSource ? 'state' : 'edit',
+      title,
+      span: spans[0],
+      uncertain,
+    }
+    return directReason(change, origin, why, [remark, note].filter(Boolean).join(' ') || undefined, spans).tell()
+  }
+  return [{ subject: change, decisive: true, tell }]
+}
+
+export function creationReasons(team: Investigators, change: InstanceChange, isFirstApply: boolean): Reason[] {
+  const { facts } = team
   const header = facts.declarationOf(change)?.resource.header
   if (facts.driftAt(change.address)?.action === 'delete') {
     const origin = { ...driftOrigin(change.address, header), title: `${change.address} was deleted or altered outside Terraform` }
-    return [
-      directReason(
-        change,
-        origin,
-        'its provider reports that it no longer exists',
-        'Something outside Terraform deleted or altered it after the last apply.',
-      ),
-    ]
+    const note = 'Something outside Terraform deleted or altered it after the last apply.'
+    return [directReason(change, origin, 'its provider reports that it no longer exists', note)]
   }
-  const headers = header ? [header] : []
-  if (isFirstApply)
-    return [
-      directReason(
-        change,
-        { key: 'empty', kind: 'state', title: 'The state is empty' },
-        'nothing has been applied yet',
-        undefined,
-        headers,
-      ),
-    ]
+  const empty: CauseOrigin = { key: 'empty', kind: 'state', title: 'The state is empty' }
+  if (isFirstApply) return [directReason(change, empty, 'nothing has been applied yet', undefined, present(header))]
+  return reasonsFor(team, change, accountOfCreation(team, change, header))
+}
 
+function accountOfCreation({ facts, expansions }: Investigators, change: InstanceChange, header: Span | undefined): Account {
+  /** A block with no instances yet may itself be new, so without an old version its expansion is not taken for the cause. */
+  const expanded = (repeated: Repeated, key: Key | undefined, otherwise: Account): Account => {
+    const account = expansions.account(change, repeated, key)
+    return !account
+      ? otherwise
+      : repeated.oldKeys.length > 0
+        ? account
+        : { ...otherwise, spans: [...otherwise.spans, ...account.spans], flows: account.flows }
+  }
   for (const { scope, name, key } of callsAround(facts, change)) {
-    const oldKeys = expansions.oldModuleKeys(scope, name)
     const call = expansions.callOf(scope, name)
-    if (oldKeys.has(key) || !call) continue
-    if (key !== undefined && (call.oldKeys.length > 0 || expansions.isSwitchedOn(call))) return expansions.reasons(change, call, key)
+    if (expansions.oldModuleKeys(scope, name).has(key) || !call) continue
     const address = `${scope.prefix}module.${name}${keySuffix(key)}`
-    const origin = edit(`${blockAddressOf(address)} is new to the state`, scope.module.definition?.calls.get(name)?.header)
-    return [
-      directReason(change, origin, `nothing in ${address} exists yet`, undefined, [...(origin.span ? [origin.span] : []), ...headers]),
-    ]
+    const spans = present(scope.module.definition?.calls.get(name)?.header, header)
+    const account = expanded(call, key, {
+      title: `${blockAddressOf(address)} is new to the state`,
+      why: `nothing in ${address} exists yet`,
+      spans,
+    })
+    // A module instance is in the state only through its resources, so what comes may be the first of them.
+    const own = expansions.resourceOf(change)
+    const inner = own && expansions.account(change, own, change.index)?.flows
+    return { ...account, flows: account.flows?.length ? account.flows : inner }
   }
   const repeated = expansions.resourceOf(change)
   if (
     repeated &&
     (repeated.wasSingle || repeated.oldKeys.length > 0) &&
     isRekeyed(repeated.body, repeated.wasSingle ? undefined : repeated.oldKeys[0])
-  ) {
-    return rekeyed(change, change.block, expansionAttributeOf(repeated.body)?.nameSpan ?? header)
+  )
+    return rekeyed(change.block, expansionAttributeOf(repeated.body)?.nameSpan ?? header)
+  const fresh = {
+    title: `${change.block} is new to the state`,
+    why: 'it is in the source but not yet in the state',
+    spans: present(header),
   }
-  if (repeated && change.index !== undefined && (repeated.oldKeys.length > 0 || expansions.isSwitchedOn(repeated))) {
-    return expansions.reasons(change, repeated, change.index)
-  }
-  const expansion = repeated && expansionAttributeOf(repeated.body)
-  return [
-    directReason(change, edit(`${change.block} is new to the state`, header), 'it is in the source but not yet in the state', undefined, [
-      ...headers,
-      ...(expansion ? [expansion.nameSpan] : []),
-    ]),
-  ]
+  return repeated ? expanded(repeated, change.index, fresh) : fresh
 }
 
-export function deletionReasons({ facts, expansions }: Investigators, change: InstanceChange): Reason[] {
-  const { resource } = facts.declarationOf(change) ?? {}
+export function deletionReasons(team: Investigators, change: InstanceChange): Reason[] {
+  const { facts } = team
+  const header = facts.declarationOf(change)?.resource.header
   if (change.deposed) {
     const origin: CauseOrigin = {
       key: `deposed ${change.address}`,
       kind: 'state',
       title: `An old ${change.address} was left behind`,
-      span: resource?.header,
+      span: header,
     }
-    return [
-      directReason(
-        change,
-        origin,
-        'this is its old object, left from an earlier replacement',
-        'That apply created the new object but did not get to destroy this one.',
-      ),
-    ]
+    const note = 'That apply created the new object but did not get to destroy this one.'
+    return [directReason(change, origin, 'this is its old object, left from an earlier replacement', note)]
   }
-  const removed = refactoringOf(facts, change, 'removed')
-  if (removed && !resource) {
+  const account = accountOfDeletion(team, change)
+  if (account) return reasonsFor(team, change, account)
+  const origin: CauseOrigin = { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy' }
+  return facts.onlyDestroys ? [directReason(change, origin, 'the plan was made with -destroy', undefined, present(header))] : []
+}
+
+function accountOfDeletion({ facts, expansions }: Investigators, change: InstanceChange): Account | undefined {
+  const { resource } = facts.declarationOf(change) ?? {}
+  const removed = resource ? undefined : refactoringOf(facts, change, 'removed')
+  if (removed) {
     const destroy = blocksOf(removed.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'destroy') ?? [])
     const note = change.action === 'delete' ? 'With destroy = false, Terraform would forget it and leave it standing.' : undefined
     const spans = [...destroy, attributeOf(removed.body, 'from') ?? removed.header]
-    return [directReason(change, edit(`A removed block names ${change.block}`, spans[0]), 'a removed block names it', note, spans)]
+    return { title: `A removed block names ${change.block}`, why: 'a removed block names it', note, spans, isStated: true }
   }
   const moved = change.previousAddress && !resource ? refactoringOf(facts, change, 'moved') : undefined
-  if (moved)
-    return [
-      directReason(
-        change,
-        edit('A moved block leads nowhere', attributeOf(moved.body, 'to')),
-        `${change.previousAddress} is moved to it, but no such block exists`,
-      ),
-    ]
-
+  if (moved) {
+    const why = `${change.previousAddress} is moved to it, but no such block exists`
+    return { title: 'A moved block leads nowhere', why, spans: present(attributeOf(moved.body, 'to')), isStated: true }
+  }
   for (const { scope, name, key } of callsAround(facts, change)) {
     const call = expansions.callOf(scope, name)
     const address = `${scope.module.prefix}module.${name}`
-    if (!call)
-      return [
-        directReason(
-          change,
-          edit(`${address} is gone from the source`, undefined),
-          `the call of ${address} is gone`,
-          'If it was renamed, a moved block keeps what it holds.',
-        ),
-      ]
+    if (!call) {
+      const note = 'If it was renamed, a moved block keeps what it holds.'
+      return { title: `${address} is gone from the source`, why: `the call of ${address} is gone`, spans: [], note }
+    }
     if (isRekeyed(call.body, key))
-      return rekeyed(change, address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
-    if (!(expansions.has(call, key) ?? change.reason !== 'delete_because_no_module')) return expansions.reasons(change, call, key)
+      return rekeyed(address, expansionAttributeOf(call.body)?.nameSpan ?? scope.module.definition?.calls.get(name)?.header)
+    if (!(expansions.has(call, key) ?? change.reason !== 'delete_because_no_module')) return expansions.account(change, call, key)
   }
   const repeated = expansions.resourceOf(change)
-  if (!resource || !repeated) {
-    return [
-      directReason(
-        change,
-        edit(`${change.block} is gone from the source`, undefined),
-        'its block is gone',
-        'If it was renamed, a moved block keeps it.',
-      ),
-    ]
-  }
-  const enabled = blocksOf(resource.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'enabled') ?? [])
-  if (change.reason === 'delete_because_enabled_false')
-    return [directReason(change, edit(`${change.block} is disabled`, enabled[0]), 'enabled is false')]
-  if (isRekeyed(resource.body, change.index))
-    return rekeyed(change, change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
-  if (change.reason || expansions.has(repeated, change.index) === false) return expansions.reasons(change, repeated, change.index)
-  return facts.onlyDestroys
-    ? [
-        directReason(
-          change,
-          { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy' },
-          'the plan was made with -destroy',
-          undefined,
-          [resource.header],
-        ),
-      ]
-    : []
+  if (!resource || !repeated)
+    return {
+      title: `${change.block} is gone from the source`,
+      why: 'its block is gone',
+      spans: [],
+      note: 'If it was renamed, a moved block keeps it.',
+    }
+  if (isRekeyed(resource.body, change.index)) return rekeyed(change.block, expansionAttributeOf(resource.body)?.nameSpan ?? resource.header)
+  return change.reason || expansions.has(repeated, change.index) === false ? expansions.account(change, repeated, change.index) : undefined
 }
 
 function isRekeyed(body: Block['body'], key: Key | undefined): boolean {
   return expansionAttributeOf(body)?.name !== (key === undefined ? undefined : typeof key === 'number' ? 'count' : 'for_each')
 }
 
-function rekeyed(change: InstanceChange, address: string, span: Span | undefined): Reason[] {
-  const origin = edit(`${address} changes between count, for_each and a single instance`, span)
-  return [
-    directReason(
-      change,
-      origin,
-      'the source gives the block another kind of key than the state has',
-      'A moved block would keep the old object.',
-    ),
-  ]
+function rekeyed(address: string, span: Span | undefined): Account {
+  return {
+    title: `${address} changes between count, for_each and a single instance`,
+    why: 'the source gives the block another kind of key than the state has',
+    spans: present(span),
+    note: 'A moved block would keep the old object.',
+  }
 }

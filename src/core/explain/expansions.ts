@@ -9,12 +9,11 @@ import { elementOf, keyValue, shapeOf } from '../eval/value'
 import { blockInModule } from '../eval/worlds'
 import type { NodeKind } from '../graph/types'
 import type { Body } from '../hcl/ast'
+import type { Span } from '../hcl/source'
 import type { Instance, InstanceChange } from '../plan/types'
-import { tellEdit } from './edits'
 import type { Facts } from './facts'
 import { flowReasons, knownSourcesOf } from './flows'
 import type { Reason } from './reason'
-import type { Detective, Inquiry, Verdict } from './suspects'
 
 /** A resource block or module call within one module instance. */
 export interface Repeated {
@@ -28,6 +27,20 @@ export interface Repeated {
   wasSingle?: boolean
 }
 
+/** What the plan and today's source alone say of an instance that comes or goes. */
+export interface Account {
+  title: string
+  why: string
+  /** The first is the origin's place, where there is no better. */
+  spans: Span[]
+  note?: string | undefined
+  flows?: Reason[]
+  /** What decides the instances, where an expression does. */
+  found?: Found[]
+  /** The source says so outright, so it holds without an old version. */
+  isStated?: boolean
+}
+
 /** Each instance that comes or goes looks through its block's sources, so their number is bounded. */
 const MAX_DECIDERS = 500
 
@@ -37,25 +50,20 @@ interface KeyChange {
   oldKeys: Set<Key>
   added: Key[]
   found: Found[]
-  inquiry: Inquiry
   /** The keys that today's source gives over yesterday's resources. */
   uneditedKeys(): Set<Key> | undefined
-  isSwitchedOn(): boolean
-  verdict(): () => Verdict
 }
 
 /** Explains instances that come or go because a `count` or `for_each` changed. */
 export class Expansions {
   readonly #facts: Facts
-  readonly #detective: Detective
   readonly #keyChanges = new Map<string, KeyChange | undefined>()
   readonly #repeated = new Map<string, Repeated | undefined>()
   /** For each module call in state, the keys of its instances. */
   readonly #moduleKeys: () => Map<string, Set<Key | undefined>>
 
-  constructor(facts: Facts, detective: Detective) {
+  constructor(facts: Facts) {
     this.#facts = facts
-    this.#detective = detective
     this.#moduleKeys = once(() => keysByCall(facts.plan.changes.flatMap(({ before, module }) => (before === null ? [] : module))))
   }
 
@@ -98,21 +106,10 @@ export class Expansions {
     return (key !== undefined || keyChange.expansion.kind === 'enabled') && keysOf(keyChange.expansion) && keyChange.keys.has(key)
   }
 
-  /** The edit that made a resource gain or lose instances, if it has. */
-  changeOfCount(instance: Instance): (() => Verdict) | undefined {
-    const repeated = this.resourceOf(instance)
-    const keyChange = repeated && this.#keyChangeOf(repeated)
-    return keyChange?.inquiry.shrinkage ? keyChange.verdict() : undefined
-  }
-
-  /** For a block with no instances yet: whether a switch that nothing else relies on has turned it on. */
-  isSwitchedOn(repeated: Repeated): boolean {
-    return this.#keyChangeOf(repeated)?.isSwitchedOn() ?? false
-  }
-
-  reasons(change: InstanceChange, repeated: Repeated, key: Key | undefined): Reason[] {
+  /** How a `count` or `for_each` differs from the state, and the changes upstream that account for it. */
+  account(change: InstanceChange, repeated: Repeated, key: Key | undefined): Account | undefined {
     const keyChange = this.#keyChangeOf(repeated)
-    if (!keyChange) return []
+    if (!keyChange) return undefined
     const facts = this.#facts
     const { expansion, keys, oldKeys, added } = keyChange
     const owner = repeated.kind === 'module' ? ` of ${repeated.scope.prefix}${repeated.key}` : ''
@@ -141,23 +138,15 @@ export class Expansions {
     const deciders = (isCreate && ofKey.length > 0 ? ofKey : keyChange.found).map(mirrored)
     const flows = flowReasons(facts, change, deciders, { why: () => predicate, fallback, spans }, { decisive: true })
     const unedited = flows.length > 0 ? keyChange.uneditedKeys() : undefined
-    if (flows.length > 0 && (!unedited || unedited.has(key ?? '') !== isCreate)) return flows
-
-    const controls = keyChange.found.filter(({ control }) => control)
-    const verdict =
-      ofKey.length > 0
-        ? this.#detective.open({ ...keyChange.inquiry, shrinkage: undefined, found: [...ofKey, ...controls] })
-        : keyChange.verdict()
-    const note =
-      !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined
-    const effect = { what: expansion.kind, sensitive: false, predicate }
-    return [
-      {
-        subject: change,
-        decisive: true,
-        tell: () => tellEdit(facts, change, verdict(), effect, { why: predicate, fallback, spans, note }),
-      },
-    ]
+    return {
+      title: owner ? predicate : predicate.replace(' ', ` of ${change.block} `),
+      why: predicate,
+      spans,
+      note:
+        !isCreate && entry ? `It gains the key ${JSON.stringify(newKey)}. If that is the same object, a moved block keeps it.` : undefined,
+      flows: !unedited || unedited.has(key ?? '') !== isCreate ? flows : [],
+      found: [...ofKey, ...keyChange.found],
+    }
   }
 
   #expand(evaluator: Evaluator, { scope: { address }, key, kind, body }: Repeated): Expansion | undefined {
@@ -177,31 +166,12 @@ export class Expansions {
       const keys = new Set(keysOf(expansion))
       const oldKeys = new Set(repeated.oldKeys)
       const found = knownSourcesOf(this.#facts, shapeOf(expansion.value)).slice(0, MAX_DECIDERS)
-      const restores = (evaluator: Evaluator): boolean => {
-        const restored = this.#keysIn(evaluator, repeated)
-        return restored?.length === oldKeys.size && restored.every((key) => oldKeys.has(key))
-      }
-      const inquiry: Inquiry = { found, shrinkage: keysOf(expansion) ? oldKeys.size - keys.size : 0, restores }
       const added = [...keys].filter((key) => key !== undefined).filter((key) => !oldKeys.has(key))
       const uneditedKeys = once(() => {
         const unedited = this.#keysIn(this.#facts.before(), repeated)
         return unedited && new Set(unedited)
       })
-      const isSwitchedOn = once(() => {
-        const switches = this.#detective.restorers({ ...inquiry, shrinkage: 0 })
-        return found.some((each) => switches.has(each.source) && !this.#detective.hasAlibi(each) && this.#detective.isUserInput(each))
-      })
-      return {
-        expansion,
-        keys,
-        oldKeys,
-        added,
-        found,
-        inquiry,
-        uneditedKeys,
-        isSwitchedOn,
-        verdict: once(() => this.#detective.open(inquiry)),
-      }
+      return { expansion, keys, oldKeys, added, found, uneditedKeys }
     })
   }
 }

@@ -5,11 +5,14 @@ import { rangeOf } from '../hcl/source'
 import { unusualProvider } from '../model/providers'
 import { terraformReason } from '../plan/action-reasons'
 import type { InstanceChange } from '../plan/types'
+import type { Edit } from '../results/edit'
 import type { Cause, Change, PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
 import { Chains, type ChainLink } from './chains'
+import { withCreatesFirst } from './creates-first'
 import type { Facts } from './facts'
 import { Investigation, type ChangeReasons } from './investigation'
+import { Ledger } from './ledger'
 import { arrivalStep } from './lifecycle'
 import { spanKey, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { finishStep } from './use-steps'
@@ -18,7 +21,9 @@ import { planWarnings } from './warnings'
 /** A change lists up to `MAX_ROOTS` roots, and tells the chains of this many. */
 const MAX_CHAINS = 8
 
-export type Explanation = Pick<PlanResult, 'changes' | 'outputs' | 'moves' | 'causes' | 'steps' | 'warnings'>
+const NO_EDITS = { edits: [] as Edit[], baseline: undefined, places: new Map<string, number>() }
+
+export type Explanation = Pick<PlanResult, 'changes' | 'outputs' | 'moves' | 'causes' | 'steps' | 'warnings' | 'edits' | 'baseline'>
 
 /** Traces every planned change to its origins. */
 export class Explainer {
@@ -28,7 +33,7 @@ export class Explainer {
   readonly #steps: Step[] = []
   readonly #stepIndexes = new Map<string, number>()
   readonly #told = new Map<Reason, number[]>()
-  readonly #origins = new Map<string, { origin: CauseOrigin; index: number; firstStep: number | undefined }>()
+  readonly #origins = new Map<string, { origin: CauseOrigin; index: number }>()
 
   constructor(facts: Facts) {
     this.facts = facts
@@ -44,8 +49,33 @@ export class Explainer {
     const moves = facts.plan.changes
       .flatMap((change) => (change.action === 'no-op' && arrivalStep(facts, change)) || [])
       .map((unquoted) => finishStep(this.facts.model, unquoted))
-    const causes = this.#causes(changes, changedOutputs)
-    return { changes, outputs: changedOutputs, moves, causes, steps: this.#steps, warnings: planWarnings(facts, mismatched) }
+    const { blame, isFirstApply } = this.#investigation
+    const results = [...changes, ...changedOutputs]
+    const subjects = [...reasonsByChange, ...outputs].map(([subject, { reasons }], index): [Subject, Reason[], Change] => [
+      subject,
+      reasons,
+      results[index] as Change,
+    ])
+    const ledger = new Ledger(facts, blame, reasonsByChange, (reason) => this.#chains.tell(reason))
+    // Against an empty state, no edit makes any difference.
+    const { edits, baseline, places } = isFirstApply && changes.length > 0 ? NO_EDITS : ledger.close(subjects, changes.length)
+    for (const change of baseline?.base === undefined ? [] : results)
+      if (!change.uncertain && change.edits?.every((place) => edits[place]?.onBase)) change.onBase = true
+    const causes = this.#causes(changes, changedOutputs, places)
+    for (const cause of baseline?.base === undefined ? [] : causes) {
+      const isOld = cause.edit === undefined ? cause.kind !== 'edit' && !cause.uncertain : edits[cause.edit]?.onBase
+      if (isOld) cause.onBase = true
+    }
+    return {
+      changes,
+      outputs: changedOutputs,
+      moves,
+      causes,
+      edits,
+      baseline,
+      steps: this.#steps,
+      warnings: planWarnings(facts, mismatched),
+    }
   }
 
   /** The roots and steps behind something that is not itself a planned change, such as an unknown `count`. */
@@ -56,14 +86,15 @@ export class Explainer {
     return { roots: [...new Set(links.map(({ root }) => root))], steps }
   }
 
-  #change({ address, block, action }: Subject, { reasons, rows }: ChangeReasons, instance?: InstanceChange): Change {
+  #change({ address, block, action }: Subject, { reasons, rows, isCosmetic }: ChangeReasons, instance?: InstanceChange): Change {
     const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
     const arrival = instance && arrivalStep(this.facts, instance)
     const chains = links.slice(0, MAX_CHAINS).map((link) => {
       const steps = this.#stepsOn(link)
       const { origin, root } = link
-      const known = cached(this.#origins, origin.key, () => ({ origin, index: this.#origins.size, firstStep: steps[0] }))
-      if (origin.exact && !known.origin.exact) Object.assign(known, { origin, firstStep: steps[0] })
+      const known = cached(this.#origins, origin.key, () => ({ origin, index: this.#origins.size }))
+      // An edit that one change is proven to follow from is no guess.
+      if (known.origin.uncertain && !origin.uncertain) known.origin = origin
       if (arrival) steps.splice(-1, 0, this.#intern(arrival))
       return { cause: known.index, root, steps }
     })
@@ -80,6 +111,8 @@ export class Explainer {
       roots: [...new Set(links.map(({ root }) => root))],
       chains,
       attributes: rows(),
+      cosmetic: isCosmetic || undefined,
+      createsFirst: instance?.createsFirst || undefined,
     }
   }
 
@@ -87,7 +120,13 @@ export class Explainer {
     return this.#chains.reasonsOn(link).flatMap((reason) => {
       if (typeof reason === 'number')
         return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
-      return cached(this.#told, reason, () => this.#chains.tell(reason).steps.map((unquoted) => this.#intern(unquoted)))
+      return cached(this.#told, reason, () => {
+        const { steps } = this.#chains.tell(reason)
+        const { block, createsFirst, forgetsOld } = reason.subject
+        const ordered = (step: UnquotedStep): UnquotedStep =>
+          createsFirst && !forgetsOld && step === steps.at(-1) ? withCreatesFirst(step, this.facts.model.graph.byAddress.get(block)) : step
+        return steps.map((step) => this.#intern(ordered(step)))
+      })
     })
   }
 
@@ -97,16 +136,26 @@ export class Explainer {
   }
 
   /** Sorts the causes, most destructive first, and renumbers the chains to match. */
-  #causes(changes: Change[], outputs: Change[]): Cause[] {
+  #causes(changes: Change[], outputs: Change[], editPlaces: Map<string, number>): Cause[] {
     const members = Array.from(this.#origins.values(), (): number[] => [])
     const byHarm = [...changes.entries()].sort(([, a], [, b]) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
     for (const [index, { chains }] of byHarm) for (const cause of new Set(chains.map((chain) => chain.cause))) members[cause]?.push(index)
     const causes = Array.from(
       this.#origins.values(),
-      ({ origin: { kind, title, span, before, after, uncertain = false }, index }): Cause => {
+      ({ origin: { kind, title, span, before, after, uncertain = false, edit }, index }): Cause => {
         const own = members[index] ?? []
         const counts = countActions(own.flatMap((member) => changes[member] ?? []))
-        return { kind, title, range: span && rangeOf(span), before, after, uncertain, counts, changes: own }
+        return {
+          kind,
+          title,
+          range: span && rangeOf(span),
+          before,
+          after,
+          uncertain,
+          counts,
+          changes: own,
+          edit: edit && editPlaces.get(edit.id),
+        }
       },
     )
     const harm = ({ counts }: Cause): number[] => [counts.delete + counts.replace, ...ACTIONS.map((action) => counts[action])]
@@ -117,15 +166,8 @@ export class Explainer {
           .find(Boolean) ?? 0,
     )
     const places = new Map(sorted.map((cause, place) => [cause, place]))
-    const firstSteps = Array.from(this.#origins.values(), ({ firstStep }) => firstStep ?? -1)
-    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains)) {
-      // One edit is told in one way, whichever of its effects a chain leads to.
-      const best = firstSteps[chain.cause] ?? -1
-      const [own, told] = [this.#steps[chain.steps[0] ?? -1], this.#steps[best]]
-      if (own && told && !own.action && !told.action && own.address === told.address && own.uncertain === told.uncertain)
-        chain.steps[0] = best
+    for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains))
       chain.cause = places.get(causes[chain.cause] as Cause) ?? 0
-    }
     return sorted
   }
 }

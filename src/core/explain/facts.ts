@@ -4,18 +4,22 @@ import { keySuffix } from '../config/address'
 import type { Resource } from '../config/types'
 import type { History } from '../edits/history'
 import { argumentValue } from '../eval/body'
-import { Evaluator, type Supposition } from '../eval/evaluator'
+import { Evaluator } from '../eval/evaluator'
 import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
 import type { Source } from '../eval/trace'
-import type { Scalar, Value } from '../eval/value'
-import { blockInModule, PlanWorld } from '../eval/worlds'
-import type { Span } from '../hcl/source'
+import type { Value } from '../eval/value'
+import { blockInModule, PlanWorld, type Moment } from '../eval/worlds'
 import type { RootModel } from '../model/root-model'
+import { instanceAt } from '../plan/instance-address'
 import type { Instance, InstanceChange, Plan } from '../plan/types'
 import { isEmpty } from './differences'
 
-const MAX_SUPPOSITIONS = 200
+interface Declared {
+  scope: ModuleInstance
+  resource: Resource
+  index: Instance['index']
+}
 
 /** A plan beside its source, indexed for the questions that blame asks. */
 export class Facts {
@@ -31,8 +35,11 @@ export class Facts {
   readonly #drift: Map<string, InstanceChange>
   readonly #siblings: Map<string, InstanceChange[]>
   readonly #turnover = new Map<string, InstanceChange[]>()
-  readonly #beforeWorld: () => PlanWorld
-  readonly #supposing = new Map<Span, Map<Scalar, Evaluator>>()
+  readonly #worlds: Record<'after' | 'applied', () => PlanWorld>
+  readonly #byBlock: () => Map<string, InstanceChange[]>
+  readonly #arguments = new WeakMap<Evaluator, Map<string, Value | undefined>>()
+  readonly #overApplied = new WeakSet<Evaluator>()
+  /** Today's source over the state. */
   readonly before: () => Evaluator
 
   constructor(model: RootModel, plan: Plan, history?: History) {
@@ -40,9 +47,13 @@ export class Facts {
     const { inputs, options } = model
     this.model = model
     this.plan = plan
-    this.after = this.#evaluator(new PlanWorld(plan, 'after', inputs, options.workspace))
-    this.#beforeWorld = once(() => new PlanWorld(plan, 'before', inputs, options.workspace))
-    this.before = once(() => this.#evaluator(this.#beforeWorld()))
+    const worldAt = (moment: Moment): PlanWorld => new PlanWorld(plan, moment, inputs, options.workspace)
+    const [afterWorld, beforeWorld] = [worldAt('after'), once(() => worldAt('before'))]
+    const isMoved = plan.changes.some(({ previousAddress }) => previousAddress)
+    this.#worlds = { after: () => afterWorld, applied: isMoved ? once(() => worldAt('applied')) : beforeWorld }
+    this.after = new Evaluator(model.configuration, model.source, afterWorld)
+    this.before = once(() => new Evaluator(model.configuration, model.source, beforeWorld()))
+    this.#byBlock = once(() => groupBy(plan.changes, ({ block }) => block))
     this.pending = plan.changes.filter(({ action }) => action !== 'no-op')
     this.onlyDestroys = this.pending.every(({ action }) => action === 'delete' || action === 'read')
     const current = plan.changes.filter(({ deposed }) => !deposed)
@@ -51,15 +62,22 @@ export class Facts {
     this.#siblings = groupBy(current, blockInModule)
   }
 
-  #evaluator(world: PlanWorld, supposition?: Supposition): Evaluator {
-    return new Evaluator(this.model.configuration, this.model.source, world, supposition)
+  /** Another version of the source, over what the plan leaves or over the state as it was applied. */
+  evaluatorOf({ configuration, source, inputs }: RootModel, moment: 'after' | 'applied'): Evaluator {
+    const evaluator = new Evaluator(configuration, source, this.#worlds[moment]().withInputs(inputs, this.after))
+    if (moment === 'applied') this.#overApplied.add(evaluator)
+    return evaluator
   }
 
-  /** Evaluates the state before the plan as if one literal had another value. */
-  supposing(literal: Span, value: Scalar): Evaluator | undefined {
-    if (!this.#supposing.has(literal) && this.#supposing.size >= MAX_SUPPOSITIONS) return undefined
-    const byValue = cached(this.#supposing, literal, () => new Map<Scalar, Evaluator>())
-    return cached(byValue, value, () => this.#evaluator(this.#beforeWorld(), { literal, value }))
+  /** An instance as it was known before the plan's moves. */
+  asApplied(instance: Instance): Instance {
+    const previous = this.changeAt(instance.address)?.previousAddress
+    return (previous && instanceAt(previous)) || instance
+  }
+
+  /** Every instance of one block. */
+  instancesOf(block: string): InstanceChange[] {
+    return this.#byBlock().get(block) ?? []
   }
 
   changeAt(address: string): InstanceChange | undefined {
@@ -75,17 +93,26 @@ export class Facts {
     return this.#siblings.get(address) ?? []
   }
 
-  declarationOf({ module, key }: Instance, evaluator: Evaluator = this.after): { scope: ModuleInstance; resource: Resource } | undefined {
-    const scope = evaluator.scopeAt(module)
-    const resource = scope?.module.definition?.resources.get(key)
-    return scope && resource && { scope, resource }
+  /** An old version is asked by the instance's old address, if it has a block there. */
+  declarationOf(instance: Instance, evaluator: Evaluator = this.after): Declared | undefined {
+    const declared = ({ module, key, index }: Instance): Declared | undefined => {
+      const scope = evaluator.scopeAt(module)
+      const resource = scope?.module.definition?.resources.get(key)
+      return scope && resource && { scope, resource, index }
+    }
+    return (this.#overApplied.has(evaluator) ? declared(this.asApplied(instance)) : undefined) ?? declared(instance)
   }
 
   /** The value that the source gives one argument of one instance. */
   argument(instance: Instance, name: string, evaluator: Evaluator = this.after): Value | undefined {
-    const { scope, resource } = this.declarationOf(instance, evaluator) ?? {}
-    if (!scope || !resource) return undefined
-    return evaluator.run(() => argumentValue(resource.body, name, instanceContext(evaluator, scope, resource, instance.index)))
+    const values = this.#arguments.get(evaluator) ?? new Map<string, Value | undefined>()
+    this.#arguments.set(evaluator, values)
+    return cached(values, `${instance.address} ${name}`, () => {
+      const { scope, resource, index } = this.declarationOf(instance, evaluator) ?? {}
+      return (
+        scope && resource && evaluator.run(() => argumentValue(resource.body, name, instanceContext(evaluator, scope, resource, index)))
+      )
+    })
   }
 
   /** The planned changes that make a source differ or be unknown. */

@@ -6,13 +6,18 @@ import { allOf, type Source, type Trace } from '../eval/trace'
 import { traceOf } from '../eval/value'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import { sourceKey } from './alibis'
 import type { Facts } from './facts'
 import { passageOf, spanKey, subjectStep, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { showPath } from './show'
 
 /** No change is traced to more than this many others through one attribute. */
 export const MAX_ROOTS = 64
+
+export function sourceKey(source: Source): string {
+  if (source.kind === 'instances') return source.address
+  if (source.kind === 'attribute') return source.instance
+  return source.kind === 'file' ? source.path : spanKey(source.span)
+}
 
 /** The sources of a known value, looking through data sources that were read during the plan to their arguments. */
 export function knownSourcesOf(facts: Facts, trace: Trace): Found[] {
@@ -97,7 +102,12 @@ export function flowReasons(
     }
     return changes.slice(0, MAX_ROOTS).map((change): Reason => {
       const note = (): string => [describeUpstream(change, source), arrival.note?.(change)].filter(Boolean).join(' ')
-      return { subject, ...common, upstream: { change, path }, tell: () => ({ steps: stepsFrom(each, change.block, note()) }) }
+      return {
+        subject,
+        ...common,
+        upstream: { change, path, isUnknown: source.kind === 'attribute' && source.unknown },
+        tell: () => ({ steps: stepsFrom(each, change.block, note()) }),
+      }
     })
   }
 

@@ -1,3 +1,4 @@
+import type { SourceEdit } from '../edits/compare'
 import type { Evaluator } from '../eval/evaluator'
 import { outputValue } from '../eval/named'
 import type { Value } from '../eval/value'
@@ -7,19 +8,23 @@ import type { InstanceChange, ValueChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
 import { argumentReasons, type Investigators } from './arguments'
 import { examine } from './attributes'
+import { Blame } from './blame'
 import { Deferrals } from './deferrals'
 import { differencesIn, wholeOf } from './differences'
+import { editReasons } from './edit-steps'
 import { creationReasons, deletionReasons } from './existence'
 import { Expansions } from './expansions'
 import type { Facts } from './facts'
 import { replacementReasons, sensitivityReasons } from './lifecycle'
+import { providerReasons } from './provider-decisions'
 import { directReason, spanKey, subjectStep, type Reason, type Subject } from './reason'
-import { Detective } from './suspects'
+import { showPath } from './show'
 
 export interface ChangeReasons {
   /** At least one is decisive. */
   reasons: Reason[]
   rows: () => AttributeChange[]
+  isCosmetic?: boolean
 }
 
 const NO_ROWS = (): AttributeChange[] => []
@@ -30,20 +35,22 @@ export class Investigation {
   readonly outputs = new Map<Subject, ChangeReasons>()
   /** Changes whose planned values are not those that the source gives. */
   readonly mismatched: string[] = []
+  readonly blame: Blame
   readonly #team: Investigators
   readonly #deferrals: Deferrals
-  readonly #isFirstApply: boolean
+  readonly isFirstApply: boolean
 
   constructor(facts: Facts) {
-    const detective = new Detective(facts)
-    this.#team = { facts, detective, expansions: new Expansions(facts, detective) }
+    this.blame = new Blame(facts)
+    this.#team = { facts, blame: this.blame, expansions: new Expansions(facts) }
     this.#deferrals = new Deferrals(facts)
-    this.#isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
+    this.isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
     for (const change of facts.pending) {
-      const { reasons, rows } = this.#investigate(change)
+      const { reasons, rows, isCosmetic } = this.#investigate(change)
       this.reasonsByChange.set(change, {
         reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)],
         rows,
+        isCosmetic,
       })
     }
     for (const [name, change] of facts.plan.outputs) {
@@ -55,7 +62,7 @@ export class Investigation {
   #investigate(change: InstanceChange): ChangeReasons {
     const team = this.#team
     const { action, reason } = change
-    if (action === 'create') return { reasons: creationReasons(team, change, this.#isFirstApply), rows: NO_ROWS }
+    if (action === 'create') return { reasons: creationReasons(team, change, this.isFirstApply), rows: NO_ROWS }
     if (action === 'delete' || action === 'forget') return { reasons: deletionReasons(team, change), rows: NO_ROWS }
     const { scope, resource } = team.facts.declarationOf(change) ?? {}
     if (!scope || !resource) return { reasons: [], rows: NO_ROWS }
@@ -71,10 +78,11 @@ export class Investigation {
       return { reasons: [directReason(change, origin, 'a check block reads it again to verify the result')], rows: NO_ROWS }
     }
 
-    const { reasons, rows, mismatched } = argumentReasons(team, change, resource)
+    const { reasons, rows, mismatched, isCosmetic } = argumentReasons(team, change, resource)
     if (mismatched) this.mismatched.push(change.address)
-    if (action === 'replace') return { reasons: [...replacementReasons(team.facts, change, scope, resource), ...reasons], rows }
-    if (reasons.length > 0) return { reasons, rows }
+    const forcing = action === 'replace' ? replacementReasons(team.facts, change, scope, resource) : []
+    if (action === 'replace' || reasons.length > 0)
+      return { reasons: [...forcing, ...reasons], rows, isCosmetic: isCosmetic && forcing.length === 0 }
     // Before Terraform 1.2 a plan gives no reason for a read.
     return { reasons: action === 'update' ? sensitivityReasons(change, resource) : reason ? [] : this.#deferrals.reasons(change), rows }
   }
@@ -90,9 +98,14 @@ export class Investigation {
         return { origin, steps: steps.map((step, index) => (index === steps.length - 1 ? { ...step, uncertain: true } : step)) }
       },
     })
+    const node = facts.model.graph.byAddress.get(change.block)
+    const [forced] = change.replacePaths
+    if (forced && change.replacePaths.every(([name]) => !facts.argument(change, String(name)))) {
+      const ending = { why: () => `its provider says that ${showPath(forced)} forces it`, fallback: node?.declaration?.header }
+      return providerReasons(facts, this.blame, change, showPath(forced), ending, { decisive: true })
+    }
     if (others.length > 0) return others.map(asGuess)
 
-    const node = facts.model.graph.byAddress.get(change.block)
     const guesses = (node ? this.#deferrals.changesUsedBy(node, change) : []).map(({ upstream, span }): Reason => {
       const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], {
         uncertain: true,
@@ -104,19 +117,25 @@ export class Investigation {
   }
 
   #investigateOutput(subject: Subject, name: string, change: ValueChange): ChangeReasons {
-    const { facts, detective } = this.#team
+    const { facts, blame } = this.#team
     const output = facts.model.configuration.root.definition.outputs.get(name)
     const span = output && (attributeOf(output.body, 'value')?.nameSpan ?? output.header)
     if (!span || change.action !== 'update') {
       const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'
-      return {
-        reasons: [directReason(subject, { key: subject.address, kind: 'edit', title: `${subject.address}: ${why}`, span }, why)],
-        rows: NO_ROWS,
+      const isItsBlock = ({ key, kind }: SourceEdit): boolean => key === subject.address && kind !== 'changed'
+      const added = this.isFirstApply ? undefined : blame.latest(isItsBlock)
+      const origin = {
+        key: subject.address,
+        kind: this.isFirstApply ? ('state' as const) : ('edit' as const),
+        title: `${subject.address}: ${why}`,
+        span,
       }
+      const edited = added && editReasons(facts, blame, subject, added, () => [], { why: () => why, fallback: span }, { decisive: true })
+      return { reasons: edited ?? [directReason(subject, origin, why)], rows: NO_ROWS }
     }
     const evaluate = (evaluator: Evaluator): Value => evaluator.run(() => outputValue(evaluator, evaluator.root, name))
     const examined = differencesIn(wholeOf(change, evaluate(facts.after)), true).map((difference) =>
-      examine(facts, detective, { subject, difference, decisive: true, span, evaluate }),
+      examine(facts, blame, { subject, planned: change, argumentPath: [], difference, decisive: true, span, evaluate }),
     )
     const reasons = examined.flatMap((each) => each.reasons)
     return {

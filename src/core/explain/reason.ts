@@ -1,24 +1,26 @@
 import type { Action } from '../base/actions'
 import type { Path } from '../base/json'
+import type { SourceEdit } from '../edits/compare'
 import type { Hop, Owner } from '../eval/trace'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { CauseKind } from '../results/plan-result'
 import type { Step } from '../results/step'
+import type { Blamed } from './blame'
+import type { Past } from './pasts'
 import type { Shown } from './show'
 
 /** A step whose source lines are not yet quoted, because more secrets may still come to light. */
 export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & { spans: Span[] }
 
 /** Where a chain begins. Changes whose origins have the same key share a cause. */
-export interface CauseOrigin extends Shown {
+export interface CauseOrigin extends Omit<Shown, 'diff'> {
   key: string
   kind: CauseKind
   title: string
   span?: Span | undefined
   uncertain?: boolean
-  /** `before` and `after` are the edited value's own, not those of something computed from it. */
-  exact?: boolean
+  edit?: SourceEdit
 }
 
 /** What is being explained: a resource instance, an output, or a block's `count`. */
@@ -27,6 +29,7 @@ export interface Subject {
   block: string
   action: Action | 'no-op' | undefined
   forgetsOld?: boolean
+  createsFirst?: boolean
 }
 
 export interface ToldReason {
@@ -43,8 +46,10 @@ export interface Reason {
   path?: Path
   /** Enough by itself for the subject's action, unlike a tag that changes alongside a replacement. */
   decisive: boolean
-  upstream?: { change: InstanceChange; path?: Path }
-  /** Called once all reasons are gathered, since one edit is recognised by all that it explains. */
+  upstream?: { change: InstanceChange; path?: Path; isUnknown?: boolean }
+  /** The edit that it starts from, and the version that showed it. */
+  edit?: Blamed & { past: Past }
+  /** Called once all reasons are gathered, since only then are all secrets and baselines known. */
   tell(): ToldReason
 }
 

@@ -4,7 +4,7 @@ import type { Diagnostic } from '../base/range'
 import { backendOf, encrypts, remoteBackendOf } from '../config/backend'
 import { loadConfiguration } from '../config/load'
 import type { RootOptions } from '../config/options'
-import { ParseCache } from '../config/parse-cache'
+import { ParseCache, type Parser } from '../config/parse-cache'
 import type { Configuration, FileSource } from '../config/types'
 import { loadRootInputs, type RootInputs } from '../config/variables'
 import type { DataFiles } from '../eval/data-files'
@@ -20,6 +20,7 @@ import { nodeAt } from '../graph/lookup'
 import type { Edge, Graph, GraphNode, GraphVerdict } from '../graph/types'
 import { isResource } from '../graph/walk'
 import { rangeOf, SourceFile, type Span } from '../hcl/source'
+import type { ParsedFile } from '../hcl/parse'
 import type { Plan } from '../plan/types'
 import type { Overview } from '../results/answers'
 import { MAX_STEP_RANGES, type Step } from '../results/step'
@@ -34,19 +35,25 @@ export class RootModel {
   readonly options: RootOptions
   readonly configuration: Configuration
   readonly inputs: RootInputs
-  readonly graph: Graph
+  /** The configuration and variable files, by name. */
+  readonly parsed = new Map<string, ParsedFile>()
+  #graph: Graph | undefined
   #secrets: Secrets | undefined
   #known = NOTHING_KNOWN
   /** The open text of the plan that was learned from, and what has been sought in it. */
   #shown: { text: () => string; answers: Map<string, boolean> } | undefined
 
-  constructor(source: FileSource, options: RootOptions, cache: ParseCache = new ParseCache()) {
-    cache.startLoad()
+  constructor(source: FileSource, options: RootOptions, parser: Parser = new ParseCache()) {
+    parser.startLoad?.()
+    const cache: Parser = { parse: (name, text) => cached(this.parsed, name, () => parser.parse(name, text)) }
     this.source = source
     this.options = options
     this.configuration = loadConfiguration(source, options, cache)
     this.inputs = loadRootInputs(source, cache, this.configuration.root.definition, options.inputs ?? [])
-    this.graph = buildGraph(this.configuration)
+  }
+
+  get graph(): Graph {
+    return (this.#graph ??= buildGraph(this.configuration))
   }
 
   /** Masks by place. It is worked out on first use, and again after `learn` or `inheritSecrets`. */

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
-import { cached } from '../../core/base/collections'
 import { isConfiguration, isVariables } from '../../core/config/module-files'
 import type { RootOptions } from '../../core/config/options'
 import type { ParseCache } from '../../core/config/parse-cache'
+import { remembering } from '../../core/config/remembering'
 import type { FileSource } from '../../core/config/types'
 import { RootModel } from '../../core/model/root-model'
 import { digest } from '../files/digest'
@@ -35,7 +35,7 @@ export interface DiskSnapshot {
 
 export function takeSnapshot(project: Project, cache: ParseCache): DiskSnapshot {
   const { folder, options } = project
-  const source = frozen(diskSource(folder))
+  const source = remembering(diskSource(folder))
   const model = new RootModel(source, options, cache)
   const files = [...new Set([...model.overview().files, ...terraformFiles(options)])].sort()
   const contents = files.map((file) => [file, contentOf(source, folder, file)])
@@ -70,22 +70,6 @@ function lastWrite(folder: string, file: string): string {
   } catch {
     return 'unreadable'
   }
-}
-
-function frozen(source: FileSource): FileSource {
-  return {
-    ...source,
-    list: remembering((dir) => source.list(dir)),
-    folders: remembering((dir) => source.folders(dir)),
-    read: remembering((file) => source.read(file)),
-    bytes: remembering((file) => source.bytes?.(file)),
-    identify: remembering((dir) => source.identify(dir)),
-  }
-}
-
-function remembering<Value>(compute: (name: string) => Value): (name: string) => Value {
-  const values = new Map<string, Value>()
-  return (name) => cached(values, name, () => compute(name))
 }
 
 /** Unsaved texts over what a snapshot has read, so that typing goes to the disk only for what is new. */

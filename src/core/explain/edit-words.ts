@@ -1,0 +1,104 @@
+import type { SourceEdit } from '../edits/compare'
+import { textOf, type Span } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
+import { MASK, type Secrets } from '../secrets/secrets'
+import { firstLineOf } from './reason'
+
+const MAX_QUOTED = 40
+const CONTEXT = 12
+/** A longer stretch is cited by its opening line. */
+const MAX_CITED_LINES = 7
+const MAX_OLD_LINES = 12
+const ENTRY = /^(?:"[^"]*"|[\w-]+)\s*(?:=|:\s)\s*(.*)/
+
+export interface EditWords {
+  title: string
+  before: string | undefined
+  after: string | undefined
+  oldLines: string[]
+}
+
+export function citedPart(span: Span): Span {
+  return span.file.lineAt(span.end) - span.file.lineAt(span.start) < MAX_CITED_LINES ? span : firstLineOf(span)
+}
+
+const learned = new WeakSet<RootModel>()
+
+/** An old secret is as secret as a new one, and so is whatever now stands, or once stood, in a secret's place. */
+function oldSecretsOf(today: RootModel, { old, span, oldSpan }: SourceEdit): Secrets {
+  if (!learned.has(old)) old.inheritSecrets(today.knownSecrets)
+  learned.add(old)
+  if (span && oldSpan && today.secrets.maskSpan(span) !== textOf(span)) old.secrets.addSpan(oldSpan)
+  return old.secrets
+}
+
+/** Cuts two texts down to the stretch in which they first differ. */
+function shortened(before: string | undefined, after: string | undefined): (string | undefined)[] {
+  const [was, is] = [before, after].map((text) => text?.trim().replace(/\s+/g, ' '))
+  let shared = 0
+  while (was && is && shared < was.length && was[shared] === is[shared]) shared++
+  const from = shared > MAX_QUOTED - CONTEXT ? shared - CONTEXT : 0
+  return [was, is].map(
+    (text) => text && `${from ? '…' : ''}${text.slice(from, from + MAX_QUOTED)}${text.length > from + MAX_QUOTED ? '…' : ''}`,
+  )
+}
+
+function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
+  const place = span ?? oldSpan
+  if (key) return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1')
+  return `${path.slice(path.lastIndexOf('/') + 1)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
+}
+
+function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined): string {
+  const { kind, key, path, holder, span, oldSpan, gap } = edit
+  const name = nameOf(edit)
+  const [was, is] = shortened(before, after)
+  if (kind === 'added' || kind === 'removed') {
+    const [whole = '', short = ''] = kind === 'added' ? [after, is] : [before, was]
+    const isFile = holder.kind === 'data' && (kind === 'added' ? edit.old.source.read(path) === undefined : !gap)
+    const isOneLine = !whole.trim().includes('\n')
+    const value = isOneLine ? ENTRY.exec(whole.trim())?.[1] : undefined
+    const isElement = isOneLine && value === undefined && !/\{.*\}$/.test(whole.trim().replace(/^\{.*/, ''))
+    if (isFile) return `${path} is ${kind}`
+    if (!key)
+      return `${path.slice(path.lastIndexOf('/') + 1)} ${kind === 'added' ? 'gains' : 'loses'} ${isOneLine ? 'the line' : 'lines from'} ${short}`
+    if (isElement || edit.shifts || /^\s*(\{|- )/.test(whole))
+      return `${name} ${kind === 'added' ? 'gains' : 'loses'} ${short.replace(/^- /, '')}`
+    if (!value || value === MASK) return `${name} is ${kind}`
+    return `${name} is ${kind}${kind === 'added' ? ', as' : '; it was'} ${shortened(value, undefined)[0]}`
+  }
+  if (kind === 'renamed') {
+    const former = holder.kind === 'declaration' && holder.keys.at(-1) === key ? holder.keys[0] : undefined
+    return former && former !== key ? `${former} is renamed to ${key}` : `${name}: the key ${was} is renamed to ${is}`
+  }
+  if (kind === 'reordered') return `${name} is reordered${after?.includes('\n') ? '' : `, to ${is}`}`
+  const isSpacing = span && oldSpan && textOf(span).replace(/\s/g, '') === textOf(oldSpan).replace(/\s/g, '')
+  if (isSpacing && holder.kind === 'data')
+    return span.file.text.includes('\r\n') === oldSpan.file.text.includes('\r\n')
+      ? `${name} changes in white space`
+      : `${path} changes its line ends`
+  return was === is ? `${name} changes` : `${name} changes from ${was} to ${is}`
+}
+
+/** How an edit reads, masked. Ask only once the plan's secrets are all known. */
+export function wordsOf(today: RootModel, edit: SourceEdit): EditWords {
+  const { span, oldSpan } = edit
+  const oldSecrets = oldSecretsOf(today, edit)
+  const oldText = oldSpan && today.secrets.mask(oldSecrets.maskSpan(oldSpan))
+  const newText = span && today.secrets.maskSpan(span)
+  const [before, after] = shortened(oldText, newText)
+  const [first, last] = oldSpan
+    ? [oldSpan.file.lineAt(oldSpan.start), oldSpan.file.lineAt(Math.max(oldSpan.start, oldSpan.end - 1))]
+    : [1, 0]
+  const lines = oldSpan
+    ? Array.from({ length: Math.min(last - first + 1, MAX_OLD_LINES) }, (_, index) => oldSpan.file.line(first + index))
+    : []
+  const isKeyHidden = [oldText, newText].some((text) => /^"?\(sensitive\)"?\s*[=:]/.test(text ?? ''))
+  const shown = isKeyHidden ? { ...edit, key: edit.key.replace(/\.[^.[]*$|\[[^[]*$/, '') } : edit
+  return {
+    title: today.secrets.mask(oldSecrets.mask(titleOf(shown, oldText, newText))),
+    before,
+    after,
+    oldLines: lines.map((line) => today.secrets.mask(oldSecrets.maskSpan(line))),
+  }
+}

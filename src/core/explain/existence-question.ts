@@ -1,0 +1,93 @@
+import type { Key } from '../base/json'
+import { callsIn } from '../config/address'
+import type { Evaluator } from '../eval/evaluator'
+import { expansionOf, keysOf, type Expansion } from '../eval/expansion'
+import type { ModuleInstance } from '../eval/module-instance'
+import { sourcesOf, type Found } from '../eval/sources'
+import { allOf, type Trace } from '../eval/trace'
+import { elementOf, keyValue, shapeOf } from '../eval/value'
+import { blockInModule } from '../eval/worlds'
+import type { NodeKind } from '../graph/types'
+import type { Body } from '../hcl/ast'
+import type { Instance, InstanceChange } from '../plan/types'
+import type { Question } from './blame'
+import type { Facts } from './facts'
+import { knownSourcesOf } from './flows'
+import type { Past } from './pasts'
+import { GAP, printOf } from './prints'
+
+const [PRESENT, ABSENT, UNDECLARED] = ['present', 'absent', 'undeclared']
+
+const keySets = new WeakMap<object, Set<Key | undefined>>()
+
+function hasKey(expansion: Expansion, key: Key | undefined): boolean | undefined {
+  const keys = keysOf(expansion)
+  if (keys && !keySets.has(keys)) keySets.set(keys, new Set(keys))
+  return keys && keySets.get(keys)?.has(key)
+}
+
+/** Whether a version gives an instance, and what decides that in each call around it and in its block. */
+function presenceOf(evaluator: Evaluator, { module, key, index }: Instance): { print: string; deciders: Trace[] } {
+  const deciders: Trace[] = []
+  const lacking = (
+    scope: ModuleInstance,
+    name: string,
+    kind: NodeKind,
+    body: Body | undefined,
+    wanted: Key | undefined,
+  ): string | undefined => {
+    if (!body) return scope.module.definition ? UNDECLARED : GAP
+    const expansion = evaluator.run(() => expansionOf(body, evaluator.contextOf(scope, name, kind)))
+    if (!expansion) return wanted === undefined ? undefined : ABSENT
+    const entry = typeof wanted === 'string' ? elementOf(expansion.value, wanted) : undefined
+    deciders.push(...(entry ? [shapeOf(keyValue(expansion.value, String(wanted), entry))] : []), shapeOf(expansion.value))
+    const has = hasKey(expansion, wanted)
+    return has === undefined ? GAP + printOf(expansion.value) : has ? undefined : ABSENT
+  }
+  let scope = evaluator.root
+  for (const call of callsIn(module)) {
+    const print = lacking(scope, `module.${call.name}`, 'module', scope.module.definition?.calls.get(call.name)?.body, call.key)
+    if (print) return { print, deciders }
+    scope = scope.child(call.name, call.key) ?? scope
+  }
+  const resource = scope.module.definition?.resources.get(key)
+  return { print: lacking(scope, key, resource?.kind ?? 'resource', resource?.body, index) ?? PRESENT, deciders }
+}
+
+const siblingsKept = new WeakMap<Past, Map<string, boolean>>()
+
+/** Asks which edits made an instance come or go. */
+export function existenceQuestion(facts: Facts, change: InstanceChange): Question {
+  const isCreated = change.action === 'create'
+  const print = (evaluator: Evaluator): string => {
+    const presence = presenceOf(evaluator, change).print
+    return presence === PRESENT || !change.previousAddress ? presence : presenceOf(evaluator, facts.asApplied(change)).print
+  }
+  const fitsRest = (past: Past): boolean => {
+    const known = siblingsKept.get(past) ?? new Map<string, boolean>()
+    const address = blockInModule(change)
+    const isKept = (sibling: InstanceChange): boolean =>
+      sibling.before === null ||
+      sibling.action === 'delete' ||
+      sibling.previousAddress !== undefined ||
+      sibling.importing ||
+      presenceOf(past.evaluator(), sibling).print === PRESENT
+    if (!known.has(address)) siblingsKept.set(past, known.set(address, facts.instancesAt(address).every(isKept)))
+    return known.get(address) === true
+  }
+  return {
+    block: change.block,
+    print,
+    // A block that is added with no instances has not made this one.
+    finePrint: (evaluator) => print(evaluator).replace(UNDECLARED, ABSENT),
+    match(evaluator) {
+      const presence = print(evaluator)
+      return presence.startsWith(GAP) ? 'unsure' : (presence === PRESENT) === isCreated ? 'no' : 'exact'
+    },
+    fitsRest,
+    sources(evaluator): Found[] {
+      const trace = allOf(presenceOf(evaluator, change).deciders.toReversed())
+      return evaluator === facts.after ? knownSourcesOf(facts, trace) : sourcesOf(trace, true)
+    },
+  }
+}

@@ -1,0 +1,78 @@
+import { placeOf } from '../base/range'
+import type { SourceEdit } from '../edits/compare'
+import { overlap } from '../edits/compare'
+import { sourcesOf } from '../eval/sources'
+import { traceOf } from '../eval/value'
+import { attributeOf } from '../hcl/ast'
+import { rangeOf } from '../hcl/source'
+import type { InstanceChange } from '../plan/types'
+import type { EditEffect } from '../results/edit'
+import { liesOn, type Blame } from './blame'
+import type { Facts } from './facts'
+import { gives, isBroken, printOf } from './prints'
+import { argumentNames, isIgnoredIn } from './value-question'
+
+/** An idle edit is tried on this many of the instances that it could reach. */
+const MAX_TRIED = 60
+
+/** What wins over the assignment that an edit is in. */
+function overriderOf({ model }: Facts, { reach }: Blame, edit: SourceEdit): string | undefined {
+  const place = edit.span ?? edit.gap
+  const nodes = reach.startsOf(edit).flatMap((address) => model.graph.byAddress.get(address) ?? [])
+  const winners = nodes.map(({ declaration, module }): string | undefined => {
+    if (declaration?.kind !== 'variable') return undefined
+    const isDefault = edit.key.startsWith(`var.${declaration.name}.default`) && edit.path === declaration.span.file.name
+    if (module.call) {
+      const argument = isDefault ? attributeOf(module.call.body, declaration.name) : undefined
+      return argument && placeOf(rangeOf(argument))
+    }
+    const strongest = model.inputs.assignments.get(declaration.name)?.at(-1)
+    if (!strongest || !(isDefault || model.inputs.files.some(({ name }) => name === edit.path))) return undefined
+    if ('text' in strongest) return strongest.kind === 'flag' ? 'a -var option' : 'a TF_VAR_ variable'
+    return strongest.kind === 'default' || strongest.attribute.file.name === edit.path || overlap(strongest.attribute, place)
+      ? undefined
+      : placeOf(rangeOf(strongest.attribute))
+  })
+  return winners.length > 0 && winners.every(Boolean) ? winners[0] : undefined
+}
+
+/** Why an edit is part of no change, as far as that is known. */
+export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect: EditEffect; note: string | undefined } {
+  const idle = (note?: string): { effect: EditEffect; note: string | undefined } => ({ effect: 'none', note })
+  const overrider = overriderOf(facts, blame, edit)
+  if (overrider) return idle(`It is overridden by ${overrider}.`)
+  if (!facts.plan.complete) return idle('The plan is partial, and may leave out what it changes.')
+  if (/^(moved|import)\b/.test(edit.key))
+    return idle(facts.plan.changes.some((each) => each.previousAddress ?? each.importing) ? 'It changes only the state.' : undefined)
+  if (edit.kind === 'renamed' && edit.holder.kind === 'declaration' && edit.holder.keys.length > 1)
+    return idle('Its new name alters no value.')
+  if (
+    /^(var|output)\.[^.]+\.(description|validation)\b|\.lifecycle\b|\.depends_on\b|^(terraform|check|removed)\b/.test(edit.key) ||
+    edit.holder.kind === 'lock'
+  )
+    return idle()
+
+  const reached: InstanceChange[] = [...blame.reach.blocksOf(edit).keys()].flatMap((block) => facts.instancesOf(block))
+  if (reached.length === 0) return idle('No instance uses it.')
+  const undone = blame.undone(edit)
+  let isUsed = false
+  for (const change of reached.slice(0, MAX_TRIED)) {
+    for (const name of argumentNames(facts, change, facts.after, undone)) {
+      const value = facts.argument(change, name)
+      const [now, tried] = [printOf(value), printOf(facts.argument(change, name, undone))]
+      isUsed ||= value !== undefined && liesOn(edit.span, sourcesOf(traceOf(value), true))
+      if (now === tried || (isBroken(tried, now) && change.action !== 'create')) continue
+      if (change.action === 'create') return { effect: 'rides', note: `It shapes ${change.address}, which is created for another reason.` }
+      if (isIgnoredIn(facts, change, [name], facts.after)) return idle(`${change.block} has ${name} under ignore_changes.`)
+      if (change.before !== null && typeof change.before === 'object' && !Array.isArray(change.before) && gives(value, change.before[name]))
+        return idle('The state already has it.')
+      return idle()
+    }
+  }
+  if (reached.length > MAX_TRIED) return idle()
+  return idle(
+    isUsed || !edit.isLiteral
+      ? 'Every argument that it could reach comes out the same.'
+      : 'No argument takes its value: it is overridden, unused or in a branch that is not taken.',
+  )
+}

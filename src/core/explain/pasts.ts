@@ -1,0 +1,139 @@
+import { cached, once } from '../base/collections'
+import { blockAddressOf } from '../config/address'
+import { editsSince, sharePlace, type SourceEdit } from '../edits/compare'
+import type { CommittedVersion, History, PastVersion } from '../edits/history'
+import { Versions } from '../edits/versions'
+import type { Evaluator } from '../eval/evaluator'
+import type { RootModel } from '../model/root-model'
+import type { Commit } from '../results/edit'
+import type { Facts } from './facts'
+
+/** A change whose baseline lies further back than this is not traced to an edit. */
+export const MAX_COMMITS = 300
+const MAX_RUNS = 30
+
+/** One old version of the source, beside the plan. */
+export interface Past {
+  version: PastVersion
+  /** Its place among the commits, or among the runs, from 0. The base of a review counts as the newest. */
+  depth: number
+  isCommit: boolean
+  model: () => RootModel
+  /** Over the state that the plan starts from. */
+  evaluator: () => Evaluator
+  edits: () => SourceEdit[]
+  /** It lacks a block that is both in the state and in today's source, so something newer was applied. */
+  predatesState: () => boolean
+}
+
+/** Keeps what an iterable has given, so that it can be walked again and again. */
+function replayable<Item>(open: () => Iterable<Item>, limit: number): () => Generator<Item> {
+  const items: Item[] = []
+  const source = once(() => open()[Symbol.iterator]())
+  return function* () {
+    for (let index = 0; index < limit; index++) {
+      const next = index < items.length ? undefined : source().next()
+      if (next?.done) return
+      if (next) items.push(next.value)
+      yield items[index] as Item
+    }
+  }
+}
+
+/** The old versions that a plan can be held against. */
+export class Pasts {
+  readonly base: Past | undefined
+  readonly commits: () => Generator<Past>
+  readonly runs: () => Generator<Past>
+  readonly #facts: Facts
+  readonly #history: History | undefined
+  readonly #versions: () => Versions
+  readonly #byCommit = new Map<string, Past>()
+  readonly #authors = new Map<string, Commit | undefined>()
+  readonly #appliedBlocks: () => string[]
+
+  constructor(facts: Facts, history: History | undefined) {
+    this.#facts = facts
+    this.#history = history
+    this.#versions = once(() => new Versions(facts.model))
+    this.#appliedBlocks = once(() => {
+      const applied = facts.plan.changes.filter(
+        ({ before, previousAddress, importing }) => before !== null && !previousAddress && !importing,
+      )
+      return [...new Set(applied.map(({ block }) => block))].filter((block) => facts.model.graph.byAddress.has(block))
+    })
+    this.base = history?.base && this.#pastOf(history.base, 0, true)
+    this.commits = replayable(() => this.#numbered(history?.commits() ?? [], true), MAX_COMMITS)
+    this.runs = replayable(() => this.#numbered(history?.runs() ?? [], false), MAX_RUNS)
+  }
+
+  /** Likeliest first. */
+  *all(): Generator<Past> {
+    if (this.base) yield this.base
+    for (const head of this.commits()) {
+      yield head
+      break
+    }
+    yield* this.runs()
+    for (const past of this.commits()) if (past.depth > 0) yield past
+  }
+
+  /** Whether any old text of a file is at hand. */
+  records(path: string): boolean {
+    const [head] = this.commits()
+    return head?.version.records(path) === true || [...this.runs()].some(({ version }) => version.records(path))
+  }
+
+  /** What would let the search reach further back. */
+  shortfall(): string | undefined {
+    const isCut = [...this.commits()].length === MAX_COMMITS
+    return isCut ? `Whyform looks at the last ${MAX_COMMITS} commits. Name an older one with --base.` : this.#history?.shortfall()
+  }
+
+  /** The commit that gave an edit's place its present form. There is none while that form is not committed. */
+  commitOf(edit: SourceEdit): Commit | undefined {
+    const lacks = (past: Past): boolean => !past.version.records(edit.path) || past.edits().some((other) => sharePlace(other, edit))
+    const oldestWith = (pasts: Iterable<Past>): CommittedVersion | undefined => {
+      let found: CommittedVersion | undefined
+      for (const past of pasts) {
+        if (lacks(past)) break
+        found = past.version as CommittedVersion
+      }
+      return (found?.merged && oldestWith(this.#numbered(found.merged(), true))) ?? found
+    }
+    return cached(this.#authors, edit.id, () => oldestWith(this.commits())?.commit)
+  }
+
+  isOnBase(edit: SourceEdit): boolean {
+    return this.base !== undefined && this.base.version.records(edit.path) && !this.base.edits().some((other) => sharePlace(other, edit))
+  }
+
+  *#numbered(versions: Iterable<PastVersion | CommittedVersion>, isCommit: boolean): Generator<Past> {
+    let depth = 0
+    for (const version of versions) {
+      const make = (): Past => this.#pastOf(version, depth, isCommit)
+      yield 'commit' in version ? cached(this.#byCommit, version.commit.hash, make) : make()
+      depth++
+    }
+  }
+
+  #pastOf(version: PastVersion, depth: number, isCommit: boolean): Past {
+    const facts = this.#facts
+    const model = once(() => this.#versions().modelOf(version.source))
+    const declares = (block: string): boolean => {
+      const names = blockAddressOf(block).split('.')
+      let module: RootModel['configuration']['modules'][number] | undefined = model().configuration.root
+      while (names[0] === 'module') module = module?.children.get(names.splice(0, 2)[1] ?? '')
+      return module?.definition?.resources.has(names.join('.')) === true
+    }
+    return {
+      version,
+      depth,
+      isCommit,
+      model,
+      evaluator: once(() => facts.evaluatorOf(model(), 'applied')),
+      edits: once(() => editsSince(this.#versions(), model(), facts.after.files.named)),
+      predatesState: once(() => !this.#appliedBlocks().every(declares)),
+    }
+  }
+}

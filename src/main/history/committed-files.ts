@@ -39,6 +39,8 @@ export class CommittedFiles {
   readonly #pathspecs = new Map<number, string[]>()
   readonly #anchors = new Map<string, string>()
   readonly #today = new Map<string, string | undefined>()
+  readonly #todayNames = new Map<string, string[] | undefined>()
+  readonly #located = new Map<string, string>()
   readonly #todayIds = new Map<string, string | undefined>()
   /** By blob and name; `undefined` where the blob does not give the text. */
   readonly #blobs = new Map<string, Buffer | 'unchanged' | undefined>()
@@ -91,6 +93,10 @@ export class CommittedFiles {
 
   /** From a path of the core to one from the repository's top. Links are left as they are, since a commit may hold others. */
   locate(name: string): string {
+    return cached(this.#located, name, () => this.#locateNow(name))
+  }
+
+  #locateNow(name: string): string {
     const [, up = '', rest = ''] = /^((?:\.\.(?:\/|$))*)(.*)$/s.exec(joinPath(name)) ?? []
     const anchor = cached(this.#anchors, up, () => this.#real(path.resolve(this.#folder, up)))
     return isInRepository(anchor) ? joinPath(anchor, rest) : this.#real(path.resolve(this.#folder, name))
@@ -106,7 +112,7 @@ export class CommittedFiles {
 
     const namesIn = (dir: string, wantsFolders: boolean): string[] | undefined => {
       const place = placeOf(dir)
-      const current = wantsFolders ? today.folders(dir) : today.list(dir)
+      const current = cached(this.#todayNames, `${wantsFolders} ${dir}`, () => (wantsFolders ? today.folders(dir) : today.list(dir)))
       if (!place) return current
       const committed = place.kind === 'folder' ? [...place.listing] : []
       const own = committed.flatMap(([name, { kind }]) => ((kind === 'folder' || kind === 'submodule') === wantsFolders ? [name] : []))

@@ -35,17 +35,18 @@ export class Objects {
   /** `undefined` when the commit has no such folder, or this clone lacks it. */
   listing(commit: string, dir: string, batch: string[]): Listing | undefined {
     const nameOf = (at: string, folder: string): string => `${at}:${folder === '.' ? '' : folder}`
-    if (!this.#listings.has(nameOf(commit, dir))) {
+    const needed = nameOf(commit, dir)
+    if (!this.#listings.has(needed)) {
       this.expect(dir)
       const names = [...new Set([commit, ...batch])]
         .flatMap((at) => Array.from(this.#folders, (folder) => nameOf(at, folder)))
         .filter((name) => !this.#listings.has(name))
-      for (const [name, object] of this.#read(nameOf(commit, dir), names)) {
+      for (const [name, object] of this.#read(needed, names)) {
         const tree = object?.type === 'tree' ? cached(this.#trees, object.id, () => parseTree(object)) : undefined
         this.#listings.set(name, tree)
       }
     }
-    return this.#listings.get(nameOf(commit, dir))
+    return this.#listings.get(needed)
   }
 
   /** `undefined` when this clone lacks it. */

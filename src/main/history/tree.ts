@@ -31,7 +31,7 @@ export function placeIn(tree: Tree, path: string, links = 0): Place | undefined 
     const entry: Entry | undefined = listing.get(name)
     const rest = names.slice(index + 1)
     const parent = here
-    here = posix.join(here, name)
+    here = here === '.' ? name : `${here}/${name}`
     if (!entry) return isUnrecorded(checkout, here, rest) ? undefined : { tree, path, kind: 'absent' }
     if (entry.kind === 'file') return rest.length === 0 ? { tree, path, kind: 'file', id: entry.id } : { tree, path, kind: 'absent' }
     if (entry.kind === 'link') {

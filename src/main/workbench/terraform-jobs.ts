@@ -38,6 +38,8 @@ export class TerraformJobs {
 
   async start(job: Job, delay = 0): Promise<void> {
     if (this.lifetime.signal.aborted || this.obstacle()) return
+    // A save cancels a graph check, and must not take this job for the one that it replaces.
+    if (this.activity?.kind === 'graph') this.setActivity(null)
     await this.queue.replace(async (signal) => {
       try {
         const binary = await this.toolchain.locateBinary()

@@ -6,11 +6,10 @@ import { expect, test } from 'vitest'
 import type { PastVersion } from '../../../src/core/edits/history'
 import { RootModel } from '../../../src/core/model/root-model'
 import { diskSource } from '../../../src/main/files/disk'
-import { appliedExample } from '../../../src/main/history/applied-example'
 import { pastRuns } from '../../../src/main/history/runs'
 import { storeIn } from '../../../src/main/paths'
 import { readVersions } from '../../../src/main/store/versions'
-import { scratchFolder, writeFiles } from '../../support/terraform'
+import { apply, scratchFolder, writeFiles } from '../../support/terraform'
 import { resources, startWorkbench } from '../../support/workbench'
 
 const MAIN = `variable "password" {
@@ -110,10 +109,36 @@ test('the base needs trust, is checked and remembered, and explains the same pla
   expect((await again.ask('plan'))?.warnings).toEqual([expect.stringContaining('named v1')])
 })
 
-test('an example offers what its state was applied from', () => {
-  const example = path.resolve('resources/examples/tag')
-  const root = path.join(example, 'config')
-  const [applied] = pastRuns(new RootModel(diskSource(root), { root: '.', flavour: 'terraform' }), root, appliedExample(example, root))
-  expect(applied?.source.read('terraform.tfvars')).toBe('tags = { team = "platform" }\n')
-  expect(applied?.records('modules/firewall/main.tf')).toBe(true)
+test.each([
+  ['with', process.env],
+  ['without', { ...process.env, PATH: '', WHYFORM_TERRAFORM: '' }],
+])('the examples’ edits are certain %s Terraform', async (_name, env) => {
+  const bench = startWorkbench({ env })
+  for (const [id, files] of [
+    ['tag', ['terraform.tfvars']],
+    ['unrelated-data-source', ['main.tf', 'modules/cluster/main.tf']],
+  ] as const) {
+    await bench.ask('openExample', { id })
+    await bench.until(({ plan }) => plan?.status === 'complete')
+    const { edits = [], causes = [], baseline } = (await bench.ask('plan')) ?? {}
+    expect([baseline?.label, edits.map(({ range }) => range?.filename ?? '').sort()]).toEqual(['the applied version', files])
+    expect(causes.filter(({ uncertain }) => uncertain)).toEqual([])
+  }
+})
+
+test('without Git, an edit is found from the run that was applied', async () => {
+  const folder = scratchFolder({
+    'main.tf': 'resource "terraform_data" "a" {\n  input = yamldecode(file("app.yaml")).port\n}\n',
+    'app.yaml': 'name: app\nport: 80\n',
+  })
+  const bench = startWorkbench()
+  await bench.openTrusted(folder)
+  await bench.planned(1)
+  await apply(folder)
+  await bench.save('app.yaml', 'name: app\nport: 81\n')
+  await bench.until(({ plan }) => plan?.counts.update === 1)
+  expect(await bench.ask('plan')).toMatchObject({
+    baseline: { label: expect.stringMatching(/^the run of \d{4}-/) },
+    edits: [{ before: '80', after: '81', effect: 'changes', range: { filename: 'app.yaml', start: { line: 2 } } }],
+  })
 })

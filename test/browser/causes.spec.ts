@@ -25,6 +25,8 @@ test('two clicks lead from the tag example to the depends_on entry', async ({ wo
 test('a save keeps the view, and a removed block is still drawn', async ({ workbench }) => {
   const page = await workbench.start()
   await expect(scope(page)).toContainText('cost_centre')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'terraform.tfvars')
+  await page.locator('[data-tab="main.tf"]').getByTitle('main.tf').click()
   await workbench.append('\nresource "terraform_data" "added" {}\n')
   await page.keyboard.press('ControlOrMeta+s')
   await expect(page.locator('[data-change="terraform_data.added"]')).toBeVisible()

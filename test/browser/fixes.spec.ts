@@ -4,6 +4,8 @@ test('the tag example goes from three replacements to none, and back', async ({ 
   const page = await workbench.start()
   const summary = page.locator('[data-plan]')
   await expect(summary).toContainText('±3')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'terraform.tfvars')
+  await page.locator('[data-tab="main.tf"]').getByTitle('main.tf').click()
   await page.getByRole('button', { name: 'Preview fix' }).click()
   const dialog = page.getByRole('dialog')
   await expect(dialog).toContainText('Proven: 3 replacements → 0')

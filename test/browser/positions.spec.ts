@@ -37,7 +37,7 @@ test('a step selects its own text after typing, a restart, and a save that is no
   page = await workbench.restart()
   await expectEntryAt(line + 3)
 
-  await page.keyboard.insertText('terraform_data.other')
+  await page.keyboard.press('Delete')
   await page.keyboard.press('ControlOrMeta+a')
   await step().click()
   await expect(page.getByText('That text has been changed or removed since the plan.')).toBeVisible()

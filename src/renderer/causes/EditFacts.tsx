@@ -66,7 +66,8 @@ export function OtherEdits({ title, edits }: { title: string; edits: Edit[] }): 
         <div key={index} className="other-edit">
           <button onClick={() => explainEdit(root, edit)}>
             <Dotted text={edit.title} />
-          </button>
+          </button>{' '}
+          {edit.effect === 'rides' && <EditVerdict edit={edit} />}
           <EditOrigin edit={edit} />
         </div>
       ))}

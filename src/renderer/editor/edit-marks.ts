@@ -12,6 +12,9 @@ import { pathOf, toEditorRange } from './models'
 import { oldTextZone } from './old-text'
 import './edit-marks.css'
 
+/** A margin would count as part of the text before it, and be selected with it. */
+const CAPTION_GAP = '\u2003\u2003'
+
 /** An edit at its place in the text as it is now. */
 interface Mark {
   edit: Edit
@@ -28,14 +31,17 @@ function marksIn({ plan, positions }: OpenRoot, model: editor.ITextModel): Mark[
     const line = site?.filename === pathOf(model.uri) ? positions.lineOf(site) : undefined
     if (!site || line === undefined) return []
     const now = positions.of(site)
-    const isGap = !edit.range && edit.oldLines.length > 0 && (edit.oldLines.length > 1 || !sharesLine(edit, model, line))
-    return { edit, line, range: now && toEditorRange(model, now), isGap }
+    const range = now && toEditorRange(model, now)
+    if (edit.range || edit.oldLines.length === 0) return { edit, line, range, isGap: false }
+    const stand = range ? standOf(range, model) : 'before'
+    return { edit, line: stand === 'after' ? line + 1 : line, range, isGap: stand !== 'within' || edit.oldLines.length > 1 }
   })
 }
 
-/** Whether something was removed from within a line that is still there. */
-function sharesLine({ gap }: Edit, model: editor.ITextModel, line: number): boolean {
-  return line <= model.getLineCount() && gap!.start.column > model.getLineFirstNonWhitespaceColumn(line) && gap!.start.column > 1
+/** Where a gap is in its line. One for the last block of a file is at the end of the block before it. */
+function standOf({ startLineNumber: line, startColumn }: IRange, model: editor.ITextModel): 'before' | 'within' | 'after' {
+  if (startColumn <= (model.getLineFirstNonWhitespaceColumn(line) || Infinity)) return 'before'
+  return startColumn >= model.getLineLastNonWhitespaceColumn(line) ? 'after' : 'within'
 }
 
 function captionOf(marks: Mark[]): string {
@@ -69,7 +75,7 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDe
         glyphMarginClassName: glyphOf(edit),
         glyphMarginHoverMessage: marks.map((mark) => ({ value: factsOf(mark.edit).map(escapeMarkdown).join('  \n') })),
         after: {
-          content: captionOf(marks),
+          content: CAPTION_GAP + captionOf(marks),
           inlineClassName: `edit-caption edit-caption-${tone}`,
           cursorStops: editor.InjectedTextCursorStops.None,
         },
@@ -84,7 +90,6 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDe
               options: {
                 isWholeLine: true,
                 className: 'edit-new-line',
-                linesDecorationsClassName: `edit-bar tone-${verdictOf(each).tone}`,
               },
             },
           ]
@@ -108,7 +113,7 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
       for (const sharing of groupBy(withOldText, ({ edit, line }) => [line, ...edit.oldLines].join('\n')).values()) {
         const { edit, line, isGap } = sharing[0]!
         const mark = isGap
-          ? { glyph: glyphOf(edit), caption: captionOf(sharing), tone: verdictOf(edit).tone, facts: factsOf(edit) }
+          ? { glyph: glyphOf(edit), caption: CAPTION_GAP + captionOf(sharing), tone: verdictOf(edit).tone, facts: factsOf(edit) }
           : undefined
         const zone = oldTextZone(
           view,

@@ -18,7 +18,7 @@ for (const colorScheme of ['light', 'dark'] as const) {
     const tab = (name: string) => page.getByRole('tab', { name }).click()
     const button = (name: string) => page.getByRole('button', { name }).first()
 
-    await expect(workbench.editor).toContainText('resource')
+    await expect(workbench.editor).toContainText('cost_centre')
     await check('cause', page.locator('[data-change]'))
     await button('Preview fix').click()
     await check('fix', page.getByRole('dialog').getByRole('button', { name: 'Apply', disabled: false }))

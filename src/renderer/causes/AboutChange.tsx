@@ -55,7 +55,7 @@ function Chains({ plan, change }: { plan: PlanResult; change: Change }): ReactNo
             <span className="muted">{position === 0 ? 'Cause' : 'Another cause'}</span> {cause.title} <CauseMarks cause={cause} />
           </p>
           {edit && <EditOrigin edit={edit} />}
-          <StepList steps={stepsOf(plan, change, index)} />
+          <StepList steps={stepsOf(plan, change, index)} drawn={change.attributes.flatMap(({ diff }) => diff ?? [])} />
         </section>
       )
     )

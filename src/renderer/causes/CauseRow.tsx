@@ -95,10 +95,10 @@ function OtherEdit({ id, edit }: RowOf<'edit'>): ReactNode {
         <span className="clamped" title={edit.title}>
           <Dotted text={edit.title} />
         </span>
-        {edit.note && <small className="muted">{edit.note}</small>}
         <small className="muted ellipsis">
           <EditPlace edit={edit} />
         </small>
+        {edit.note && <small className="muted">{edit.note}</small>}
       </span>
     </button>
   )

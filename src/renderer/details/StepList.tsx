@@ -2,6 +2,7 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { summaryOf, type CascadeRow } from '../../core/results/cascade'
 import type { Step } from '../../core/results/step'
+import type { ValueDiff } from '../../core/results/value-diff'
 import { useRoot, useSelection } from '../state/hooks'
 import { Dotted } from '../widgets/Dotted'
 import { Place } from '../widgets/Place'
@@ -24,8 +25,8 @@ function Sentence({ text, planned }: { text: string; planned: boolean }): ReactN
   )
 }
 
-/** `row` is given for a step that stands in a tree, perhaps for several instances. */
-export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): ReactNode {
+/** `row` is given for a step that stands in a tree, perhaps for several instances. `diffless` is for one whose diff is drawn beside it. */
+export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow; diffless?: boolean }): ReactNode {
   const { selection } = useRoot()
   const current = useSelection((state) => state.step === step)
   const item = useRef<HTMLLIElement>(null)
@@ -69,17 +70,18 @@ export function StepItem({ step, row }: { step: Step; row?: CascadeRow }): React
             </button>
           ))}
         </div>
-        {step.diff && <ValueDiffView diff={step.diff} />}
+        {step.diff && !diffless && <ValueDiffView diff={step.diff} />}
       </div>
     </li>
   )
 }
 
-export function StepList({ steps }: { steps: Step[] }): ReactNode {
+/** `drawn` holds the diffs that are on screen already. */
+export function StepList({ steps, drawn = [] }: { steps: Step[]; drawn?: ValueDiff[] }): ReactNode {
   return (
     <ol className="steps">
       {steps.map((step, position) => (
-        <StepItem key={position} step={step} />
+        <StepItem key={position} step={step} diffless={drawn.some((diff) => JSON.stringify(diff) === JSON.stringify(step.diff))} />
       ))}
     </ol>
   )

@@ -46,8 +46,9 @@ function standOf({ startLineNumber: line, startColumn }: IRange, model: editor.I
 
 function captionOf(marks: Mark[]): string {
   const { edit } = marks[0]!
-  const more = marks.length > 1 ? ` (${counted(marks.length - 1, 'more edit')} here)` : ''
-  return `${verdictOf(edit).words}${edit.note && verdictOf(edit).tone === 'calm' ? `: ${edit.note}` : ''}${edit.onBase ? ', already on the base' : ''}${more}`
+  const { words, tone } = verdictOf(edit)
+  const more = marks.length > 1 && `${counted(marks.length - 1, 'more edit')} here`
+  return [words, tone === 'calm' && edit.note, edit.onBase && 'already on the base', more].filter(Boolean).join(' · ')
 }
 
 function factsOf(edit: Edit): string[] {

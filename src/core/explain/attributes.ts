@@ -1,5 +1,5 @@
 import { once } from '../base/collections'
-import { marksAny, type Path } from '../base/json'
+import { marksAny, type Json, type Path } from '../base/json'
 import { identityOf } from '../eval/convert'
 import type { Evaluator } from '../eval/evaluator'
 import { sourcesOf, type Found } from '../eval/sources'
@@ -15,14 +15,16 @@ import { undoesDrift } from './drift'
 import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
+import { hashDiff } from './hash-diff'
 import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
+import type { Past } from './pasts'
 import { descend, gives } from './prints'
 import { providerReasons } from './provider-decisions'
 import { directReason, type Reason, type Subject } from './reason'
 import { showPair, showPath, showTransition, type Shown } from './show'
 import { tellUnedited } from './unedited'
-import { isCosmetic } from './value-diff'
+import { isCosmetic, isDocument } from './value-diff'
 import { valueQuestion } from './value-question'
 
 /** One difference in one subject, with the means to look into it. */
@@ -65,7 +67,14 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   const sensitive = isMarked || (value !== undefined && isHidden(facts, difference, value))
   if (sensitive) hide(facts, difference)
 
-  const shown = once((): Shown => showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets))
+  let applied: Past | undefined
+  const shown = once((): Shown => {
+    const pair = showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets)
+    const isHash = !sensitive && value?.behind && typeof after === 'string' && !isDocument(after) && agreesWith(value, after)
+    const old = isHash && applied && descend(examined.evaluate(applied.evaluator()), difference.valuePath)
+    const diff = old && applied && agreesWith(old, before) && hashDiff([old, applied.model()], [value, facts.model])
+    return diff ? { ...pair, diff } : pair
+  })
   const what = showPath(path)
   const transition = (): string => (isUnknown ? 'is unknown until apply' : showTransition(shown()))
   const why = (): string => `${decisive ? '' : 'among other things, '}${what} ${transition()}`
@@ -88,7 +97,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
     why,
     fallback: span,
     ...(isUnknown && {
-      note: (upstream: InstanceChange | undefined) => describeUnknown(shown().before, upstream),
+      note: (upstream: InstanceChange | undefined) => describeUnknown(shown().before, before, upstream),
       uncertain: value?.type === 'opaque' || undefined,
     }),
   })
@@ -102,6 +111,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   const upgraded =
     edited?.isProven || isExplained ? undefined : blame.latest((edit) => isModuleUpgrade(edit) && blame.reach.touches(edit, subject.block))
   const verdict = upgraded && (!edited || upgraded.past.depth < edited.past.depth) ? upgraded : edited
+  applied = verdict?.past
   const sources = (): Found[] => [...found, ...question.sources(facts.after)]
   if (verdict) return examination([...editReasons(facts, blame, subject, verdict, sources, ending, common), ...flows])
   // With no old source, today's source over the state can still show that the changes upstream are not the whole story.
@@ -146,9 +156,9 @@ function flowsInto(
   return { flows, isWhole: flows.some(({ upstream }) => !upstream) ? undefined : false }
 }
 
-function describeUnknown(before: string | undefined, upstream: InstanceChange | undefined): string | undefined {
+function describeUnknown(before: string | undefined, whole: Json | undefined, upstream: InstanceChange | undefined): string | undefined {
   if (before === undefined) return undefined
-  const was = before === MASK ? '' : ` It was ${before}.`
+  const was = before === MASK || (typeof whole === 'string' && isDocument(whole)) ? '' : ` It was ${before}.`
   return upstream?.action === 'read' || upstream?.action === 'update'
     ? `It is unknown, not different, and may well turn out the same.${was}`
     : was.trim() || undefined

@@ -1,7 +1,7 @@
-import { countActions } from '../base/actions'
+import { ACTIONS, type Action } from '../base/actions'
 import { groupBy } from '../base/collections'
 import { placeOf } from '../base/range'
-import { describeCounts, listOf } from '../base/words'
+import { listOf } from '../base/words'
 import type { Commit, Edit } from '../results/edit'
 import { editOf } from '../results/edit-facts'
 import { foldAddresses } from '../results/fold'
@@ -10,6 +10,15 @@ import type { Cause, Change, PlanResult } from '../results/plan-result'
 
 const MAX_NAMED = 4
 const MAX_SUBJECT = 72
+
+const VERBS: Record<Action, string> = {
+  delete: 'Destroys',
+  replace: 'Replaces',
+  forget: 'Forgets',
+  update: 'Updates',
+  create: 'Creates',
+  read: 'Defers',
+}
 
 /** A removal has only its place in the old file. */
 export function placeOfEdit({ range, oldRange }: Edit): string {
@@ -65,12 +74,9 @@ function effectsOf(result: PlanResult, { effect }: Edit, touched: Change[], caus
   if (effect === 'none') return [`Changes nothing${outcomeOf(result) === 'complete' ? '' : ' in the part that was planned'}`]
   const own = new Set(caused)
   const ridden = touched.filter((change) => !own.has(change))
-  const [deleted, replaced] = [caused.filter(({ action }) => action === 'delete'), caused.filter(({ action }) => action === 'replace')]
-  const mild = describeCounts({ ...countActions(caused), delete: 0, replace: 0 })
+  const byAction = groupBy(caused, ({ action }) => action)
   const effects = [
-    deleted.length > 0 && `Destroys ${named(deleted)}`,
-    replaced.length > 0 && `Replaces ${named(replaced)}`,
-    mild && `Causes ${mild}`,
+    ...ACTIONS.map((action) => byAction.has(action) && `${VERBS[action]} ${named(byAction.get(action) ?? [])}`),
     ridden.length > 0 && `Rides along with ${named(ridden)}`,
     caused.length > 0 && caused.every(({ cosmetic }) => cosmetic) && 'Cosmetic',
   ].flatMap((sentence) => sentence || [])

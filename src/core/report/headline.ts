@@ -106,7 +106,8 @@ function causesAndEffects(result: PlanResult): string {
 }
 
 /** Tells the changes that were asked for from the noise that they bring. Empty when there is no noise. */
-function knockOnSummary({ changes }: PlanResult): string {
+function knockOnSummary(result: PlanResult): string {
+  const changes = result.changes.filter(({ onBase }) => !onBase)
   const direct = changes.filter(({ knockOn }) => !knockOn)
   const knockOn = changes.length - direct.length
   if (knockOn === 0 || direct.length === 0) return ''

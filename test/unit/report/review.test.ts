@@ -109,7 +109,7 @@ test.each([
 test('an edit is not said to replace what it only rides along with', () => {
   expect(editRowsOf(branch()).map(({ effects }) => effects.join('; '))).toEqual([
     'Replaces t.r1',
-    'Causes 1 update; Rides along with t.r1; Cosmetic',
+    'Updates t.r2; Rides along with t.r1; Cosmetic',
     'Rides along with t.r1',
     'Changes nothing',
     'Destroys t.r0',

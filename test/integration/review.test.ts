@@ -38,9 +38,8 @@ test('what a branch or the command itself brings about is not set apart from its
   const dir = await branchOf(resource('stamped', 'triggers_replace = «1|uuid()»') + resource('asked'))
   const args = ['why', '-C', dir, '--base', 'main', '-replace', 'terraform_data.asked', '--json', '--fail-on', 'replace']
   const { stdout, exitCode } = await whyform(args)
-  expect(JSON.parse(stdout)).toMatchObject({
-    changes: [{ on_base: false }, { on_base: false }],
-    causes: [{ on_base: false }, { on_base: false }],
-  })
+  const { changes, causes } = JSON.parse(stdout)
+  expect(changes).toHaveLength(2)
+  expect([...changes, ...causes].filter((each) => each.on_base)).toEqual([])
   expect(exitCode).toBe(2)
 })

@@ -14,6 +14,7 @@ import type { Facts } from './facts'
 import { Investigation, type ChangeReasons } from './investigation'
 import { Ledger } from './ledger'
 import { arrivalStep } from './lifecycle'
+import { markPendingOnBase } from './on-base'
 import { spanKey, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { finishStep } from './use-steps'
 import { planWarnings } from './warnings'
@@ -59,13 +60,8 @@ export class Explainer {
     const ledger = new Ledger(facts, blame, reasonsByChange, (reason) => this.#chains.tell(reason))
     // Against an empty state, no edit makes any difference.
     const { edits, baseline, places } = isFirstApply && changes.length > 0 ? NO_EDITS : ledger.close(subjects, changes.length)
-    for (const change of baseline?.base === undefined ? [] : results)
-      if (!change.uncertain && change.edits?.every((place) => edits[place]?.onBase)) change.onBase = true
     const causes = this.#causes(changes, changedOutputs, places)
-    for (const cause of baseline?.base === undefined ? [] : causes) {
-      const isOld = cause.edit === undefined ? cause.kind !== 'edit' && !cause.uncertain : edits[cause.edit]?.onBase
-      if (isOld) cause.onBase = true
-    }
+    if (baseline?.base !== undefined) markPendingOnBase(changes, changedOutputs, causes, edits)
     return {
       changes,
       outputs: changedOutputs,

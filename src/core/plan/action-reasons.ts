@@ -1,12 +1,13 @@
 import type { InstanceChange } from './types'
 
 export const CHECK_REASON = 'inside a check block'
+export const REQUEST_REASON = 'requested with -replace'
 
 const REASONS = new Map(
   Object.entries({
     replace_because_cannot_update: 'cannot be updated in place',
     replace_because_tainted: 'tainted',
-    replace_by_request: 'requested with -replace',
+    replace_by_request: REQUEST_REASON,
     replace_by_triggers: 'replace_triggered_by',
     delete_because_no_resource_config: 'not in the configuration',
     delete_because_wrong_repetition: 'its kind of key changed',
@@ -24,7 +25,7 @@ const REASONS = new Map(
 )
 
 /** The reasons of a replacement that somebody asked for. */
-export const FORCED_REASONS = new Set([REASONS.get('replace_because_tainted'), REASONS.get('replace_by_request')])
+export const FORCED_REASONS = new Set([REASONS.get('replace_because_tainted'), REQUEST_REASON])
 
 /** Terraform's `action_reason` in plain words. */
 export function terraformReason({ reason }: InstanceChange): string | undefined {

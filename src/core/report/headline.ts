@@ -86,10 +86,11 @@ function causesAndEffects(result: PlanResult): string {
   )
   const proven = found.filter(({ uncertain }) => !uncertain)
   const [explained, suspected] = [new Set(proven.flatMap((cause) => cause.changes)), new Set(found.flatMap((cause) => cause.changes))]
+  const inherited = new Set(causes.flatMap((cause) => (cause.onBase ? cause.changes : [])))
   const groups = groupBy(changes.entries(), ([index, { onBase }]) =>
-    onBase ? 'base' : explained.has(index) ? 'proven' : suspected.has(index) ? 'guessed' : 'unexplained',
+    onBase ? 'base' : explained.has(index) ? 'proven' : suspected.has(index) ? 'guessed' : inherited.has(index) ? 'mixed' : 'unexplained',
   )
-  const tell = (group: 'base' | 'proven' | 'guessed' | 'unexplained', sentence: (effects: string) => string): string => {
+  const tell = (group: 'base' | 'proven' | 'guessed' | 'mixed' | 'unexplained', sentence: (effects: string) => string): string => {
     const effects = describeCounts(countActions(groups.get(group)?.map(([, change]) => change) ?? []))
     return effects && sentence(effects)
   }
@@ -97,6 +98,7 @@ function causesAndEffects(result: PlanResult): string {
   const followsEdits = proven.length > 0 && proven.every(({ kind }) => kind === 'edit')
   return [
     [main, changes.length > 0 && idleEditsOf(result, followsEdits)].filter(Boolean).join('; '),
+    tell('mixed', (effects) => `With this branch, what was ${pendingOnBase(result)} causes ${effects}`),
     tell('guessed', (effects) => `The cause of ${effects} is a guess`),
     tell('unexplained', (effects) => `No cause was found for ${effects}`),
     tell('base', (effects) => `Already ${pendingOnBase(result)}: ${effects}`),

@@ -67,10 +67,11 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   const sensitive = isMarked || (value !== undefined && isHidden(facts, difference, value))
   if (sensitive) hide(facts, difference)
 
-  let applied: Past | undefined
+  const traced: { past?: Past | undefined } = {}
   const shown = once((): Shown => {
     const pair = showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets)
     const isHash = !sensitive && value?.behind && typeof after === 'string' && !isDocument(after) && agreesWith(value, after)
+    const applied = traced.past
     const old = isHash && applied && descend(examined.evaluate(applied.evaluator()), difference.valuePath)
     const diff = old && applied && agreesWith(old, before) && hashDiff([old, applied.model()], [value, facts.model])
     return diff ? { ...pair, diff } : pair
@@ -111,7 +112,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   const upgraded =
     edited?.isProven || isExplained ? undefined : blame.latest((edit) => isModuleUpgrade(edit) && blame.reach.touches(edit, subject.block))
   const verdict = upgraded && (!edited || upgraded.past.depth < edited.past.depth) ? upgraded : edited
-  applied = verdict?.past
+  traced.past = verdict?.past
   const sources = (): Found[] => [...found, ...question.sources(facts.after)]
   if (verdict) return examination([...editReasons(facts, blame, subject, verdict, sources, ending, common), ...flows])
   // With no old source, today's source over the state can still show that the changes upstream are not the whole story.

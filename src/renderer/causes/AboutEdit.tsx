@@ -34,7 +34,9 @@ export function AboutEdit({ id }: { id: string }): ReactNode {
         </span>
       </header>
       <EditOrigin edit={edit} />
-      <p>{MEANINGS[edit.effect]}</p>
+      <p>
+        {MEANINGS[edit.effect]} {edit.note}
+      </p>
       <ul className="plain-list">
         {changes.slice(0, MAX_LISTED).map((change) => (
           <li key={changeIdOf(change)}>

@@ -40,7 +40,7 @@ export function EditVerdict({ edit }: { edit: Edit }): ReactNode {
   return <span className={`pill tone-${tone}`}>{words}</span>
 }
 
-/** Where an edit is, who made it, and any remark on it. */
+/** Where an edit is and who made it. */
 export function EditOrigin({ edit }: { edit: Edit }): ReactNode {
   const { selection } = useRoot()
   const site = siteOf(edit)
@@ -50,7 +50,6 @@ export function EditOrigin({ edit }: { edit: Edit }): ReactNode {
         <EditPlace edit={edit} />
       </button>
       <CommitLine edit={edit} />
-      {edit.note && <p className="muted">{edit.note}</p>}
     </div>
   )
 }
@@ -69,6 +68,7 @@ export function OtherEdits({ title, edits }: { title: string; edits: Edit[] }): 
           </button>{' '}
           {edit.effect === 'rides' && <EditVerdict edit={edit} />}
           <EditOrigin edit={edit} />
+          {edit.note && <small className="muted">{edit.note}</small>}
         </div>
       ))}
     </section>

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { interpret } from '../../src/core/api/interpret'
 import { RootModel } from '../../src/core/model/root-model'
 import { diskSource } from '../../src/main/files/disk'
-import { editedFolder, explain, lookup, resource, zones } from '../support/explain'
+import { editedFolder, explain, historyWith, lookup, resource, zones } from '../support/explain'
 import { terraform, writeFiles } from '../support/terraform'
 
 const explainEdit = async (marked, args?, options?) => explain(await editedFolder(marked), args, options)
@@ -35,10 +35,10 @@ describe('finds the edited line', () => {
     [
       'the key of a lookup',
       locals('env = "«dev|prod»"', 'sizes = { dev = "tiny", prod = "vast" }') + resource('r', 'input = local.sizes[local.env]'),
-      'local.env is edited: input changes from "tiny" to "vast"',
+      'local.env changes from "dev" to "prod"',
     ],
     [
-      'an element that had its neighbour’s value, not the key that has an alibi',
+      'an element that had its neighbour’s value, not the key',
       locals('env = "prod"', 'dev = "small"', 'prod = "«small|large»"', 'sizes = { dev = local.dev, prod = local.prod }') +
         resource('other', 'input = local.env') +
         resource('r', 'input = local.sizes[local.env]'),
@@ -49,26 +49,35 @@ describe('finds the edited line', () => {
       locals('tags = { a = 1«, b = 2|» }', 'more = { c = 3 }') +
         resource('r', 'input = merge(local.tags, local.more)') +
         resource('other', 'input = local.more'),
-      'local.tags is edited: input.b is removed',
+      'local.tags.b is removed; it was 2',
     ],
     [
-      'an argument of an opaque function',
+      'an argument of a hash',
       locals('a = "«one|two»"', 'b = "salt"') +
         resource('r', 'input = sha1("${local.a}${local.b}")') +
         resource('other', 'input = local.b'),
-      'local.a is edited',
+      'local.a changes from "one" to "two"',
     ],
     ['a padded number', locals('n = «1|2»') + resource('r', 'input = format("web-%02d", local.n)'), 'local.n changes from 1 to 2'],
     [
       'a default',
       `variable "v" {\ndefault = "«a|b»"\n}\n${resource('r', 'input = var.v')}`,
-      'var.v, now at its default, changes from "a" to "b"',
+      'the default of var.v changes from "a" to "b"',
+    ],
+    ['a function', locals('a = «lower|upper»("Web")') + resource('r', 'input = local.a'), 'local.a calls upper in place of lower'],
+    ['an operator', locals('n = 3', 'a = local.n «*|+» 4') + resource('r', 'input = local.a'), 'local.a changes from * to +'],
+    [
+      'swapped arguments',
+      locals('x = { k = 1 }', 'y = { k = 2 }', 'a = merge(«local.x, local.y|local.y, local.x»)') + resource('r', 'input = local.a'),
+      'local.a is reordered',
     ],
     [
-      'a list element',
-      locals('ports = [\n80,\n«|443,»\n]') + resource('r', 'input = local.ports'),
-      'local.ports is edited: input[1] is added, as 443',
+      'a deleted override',
+      locals('x = { k = 1 }', 'y = {\n«k = 2|»\nj = 3\n}') + resource('r', 'input = merge(local.x, local.y)'),
+      'local.y.k is removed; it was 2',
     ],
+    ['a line of a heredoc', locals('s = <<E\none\n«two|2»\nthree\nE') + resource('r', 'input = local.s'), 'local.s changes from two to 2'],
+    ['a list element', locals('ports = [\n80,\n«|443,»\n]') + resource('r', 'input = local.ports'), 'local.ports gains 443'],
   ])('%s', async (_, source, summary) => {
     const { changes, result } = await explainEdit(source)
     expect(changes.r.roots).toEqual(['terraform_data.r'])
@@ -84,20 +93,20 @@ describe('finds the edited line', () => {
     expect(changes.r).toMatchObject({ uncertain: false, lines: ['mode fast', 'input = templatefile("boot.tpl", { n = 1 })'] })
   })
 
-  test('or says that it cannot tell', async () => {
-    const { changes } = await explainEdit(locals('a = "«one|two»"', 'b = "salt"') + resource('r', 'input = sha1("${local.a}${local.b}")'))
-    expect(changes.r.uncertain).toBe(true)
+  test('or, with no old source, lists the lines that feed the value as a guess', async () => {
+    const source = locals('a = "«one|two»"', 'b = "salt"', 'c = 1') + resource('r', 'input = sha1("${local.a}${local.b}")')
+    const { changes, result } = await explainEdit(source, [], { blind: true })
+    expect([changes.r.uncertain, changes.r.edits, result.causes[0].uncertain]).toEqual([true, [], true])
     expect(changes.r.lines).toEqual(expect.arrayContaining(['a = "two"', 'b = "salt"']))
+    expect(changes.r.lines).not.toContain('c = 1')
   })
 
-  test('behind a member of a set whose place cannot be computed', async () => {
-    const { changes } = await explainEdit(
-      locals('seed = "«one|two»"', 'last = "zz"', 'ordered = [for each in toset([local.last, sha1(local.seed)]) : each]') +
-        resource('other', 'input = local.last') +
-        resource('r', 'input = local.ordered[0]'),
-    )
-    expect(changes.r.lines).toContain('seed = "two"')
-    expect(changes.r.lines).not.toContain('last = "zz"')
+  test('and shows the text behind a hash', async () => {
+    const { changes } = await explainEdit({ 'main.tf': resource('r', 'input = filesha1("a.sh")'), 'a.sh': 'set -e\nrun «1|2»\n' })
+    expect(changes.r.attributes[0].diff.lines.slice(-2)).toEqual([
+      { kind: 'removed', text: 'run 1' },
+      { kind: 'added', text: 'run 2' },
+    ])
   })
 
   test('or the flag that overrides it', async () => {
@@ -124,7 +133,7 @@ test('blames the change whose value arrives, not one that is only mentioned', as
     attributes: [{ path: 'input' }, { forcesReplacement: true, unknown: true }],
   })
   expect(changes['output.o'].roots).toEqual(['terraform_data.b'])
-  expect(changes.copy.causes).toEqual(['input.zone changes from "north" to "south"'])
+  expect(changes.copy.causes).toEqual(['terraform_data.known.input.zone changes from "north" to "south"'])
   expect(changes.cut.roots).toEqual(['terraform_data.cut'])
 })
 
@@ -169,11 +178,14 @@ test('explains instances that come and go', async () => {
     'm/main.tf': resource('r'),
   })
   expect(changes['switched[0]'].causes).toEqual(['local.on changes from false to true'])
-  expect(changes['fresh[0]'].causes).toEqual(['terraform_data.fresh is new to the state'])
+  expect(changes['fresh[0]'].causes).toEqual(['terraform_data.fresh is added'])
   expect(changes['queue[1]'].text).toMatch(/belonged to \[2\]/)
   expect(changes['queue[1]'].causes).toEqual(changes['queue[2]'].causes)
   expect(changes['module.m["b"].r']).toMatchObject({ action: 'delete', causes: changes['module.m["c"].r'].causes })
-  expect(changes.kept).toMatchObject({ action: 'forget', lines: ['destroy = false', 'from = terraform_data.kept'] })
+  expect(changes.kept).toMatchObject({
+    action: 'forget',
+    lines: ['(removed) resource "terraform_data" "kept" {', 'destroy = false', 'from = terraform_data.kept'],
+  })
   expect(result.moves).toMatchObject([{ snippets: ['to = terraform_data.new'] }])
   expect(result.changes.filter(({ uncertain }) => uncertain)).toEqual([])
 })
@@ -256,4 +268,78 @@ test.each([
     uncertain: false,
     lines: expect.arrayContaining(['depends_on = [module.old]']),
   })
+})
+
+test('accounts for every edit', async () => {
+  const { result } = await explainEdit({
+    'main.tf':
+      'variable "v" {}\n' +
+      locals('on = true', 'pick = local.on ? "a" : "«b|c»"', 'unused = «1|2»') +
+      resource('r', 'triggers_replace = "«x|y»"', 'input = [var.v, local.pick, «3|4»]') +
+      resource('kept', 'input = «1|2»', 'lifecycle {\nignore_changes = [input]\n}'),
+    'terraform.tfvars': 'v = «1|2»\n',
+    'z.auto.tfvars': 'v = 9\n',
+  })
+  expect(Object.fromEntries(result.edits.map(({ title, effect, note = '' }) => [title.split(' ')[0], `${effect} ${note}`]))).toEqual({
+    'terraform_data.r.triggers_replace': 'replaces ',
+    'terraform_data.r.input[2]': 'rides ',
+    'local.pick': expect.stringMatching(/^none .*not taken/),
+    'local.unused': 'none No instance uses it.',
+    'terraform_data.kept.input': expect.stringMatching(/^none .*ignore_changes/),
+    'var.v': 'none It is overridden by z.auto.tfvars:1.',
+  })
+})
+
+test('a rename is one cause, and moving or reformatting a block is no edit', async () => {
+  const { result } = await explainEdit({
+    'main.tf':
+      resource('«old|new»', 'input = 1') +
+      resource('user', 'input = terraform_data.«old|new».id') +
+      `«${resource('still', 'input = [1]')}|»`,
+    'other.tf': `«|${resource('still', '  # why', '  input = ([', '1,', '])')}»`,
+  })
+  expect(result.edits.map(({ title }) => title)).toEqual(['terraform_data.old is renamed to terraform_data.new'])
+  expect(result.causes).toMatchObject([{ counts: { create: 1, delete: 1, update: 1 } }])
+})
+
+test('an old secret is as secret as a new one, and so is its key', async () => {
+  const { result } = await explainEdit({
+    'main.tf':
+      'variable "users" {\nsensitive = true\n}\n' +
+      resource('r', 'input = var.users') +
+      resource('s', 'input = «sensitive("canary-gone")|"open"»'),
+    'terraform.tfvars': 'users = {\n"canary-key" = "canary-«old|new»"\n«"canary-left" = "canary-3"|»\n}\n',
+  })
+  expect(result.edits).toHaveLength(3)
+  expect(JSON.stringify(result)).not.toMatch(/canary/)
+})
+
+test('a key that a filter drops is blamed on its own element, not on another that changes', async () => {
+  const { changes } = await explainEdit(
+    resource('group', 'for_each = { a = «true|false», b = «false|true», «c|d» = true }', 'input = each.value') +
+      resource('r', 'for_each = { for name, group in terraform_data.group : name => group if group.input }'),
+  )
+  for (const key of ['a', 'b', 'c', 'd']) expect(changes[`r["${key}"]`].roots).toEqual([`terraform_data.group["${key}"]`])
+})
+
+test('an edit is not called idle when the state holds neither of its values', async () => {
+  const dir = await editedFolder(resource('r', 'input = «60|30»'))
+  const { json } = await explain(dir)
+  const model = new RootModel(diskSource(dir), { root: '.', flavour: 'terraform' })
+  const { causes, edits } = interpret(model, { json }, historyWith({ 'main.tf': resource('r', 'input = 300') }))
+  expect(causes).toMatchObject([{ kind: 'state' }])
+  expect(edits).toMatchObject([{ effect: 'changes', note: expect.stringMatching(/old value is not/) }])
+})
+
+test('a version that was never applied is no baseline, though it lacks the new instance too', async () => {
+  const dir = await editedFolder(resource('r', 'count = «1|7»'))
+  const { json } = await explain(dir)
+  const history = historyWith(...[9, 2, 1].map((count) => ({ 'main.tf': resource('r', `count = ${count}`) })))
+  const { causes } = interpret(new RootModel(diskSource(dir), { root: '.', flavour: 'terraform' }), { json }, history)
+  expect(causes).toMatchObject([{ title: 'terraform_data.r.count changes from 1 to 7', counts: { create: 6 } }])
+})
+
+test('new line ends behind a hash are cosmetic', async () => {
+  const { changes } = await explainEdit({ 'main.tf': resource('r', 'input = filesha1("a.sh")'), 'a.sh': 'run«|\r»\n' })
+  expect(changes.r).toMatchObject({ cosmetic: true, causes: ['a.sh changes its line ends'] })
 })

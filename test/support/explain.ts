@@ -2,6 +2,7 @@ import { interpret } from '../../src/core/api/interpret'
 import { RootModel } from '../../src/core/model/root-model'
 import { stepsOf } from '../../src/core/results/plan-result'
 import { diskSource } from '../../src/main/files/disk'
+import { memorySource } from './model'
 import { apply, scratchFolder, terraform, writeFiles } from './terraform'
 
 export const resource = (name: string, ...lines: string[]) => `resource "terraform_data" "${name}" {\n${lines.join('\n')}\n}\n`
@@ -26,11 +27,20 @@ export function versionsOf(marked: string | Record<string, string>) {
   return { before: version('$1'), after: version('$2') }
 }
 
+const appliedIn = new Map<string, Record<string, string>>()
+
+/** A history of one earlier run, whose files were these. */
+export function historyWith(...versions: Record<string, string>[]) {
+  const runs = versions.map((files, index) => ({ label: `run ${index}`, source: memorySource(files), records: () => true }))
+  return { runs: () => runs, commits: () => [], shortfall: () => undefined }
+}
+
 /** A folder in which real Terraform has applied the old version, and the new one is in place. */
 export async function editedFolder(marked: string | Record<string, string>) {
   const { before, after } = versionsOf(marked)
   const dir = scratchFolder(before)
   await apply(dir)
+  appliedIn.set(dir, before)
   writeFiles(dir, after)
   return dir
 }
@@ -51,9 +61,11 @@ export function digestOf(result) {
   return { result, changes }
 }
 
-/** Plans with real Terraform and explains. Changes are keyed by address, without `terraform_data.`. */
-export async function explain(dir: string, args: string[] = [], options = {}) {
+/** Plans with real Terraform and explains, by the applied source unless `blind`. Changes are keyed by address, without `terraform_data.`. */
+export async function explain(dir: string, args: string[] = [], { blind = false, ...options } = {}) {
   await terraform(dir, 'plan', '-out=tfplan', ...args)
   const json = await terraform(dir, 'show', '-json', 'tfplan')
-  return { json, ...digestOf(interpret(new RootModel(diskSource(dir), { root: '.', flavour: 'terraform', ...options }), { json })) }
+  const applied = blind ? undefined : appliedIn.get(dir)
+  const model = new RootModel(diskSource(dir), { root: '.', flavour: 'terraform', ...options })
+  return { json, ...digestOf(interpret(model, { json }, applied && historyWith(applied))) }
 }

@@ -3,7 +3,7 @@ import type { Span } from '../hcl/source'
 import { align } from './align'
 import { expressionEdits } from './expression-edits'
 import { blockFormOf } from './forms'
-import { listEdits, pairByName, stepInto, within, type Pair, type SyntaxEdit } from './pair'
+import { listEdits, pairByName, replaced, stepInto, within, type Pair, type SyntaxEdit } from './pair'
 
 export function attributeEdits(pair: Pair<Attribute>): SyntaxEdit[] {
   return expressionEdits(
@@ -34,9 +34,11 @@ export function bodyEdits(pair: Pair<Body>, holder: Span): SyntaxEdit[] {
     (body, given) => ({ ...body, attributes: given }),
   )
   const names = (side: Attribute[]): string[] => side.map(({ name }) => name)
-  const own = listEdits(attributes, pairByName(names(attributes.old), names(attributes.now)), {
+  const isRekeyed = (old: number, now: number): boolean =>
+    [attributes.old[old], attributes.now[now]].every((each) => each?.name === 'count' || each?.name === 'for_each')
+  const own = listEdits(attributes, pairByName(names(attributes.old), names(attributes.now), isRekeyed), {
     keyOf: ({ name }) => stepInto(pair.key, name),
-    descend: attributeEdits,
+    descend: (each) => (each.old.name === each.now.name ? attributeEdits(each) : [replaced({ ...each, key: pair.key })]),
     holder,
     isOrdered: false,
   })

@@ -21,7 +21,7 @@ interface Declared {
   item: Block | Attribute
   parsed: ParsedFile
   /** Its file with another item in its place, or with none. */
-  replace(item: Block | Attribute | undefined): ParsedFile
+  replace: (item: Block | Attribute | undefined) => ParsedFile
 }
 
 /** A block that went and one that came are the same block, renamed, when their bodies are this much alike. */

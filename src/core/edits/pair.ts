@@ -11,7 +11,7 @@ export interface Pair<Part> {
   inOld(part: Part): ParsedFile
   inNow(part: Part): ParsedFile
   /** Rewrites an old form so that it names renamed blocks as they are now called. */
-  follow(form: string): string
+  follow: (form: string) => string
 }
 
 /** One edit to a syntax tree. Trying it needs no parsing. */

@@ -31,7 +31,7 @@ export interface ArgumentReasons {
   reasons: Reason[]
   mismatched: boolean
   /** All that decides the change differs only in its layout. */
-  isCosmetic: boolean
+  isCosmetic: () => boolean
   rows: () => AttributeChange[]
 }
 
@@ -154,7 +154,7 @@ export function argumentReasons({ facts, blame }: Investigators, change: Instanc
   const deciding = examined.filter(([difference]) => isDecisive(difference))
   return {
     reasons: examined.flatMap(([, { reasons }]) => reasons),
-    isCosmetic: deciding.length > 0 && deciding.every(([, { isCosmetic }]) => isCosmetic),
+    isCosmetic: () => deciding.length > 0 && deciding.every(([, { isCosmetic }]) => isCosmetic()),
     mismatched: examined.some(([, { mismatched }]) => mismatched),
     rows: () =>
       examined.map(([difference, each]) => ({ ...each.row(), forcesReplacement: change.action === 'replace' && forces(difference) })),

@@ -13,9 +13,10 @@ import type { Blame } from './blame'
 import { agreesWith, type Difference } from './differences'
 import { undoesDrift } from './drift'
 import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
+import { withSecretsOf } from './edit-words'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
-import { hashDiff } from './hash-diff'
+import { hashDiff, hashedTexts } from './hash-diff'
 import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
 import type { Past } from './pasts'
@@ -39,7 +40,7 @@ export interface DifferenceInSource {
   /** Where the argument lies in the planned value. An output is all of it. */
   argumentPath: Path
   /** Evaluates the whole argument again, in any version. */
-  evaluate(evaluator: Evaluator): Value | undefined
+  evaluate: (evaluator: Evaluator) => Value | undefined
   /** The index of the same block that held this value before. */
   formerOwner?: string | undefined
 }
@@ -48,7 +49,7 @@ export interface Examination {
   reasons: Reason[]
   /** The source gives another value than the plan shows. */
   mismatched: boolean
-  isCosmetic: boolean
+  isCosmetic: () => boolean
   row(): Omit<AttributeChange, 'forcesReplacement'>
 }
 
@@ -68,23 +69,32 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   if (sensitive) hide(facts, difference)
 
   const traced: { past?: Past | undefined } = {}
-  const shown = once((): Shown => {
-    const pair = showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets)
+  const hashed = once((): [string, string] | undefined => {
     const isHash = !sensitive && value?.behind && typeof after === 'string' && !isDocument(after) && agreesWith(value, after)
     const applied = traced.past
     const old = isHash && applied && descend(examined.evaluate(applied.evaluator()), difference.valuePath)
-    const diff = old && applied && agreesWith(old, before) && hashDiff([old, applied.model()], [value, facts.model])
+    return old && applied && agreesWith(old, before)
+      ? hashedTexts([old, withSecretsOf(facts.model, applied.model())], [value, facts.model])
+      : undefined
+  })
+  const shown = once((): Shown => {
+    const pair = showPair(before, isUnknown ? undefined : after, sensitive, facts.model.secrets)
+    const texts = hashed()
+    const diff = texts && hashDiff(texts, facts.model.secrets)
     return diff ? { ...pair, diff } : pair
   })
   const what = showPath(path)
-  const transition = (): string => (isUnknown ? 'is unknown until apply' : showTransition(shown()))
+  // The index of an element that is gone does not say which it was.
+  const lost = (): string =>
+    kind === 'removed' && typeof path.at(-1) === 'number' && shown().before !== MASK ? `; it was ${shown().before}` : ''
+  const transition = (): string => (isUnknown ? 'is unknown until apply' : showTransition(shown()) + lost())
   const why = (): string => `${decisive ? '' : 'among other things, '}${what} ${transition()}`
   const common = { path, decisive }
   const cosmetic = kind === 'changed' && !sensitive && isCosmetic(before, after)
   const examination = (reasons: Reason[]): Examination => ({
     reasons,
     mismatched: kind === 'changed' && contradicts(value, after),
-    isCosmetic: cosmetic,
+    isCosmetic: () => cosmetic || (hashed() !== undefined && isCosmetic(hashed()?.[0], hashed()?.[1])),
     row: () => ({ path: what, ...shown(), unknown: isUnknown }),
   })
 

@@ -14,22 +14,22 @@ const NEAR = 2
 
 /**
  * How an old version's value compares with the state. `plausible` where the state may hold a provider's default for it, and `unsure`
- * where it cannot be checked at all.
+ * where it cannot be checked at all. Under `ignore_changes` it need not match, though an older version may.
  */
-export type Match = 'exact' | 'plausible' | 'unsure' | 'no'
+export type Match = 'exact' | 'ignored' | 'plausible' | 'unsure' | 'no'
 
 /** Something that differs from the state, such as an attribute or whether an instance exists. */
 export interface Question {
   block: string
   /** Equal for two evaluations that give it alike. */
-  print(evaluator: Evaluator): string
+  print: (evaluator: Evaluator) => string
   /** The same for just the part that differs, where `print` covers a whole list. */
-  finePrint?(evaluator: Evaluator): string
-  match(evaluator: Evaluator): Match
+  finePrint?: ((evaluator: Evaluator) => string) | undefined
+  match: (evaluator: Evaluator) => Match
   /** Whether the version also gives the rest of what the state holds for the subject. */
-  fitsRest(past: Past): boolean
+  fitsRest: (past: Past) => boolean
   /** All that the value is made of or chosen by. */
-  sources(evaluator: Evaluator): Found[]
+  sources: (evaluator: Evaluator) => Found[]
   /** For a version that cannot be checked: whether the plan's values show an edit's old and new text. */
   shows?(edit: SourceEdit): boolean
 }
@@ -106,7 +106,7 @@ export class Blame {
       if (match !== 'no' && !(needsProof && match !== 'exact'))
         fallback ??= { past, match: fits || match !== 'plausible' ? match : 'unsure' }
       if (
-        (fallback?.past === past && match !== 'exact' && past.depth < NEAR) ||
+        (fallback?.past === past && match !== 'exact' && match !== 'ignored' && past.depth < NEAR) ||
         (past.isCommit && past.depth >= NEAR && past.predatesState())
       )
         break
@@ -115,7 +115,7 @@ export class Blame {
     const { past, match } = fallback
     const blamed = this.#attribute(question, past)
     const doubt = (): string | undefined => {
-      if (match === 'exact') return this.#isRecent(past) ? undefined : DOUBTS.older
+      if (match === 'exact' || match === 'ignored') return this.#isRecent(past) ? undefined : DOUBTS.older
       if (match === 'plausible') return this.#isRecent(past) ? undefined : DOUBTS.plausible
       return blamed.every(({ edit }) => question.shows?.(edit)) ? undefined : DOUBTS.unsure
     }

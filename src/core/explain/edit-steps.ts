@@ -12,6 +12,8 @@ import { passageOf, subjectStep, type CauseOrigin, type Reason, type Subject, ty
 
 export const SHIFT_NOTE = 'It shifts the indexes of the elements after it.'
 
+export const hasIndex = (address: string): boolean => /\[\d+\]/.test(address)
+
 /** How a chain ends in its subject. */
 export interface Ending {
   why(): string
@@ -35,7 +37,7 @@ export interface Way {
 export function stepsAlong(
   subject: Subject,
   way: Way,
-  first: Pick<UnquotedStep, 'summary' | 'note' | 'uncertain'>,
+  first: Pick<UnquotedStep, 'summary' | 'note' | 'uncertain' | 'removed'>,
   ending: Ending,
 ): UnquotedStep[] {
   const { steps, ownSpans, edge } = passageOf(hopsIn(way.hops), way.block, subject)
@@ -49,6 +51,7 @@ export function stepsAlong(
       subjectStep(subject, ending.why(), cited.length > 0 || !fallback ? cited : [fallback], {
         note: notes,
         uncertain: first.uncertain,
+        removed: first.removed,
         diff,
       }),
     ]
@@ -125,8 +128,15 @@ export function editReasons(
       const doubt = verdict.doubt()
       const origin = originOf(facts, edit, doubt !== undefined)
       const way = wayOf(blame, edit, subject, sources())
-      const note = [edit.shifts && SHIFT_NOTE, doubt].filter(Boolean).join(' ') || undefined
-      return { origin, steps: stepsAlong(subject, way, { summary: origin.title, note, uncertain: origin.uncertain || undefined }, ending) }
+      const note = [edit.shifts && hasIndex(subject.address) && SHIFT_NOTE, doubt].filter(Boolean).join(' ') || undefined
+      const removed = !edit.span && edit.gap ? wordsOf(facts.model, edit).oldLines[0]?.trim() : undefined
+      const first = { summary: origin.title, note, uncertain: origin.uncertain || undefined, removed }
+      const isDeclaration = edit.holder.kind === 'declaration' && edit.holder.keys.includes(edit.key)
+      const last =
+        isDeclaration && ending.note?.startsWith('If it was renamed')
+          ? { ...ending, note: edit.kind === 'renamed' ? 'A moved block would keep it.' : undefined }
+          : ending
+      return { origin, steps: stepsAlong(subject, way, first, last) }
     }
     return { subject, ...common, edit: { edit, sufficient, past: verdict.past }, tell }
   })

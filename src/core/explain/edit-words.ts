@@ -1,3 +1,4 @@
+import { isVariables } from '../config/module-files'
 import type { SourceEdit } from '../edits/compare'
 import { textOf, type Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
@@ -24,10 +25,16 @@ export function citedPart(span: Span): Span {
 
 const learned = new WeakSet<RootModel>()
 
-/** An old secret is as secret as a new one, and so is whatever now stands, or once stood, in a secret's place. */
-function oldSecretsOf(today: RootModel, { old, span, oldSpan }: SourceEdit): Secrets {
+/** An old secret is as secret as a new one. */
+export function withSecretsOf(today: RootModel, old: RootModel): RootModel {
   if (!learned.has(old)) old.inheritSecrets(today.knownSecrets)
   learned.add(old)
+  return old
+}
+
+/** So is whatever once stood in the place of one of today's secrets. */
+function oldSecretsOf(today: RootModel, { old, span, oldSpan }: SourceEdit): Secrets {
+  withSecretsOf(today, old)
   if (span && oldSpan && today.secrets.maskSpan(span) !== textOf(span)) old.secrets.addSpan(oldSpan)
   return old.secrets
 }
@@ -37,7 +44,9 @@ function shortened(before: string | undefined, after: string | undefined): (stri
   const [was, is] = [before, after].map((text) => text?.trim().replace(/\s+/g, ' '))
   let shared = 0
   while (was && is && shared < was.length && was[shared] === is[shared]) shared++
-  const from = shared > MAX_QUOTED - CONTEXT ? shared - CONTEXT : 0
+  const isLong = Math.max(was?.length ?? 0, is?.length ?? 0) > MAX_QUOTED
+  const wordStart = (was?.lastIndexOf(' ', shared - CONTEXT / 2) ?? -1) + 1
+  const from = isLong && shared > MAX_QUOTED - CONTEXT ? Math.max(wordStart, shared - CONTEXT) : 0
   return [was, is].map(
     (text) => text && `${from ? '…' : ''}${text.slice(from, from + MAX_QUOTED)}${text.length > from + MAX_QUOTED ? '…' : ''}`,
   )
@@ -51,7 +60,7 @@ function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
 
 function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined): string {
   const { kind, key, path, holder, span, oldSpan, gap } = edit
-  const name = nameOf(edit)
+  const [name, fileName] = [nameOf(edit), path.slice(path.lastIndexOf('/') + 1)]
   const [was, is] = shortened(before, after)
   if (kind === 'added' || kind === 'removed') {
     const [whole = '', short = ''] = kind === 'added' ? [after, is] : [before, was]
@@ -59,25 +68,47 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     const isOneLine = !whole.trim().includes('\n')
     const value = isOneLine ? ENTRY.exec(whole.trim())?.[1] : undefined
     const isElement = isOneLine && value === undefined && !/\{.*\}$/.test(whole.trim().replace(/^\{.*/, ''))
+    const verb = kind === 'added' ? 'gains' : 'loses'
     if (isFile) return `${path} is ${kind}`
-    if (!key)
-      return `${path.slice(path.lastIndexOf('/') + 1)} ${kind === 'added' ? 'gains' : 'loses'} ${isOneLine ? 'the line' : 'lines from'} ${short}`
-    if (isElement || edit.shifts || /^\s*(\{|- )/.test(whole))
-      return `${name} ${kind === 'added' ? 'gains' : 'loses'} ${short.replace(/^- /, '')}`
+    if (path.endsWith('.csv')) return `${fileName} ${verb} the row ${short}`
+    if (/^\s*- /.test(whole)) return `${name} ${verb} ${shortened(whole.trim().slice(2).split('\n')[0], undefined)[0]}`
+    if (isVariables(path) && kind === 'removed' && /^var\.[^.[]+$/.test(key))
+      return `${key} is no longer set in ${fileName}${value && value !== MASK ? `; it was ${shortened(value, undefined)[0]}` : ''}`
+    if (!key) return `${fileName} ${verb} ${isOneLine ? 'the line' : 'lines from'} ${short}`
+    if (isElement || edit.shifts || /^\s*\{/.test(whole)) return `${name} ${verb} ${short}`
     if (!value || value === MASK) return `${name} is ${kind}`
     return `${name} is ${kind}${kind === 'added' ? ', as' : '; it was'} ${shortened(value, undefined)[0]}`
   }
   if (kind === 'renamed') {
     const former = holder.kind === 'declaration' && holder.keys.at(-1) === key ? holder.keys[0] : undefined
-    return former && former !== key ? `${former} is renamed to ${key}` : `${name}: the key ${was} is renamed to ${is}`
+    return former && former !== key
+      ? `${former} is renamed to ${key}`
+      : `${name.replace(/\.[^.[]*$/, (last) => (last === `.${is}` ? '' : last))} has its key ${was} renamed to ${is}`
   }
   if (kind === 'reordered') return `${name} is reordered${after?.includes('\n') ? '' : `, to ${is}`}`
+  if (span && oldSpan && holder.kind === 'declaration' && span.file.text[span.end] === '(') return `${name} calls ${is} in place of ${was}`
+  const call = /^(module\.[^.]+)\.(?:version|source)$/.exec(key)?.[1]
+  const [oldRelease, release] = [before, after].map((text) => (key.endsWith('.version') ? text : /[?&]ref=([^&"]+)/.exec(text ?? '')?.[1]))
+  if (call && oldRelease && release && oldRelease !== release) return `${call} moves from version ${oldRelease} to ${release}`
   const isSpacing = span && oldSpan && textOf(span).replace(/\s/g, '') === textOf(oldSpan).replace(/\s/g, '')
   if (isSpacing && holder.kind === 'data')
     return span.file.text.includes('\r\n') === oldSpan.file.text.includes('\r\n')
       ? `${name} changes in white space`
       : `${path} changes its line ends`
   return was === is ? `${name} changes` : `${name} changes from ${was} to ${is}`
+}
+
+/** The keys of a sensitive collection are secret too, so a key is told only as far as the masked file shows it. */
+function openKey({ key, span, oldSpan, holder }: SourceEdit, secrets: Secrets): string {
+  const { file, start = 0 } = span ?? oldSpan ?? {}
+  if (!file || !secrets.maskSpan(file.line(file.lineAt(start))).includes(MASK)) return key
+  const open = secrets.maskSpan({ file, start: 0, end: file.text.length })
+  const steps = key.match(/\.?[^.[]+|\[(?:"(?:[^"\\]|\\.)*"|\d+)\]/g) ?? []
+  const named = holder.kind === 'declaration' ? 2 : 0
+  const hidden = steps.findIndex(
+    (step, index) => index >= named && !/^\[\d+\]$/.test(step) && !open.includes(step.replace(/^\.|^\["|"\]$/g, '')),
+  )
+  return hidden < 0 ? key : steps.slice(0, hidden).join('')
 }
 
 /** How an edit reads, masked. Ask only once the plan's secrets are all known. */
@@ -93,8 +124,7 @@ export function wordsOf(today: RootModel, edit: SourceEdit): EditWords {
   const lines = oldSpan
     ? Array.from({ length: Math.min(last - first + 1, MAX_OLD_LINES) }, (_, index) => oldSpan.file.line(first + index))
     : []
-  const isKeyHidden = [oldText, newText].some((text) => /^"?\(sensitive\)"?\s*[=:]/.test(text ?? ''))
-  const shown = isKeyHidden ? { ...edit, key: edit.key.replace(/\.[^.[]*$|\[[^[]*$/, '') } : edit
+  const shown = { ...edit, key: openKey(edit, span ? today.secrets : oldSecrets) }
   return {
     title: today.secrets.mask(oldSecrets.mask(titleOf(shown, oldText, newText))),
     before,

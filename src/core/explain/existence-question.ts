@@ -1,3 +1,4 @@
+import { cached, groupBy } from '../base/collections'
 import type { Key } from '../base/json'
 import { callsIn } from '../config/address'
 import type { Evaluator } from '../eval/evaluator'
@@ -27,8 +28,12 @@ function hasKey(expansion: Expansion, key: Key | undefined): boolean | undefined
 }
 
 /** Whether a version gives an instance, and what decides that in each call around it and in its block. */
-function presenceOf(evaluator: Evaluator, { module, key, index }: Instance): { print: string; deciders: Trace[] } {
+function presenceOf(
+  evaluator: Evaluator,
+  { module, key, index }: Instance,
+): { print: string; deciders: Trace[]; size?: number | undefined } {
   const deciders: Trace[] = []
+  let size: number | undefined
   const lacking = (
     scope: ModuleInstance,
     name: string,
@@ -41,6 +46,7 @@ function presenceOf(evaluator: Evaluator, { module, key, index }: Instance): { p
     if (!expansion) return wanted === undefined ? undefined : ABSENT
     const entry = typeof wanted === 'string' ? elementOf(expansion.value, wanted) : undefined
     deciders.push(...(entry ? [shapeOf(keyValue(expansion.value, String(wanted), entry))] : []), shapeOf(expansion.value))
+    if (kind !== 'module') size = keysOf(expansion)?.length
     const has = hasKey(expansion, wanted)
     return has === undefined ? GAP + printOf(expansion.value) : has ? undefined : ABSENT
   }
@@ -51,10 +57,26 @@ function presenceOf(evaluator: Evaluator, { module, key, index }: Instance): { p
     scope = scope.child(call.name, call.key) ?? scope
   }
   const resource = scope.module.definition?.resources.get(key)
-  return { print: lacking(scope, key, resource?.kind ?? 'resource', resource?.body, index) ?? PRESENT, deciders }
+  return { print: lacking(scope, key, resource?.kind ?? 'resource', resource?.body, index) ?? PRESENT, deciders, size }
 }
 
-const siblingsKept = new WeakMap<Past, Map<string, boolean>>()
+const fitting = new WeakMap<Past, Map<string, boolean>>()
+
+/** Whether a version gives a block just the instances that the state has, leaving aside those that were moved, imported or lost. */
+function givesInstances(facts: Facts, block: string, evaluator: Evaluator): boolean {
+  const instances = facts.instancesOf(block).filter(({ deposed }) => !deposed)
+  const isExempt = ({ previousAddress, importing, address }: InstanceChange): boolean =>
+    previousAddress !== undefined || importing || facts.driftAt(address)?.action === 'delete'
+  const presences = instances.filter((each) => !isExempt(each)).map((each) => ({ each, ...presenceOf(evaluator, each) }))
+  const sizes = groupBy(
+    instances.filter((each) => each.before !== null || isExempt(each)),
+    blockInModule,
+  )
+  return presences.every(({ each, print, size }) => {
+    const isApplied = each.before !== null
+    return (print === PRESENT) === isApplied && (size ?? 0) <= (sizes.get(blockInModule(each))?.length ?? 0)
+  })
+}
 
 /** Asks which edits made an instance come or go. */
 export function existenceQuestion(facts: Facts, change: InstanceChange): Question {
@@ -64,16 +86,9 @@ export function existenceQuestion(facts: Facts, change: InstanceChange): Questio
     return presence === PRESENT || !change.previousAddress ? presence : presenceOf(evaluator, facts.asApplied(change)).print
   }
   const fitsRest = (past: Past): boolean => {
-    const known = siblingsKept.get(past) ?? new Map<string, boolean>()
-    const address = blockInModule(change)
-    const isKept = (sibling: InstanceChange): boolean =>
-      sibling.before === null ||
-      sibling.action === 'delete' ||
-      sibling.previousAddress !== undefined ||
-      sibling.importing ||
-      presenceOf(past.evaluator(), sibling).print === PRESENT
-    if (!known.has(address)) siblingsKept.set(past, known.set(address, facts.instancesAt(address).every(isKept)))
-    return known.get(address) === true
+    const known = fitting.get(past) ?? new Map<string, boolean>()
+    fitting.set(past, known)
+    return cached(known, change.block, () => givesInstances(facts, change.block, past.evaluator()))
   }
   return {
     block: change.block,

@@ -1,6 +1,6 @@
 import { cached, once } from '../base/collections'
 import type { Key } from '../base/json'
-import { keysByCall } from '../config/address'
+import { keysByCall, keySuffix } from '../config/address'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionOf, keysOf, type Expansion } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
@@ -135,8 +135,10 @@ export class Expansions {
     const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
     // An instance that mirrors one of another resource comes and goes with that one alone.
     const mirrored = (each: Found): Found => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each)
-    const deciders = (isCreate && ofKey.length > 0 ? ofKey : keyChange.found).map(mirrored)
-    const flows = flowReasons(facts, change, deciders, { why: () => predicate, fallback, spans }, { decisive: true })
+    const flowsFrom = (found: Found[]): Reason[] =>
+      flowReasons(facts, change, found.map(mirrored), { why: () => predicate, fallback, spans }, { decisive: true })
+    const own = flowsFrom(this.#decidersOf(isCreate ? facts.after : facts.before(), repeated, key))
+    const flows = own.length > 0 ? own : flowsFrom(keyChange.found)
     const unedited = flows.length > 0 ? keyChange.uneditedKeys() : undefined
     return {
       title: owner ? predicate : predicate.replace(' ', ` of ${change.block} `),
@@ -147,6 +149,18 @@ export class Expansions {
       flows: !unedited || unedited.has(key ?? '') !== isCreate ? flows : [],
       found: [...ofKey, ...keyChange.found],
     }
+  }
+
+  /** What makes one key of a `for_each`, and the conditions that let its element through. */
+  #decidersOf(evaluator: Evaluator, repeated: Repeated, key: Key | undefined): Found[] {
+    const { value } = this.#expand(evaluator, repeated) ?? {}
+    const entry = value && typeof key === 'string' ? elementOf(value, key) : undefined
+    if (!value || !entry) return []
+    const facts = this.#facts
+    const conditions = knownSourcesOf(facts, shapeOf(entry)).filter(({ control }) => control)
+    const isSteadyMirror = ({ source }: Found): boolean =>
+      source.kind === 'instances' && ['no-op', 'update', 'replace'].includes(facts.changeAt(source.address + keySuffix(key))?.action ?? '')
+    return [...knownSourcesOf(facts, shapeOf(keyValue(value, String(key), entry))), ...conditions].filter((each) => !isSteadyMirror(each))
   }
 
   #expand(evaluator: Evaluator, { scope: { address }, key, kind, body }: Repeated): Expansion | undefined {

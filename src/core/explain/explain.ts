@@ -107,7 +107,7 @@ export class Explainer {
       roots: [...new Set(links.map(({ root }) => root))],
       chains,
       attributes: rows(),
-      cosmetic: isCosmetic || undefined,
+      cosmetic: isCosmetic?.() || undefined,
       createsFirst: instance?.createsFirst || undefined,
     }
   }

@@ -3,6 +3,7 @@ import { traceOf, type Value } from '../eval/value'
 import { SourceFile } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import type { ValueDiff } from '../results/value-diff'
+import type { Secrets } from '../secrets/secrets'
 import { textBehind, valueDiff } from './value-diff'
 
 /** A value, and the version of the source that gave it. */
@@ -19,9 +20,13 @@ function showableText([value, model]: Given): string | undefined {
   return readsSecret ? undefined : text
 }
 
-/** How the texts behind two hashes differ. */
-export function hashDiff(old: Given, now: Given): ValueDiff | undefined {
+/** The texts behind two hashes, where both may be shown. */
+export function hashedTexts(old: Given, now: Given): [string, string] | undefined {
   const [before, after] = [showableText(old), showableText(now)]
-  const diff = before !== undefined && after !== undefined ? valueDiff(before, after, now[1].secrets) : undefined
+  return before !== undefined && after !== undefined ? [before, after] : undefined
+}
+
+export function hashDiff([before, after]: [string, string], secrets: Secrets): ValueDiff | undefined {
+  const diff = valueDiff(before, after, secrets)
   return diff && { ...diff, note: ['the text that is hashed', diff.note].filter(Boolean).join('; ') }
 }

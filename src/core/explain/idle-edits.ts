@@ -66,7 +66,8 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
       if (isIgnoredIn(facts, change, [name], facts.after)) return idle(`${change.block} has ${name} under ignore_changes.`)
       if (change.before !== null && typeof change.before === 'object' && !Array.isArray(change.before) && gives(value, change.before[name]))
         return idle('The state already has it.')
-      return idle()
+      if (change.action === 'no-op') return idle()
+      return { effect: 'changes', note: `It alters ${name} of ${change.address}, though its old value is not the one in the state.` }
     }
   }
   if (reached.length > MAX_TRIED) return idle()

@@ -24,7 +24,7 @@ export interface ChangeReasons {
   /** At least one is decisive. */
   reasons: Reason[]
   rows: () => AttributeChange[]
-  isCosmetic?: boolean
+  isCosmetic?: (() => boolean) | undefined
 }
 
 const NO_ROWS = (): AttributeChange[] => []
@@ -82,7 +82,7 @@ export class Investigation {
     if (mismatched) this.mismatched.push(change.address)
     const forcing = action === 'replace' ? replacementReasons(team.facts, change, scope, resource) : []
     if (action === 'replace' || reasons.length > 0)
-      return { reasons: [...forcing, ...reasons], rows, isCosmetic: isCosmetic && forcing.length === 0 }
+      return { reasons: [...forcing, ...reasons], rows, isCosmetic: forcing.length === 0 ? isCosmetic : undefined }
     // Before Terraform 1.2 a plan gives no reason for a read.
     return { reasons: action === 'update' ? sensitivityReasons(change, resource) : reason ? [] : this.#deferrals.reasons(change), rows }
   }

@@ -8,7 +8,7 @@ import type { Baseline, Edit, EditEffect } from '../results/edit'
 import type { Change } from '../results/plan-result'
 import { overlaps } from './arguments'
 import type { Blame } from './blame'
-import { SHIFT_NOTE } from './edit-steps'
+import { hasIndex, SHIFT_NOTE } from './edit-steps'
 import { citedPart, wordsOf } from './edit-words'
 import { existenceQuestion } from './existence-question'
 import type { Facts } from './facts'
@@ -98,7 +98,13 @@ export class Ledger {
         gap: gap && rangeOf(gap),
         commit: pasts.commitOf(edit),
         effect,
-        note: idle?.note ?? (changes.length === 0 ? 'It changes only outputs.' : shifts ? SHIFT_NOTE : undefined),
+        note: idle
+          ? idle.note
+          : changes.length === 0
+            ? 'It changes only outputs.'
+            : shifts && changes.some((index) => hasIndex(changeAt(index).address))
+              ? SHIFT_NOTE
+              : undefined,
         onBase: pasts.isOnBase(edit) || undefined,
         counts: countActions(changes.map(changeAt)),
         changes,

@@ -86,7 +86,7 @@ export class Pasts {
 
   /** What would let the search reach further back. */
   shortfall(): string | undefined {
-    const isCut = [...this.commits()].length === MAX_COMMITS
+    const isCut = this.#byCommit.size >= MAX_COMMITS
     return isCut ? `Whyform looks at the last ${MAX_COMMITS} commits. Name an older one with --base.` : this.#history?.shortfall()
   }
 

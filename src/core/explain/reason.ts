@@ -11,7 +11,11 @@ import type { Past } from './pasts'
 import type { Shown } from './show'
 
 /** A step whose source lines are not yet quoted, because more secrets may still come to light. */
-export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & { spans: Span[] }
+export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & {
+  spans: Span[]
+  /** Stands in for the first span's line, where that span is only the gap that a removal left. */
+  removed?: string | undefined
+}
 
 /** Where a chain begins. Changes whose origins have the same key share a cause. */
 export interface CauseOrigin extends Omit<Shown, 'diff'> {
@@ -108,7 +112,7 @@ function describePassage({ block: address, kind }: Owner): string {
   }
   if (kind === 'variable') return `It is passed into ${split('var').join(' as ')}`
   if (kind === 'output') return split('output').join(' returns it as ')
-  if (kind === 'module') return `It reaches the count or for_each of ${address}`
+  if (kind === 'module') return `It decides the instances of ${address}`
   if (kind === 'data') return `${address} is read with it`
   return kind === 'provider' ? `${address} is configured with it` : `It passes through ${address}`
 }

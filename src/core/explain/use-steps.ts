@@ -6,8 +6,9 @@ import type { RootModel } from '../model/root-model'
 import type { Step } from '../results/step'
 import { passageOf, spanKey, type UnquotedStep } from './reason'
 
-export function finishStep(model: RootModel, { address, summary, spans, ...rest }: UnquotedStep): Step {
-  return { ...model.step(address, summary, uniqueBy(spans, spanKey)), ...rest }
+export function finishStep(model: RootModel, { address, summary, spans, removed, ...rest }: UnquotedStep): Step {
+  const step = { ...model.step(address, summary, uniqueBy(spans, spanKey)), ...rest }
+  return removed === undefined ? step : { ...step, snippets: step.snippets.with(0, `(removed) ${removed}`) }
 }
 
 /** The way of a value from the block `from` to the argument that uses it. `own` is cited on the last step too. */

@@ -73,7 +73,7 @@ export function valueQuestion(facts: Facts, { subject, difference, evaluate, arg
   const isIgnored = (evaluator: Evaluator): boolean =>
     change?.action === 'update' && isIgnoredIn(facts, change, path, evaluator) && !isIgnoredIn(facts, change, path, facts.after)
   const printAt = (part: (evaluator: Evaluator) => Value | undefined) => (evaluator: Evaluator) =>
-    isIgnored(evaluator) ? IGNORED : printOf(part(evaluator)) + dataPrint(evaluator)
+    (isIgnored(evaluator) ? IGNORED : '') + printOf(part(evaluator)) + dataPrint(evaluator)
 
   const states = [planned.before, facts.driftAt(subject.address)?.before].flatMap((state) =>
     state === undefined ? [] : [valueAt(state, unit)],
@@ -85,7 +85,6 @@ export function valueQuestion(facts: Facts, { subject, difference, evaluate, arg
   )
   const match = (evaluator: Evaluator): Match => {
     if (change && !facts.declarationOf(change, evaluator)) return 'no'
-    if (isIgnored(evaluator)) return 'plausible'
     const value = unitIn(evaluator)
     const isUnset = !value || isNull(value)
     const differs = printOf(value) !== printOf(unitIn(facts.before()))
@@ -93,6 +92,7 @@ export function valueQuestion(facts: Facts, { subject, difference, evaluate, arg
     const hasRemoved =
       inList < 0 || difference.value || typeof before === 'object' || isEmpty(before) || printOf(value).includes(String(before))
     if (differs && hasRemoved && states.some((state) => gives(value, state, exactly))) return 'exact'
+    if (isIgnored(evaluator)) return 'ignored'
     if (differs && isUnset && unit.length === 1 && typeof before !== 'object' && !subject.block.includes('terraform_data.'))
       return 'plausible'
     const cannotTell =

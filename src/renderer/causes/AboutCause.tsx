@@ -34,6 +34,7 @@ export function AboutCause({ id }: { id: string }): ReactNode {
         </span>
       </header>
       {edit && <EditOrigin edit={edit} />}
+      {edit?.note && !rows[0]?.step.note?.includes(edit.note) && <p className="muted">{edit.note}</p>}
       <FixOffers belongs={aimsAt(rows.map(({ step }) => step))} />
       <ol className="steps" aria-label="From the cause to its effects">
         {rows.slice(0, MAX_ROWS).map((row, index) => (

@@ -85,7 +85,13 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDe
     ...marks.flatMap(({ range, edit: each }) =>
       range && each.range
         ? [
-            { range, options: { className: 'edit-new-text', stickiness: editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges } },
+            {
+              range,
+              options: {
+                className: range.startLineNumber === range.endLineNumber ? 'edit-new-text' : null,
+                stickiness: editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
+              },
+            },
             {
               range,
               options: {

@@ -32,7 +32,8 @@ const TOKEN_COLOURS = {
 }
 
 function applyTheme(theme: Theme): void {
-  const selection = `${colour('accent')}45`
+  // Any stronger, and a selected string on an edited line is too faint to read.
+  const selection = `${colour('accent')}${theme === 'dark' ? '40' : '28'}`
   editor.defineTheme('whyform', {
     base: theme === 'dark' ? 'vs-dark' : 'vs',
     inherit: true,

@@ -343,3 +343,19 @@ test('new line ends behind a hash are cosmetic', async () => {
   const { changes } = await explainEdit({ 'main.tf': resource('r', 'input = filesha1("a.sh")'), 'a.sh': 'run«|\r»\n' })
   expect(changes.r).toMatchObject({ cosmetic: true, causes: ['a.sh changes its line ends'] })
 })
+
+test.each([
+  ['a loop that goes', '«%{ for n in [1, 2] ~}\necho ${n}\n%{ endfor ~}|echo none»', 'to echo none'],
+  ['a line that gains a condition', '«ulimit -u 500|%{ if false ~}\nulimit -u 500\n%{ endif ~}»', 'changes from ulimit'],
+  ['a new line with a value in it', 'a«|\nport ${1 + 1} open»', 'gains port ${1 + 1} open'],
+])('%s in a heredoc is one edit, at its own lines', async (_, lines, title) => {
+  const { result } = await explainEdit(resource('r', `input = <<E\nid \${1}\n${lines}\nsleep 5\nE`))
+  expect(result.edits).toMatchObject([{ title: expect.stringContaining(title), effect: 'changes' }])
+  expect(result.steps.flatMap(({ snippets }) => snippets)).not.toContain('sleep 5')
+})
+
+test('a rename with its moved block is no cause of an update', async () => {
+  const moved = '«|moved {\nfrom = terraform_data.old\nto = terraform_data.new\n}\n»'
+  const { result } = await explainEdit(resource('«old|new»', 'input = { name = "web", zone = "north", port = 80, ttl = «300|60» }') + moved)
+  expect(result.causes).toMatchObject([{ title: 'terraform_data.new.input.ttl changes from 300 to 60' }])
+})

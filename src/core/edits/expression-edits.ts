@@ -3,6 +3,7 @@ import { spanning, textOf, type Span } from '../hcl/source'
 import { align } from './align'
 import { formOf, shapeOf } from './forms'
 import { listEdits, pairByName, replaced, stepInto, within, type Pair, type SyntaxEdit } from './pair'
+import { changedLines, heredocEdits, isHeredoc, templateEdits } from './template-edits'
 
 function withChildren(node: Expression, children: Expression[]): Expression {
   const [first = node, second = node, third = node] = children
@@ -73,7 +74,7 @@ function headOf(node: Expression): Span {
 }
 
 /** The smallest parts in which two expressions differ. */
-export function expressionEdits(given: Pair<Expression>): SyntaxEdit[] {
+export function expressionEdits(given: Pair<Expression>, isLine = false): SyntaxEdit[] {
   const pair = { ...given, old: ungrouped(given.old), now: ungrouped(given.now) }
   const { old, now, key, follow } = pair
   const isSame = (a: Expression, b: Expression): boolean => formOf(a) === formOf(b) || follow(formOf(a)) === formOf(b)
@@ -81,7 +82,9 @@ export function expressionEdits(given: Pair<Expression>): SyntaxEdit[] {
   if (old.kind === 'object' && now.kind === 'object') return objectEdits({ ...pair, old, now })
   if (old.kind === 'literal' && now.kind === 'literal')
     return heredocEdits({ ...pair, old, now }) ?? [{ ...replaced(pair), isLiteral: true }]
-  if (!correspond(old, now, isSame)) return [replaced(pair)]
+  if (old.kind === 'template' && now.kind === 'template' && !isLine && textOf(now).includes('\n'))
+    return templateEdits({ ...pair, old, now }, (line) => expressionEdits(line, true))
+  if (!correspond(old, now, isSame)) return [isHeredoc(old) && isHeredoc(now) ? changedLines(pair) : replaced(pair)]
 
   const children = within(pair, childrenOf, withChildren)
   const [olds, nows] = [children.old.map((child) => follow(formOf(child))), children.now.map(formOf)]
@@ -90,10 +93,10 @@ export function expressionEdits(given: Pair<Expression>): SyntaxEdit[] {
   const isList = now.kind === 'tuple' || now.kind === 'template' || (now.kind === 'call' && olds.length !== nows.length)
   const pairings = isList ? align(olds, nows) : nows.map((_, index) => ({ kind: 'changed' as const, old: index, now: index }))
   // A string that has been put together differently reads better as one edit than as its pieces.
-  if (now.kind === 'template' && !textOf(now).includes('\n') && pairings.some(({ kind }) => kind !== 'changed')) return [replaced(pair)]
+  if (now.kind === 'template' && pairings.some(({ kind }) => kind !== 'changed')) return [replaced(pair)]
   const inner = listEdits(children, pairings, {
     keyOf: (_, index) => (now.kind === 'tuple' && index !== undefined ? `${key}[${index}]` : key),
-    descend: expressionEdits,
+    descend: (child) => expressionEdits(child),
     holder: now,
     isOrdered: now.kind === 'tuple',
   })
@@ -144,22 +147,4 @@ function objectEdits(pair: Pair<ExpressionOf<'object'>>): SyntaxEdit[] {
     holder: pair.now,
     isOrdered: false,
   })
-}
-
-type Line = Span & { text: string }
-
-/** A heredoc with nothing computed in it is one literal, but is edited line by line. */
-function heredocEdits(pair: Pair<ExpressionOf<'literal'>>): SyntaxEdit[] | undefined {
-  if (![pair.old, pair.now].every((node) => textOf(node).startsWith('<<'))) return undefined
-  const lines = within(
-    pair,
-    ({ file, start, value }) =>
-      (String(value).match(/[^\n]*\n/g) ?? []).map((text, index): Line => ({ ...file.line(file.lineAt(start) + 1 + index), text })),
-    (literal, given) => ({ ...literal, value: given.map(({ text }) => text).join('') }),
-  )
-  const [olds = [], nows = []] = [lines.old, lines.now].map((side) => side.map(({ text }) => text))
-  const pairings = align(olds, nows)
-  // Such as new line ends, which are one edit.
-  if (pairings.length > 1 && pairings.length === nows.length) return undefined
-  return listEdits(lines, pairings, { keyOf: () => pair.key, descend: (line) => [replaced(line)], holder: pair.now, isOrdered: false })
 }

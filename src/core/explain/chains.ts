@@ -1,4 +1,4 @@
-import { cached } from '../base/collections'
+import { cached, preferring } from '../base/collections'
 import type { InstanceChange } from '../plan/types'
 import { overlaps } from './arguments'
 import { MAX_ROOTS } from './flows'
@@ -55,7 +55,9 @@ export class Chains {
   #behind({ upstream }: Reason): Reason[] {
     const reasons = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
     const own = upstream?.path?.length ? reasons.filter(({ path }) => path && upstream.path && overlaps(path, upstream.path)) : []
-    return own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
+    const behind = own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
+    // An edit that only shapes a value does not bring about the change that makes something else unknown.
+    return own.length > 0 && !upstream?.isUnknown ? behind : preferring(behind, ({ edit }) => edit?.sufficient !== false)
   }
 
   #merge(reasons: Reason[]): ChainLink[] {

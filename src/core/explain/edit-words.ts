@@ -54,6 +54,7 @@ function shortened(before: string | undefined, after: string | undefined): (stri
 
 function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
   const place = span ?? oldSpan
+  if (/^(moved|removed|import)$/.test(key)) return `${key === 'import' ? 'An' : 'A'} ${key} block`
   if (key) return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1')
   return `${path.slice(path.lastIndexOf('/') + 1)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }

@@ -14,7 +14,7 @@ import { isEmpty } from './differences'
 import type { Facts } from './facts'
 import { knownSourcesOf } from './flows'
 import type { Past } from './pasts'
-import { descend, gives, printOf } from './prints'
+import { descend, GAP, gives, printOf } from './prints'
 import { isCosmetic } from './value-diff'
 
 const IGNORED = 'ignored'
@@ -73,7 +73,9 @@ export function valueQuestion(facts: Facts, { subject, difference, evaluate, arg
   const isIgnored = (evaluator: Evaluator): boolean =>
     change?.action === 'update' && isIgnoredIn(facts, change, path, evaluator) && !isIgnoredIn(facts, change, path, facts.after)
   const printAt = (part: (evaluator: Evaluator) => Value | undefined) => (evaluator: Evaluator) =>
-    (isIgnored(evaluator) ? IGNORED : '') + printOf(part(evaluator)) + dataPrint(evaluator)
+    change && !facts.declarationOf(change, evaluator)
+      ? GAP
+      : (isIgnored(evaluator) ? IGNORED : '') + printOf(part(evaluator)) + dataPrint(evaluator)
 
   const states = [planned.before, facts.driftAt(subject.address)?.before].flatMap((state) =>
     state === undefined ? [] : [valueAt(state, unit)],

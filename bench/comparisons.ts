@@ -9,7 +9,6 @@ import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
 const SEED = 1
 const RUNS = 5
-const COMMITS = 1000
 const SAVES = 500
 /** These fill the history, and let V8's heap grow to its working size. */
 const WARM_UP_SAVES = 250
@@ -107,7 +106,7 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
     const explained = async (editCount: number): Promise<{ ours: Measurement; theirs: Measurement }> => {
       const dir = path.join(scratch, String(editCount))
       cpSync(applied, dir, { recursive: true })
-      await commitEdits(workspace, COMMITS, editCount, dir)
+      await commitEdits(workspace, editCount, dir)
       const theirs = await plan(dir)
       const { stdout } = await execa(process.execPath, [WHYFORM, 'why', '--json', '--plan', 'plan.json'], { cwd: dir, maxBuffer: 2 ** 29 })
       checkEdits(stdout, editCount)

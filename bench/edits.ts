@@ -4,6 +4,8 @@ import { writeFiles, type Workspace } from './workspace.ts'
 
 const FIRST_COMMIT_SECONDS = 1_700_000_000
 const SECONDS_BETWEEN_COMMITS = 3600
+const COMMITS = 1000
+const PENDING_COMMITS = 50
 
 interface Commit {
   subject: string
@@ -28,10 +30,10 @@ async function writeHistory(commits: Commit[], dir: string): Promise<void> {
 }
 
 /**
- * Gives a folder in which `workspace` is applied a history of `commitCount` commits, each of which edits one literal.
- * The last `editCount` are not applied, so the baseline lies that far behind `HEAD`.
+ * Gives a folder in which `workspace` is applied a history in which every commit edits literals.
+ * The pending commits share `editCount` edits, so the baseline lies far behind `HEAD`.
  */
-export async function commitEdits({ files, literals }: Workspace, commitCount: number, editCount: number, dir: string): Promise<void> {
+export async function commitEdits({ files, literals }: Workspace, editCount: number, dir: string): Promise<void> {
   const current = new Map(files)
   const rewrite = (file: string, from: string, to: string): [string, string][] => {
     current.set(file, current.get(file)!.replace(from, to))
@@ -40,7 +42,7 @@ export async function commitEdits({ files, literals }: Workspace, commitCount: n
 
   // The past is written backwards from what is applied.
   const commits: Commit[] = []
-  for (let index = 0; index < commitCount - editCount - 1; index++) {
+  for (let index = 0; index < COMMITS - PENDING_COMMITS - 1; index++) {
     const { file, text } = literals[index % literals.length]!
     commits.unshift({ subject: `Applied edit ${index}`, files: [[file, current.get(file)!]] })
     const stem = text.slice(0, -1)
@@ -50,9 +52,11 @@ export async function commitEdits({ files, literals }: Workspace, commitCount: n
   commits.unshift({ subject: 'Start', files: new Map(current) })
 
   for (const [file, text] of files) current.set(file, text)
-  for (let index = 0; index < editCount; index++) {
-    const { file, text } = literals[Math.floor((index * literals.length) / editCount)]!
-    commits.push({ subject: `Pending edit ${index}`, files: rewrite(file, text, text.replace('edit', 'edited')) })
+  const edited = Array.from({ length: editCount }, (_, index) => literals[Math.floor((index * literals.length) / editCount)]!)
+  for (let index = 0; index < PENDING_COMMITS; index++) {
+    const share = edited.filter((_, position) => position % PENDING_COMMITS === index)
+    const written = share.flatMap(({ file, text }) => rewrite(file, text, text.replace('edit', 'edited')))
+    commits.push({ subject: `Pending edit ${index}`, files: new Map(written) })
   }
   await writeHistory(commits, dir)
 }
@@ -67,6 +71,8 @@ export async function writeApplied({ files }: Workspace, dir: string): Promise<v
 export function checkEdits(json: string, editCount: number): void {
   const { edits } = JSON.parse(json) as { edits: { commit?: { subject: string } }[] }
   const subjects = new Set(edits.map(({ commit }) => commit?.subject).filter((subject) => subject?.startsWith('Pending')))
-  if (edits.length !== editCount || subjects.size !== editCount)
-    throw new Error(`Of ${editCount} edits in as many commits, why names ${edits.length} edits in ${subjects.size} of those commits.`)
+  if (edits.length !== editCount || subjects.size !== PENDING_COMMITS)
+    throw new Error(
+      `Of ${editCount} edits in ${PENDING_COMMITS} commits, why names ${edits.length} edits in ${subjects.size} of those commits.`,
+    )
 }

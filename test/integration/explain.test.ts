@@ -1,3 +1,5 @@
+import { renameSync } from 'node:fs'
+import path from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { interpret } from '../../src/core/api/interpret'
 import { RootModel } from '../../src/core/model/root-model'
@@ -345,8 +347,8 @@ test('new line ends behind a hash are cosmetic', async () => {
 })
 
 test.each([
-  ['a loop that goes', '«%{ for n in [1, 2] ~}\necho ${n}\n%{ endfor ~}|echo none»', 'to echo none'],
-  ['a line that gains a condition', '«ulimit -u 500|%{ if false ~}\nulimit -u 500\n%{ endif ~}»', 'changes from ulimit'],
+  ['a loop that goes', '«%{ for n in [1, 2] ~}\necho ${n}\n%{ endfor ~}|echo none»', 'to ‘echo none’'],
+  ['a line that gains a condition', '«ulimit -u 500|%{ if false ~}\nulimit -u 500\n%{ endif ~}»', 'changes from ‘ulimit'],
   ['a new line with a value in it', 'a«|\nport ${1 + 1} open»', 'gains port ${1 + 1} open'],
 ])('%s in a heredoc is one edit, at its own lines', async (_, lines, title) => {
   const { result } = await explainEdit(resource('r', `input = <<E\nid \${1}\n${lines}\nsleep 5\nE`))
@@ -358,4 +360,10 @@ test('a rename with its moved block is no cause of an update', async () => {
   const moved = '«|moved {\nfrom = terraform_data.old\nto = terraform_data.new\n}\n»'
   const { result } = await explainEdit(resource('«old|new»', 'input = { name = "web", zone = "north", port = 80, ttl = «300|60» }') + moved)
   expect(result.causes).toMatchObject([{ title: 'terraform_data.new.input.ttl changes from 300 to 60' }])
+})
+
+test('a renamed member of a fileset is one cause', async () => {
+  const dir = await editedFolder({ 'main.tf': resource('r', 'for_each = fileset(".", "*.txt")'), 'a.txt': 'one\n' })
+  renameSync(path.join(dir, 'a.txt'), path.join(dir, 'b.txt'))
+  expect((await explain(dir)).result.causes).toMatchObject([{ title: 'a.txt is renamed to b.txt', counts: { create: 1, delete: 1 } }])
 })

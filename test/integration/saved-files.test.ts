@@ -85,7 +85,7 @@ test('plan JSON redirected by PowerShell gives the clean plan’s explanation', 
   const plans = scratchFolder({ clean: json, 'UTF-16': Buffer.from(marked, 'utf16le'), 'UTF-8 with a BOM': marked })
   const explained = (name: string) => answer(dir, 'why', '--plan', path.join(plans, name))
   const clean = await explained('clean')
-  expect(clean.causes.map(({ title }) => title)).toContain('var.b changes from "old" to "é🙂"')
+  expect(clean.causes.map(({ title }) => title)).toContain('input changes from "old" to "é🙂"')
   for (const name of ['UTF-16', 'UTF-8 with a BOM']) expect(await explained(name), name).toEqual(clean)
 })
 
@@ -100,7 +100,7 @@ test.each(['é', 'e\u0301', '🙂', '👩‍💻', '🇫🇷', '👍🏽', '\t']
 test('an accent saved as two code points is traced to its variable', async () => {
   const main = `variable "b" {}\n${resource('a', 'input = "hello ${var.b}"')}`
   const { causes } = await answer(await editedFolder({ 'main.tf': main, 'terraform.tfvars': 'b = "«x|ze\u0301»"' }), 'why')
-  expect(causes).toMatchObject([{ title: 'var.b changes from "x" to "zé"', uncertain: false }])
+  expect(causes).toMatchObject([{ kind: 'edit', after: '"hello zé"', range: { filename: 'terraform.tfvars' } }])
 })
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1')

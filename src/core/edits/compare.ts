@@ -1,4 +1,4 @@
-import { once } from '../base/collections'
+import { groupBy, once } from '../base/collections'
 import { joinPath } from '../base/paths'
 import type { ModuleDefinition } from '../config/types'
 import { attributeOf } from '../hcl/ast'
@@ -33,9 +33,9 @@ export interface SourceEdit extends Site {
   applied(): RootModel
 }
 
-type Found = Site & { isLiteral?: boolean; holder: Holder; undone(): Patch; applied(): Patch }
+type Found = Site & { isLiteral?: boolean; holder: Holder; undone(): Patch[]; applied(): Patch[] }
 
-const patchOf = (parsed: ParsedFile): Patch => ({ path: parsed.file.name, content: parsed })
+const patchOf = (parsed: ParsedFile): Patch[] => [{ path: parsed.file.name, content: parsed }]
 
 function ownModules({ configuration }: RootModel): Map<string, ModuleDefinition> {
   return new Map(
@@ -89,17 +89,48 @@ function fileAt({ source }: RootModel, path: string): SourceFile | undefined {
   }
 }
 
+function fileRename(was: SourceFile, is: SourceFile): Found {
+  const move = (from: SourceFile, to: SourceFile) => (): Patch[] => [
+    { path: from.name, content: undefined },
+    { path: to.name, content: to.text },
+  ]
+  return {
+    kind: 'renamed',
+    key: '',
+    span: is.line(1),
+    oldSpan: was.line(1),
+    holder: { kind: 'data' },
+    undone: move(is, was),
+    applied: move(was, is),
+  }
+}
+
 function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string>): Found[] {
-  return [...new Set([...now.dataFiles().named, ...old.dataFiles().named, ...alsoRead])].flatMap((path) => {
-    const [was, is] = [fileAt(old, path), fileAt(now, path)]
-    return (was?.text === is?.text || now.parsed.has(path) ? [] : dataEdits(was, is)).map((edit): Found => ({
+  const paths = [...new Set([...now.dataFiles().named, ...old.dataFiles().named, ...alsoRead])].filter((path) => !now.parsed.has(path))
+  const changed = new Set(
+    paths.map((path) => ({ path, was: fileAt(old, path), is: fileAt(now, path) })).filter(({ was, is }) => was?.text !== is?.text),
+  )
+  const arrivals = groupBy(
+    [...changed].filter(({ was }) => !was),
+    ({ is }) => is?.text,
+  )
+  const renames = [...changed].flatMap((gone) => {
+    const come = gone.is ? undefined : arrivals.get(gone.was?.text)?.shift()
+    if (!gone.was || !come?.is) return []
+    changed.delete(gone)
+    changed.delete(come)
+    return fileRename(gone.was, come.is)
+  })
+  const edits = [...changed].flatMap(({ path, was, is }) =>
+    dataEdits(was, is).map((edit): Found => ({
       ...edit,
       isLiteral: edit.kind === 'changed' && edit.key !== '' && !edit.isLayout,
       holder: { kind: 'data' },
-      undone: () => ({ path, content: edit.undone() }),
-      applied: () => ({ path, content: edit.applied() }),
-    }))
-  })
+      undone: () => [{ path, content: edit.undone() }],
+      applied: () => [{ path, content: edit.applied() }],
+    })),
+  )
+  return [...renames, ...edits]
 }
 
 function lockEdits(versions: Versions, old: RootModel): Found[] {
@@ -121,8 +152,8 @@ function lockEdits(versions: Versions, old: RootModel): Found[] {
         span,
         oldSpan,
         holder,
-        undone: () => ({ path, content: was.text }),
-        applied: () => ({ path, content: is.text }),
+        undone: () => [{ path, content: was.text }],
+        applied: () => [{ path, content: is.text }],
       },
     ]
   })
@@ -145,8 +176,8 @@ export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterabl
       id: [path, (span ?? gap)?.start, span?.end, kind, key, oldSpan && textOf(oldSpan)].join('\n'),
       path,
       old,
-      undone: once(() => versions.patched(now, edit.undone(), old)),
-      applied: once(() => versions.patched(old, edit.applied(), now)),
+      undone: once(() => edit.undone().reduce((model, patch) => versions.patched(model, patch, old), now)),
+      applied: once(() => edit.applied().reduce((model, patch) => versions.patched(model, patch, now), old)),
     }
   })
 }

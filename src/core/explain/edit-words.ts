@@ -81,6 +81,7 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     return `${name} is ${kind}${kind === 'added' ? ', as' : '; it was'} ${shortened(value, undefined)[0]}`
   }
   if (kind === 'renamed') {
+    if (holder.kind === 'data' && oldSpan && oldSpan.file.name !== path) return `${oldSpan.file.name} is renamed to ${path}`
     const former = holder.kind === 'declaration' && holder.keys.at(-1) === key ? holder.keys[0] : undefined
     return former && former !== key
       ? `${former} is renamed to ${key}`
@@ -96,7 +97,8 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     return span.file.text.includes('\r\n') === oldSpan.file.text.includes('\r\n')
       ? `${name} changes in white space`
       : `${path} changes its line ends`
-  return was === is ? `${name} changes` : `${name} changes from ${was} to ${is}`
+  const quote = (text: string | undefined): string => (key === '' || /^[^"'[({].* /.test(text ?? '') ? `‘${text}’` : String(text))
+  return was === is ? `${name} changes` : `${name} changes from ${quote(was)} to ${quote(is)}`
 }
 
 /** The keys of a sensitive collection are secret too, so a key is told only as far as the masked file shows it. */

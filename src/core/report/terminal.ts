@@ -1,3 +1,4 @@
+import { uniqueBy } from '../base/collections'
 import { placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
 import type { Step } from '../results/step'
 import type { ValueDiff } from '../results/value-diff'
@@ -23,8 +24,8 @@ export function printableLine(text: string): string {
 
 /** A step's source lines, each shown once. */
 export function citationsOf({ ranges, snippets }: Step): { place: string; snippet: string; range: Range }[] {
-  const byPlace = new Map(ranges.map((range, index) => [placeOf(range), { place: placeOf(range), snippet: snippets[index] ?? '', range }]))
-  return [...byPlace.values()]
+  const citations = ranges.map((range, index) => ({ place: placeOf(range), snippet: snippets[index] ?? '', range }))
+  return uniqueBy(citations, ({ place }) => place)
 }
 
 export function citationLines(step: Step, indent: string, { dim }: Palette): string[] {

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { citationsOf } from '../../core/report/terminal'
 import { summaryOf, type CascadeRow } from '../../core/results/cascade'
 import type { Step } from '../../core/results/step'
 import type { ValueDiff } from '../../core/results/value-diff'
@@ -54,11 +55,11 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
           {step.note && <small className="muted">{step.note}</small>}
         </button>
         <div className="step-sources">
-          {step.ranges.map((range, index) => (
+          {citationsOf(step).map(({ range, snippet }, index) => (
             <button
               key={index}
               className="step-source mono"
-              title={`${range.filename}\n${step.snippets[index]}`}
+              title={`${range.filename}\n${snippet}`}
               onClick={() => selection.revealStep(step, range)}
             >
               <span className="step-place ellipsis">
@@ -66,7 +67,7 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
                   <Place range={range} />
                 </bdi>
               </span>
-              <span className="clamped">{step.snippets[index]}</span>
+              <span className="clamped">{snippet}</span>
             </button>
           ))}
         </div>

@@ -367,3 +367,12 @@ test('a renamed member of a fileset is one cause', async () => {
   renameSync(path.join(dir, 'a.txt'), path.join(dir, 'b.txt'))
   expect((await explain(dir)).result.causes).toMatchObject([{ title: 'a.txt is renamed to b.txt', counts: { create: 1, delete: 1 } }])
 })
+
+test('an edit beside the result of a deferred read is still proven', async () => {
+  const { changes } = await explainEdit(
+    resource('a', 'input = «1|2»') +
+      lookup('z', 'count = 1', 'depends_on = [terraform_data.a]') +
+      resource('r', 'input = [sha1("«x|y»"), try(data.terraform_remote_state.z[0].outputs.zone, "none")]'),
+  )
+  expect(changes.r).toMatchObject({ uncertain: false, roots: ['terraform_data.r', 'terraform_data.a'], edits: [0, 1] })
+})

@@ -22,7 +22,11 @@ export function lastOfEach<Item>(items: Item[]): Item[] {
   return [...new Set(items.toReversed())].toReversed()
 }
 
-export function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+export function cached<Key, Value>(
+  cache: Pick<Map<Key, Value>, 'has' | 'get'> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  compute: () => Value,
+): Value {
   if (!cache.has(key)) cache.set(key, compute())
   return cache.get(key) as Value
 }
@@ -36,4 +40,15 @@ export function once<Value>(compute: () => Value): () => Value {
 export function preferring<Item>(items: Item[], passes: (item: Item) => boolean): Item[] {
   const passed = items.filter(passes)
   return passed.length > 0 ? passed : items
+}
+
+/** Can be walked many times, while `items` is walked once, and no further than is asked. */
+export function replayable<Item>(items: Iterator<Item>): Iterable<Item> {
+  const seen: IteratorResult<Item>[] = []
+  return {
+    [Symbol.iterator]() {
+      let index = 0
+      return { next: () => (seen[index++] ??= items.next()) }
+    },
+  }
 }

@@ -38,15 +38,18 @@ export function loadFile(source: FileSource, cache: Parser, path: string, diagno
   return text === undefined ? undefined : cache.parse(path, text)
 }
 
-const defined = new WeakMap<ParsedFile, { files: ParsedFile[]; definition: ModuleDefinition }>()
+/** Enough for today's files to outlast a few other versions that share the first of them. */
+const DEFINITIONS_KEPT = 4
+
+const defined = new WeakMap<ParsedFile, { files: ParsedFile[]; definition: ModuleDefinition }[]>()
 
 /** A module none of whose files was parsed again keeps its definition. */
 function definitionOf(dir: string, files: ParsedFile[]): ModuleDefinition {
-  const known = files[0] && defined.get(files[0])
-  if (known?.files.length === files.length && known.files.every((file, index) => file === files[index])) return known.definition
-  const definition = defineModule(dir, files)
-  if (files[0]) defined.set(files[0], { files, definition })
-  return definition
+  const known = (files[0] && defined.get(files[0])) ?? []
+  const isSame = (other: ParsedFile[]): boolean => other.length === files.length && other.every((file, index) => file === files[index])
+  const entry = known.find((each) => isSame(each.files)) ?? { files, definition: defineModule(dir, files) }
+  if (files[0]) defined.set(files[0], [entry, ...known.filter((each) => each !== entry)].slice(0, DEFINITIONS_KEPT))
+  return entry.definition
 }
 
 export function loadConfiguration(source: FileSource, options: LoadOptions, cache: Parser): Configuration {

@@ -1,4 +1,4 @@
-import { groupBy, once } from '../base/collections'
+import { cached, groupBy, once } from '../base/collections'
 import { joinPath } from '../base/paths'
 import type { ModuleDefinition } from '../config/types'
 import { attributeOf } from '../hcl/ast'
@@ -48,13 +48,18 @@ function inModule(dir: string, edit: HeldEdit): Found {
   return { ...edit, holder, undone: () => patchOf(edit.undone()), applied: () => patchOf(edit.applied()) }
 }
 
+/** Most commits touch one module, so the rest keep the edits that were found for the version after. */
+const compared = new WeakMap<ModuleDefinition, WeakMap<ModuleDefinition, Found[]>>()
+
 /** A module that only one version calls is covered by the edit to its call. */
 function configurationEdits(old: RootModel, now: RootModel): Found[] {
   const olds = ownModules(old)
   const filesOf = ({ parsed }: RootModel, { files }: ModuleDefinition): ParsedFile[] => files.flatMap(({ name }) => parsed.get(name) ?? [])
   return [...ownModules(now)].flatMap(([dir, definition]) => {
     const former = olds.get(dir)
-    return former ? moduleEdits(filesOf(old, former), filesOf(now, definition)).map((edit) => inModule(dir, edit)) : []
+    if (!former || former === definition) return []
+    const known = cached(compared, definition, () => new WeakMap<ModuleDefinition, Found[]>())
+    return cached(known, former, () => moduleEdits(filesOf(old, former), filesOf(now, definition)).map((edit) => inModule(dir, edit)))
   })
 }
 
@@ -159,6 +164,8 @@ function lockEdits(versions: Versions, old: RootModel): Found[] {
   })
 }
 
+const ids = new WeakMap<Found, string>()
+
 /** Every edit from `old` to today's files. `alsoRead` names data files whose paths only a plan decides. */
 export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterable<string>): SourceEdit[] {
   const now = versions.today
@@ -169,11 +176,20 @@ export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterabl
     ...lockEdits(versions, old),
   ]
   return found.map((edit): SourceEdit => {
-    const { kind, key, span, oldSpan, gap } = edit
+    const { kind, key, span, oldSpan, gap, shifts, isLayout, isLiteral, holder } = edit
     const path = (span ?? oldSpan)?.file.name ?? ''
+    const id = cached(ids, edit, () => [path, (span ?? gap)?.start, span?.end, kind, key, oldSpan && textOf(oldSpan)].join('\n'))
     return {
-      ...edit,
-      id: [path, (span ?? gap)?.start, span?.end, kind, key, oldSpan && textOf(oldSpan)].join('\n'),
+      kind,
+      key,
+      span,
+      oldSpan,
+      gap,
+      shifts,
+      isLayout,
+      isLiteral,
+      holder,
+      id,
       path,
       old,
       undone: once(() => edit.undone().reduce((model, patch) => versions.patched(model, patch, old), now)),

@@ -29,7 +29,7 @@ export const STATIC_WORLD: World = {
 
 interface Known {
   instance: Instance
-  values: Json
+  values: Json | undefined
   unknown: Mask
   sensitive: Mask
 }
@@ -65,7 +65,10 @@ export class PlanWorld implements World {
     for (const change of plan.changes) {
       const values = change[moment] ?? (moment === 'after' && change.afterUnknown === true ? {} : null)
       if (change.deposed) continue
-      if (values === null || (moment === 'after' && change.action === 'forget')) known.delete(change.address)
+      // A deferred read has an old answer, but the plan does not hold it.
+      if (moment === 'before' && change.action === 'read' && !known.has(change.address))
+        known.set(change.address, { instance: change, values: undefined, unknown: false, sensitive: false })
+      else if (values === null || (moment === 'after' && change.action === 'forget')) known.delete(change.address)
       else
         known.set(change.address, {
           instance: change,
@@ -89,6 +92,7 @@ export class PlanWorld implements World {
     const address = scope.prefix + resource.key
     const known = this.#byBlock.get(address) ?? []
     const valueOf = ({ instance, values, unknown, sensitive }: Known): Value => {
+      if (values === undefined) return blank('opaque', { kind: 'attribute', instance: instance.address, path: [], unknown: false })
       const marksAt = this.#hasSecrets ? attributeMarks(evaluator, scope, resource, instance, sensitive) : undefined
       const traceAt: TraceAt = (path, value, isUnknown) => {
         const inner: Trace = { kind: 'attribute', instance: instance.address, path, value, unknown: isUnknown }

@@ -11,6 +11,8 @@ import { Reach } from './reach'
 const FEW_CANDIDATES = 12
 /** `HEAD` and the commit before it, or the last two runs. */
 const NEAR = 2
+/** How far back an edit is sought for a difference that is already explained, unless an older baseline is proven. */
+const FAR = 10
 
 /**
  * How an old version's value compares with the state. `plausible` where the state may hold a provider's default for it, and `unsure`
@@ -63,6 +65,8 @@ export class Blame {
   /** The versions that have been shown to give what the state holds. */
   readonly proven = new Set<Past>()
   readonly #facts: Facts
+  /** The depth of the oldest proven commit, and of the oldest proven run. */
+  readonly #deepest = new Map<boolean, number>()
   readonly #trials = new Map<string | SourceEdit, Evaluator>()
   readonly #candidates = new Map<Past, Map<string, SourceEdit[]>>()
 
@@ -91,16 +95,21 @@ export class Blame {
   find(question: Question, needsProof: boolean): Verdict | undefined {
     const today = question.print(this.#facts.before())
     let fallback: { past: Past; match: Match } | undefined
-    let tried = ''
+    let tried: SourceEdit[] = []
     for (const past of this.pasts.all()) {
+      if (needsProof && past.depth >= FAR && !this.#isRecent(past)) {
+        if (past.isCommit) break
+        continue
+      }
       const candidates = this.candidates(past, question.block)
-      const signature = candidates.map(({ id }) => id).join()
-      if (signature === tried || candidates.length === 0) continue
-      tried = signature
+      if (candidates.length === 0 || (candidates.length === tried.length && candidates.every(({ id }, at) => id === tried[at]?.id)))
+        continue
+      tried = candidates
       const match = question.print(past.evaluator()) === today ? 'no' : question.match(past.evaluator())
       const fits = match !== 'no' && question.fitsRest(past)
       if (match === 'exact' && fits && !past.predatesState()) {
         this.proven.add(past)
+        this.#deepest.set(past.isCommit, Math.max(past.depth, this.#deepest.get(past.isCommit) ?? 0))
         return { past, blamed: this.#attribute(question, past), isProven: true, doubt: () => undefined }
       }
       if (match !== 'no' && !(needsProof && match !== 'exact'))
@@ -134,7 +143,7 @@ export class Blame {
 
   /** Whether a version is no older than one that is known to be what was applied, or is among the newest. */
   #isRecent(past: Past): boolean {
-    return past.depth < NEAR || [...this.proven].some(({ depth, isCommit }) => isCommit === past.isCommit && depth >= past.depth)
+    return past.depth < NEAR || past.depth <= (this.#deepest.get(past.isCommit) ?? 0)
   }
 
   /** An edit belongs to a difference if undoing it alters the value, or if it alone would. */

@@ -2,7 +2,7 @@ import { placeOf } from '../base/range'
 import type { SourceEdit } from '../edits/compare'
 import { overlap } from '../edits/compare'
 import { sourcesOf } from '../eval/sources'
-import { traceOf } from '../eval/value'
+import { blankIn, traceOf } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
@@ -64,7 +64,13 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
       if (now === tried || (isBroken(tried, now) && change.action !== 'create')) continue
       if (change.action === 'create') return { effect: 'rides', note: `It shapes ${change.address}, which is created for another reason.` }
       if (isIgnoredIn(facts, change, [name], facts.after)) return idle(`${change.block} has ${name} under ignore_changes.`)
-      if (change.before !== null && typeof change.before === 'object' && !Array.isArray(change.before) && gives(value, change.before[name]))
+      if (
+        change.before !== null &&
+        typeof change.before === 'object' &&
+        !Array.isArray(change.before) &&
+        !(value && blankIn(value)) &&
+        gives(value, change.before[name])
+      )
         return idle('The state already has it.')
       if (change.action === 'no-op') return idle()
       return { effect: 'changes', note: `It alters ${name} of ${change.address}, though its old value is not the one in the state.` }

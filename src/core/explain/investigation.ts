@@ -1,3 +1,4 @@
+import { childOf, marksAny } from '../base/json'
 import type { SourceEdit } from '../edits/compare'
 import type { Evaluator } from '../eval/evaluator'
 import { outputValue } from '../eval/named'
@@ -19,6 +20,7 @@ import { replacementReasons, sensitivityReasons } from './lifecycle'
 import { providerReasons } from './provider-decisions'
 import { directReason, spanKey, subjectStep, type Reason, type Subject } from './reason'
 import { showPath } from './show'
+import { argumentNames } from './value-question'
 
 export interface ChangeReasons {
   /** At least one is decisive. */
@@ -45,8 +47,12 @@ export class Investigation {
     this.#team = { facts, blame: this.blame, expansions: new Expansions(facts) }
     this.#deferrals = new Deferrals(facts)
     this.isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
+    // Those with nothing unknown go first, as the baselines that they prove bound the search for the rest.
+    const isDirect = (change: InstanceChange): boolean =>
+      change.action !== 'read' && argumentNames(facts, change, facts.after).every((name) => !marksAny(childOf(change.afterUnknown, name)))
+    const direct = new Map(facts.pending.filter(isDirect).map((change) => [change, this.#investigate(change)]))
     for (const change of facts.pending) {
-      const { reasons, rows, isCosmetic } = this.#investigate(change)
+      const { reasons, rows, isCosmetic } = direct.get(change) ?? this.#investigate(change)
       this.reasonsByChange.set(change, {
         reasons: reasons.some(({ decisive }) => decisive) ? reasons : [...reasons, ...this.#guesses(change, reasons)],
         rows,

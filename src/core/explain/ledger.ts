@@ -130,8 +130,8 @@ export class Ledger {
     const used = [...this.#reasons.values()].flatMap(({ reasons }) => reasons.flatMap(({ edit }) => edit?.past ?? []))
     const oldest = (some: Past[]): Past | undefined => some.reduce<Past | undefined>((a, b) => (!a || b.depth > a.depth ? b : a), undefined)
     const proven = [...this.#blame.proven, ...used.filter(({ depth }) => depth < 2)]
-    const [head] = pasts.commits()
-    const newestRun = (): Past | undefined => [...pasts.runs()].find((past) => past.edits().length > 0)
+    const [head] = pasts.commits
+    const newestRun = (): Past | undefined => [...pasts.runs].find((past) => past.edits().length > 0)
     return pasts.base ?? oldest(proven.filter(({ isCommit }) => isCommit)) ?? oldest(proven) ?? head ?? newestRun()
   }
 

@@ -1,10 +1,10 @@
-import { cached, once } from '../base/collections'
-import { blockAddressOf } from '../config/address'
+import { cached, once, replayable, uniqueBy } from '../base/collections'
 import { editsSince, sharePlace, type SourceEdit } from '../edits/compare'
 import type { CommittedVersion, History, PastVersion } from '../edits/history'
 import { Versions } from '../edits/versions'
 import type { Evaluator } from '../eval/evaluator'
 import type { RootModel } from '../model/root-model'
+import type { Instance } from '../plan/types'
 import type { Commit } from '../results/edit'
 import type { Facts } from './facts'
 
@@ -26,31 +26,17 @@ export interface Past {
   predatesState: () => boolean
 }
 
-/** Keeps what an iterable has given, so that it can be walked again and again. */
-function replayable<Item>(open: () => Iterable<Item>, limit: number): () => Generator<Item> {
-  const items: Item[] = []
-  const source = once(() => open()[Symbol.iterator]())
-  return function* () {
-    for (let index = 0; index < limit; index++) {
-      const next = index < items.length ? undefined : source().next()
-      if (next?.done) return
-      if (next) items.push(next.value)
-      yield items[index] as Item
-    }
-  }
-}
-
 /** The old versions that a plan can be held against. */
 export class Pasts {
   readonly base: Past | undefined
-  readonly commits: () => Generator<Past>
-  readonly runs: () => Generator<Past>
+  readonly commits: Iterable<Past>
+  readonly runs: Iterable<Past>
   readonly #facts: Facts
   readonly #history: History | undefined
   readonly #versions: () => Versions
   readonly #byCommit = new Map<string, Past>()
   readonly #authors = new Map<string, Commit | undefined>()
-  readonly #appliedBlocks: () => string[]
+  readonly #appliedBlocks: () => Instance[]
 
   constructor(facts: Facts, history: History | undefined) {
     this.#facts = facts
@@ -60,28 +46,28 @@ export class Pasts {
       const applied = facts.plan.changes.filter(
         ({ before, previousAddress, importing }) => before !== null && !previousAddress && !importing,
       )
-      return [...new Set(applied.map(({ block }) => block))].filter((block) => facts.model.graph.byAddress.has(block))
+      return uniqueBy(applied, ({ block }) => block).filter(({ block }) => facts.model.graph.byAddress.has(block))
     })
     this.base = history?.base && this.#pastOf(history.base, 0, true)
-    this.commits = replayable(() => this.#numbered(history?.commits() ?? [], true), MAX_COMMITS)
-    this.runs = replayable(() => this.#numbered(history?.runs() ?? [], false), MAX_RUNS)
+    this.commits = replayable(this.#numbered(() => history?.commits() ?? [], true))
+    this.runs = replayable(this.#numbered(() => history?.runs() ?? [], false))
   }
 
   /** Likeliest first. */
   *all(): Generator<Past> {
     if (this.base) yield this.base
-    for (const head of this.commits()) {
+    for (const head of this.commits) {
       yield head
       break
     }
-    yield* this.runs()
-    for (const past of this.commits()) if (past.depth > 0) yield past
+    yield* this.runs
+    for (const past of this.commits) if (past.depth > 0) yield past
   }
 
   /** Whether any old text of a file is at hand. */
   records(path: string): boolean {
-    const [head] = this.commits()
-    return head?.version.records(path) === true || [...this.runs()].some(({ version }) => version.records(path))
+    const [head] = this.commits
+    return head?.version.records(path) === true || [...this.runs].some(({ version }) => version.records(path))
   }
 
   /** What would let the search reach further back. */
@@ -99,32 +85,30 @@ export class Pasts {
         if (lacks(past)) break
         found = past.version as CommittedVersion
       }
-      return (found?.merged && oldestWith(this.#numbered(found.merged(), true))) ?? found
+      return (found?.merged && oldestWith(this.#numbered(found.merged, true))) ?? found
     }
-    return cached(this.#authors, edit.id, () => oldestWith(this.commits())?.commit)
+    return cached(this.#authors, edit.id, () => oldestWith(this.commits)?.commit)
   }
 
   isOnBase(edit: SourceEdit): boolean {
     return this.base !== undefined && this.base.version.records(edit.path) && !this.base.edits().some((other) => sharePlace(other, edit))
   }
 
-  *#numbered(versions: Iterable<PastVersion | CommittedVersion>, isCommit: boolean): Generator<Past> {
+  *#numbered(open: () => Iterable<PastVersion | CommittedVersion>, isCommit: boolean): Generator<Past> {
     let depth = 0
-    for (const version of versions) {
+    for (const version of open()) {
       const make = (): Past => this.#pastOf(version, depth, isCommit)
       yield 'commit' in version ? cached(this.#byCommit, version.commit.hash, make) : make()
-      depth++
+      if (++depth === (isCommit ? MAX_COMMITS : MAX_RUNS)) return
     }
   }
 
   #pastOf(version: PastVersion, depth: number, isCommit: boolean): Past {
     const facts = this.#facts
     const model = once(() => this.#versions().modelOf(version.source))
-    const declares = (block: string): boolean => {
-      const names = blockAddressOf(block).split('.')
-      let module: RootModel['configuration']['modules'][number] | undefined = model().configuration.root
-      while (names[0] === 'module') module = module?.children.get(names.splice(0, 2)[1] ?? '')
-      return module?.definition?.resources.has(names.join('.')) === true
+    const declaresAll = (): boolean => {
+      const modules = new Map(model().configuration.modules.map(({ prefix, definition }) => [prefix, definition]))
+      return this.#appliedBlocks().every(({ block, key }) => modules.get(block.slice(0, -key.length))?.resources.has(key))
     }
     return {
       version,
@@ -133,7 +117,7 @@ export class Pasts {
       model,
       evaluator: once(() => facts.evaluatorOf(model(), 'applied')),
       edits: once(() => editsSince(this.#versions(), model(), facts.after.files.named)),
-      predatesState: once(() => !this.#appliedBlocks().every(declares)),
+      predatesState: once(() => !declaresAll()),
     }
   }
 }

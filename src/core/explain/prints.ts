@@ -2,7 +2,7 @@ import { childOf, sameJson, type Json, type Path } from '../base/json'
 import { isNumeric, numeralOf } from '../base/numbers'
 import { asString, identityOf } from '../eval/convert'
 import { sourcesOf } from '../eval/sources'
-import { blankIn, elementOf, entriesOf, isBlank, isNull, itemsOf, traceOf, type Value } from '../eval/value'
+import { elementOf, entriesOf, isBlank, isNull, itemsOf, traceOf, type Value } from '../eval/value'
 import { isEmpty } from './differences'
 
 /** Stands in a print for a part that cannot be computed, or fails. */
@@ -56,11 +56,11 @@ function parsed(text: string): Json | undefined {
 
 /**
  * Whether a computed value is what the state holds. Providers convert types, reorder sets, lay JSON out afresh and fill in what a
- * nested block leaves out, so only `exactly` rules out other layouts.
+ * nested block leaves out, so only `exactly` rules out other layouts. A part that cannot be computed matches anything.
  */
 export function gives(value: Value | undefined, json: Json | undefined, exactly = false): boolean {
   if (!value || isNull(value)) return isEmpty(json)
-  if (blankIn(value)) return false
+  if (isBlank(value)) return value.type === 'opaque'
   if (value.type === 'scalar') {
     const text = asString(value) ?? ''
     if (json === null || json === undefined) return text === '' || text === 'false' || text === '0'
@@ -82,9 +82,12 @@ export function gives(value: Value | undefined, json: Json | undefined, exactly 
   const left = [...(json ?? [])]
   return (
     items.length === left.length &&
-    items.every((item) => {
-      const at = left.findIndex((each) => gives(item, each, exactly))
-      return at >= 0 && left.splice(at, 1).length > 0
-    })
+    // What matches anything must not take the place of what does not.
+    items
+      .toSorted((a, b) => Number(isBlank(a)) - Number(isBlank(b)))
+      .every((item) => {
+        const at = left.findIndex((each) => gives(item, each, exactly))
+        return at >= 0 && left.splice(at, 1).length > 0
+      })
   )
 }

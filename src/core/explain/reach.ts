@@ -1,6 +1,6 @@
 import { cached, groupBy, once } from '../base/collections'
 import { beginningsOf } from '../config/address'
-import type { SourceEdit } from '../edits/compare'
+import type { Holder, SourceEdit } from '../edits/compare'
 import { readersIn } from '../eval/files-read'
 import type { Hops } from '../eval/sources'
 import { plainAddress } from '../graph/describe'
@@ -14,7 +14,7 @@ type Reached = Map<string, Edge | undefined>
 export class Reach {
   readonly #model: RootModel
   readonly #reached = new Map<string, Reached>()
-  readonly #starts = new WeakMap<SourceEdit, { id: string; addresses: string[] }>()
+  readonly #starts = new WeakMap<Holder, { addresses: string[]; reached: () => Reached }>()
   readonly #modulesByDir: () => Map<string | undefined, RootModel['configuration']['modules']>
   readonly #readers: () => string[]
 
@@ -40,8 +40,7 @@ export class Reach {
   }
 
   blocksOf(edit: SourceEdit): Reached {
-    const { id, addresses } = this.#startOf(edit)
-    return cached(this.#reached, id, () => this.#search(addresses))
+    return this.#startOf(edit).reached()
   }
 
   /** The references that lead from an edit to a block, for an edit that left no trace in the block's value. */
@@ -59,8 +58,8 @@ export class Reach {
     return { from, hops }
   }
 
-  #startOf(edit: SourceEdit): { id: string; addresses: string[] } {
-    const known = this.#starts.get(edit)
+  #startOf(edit: SourceEdit): { addresses: string[]; reached: () => Reached } {
+    const known = this.#starts.get(edit.holder)
     if (known) return known
     const { holder, old, key } = edit
     let addresses: string[] = []
@@ -80,8 +79,8 @@ export class Reach {
         }),
       )
     }
-    const start = { id: addresses.join(' '), addresses }
-    this.#starts.set(edit, start)
+    const start = { addresses, reached: once(() => cached(this.#reached, addresses.join(' '), () => this.#search(addresses))) }
+    this.#starts.set(holder, start)
     return start
   }
 

@@ -93,7 +93,8 @@ export function valueQuestion(facts: Facts, { subject, difference, evaluate, arg
     // What a nested block leaves out matches anything, so an argument that was removed from one must be seen in the old.
     const hasRemoved =
       inList < 0 || difference.value || typeof before === 'object' || isEmpty(before) || printOf(value).includes(String(before))
-    if (differs && hasRemoved && states.some((state) => gives(value, state, exactly))) return 'exact'
+    const part = inList < 0 ? value : descend(evaluate(evaluator), valuePath)
+    if (differs && hasRemoved && !(part && blankIn(part)) && states.some((state) => gives(value, state, exactly))) return 'exact'
     if (isIgnored(evaluator)) return 'ignored'
     if (differs && isUnset && unit.length === 1 && typeof before !== 'object' && !subject.block.includes('terraform_data.'))
       return 'plausible'

@@ -1,4 +1,4 @@
-import { once } from '../../core/base/collections'
+import { once, replayable } from '../../core/base/collections'
 import type { CommittedVersion, PastVersion } from '../../core/edits/history'
 import type { RootModel } from '../../core/model/root-model'
 import { Checkout } from './checkout'
@@ -90,16 +90,5 @@ export class Commits {
 
   *#merged([first = '', ...others]: string[]): Generator<CommittedVersion> {
     for (const other of others) yield* this.#walk(other, [first])
-  }
-}
-
-/** Can be walked many times, while `items` is walked once, and no further than is asked. */
-function replayable<Item>(items: Iterator<Item>): Iterable<Item> {
-  const seen: IteratorResult<Item>[] = []
-  return {
-    [Symbol.iterator]() {
-      let index = 0
-      return { next: () => (seen[index++] ??= items.next()) }
-    },
   }
 }

@@ -10,7 +10,7 @@ const CORE_ROWS = [
   ['model'],
   ['edits', 'language'],
   ['explain'],
-  ['findings', 'impact', 'predict'],
+  ['findings', 'impact', 'predict', 'values'],
   ['fix', 'view'],
   ['report'],
   ['api'],

@@ -6,6 +6,7 @@ import type { ChangeSummary, Comparison } from '../core/results/compare'
 import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
+import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
 import {
   anyPath,
@@ -19,6 +20,8 @@ import {
   reportRequest,
   settingChanges,
   step,
+  valuePart,
+  valueSubject,
   viewOptions,
 } from './schemas'
 import type { Appearance, FileContent, OpenTabs, RunSummary, WorkbenchState } from './state'
@@ -75,6 +78,18 @@ export const QUERIES = {
   path: repeatable(ends, returns<PathAnswer>()),
   /** Fails for anything but a resource, data source or action. */
   provider: repeatable(byAddress, returns<ProviderAnswer>()),
+  /** `null` where no expression is. A typed expression that is malformed, or names what is not declared, fails with a message for the user. */
+  value: repeatable(z.object({ subject: valueSubject, rows: z.optional(z.int()) }), returns<ValueAnswer | null>()),
+  /** At most `MAX_VALUE_PAGE` elements at a time. Like those below, it is `null` once an edit has removed the part. */
+  valuePage: repeatable(z.extend(valuePart, { offset: z.int(), limit: z.int() }), returns<ValuePage | null>()),
+  valueSearch: repeatable(z.object({ subject: valueSubject, text: z.string() }), returns<ValueMatches | null>()),
+  valueCopy: repeatable(z.extend(valuePart, { format: z.enum(['hcl', 'json']) }), returns<ValueCopy | null>()),
+  valueOrigin: repeatable(valuePart, returns<ValueSteps | null>()),
+  valueUses: repeatable(valuePart, returns<ValueSteps | null>()),
+  /** The addresses in which an expression can be typed. The root's is empty, and first. */
+  moduleInstances: repeatable(nothing, returns<string[]>()),
+  /** Both lines are included. */
+  valueHints: repeatable(z.object({ filename: z.string(), fromLine: z.int(), toLine: z.int() }), returns<ValueHint[]>()),
 }
 
 /** All that the renderer may ask. What is no query is answered by the workbench's `handlersFor`. */

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { Location, Range } from '../core/base/range'
 import type { Step } from '../core/results/step'
+import type { ValueSubject } from '../core/results/value'
 import type { ViewOptions } from '../core/view/types'
 import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from './workspace-name'
 
@@ -27,6 +28,13 @@ export const step: z.ZodMiniType<Step> = z.looseObject({
   snippets: z.array(z.string()),
   edge: z.optional(ends),
 })
+
+export const valueSubject: z.ZodMiniType<ValueSubject> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('typed'), expression: z.string(), module: z.string() }),
+  z.object({ kind: z.literal('source'), at: location, end: z.optional(position), instance: z.optional(z.string()) }),
+])
+
+export const valuePart = z.object({ subject: valueSubject, path: z.array(z.union([z.string(), z.int()])) })
 
 export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
   scope: z.discriminatedUnion('kind', [

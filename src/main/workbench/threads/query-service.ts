@@ -68,8 +68,10 @@ export class QueryService {
         title: 'This root module could not be read',
         advice: 'Correct the problem that is shown.',
       })
-    const answers: Answers = queriesOf(this.live, this.plan)
-    return Reflect.apply(answers[name], answers, [params])
+    const answers: Partial<Answers> = queriesOf(this.live, this.plan)
+    const answer = answers[name]
+    if (!answer) throw new Error(`Nothing answers ${name}.`)
+    return Reflect.apply(answer, answers, [params])
   }
 
   signature(): string | undefined {

@@ -19,8 +19,8 @@ export interface World {
   resource(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value
   /** `typed` converts to the variable's type. */
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
-  /** The instance keys that a module call is known to have. */
-  moduleKeys(address: string): Key[]
+  /** The instance keys that a module call is known to have. Only a plan can tell. */
+  moduleKeys(address: string): Key[] | undefined
 }
 
 /** Past this many nested expressions, a named value is computed from the top of the stack instead. */

@@ -110,10 +110,12 @@ function moduleValue(evaluator: Evaluator, scope: ModuleInstance, name: string):
     const size = keysOf(expansion)?.length
     return chosenBy(size === 0 ? disabled : size ? outputsOf(undefined) : oneOf([outputsOf(undefined), disabled]), shapeOf(expansion.value))
   }
-  if (evaluator.world.generic)
-    return repeated(expansion.kind === 'count' ? 'list' : 'map', outputsOf(undefined), keysTraceOf(expansion.value))
+  const anyInstances = (): Value =>
+    repeated(expansion.kind === 'count' ? 'list' : 'map', outputsOf(undefined), keysTraceOf(expansion.value))
+  if (evaluator.world.generic) return anyInstances()
   if (expansion.value.type === 'unknown') return expansion.value
   const keys = keysOf(expansion) ?? evaluator.world.moduleKeys(`${scope.prefix}module.${name}`)
+  if (!keys) return anyInstances()
   const shape = shapeOf(expansion.value)
   return expansion.kind === 'count'
     ? list(keys.map(outputsOf), shape)

@@ -24,7 +24,7 @@ export const STATIC_WORLD: World = {
   workspace: undefined,
   resource: (scope, { key }) => blank('opaque', { kind: 'attribute', instance: scope.prefix + key, path: [], unknown: false }),
   input: ({ header }, { owner }) => blank('opaque', { kind: 'input', owner, span: header, by: 'unseen' }),
-  moduleKeys: () => [],
+  moduleKeys: () => undefined,
 }
 
 interface Known {

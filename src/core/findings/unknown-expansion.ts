@@ -44,7 +44,7 @@ function instancesOf(evaluator: Evaluator, { parent, call }: ModuleNode): Module
   if (!parent || !call) return [evaluator.root]
   return instancesOf(evaluator, parent).flatMap((scope) => {
     const expansion = evaluator.run(() => expansionOf(call.body, evaluator.contextOf(scope, `module.${call.name}`, 'module')))
-    const keys = expansion ? (keysOf(expansion) ?? evaluator.world.moduleKeys(`${scope.prefix}module.${call.name}`)) : [undefined]
+    const keys = expansion ? (keysOf(expansion) ?? evaluator.world.moduleKeys(`${scope.prefix}module.${call.name}`) ?? []) : [undefined]
     return keys.flatMap((key) => scope.child(call.name, key) ?? [])
   })
 }

@@ -1,4 +1,4 @@
-import type { ExpressionOf } from '../hcl/ast'
+import type { Expression, ExpressionOf } from '../hcl/ast'
 import { asString } from './convert'
 import { callConvert } from './convert-call'
 import { decode, DECODERS } from './decoding'
@@ -7,13 +7,14 @@ import { evaluate } from './evaluate'
 import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
-import { withResultType } from './functions/result-types'
+import { primitiveResultOf, withResultType } from './functions/result-types'
 import { markedLike, PUBLIC } from './marks'
 import type { Context } from './module-instance'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { withPieces } from './pieces'
 import { callPathFunction } from './surroundings'
 import { allOf, type Hop, type Trace } from './trace'
+import { blankOfType } from './typing'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
@@ -45,16 +46,21 @@ const KEEPS_MARKS_APART = new Set(
 const OBSCURES = /^(file)?(md5|(base64)?sha(1|256|512))$|^(filebase64|base64encode|base64gzip|textencodebase64)$/
 
 export function evaluateCall(call: Call, context: Context): Value {
+  const result = resultOf(call, context)
+  return blankOfType(result, call.name === 'try' && result.type === 'unknown' ? 'any' : primitiveResultOf(call.name))
+}
+
+function resultOf(call: Call, context: Context): Value {
   const { name } = call
   const { flavour } = context.evaluator
   if ((ONLY_IN.get(name) ?? flavour) !== flavour || context.forbidden?.test(name))
     return blank('error', allOf(call.args.map((argument) => traceOf(evaluate(argument, context)))))
   if (name === 'convert') return callConvert(call, context)
-  if (name === 'try') return firstThatWorks(call, { ...context, isTried: true })
+  if (name === 'try') return firstThatWorks(call, context)
   if (IMPURE_FUNCTIONS.has(name))
     return blank(name === 'plantimestamp' ? 'opaque' : 'unknown', { kind: 'impure', owner: context.owner, span: call, name })
 
-  const args = call.args.map((argument) => evaluate(argument, name === 'can' ? { ...context, isTried: true } : context))
+  const args = call.args.map((argument) => (name === 'can' ? attempt : evaluate)(argument, context))
   const last = args.at(-1)
   if (name === 'can' && last) return last.type === 'error' ? scalar(false, shapeOf(last)) : (blankFrom(args) ?? scalar(true, shapeOf(last)))
   if (call.expandsLast && last && (isBlank(last) || isUnordered(last))) return blankFrom(args) ?? last
@@ -88,12 +94,19 @@ function apply(call: Call, args: Value[], { owner }: Context): Value {
   return withPieces(name, args, applyPlain(PLAIN_FUNCTIONS.get(name), args), hop)
 }
 
+/** `[opaque.name]` has one element only if it does not fail, so within `try` or `can` all of it is opaque. */
+function attempt(argument: Expression, context: Context): Value {
+  let mayFail = false
+  const value = evaluate(argument, { ...context, isTried: true, onDoubt: () => (mayFail = true) })
+  return mayFail && !isBlank(value) && blankIn(value) !== 'unknown' ? oneOf([value]) : value
+}
+
 /** A result with any unknown part might yet fail, so all of it is unknown. */
 function firstThatWorks({ args }: Call, context: Context): Value {
   const failures: Trace[] = []
   for (const [index, argument] of args.entries()) {
-    const value = evaluate(argument, context)
-    const rest = (): Value[] => args.slice(index + 1).map((later) => evaluate(later, context))
+    const value = attempt(argument, context)
+    const rest = (): Value[] => args.slice(index + 1).map((later) => attempt(later, context))
     if (value.type === 'error') failures.push(shapeOf(routed(value, PUBLIC)))
     else if (blankIn(value) === 'unknown') return blankFrom([value]) ?? value
     else {

@@ -5,6 +5,7 @@ import type { Expression } from '../hcl/ast'
 import { inUnknownOrder, isUnordered } from './outline'
 import {
   ANY,
+  blankOfType,
   commonType,
   innerTypesOf,
   isSameType,
@@ -57,7 +58,7 @@ export function asBool(value: Value): boolean | undefined {
 const PRIMITIVES = { string: asString, number: asNumber, bool: asBool }
 
 export function toPrimitive(value: Value, type: keyof typeof PRIMITIVES): Value {
-  if (isBlank(value)) return value
+  if (isBlank(value)) return blankOfType(value, type)
   if (isNull(value))
     return commonType([typeOf(value), PRIMITIVE_TYPES[type]]) ? nullOfType(value, PRIMITIVE_TYPES[type]) : blank('error', value.trace)
   const converted = PRIMITIVES[type](value)
@@ -115,7 +116,8 @@ export function toSet(value: Value): Value {
 
 /** Converts to a type that `commonType` found for the value and its siblings. */
 export function toType(value: Value, type: Type): Value {
-  if (isBlank(value) || type.kind === 'any') return value
+  if (type.kind === 'any') return value
+  if (isBlank(value)) return blankOfType(value, type.kind)
   if (isNull(value)) return nullOfType(value, type)
   // A sibling that cannot be computed may be a string, and make one of this too.
   if (type.kind === 'opaque')
@@ -141,10 +143,10 @@ export function toCollection(value: Value, kind: CollectionKind, element = commo
 
 /** Converts to a variable's `type`, filling in `optional()` attributes, whose defaults `evaluate` reads. */
 export function convert(value: Value, type: Expression, evaluate: (fallback: Expression) => Value): Value {
-  if (isBlank(value)) return value
   if (type.kind === 'group') return convert(value, type.inner, evaluate)
   const name = type.kind === 'name' || type.kind === 'call' ? type.name : type.kind === 'literal' ? type.value : undefined
   if (name === 'string' || name === 'number' || name === 'bool') return toPrimitive(value, name)
+  if (isBlank(value)) return blankOfType(value, undefined)
   const [inner] = type.kind === 'call' ? type.args : []
   if (!inner || isNull(value)) return value
   const to = (element: Value, elementType: Expression = inner): Value => convert(element, elementType, evaluate)

@@ -9,8 +9,8 @@ import { evaluateBinary, evaluateUnary } from './operators'
 import { oneOf } from './outline'
 import { evaluateSteps } from './steps'
 import { allOf, NO_TRACE, type Trace } from './trace'
-import { commonType, OPAQUE, typeOf, withType } from './typing'
-import { blank, blankFrom, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
+import { blankOfType, commonType, OPAQUE, typeOf, withType } from './typing'
+import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
 
 const rootNames = new WeakMap<Expression, string[]>()
 
@@ -23,6 +23,12 @@ function isInvariant(expression: Expression, context: Context): boolean {
     rootNames.set(expression, (names = [...found]))
   }
   return names.every((name) => !boundValue(context, name))
+}
+
+/** Reading one cannot fail, whatever it holds. */
+function isPlainName(expression: Expression): boolean {
+  if (expression.kind !== 'get') return expression.kind === 'name'
+  return expression.source.kind === 'name' && ['var', 'local', 'each', 'count'].includes(expression.source.name)
 }
 
 export function evaluate(expression: Expression, context: Context): Value {
@@ -38,11 +44,16 @@ export function evaluate(expression: Expression, context: Context): Value {
       context.bindings &&
       (expression.kind === 'splat' || expression.kind === 'for' || expression.kind === 'call') &&
       isInvariant(expression, context)
-    if (!isShared) return compute(expression, context)
+    if (!isShared) {
+      const value = compute(expression, context)
+      if (context.onDoubt && value.type === 'opaque' && !isPlainName(expression)) context.onDoubt()
+      return value
+    }
     const shared =
       scope.memo.get(expression) ??
       compute(expression, { ...context, owner: { ...owner, address: owner.address.replace(/\[(\d+|"([^"\\]|\\.)*")\]$/, '') } })
     scope.memo.set(expression, shared)
+    if (context.onDoubt && blankIn(shared) === 'opaque') context.onDoubt()
     return shared
   } finally {
     evaluator.leave()
@@ -61,7 +72,7 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
       )
     case 'join': {
       const parts = evaluate(expression.loop, context)
-      return isBlank(parts) ? parts : concatenate(itemsOf(parts), [shapeOf(parts)])
+      return isBlank(parts) ? blankOfType(parts, 'string') : concatenate(itemsOf(parts), [shapeOf(parts)])
     }
     case 'tuple': {
       const items = expression.items.map((item) => evaluate(item, context))
@@ -78,9 +89,9 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
     case 'call':
       return evaluateCall(expression, context)
     case 'binary':
-      return evaluateBinary(expression, context)
+      return blankOfType(evaluateBinary(expression, context), '+-*/%'.includes(expression.operator) ? 'number' : 'bool')
     case 'unary':
-      return evaluateUnary(expression, context)
+      return blankOfType(evaluateUnary(expression, context), expression.operator === '-' ? 'number' : 'bool')
     case 'name':
     case 'get':
     case 'index':
@@ -116,7 +127,7 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
   const test = evaluate(condition, context)
   if (test.type === 'opaque') return chosenBy(oneOf([whenTrue, whenFalse].map((branch) => evaluate(branch, context))), shapeOf(test))
   const holds = asBool(test)
-  if (holds === undefined) return isBlank(test) ? test : blank('error', traceOf(test))
+  if (holds === undefined) return isBlank(test) ? blankOfType(test, undefined) : blank('error', traceOf(test))
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]
   const result = unifiedWith(evaluate(taken, context), other, context)
   const untaken = (): Value[] => [context.evaluator.run(() => evaluate(other, context))]
@@ -127,8 +138,10 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
 /** The branches share one type. Nothing changes a string, so that spares the work of the other branch. */
 function unifiedWith(taken: Value, other: Expression, context: Context): Value {
   const type = typeOf(taken)
-  if (isBlank(taken) || type.kind === 'string') return taken
-  const otherType = typeOf(evaluate(other, context))
+  if (type.kind === 'string' || type.kind === 'opaque' || taken.type === 'unknown' || taken.type === 'error')
+    return blankOfType(taken, undefined)
+  // A failure in the branch that is not taken does not count.
+  const otherType = typeOf(evaluate(other, { ...context, onDoubt: undefined }))
   // A branch that cannot be computed may be a set, which would reorder this one.
   const mayReorder = otherType.kind === 'opaque' && 'items' in taken && taken.items.length > 0
   return toType(taken, mayReorder ? OPAQUE : (commonType([type, otherType]) ?? OPAQUE))

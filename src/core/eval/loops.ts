@@ -42,7 +42,7 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
   // Terraform checks the condition even when there is nothing to apply it to.
   if (loop.condition && iterations.length === 0) {
     const anything = blank('opaque', NO_TRACE)
-    const test = evaluate(loop.condition, bind(bind(context, loop.keyName, anything), loop.valueName, anything))
+    const test = evaluate(loop.condition, bind(bind({ ...context, onDoubt: undefined }, loop.keyName, anything), loop.valueName, anything))
     if (test.type === 'error') return test
   }
 

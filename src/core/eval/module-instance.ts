@@ -52,6 +52,8 @@ export interface Context {
   bindings: Bindings | undefined
   /** Within an argument of `try` or `can`. */
   isTried?: boolean
+  /** Tells the nearest `try` or `can` that a part of its argument cannot be computed, and so may fail. */
+  onDoubt?: (() => void) | undefined
   /** The functions that may not be called here. */
   forbidden?: RegExp
 }

@@ -1,24 +1,44 @@
-import type { Variable } from '../config/types'
+import type { Key } from '../base/json'
+import { keySuffix } from '../config/address'
+import type { Resource, Variable } from '../config/types'
 import type { Assignment, RootInputs } from '../config/variables'
 import { attributeOf, ungrouped } from '../hcl/ast'
 import { parseLoneExpression } from '../hcl/parse'
 import { evaluate } from './evaluate'
-import type { World } from './evaluator'
-import type { Context } from './module-instance'
-import { blank, blankIn, fromJson, toJson, type Value } from './value'
+import type { Evaluator, World } from './evaluator'
+import { expansionOf, keysOf } from './expansion'
+import type { Context, ModuleInstance } from './module-instance'
+import { blank, blankIn, fromJson, list, map, scalar, shapeOf, toJson, type Value } from './value'
 import { STATIC_WORLD } from './worlds'
 
-/** All that the source and the variable files decide. A resource could hold anything. */
+/** All that the source and the variable files decide. That includes which instances a resource has, but nothing that they hold. */
 export function sourceWorld(inputs: RootInputs, workspace: string | undefined): World {
   return {
     ...STATIC_WORLD,
     generic: false,
     workspace,
+    resource: declaredInstances,
     input(variable, context, typed) {
       const strongest = inputs.assignments.get(variable.name)?.at(-1)
       return strongest ? typed(assignedValue(strongest, variable, context)) : STATIC_WORLD.input(variable, context, typed)
     },
   }
+}
+
+function declaredInstances(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value {
+  const instance = (key?: Key): Value =>
+    blank('opaque', { kind: 'attribute', instance: scope.prefix + resource.key + keySuffix(key), path: [], unknown: false })
+  const expansion = expansionOf(resource.body, evaluator.contextOf(scope, resource.key, resource.kind))
+  const keys = expansion && keysOf(expansion)
+  if (!keys) return instance()
+  const shape = shapeOf(expansion.value)
+  if (expansion.kind === 'enabled') return keys.length > 0 ? instance() : scalar(null, shape)
+  return expansion.kind === 'count'
+    ? list(keys.map(instance), shape)
+    : map(
+        keys.map((key) => [String(key), instance(key)]),
+        shape,
+      )
 }
 
 /** Text from a flag or the environment is an expression only where the variable's type is a collection or `any`. */

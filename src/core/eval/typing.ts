@@ -1,5 +1,5 @@
 import { isNumeric } from '../base/numbers'
-import { elementsOf, type Value } from './value'
+import { elementsOf, isBlank, type Value } from './value'
 
 type Primitive = 'string' | 'number' | 'bool'
 export type CollectionKind = 'list' | 'set' | 'map'
@@ -37,6 +37,12 @@ export function withType(value: Value, type: Type | 'structural'): Value {
 
 export const nullOfType = (value: Value, nullType: Type): MaybeNull => ({ ...value, nullType })
 
+/** Says what type a blank has, and leaves any other value alone. Whatever passes on a blank as another type must call it. */
+export function blankOfType(value: Value, kind: Type['kind'] | undefined): Value {
+  const blankType = kind === 'number' || kind === 'bool' || kind === 'any' ? kind : undefined
+  return isBlank(value) && value.blankType !== blankType ? { ...value, blankType } : value
+}
+
 /** Plan JSON does not tell a list from a tuple, or a map from an object. One whose type was not stated counts as the latter. */
 export function typeOf(value: MaybeNull): Type {
   if (value.type === 'scalar') {
@@ -48,7 +54,8 @@ export function typeOf(value: MaybeNull): Type {
         : (value.nullType ?? ANY)
   }
   const elements = elementsOf(value)
-  if (!elements) return value.type === 'opaque' ? OPAQUE : ANY
+  if (!elements && value.type !== 'opaque') return ANY
+  if (!elements) return value.blankType === 'number' || value.blankType === 'bool' ? PRIMITIVE_TYPES[value.blankType] : OPAQUE
   const known = stated.get(elements)
   if (typeof known === 'object') return known
   let type = inferred.get(elements)

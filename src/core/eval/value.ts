@@ -31,6 +31,8 @@ export type Value = Content & {
   /** For a map's entry: where its key came from. */
   keyTrace?: Trace | undefined
   outline?: Outline | undefined
+  /** For a blank: its type, where that is sure. Set it with `blankOfType`. */
+  blankType?: 'number' | 'bool' | 'any' | undefined
   /** A nested block, in which a provider fills in what is left out. */
   isBlock?: true
   /** For a hash or an encoding: the text that it was made of. Read it with `textBehind`. */

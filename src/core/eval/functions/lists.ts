@@ -62,6 +62,8 @@ function flatten(source: Value): Value {
     sequences.flatMap((each) => unsettledSet(each) ?? []),
     [source],
   )
+  const untyped = blankFrom(leaves.filter(({ type, blankType }) => type === 'unknown' && blankType === 'any'))
+  if (untyped) return untyped
   // A blank that may be a list leaves the position of everything else in doubt.
   return unsettled ?? (leaves.some((leaf) => isBlank(leaf) && !isUnknownIdentifier(leaf)) ? opaque(source) : listFrom(leaves, sequences))
 }

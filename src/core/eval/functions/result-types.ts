@@ -50,6 +50,12 @@ const RESULT_TYPES = new Map(
   }),
 )
 
+const GIVES_NUMBER = new Set('abs ceil floor index length log max min parseint pow signum sum tonumber'.split(' '))
+const GIVES_BOOL = new Set('alltrue anytrue can contains endswith fileexists issensitive startswith strcontains tobool'.split(' '))
+
+export const primitiveResultOf = (name: string): 'number' | 'bool' | undefined =>
+  GIVES_NUMBER.has(name) ? 'number' : GIVES_BOOL.has(name) ? 'bool' : undefined
+
 /** Gives a function's result its type, which even an empty collection forces on those that it is combined with. */
 export function withResultType(name: string, args: Value[], result: Value): Value {
   const resultType = RESULT_TYPES.get(name)

@@ -142,7 +142,10 @@ test('watch prints what each save changed', async () => {
     await vi.waitFor(() => expect(printed).toContain('No changes'), PATIENTLY)
     writeFiles(dir, { 'main.tf': resource('r', 'triggers_replace = 2') })
     await vi.waitFor(
-      () => expect(printed).toMatch(/This save added 1 replacement.*terraform_data\.r +triggers_replace changes/s),
+      () =>
+        expect(printed).toMatch(
+          /This save added 1 replacement.*terraform_data\.r +terraform_data\.r\.triggers_replace changes from 1 to 2/s,
+        ),
       PATIENTLY,
     )
   } finally {

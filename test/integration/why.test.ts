@@ -16,7 +16,7 @@ const actionsOf = ({ changes }: { changes: { address: string; action: string }[]
 test('explains the tag example from its plan, with no Terraform and no colour in a pipe', async () => {
   const { stdout, stderr, exitCode } = await why(example('tag'), { env: { PATH: '', WHYFORM_TERRAFORM: '' } })
   expect([exitCode, stderr]).toEqual([0, ''])
-  expect(stdout).toMatch(/^1 edit causes 3 replacements, 2 updates and 1 deferred read\n/)
+  expect(stdout).toMatch(/^1 edit since the applied version causes 3 replacements, 2 updates and 1 deferred read\n/)
   expect(stdout).toMatch(/terraform\.tfvars:1 .*depends_on = \[terraform_data\.network\].*subnet\[0\.\.1\] are replaced/s)
   expect(stdout).not.toContain('\u001b')
 })
@@ -33,7 +33,7 @@ test('JSON tells direct changes from knock-on ones, and holds whole steps', asyn
 test('the table has one row a change, with what forces it and its cause', async () => {
   const rows = String((await why([...example('tag'), '--format', 'table'])).stdout).split('\n')
   expect(rows).toHaveLength(7)
-  expect(rows.find((row) => row.includes('subnet[0]'))).toMatch(/^replace .* triggers_replace.*\(terraform\.tfvars:1\)$/)
+  expect(rows.find((row) => row.includes('subnet[0]'))).toMatch(/^replace .* triggers_replace.*\(terraform\.tfvars:1(, \w+)?\)$/)
 })
 
 test.each([

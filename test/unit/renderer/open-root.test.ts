@@ -20,7 +20,17 @@ vi.mock('../../../src/renderer/backend/socket', async () => {
 
 const requests = (name: string) => host.asked.filter((request) => request.name === name)
 const settled = () => new Promise((resolve) => setTimeout(resolve))
-const planNamed = (name: string) => ({ warnings: [name], causes: [], changes: [], outputs: [], findings: [], diagnostics: [] })
+const planNamed = (name: string) => ({
+  warnings: [name],
+  causes: [],
+  changes: [],
+  outputs: [],
+  findings: [],
+  diagnostics: [],
+  steps: [],
+  moves: [],
+  fixes: [],
+})
 
 function show(folder: string, root: string, plan?: string) {
   followWorkspace({ folder, root, revision: 1, analysed: false, overview: null, plan: plan ? { id: plan } : null } as WorkspaceState)
@@ -48,6 +58,8 @@ test('a plan that arrives after a newer one is dropped, with no failure shown', 
   const root = show('/repo', '.', 'new')
   requests('plan')[1]!.answer(planNamed('new'))
   requests('plan')[0]!.answer(planNamed('old'))
+  await settled()
+  for (const { answer } of requests('plannedTexts')) answer([])
   await settled()
   expect(root.plan.store.getState()?.warnings).toEqual(['new'])
   expect(useShell.getState().failure).toBeNull()

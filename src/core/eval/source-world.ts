@@ -8,16 +8,17 @@ import { evaluate } from './evaluate'
 import type { Evaluator, World } from './evaluator'
 import { expansionOf, keysOf } from './expansion'
 import type { Context, ModuleInstance } from './module-instance'
-import { blank, blankIn, fromJson, list, map, scalar, shapeOf, toJson, type Value } from './value'
+import { allOf, type Trace } from './trace'
+import { blank, blankIn, elementOf, fromJson, keyed, list, map, scalar, shapeOf, toJson, type Value } from './value'
 import { STATIC_WORLD } from './worlds'
 
-/** All that the source and the variable files decide. That includes which instances a resource has, but nothing that they hold. */
+/** All that the source and the variable files decide. That includes which instances a resource has, but no argument, which a provider may rewrite. */
 export function sourceWorld(inputs: RootInputs, workspace: string | undefined): World {
   return {
     ...STATIC_WORLD,
     generic: false,
     workspace,
-    resource: declaredInstances,
+    resource: asDeclared,
     input(variable, context, typed) {
       const strongest = inputs.assignments.get(variable.name)?.at(-1)
       return strongest ? typed(assignedValue(strongest, variable, context)) : STATIC_WORLD.input(variable, context, typed)
@@ -25,20 +26,27 @@ export function sourceWorld(inputs: RootInputs, workspace: string | undefined): 
   }
 }
 
-function declaredInstances(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value {
-  const instance = (key?: Key): Value =>
-    blank('opaque', { kind: 'attribute', instance: scope.prefix + resource.key + keySuffix(key), path: [], unknown: false })
+/** A resource with the instances that today's source gives it. Each needs a plan unless `find` has it. */
+export function asDeclared(
+  scope: ModuleInstance,
+  resource: Resource,
+  evaluator: Evaluator,
+  find?: (key?: Key) => Value | undefined,
+): Value {
+  const address = scope.prefix + resource.key
+  const unplanned = (key?: Key): Trace => ({ kind: 'attribute', instance: address + keySuffix(key), path: [], unknown: false })
+  const instance = (key?: Key): Value => find?.(key) ?? blank('opaque', unplanned(key))
   const expansion = expansionOf(resource.body, evaluator.contextOf(scope, resource.key, resource.kind))
-  const keys = expansion && keysOf(expansion)
-  if (!keys) return instance()
-  const shape = shapeOf(expansion.value)
+  if (!expansion) return instance()
+  const [keys, shape] = [keysOf(expansion), shapeOf(expansion.value)]
+  if (!keys) return blank('opaque', allOf([unplanned(), shape]))
   if (expansion.kind === 'enabled') return keys.length > 0 ? instance() : scalar(null, shape)
-  return expansion.kind === 'count'
-    ? list(keys.map(instance), shape)
-    : map(
-        keys.map((key) => [String(key), instance(key)]),
-        shape,
-      )
+  if (expansion.kind === 'count') return list(keys.map(instance), shape)
+  const keyTraceOf = (key: string): Trace => elementOf(expansion.value, key)?.keyTrace ?? shape
+  return map(
+    keys.map(String).map((key) => [key, keyed(instance(key), keyTraceOf(key))]),
+    shape,
+  )
 }
 
 /** Text from a flag or the environment is an expression only where the variable's type is a collection or `any`. */

@@ -15,7 +15,7 @@ import { withPieces } from './pieces'
 import { callPathFunction } from './surroundings'
 import { allOf, type Hop, type Trace } from './trace'
 import { blankOfType } from './typing'
-import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, routed, scalar, shapeOf, traceOf, type Value } from './value'
+import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, remarked, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
 
@@ -90,7 +90,12 @@ function apply(call: Call, args: Value[], { owner }: Context): Value {
   const decoder = DECODERS.get(name)
   if (decoder) return decode(decoder, args, hop)
   const structural = STRUCTURAL_FUNCTIONS.get(name)
-  if (structural) return args.length < structural.length ? blank('error', allOf(args.map(traceOf))) : structural(...args)
+  if (structural) {
+    const result = args.length < structural.length ? blank('error', allOf(args.map(traceOf))) : structural(...args)
+    const [span, gave] = [call.args[1], args[1]]
+    const isPicked = (name === 'lookup' || name === 'element') && !isBlank(result) && !call.expandsLast
+    return isPicked && span && gave && span.kind !== 'literal' ? remarked(result, { kind: 'index', owner, span, gave }) : result
+  }
   return withPieces(name, args, applyPlain(PLAIN_FUNCTIONS.get(name), args), hop)
 }
 

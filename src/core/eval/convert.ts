@@ -16,7 +16,21 @@ import {
   type CollectionKind,
   type Type,
 } from './typing'
-import { blank, blankIn, compareText, entriesOf, isBlank, isNull, itemsOf, scalar, toJson, traceOf, type Scalar, type Value } from './value'
+import {
+  blank,
+  blankIn,
+  compareText,
+  entriesOf,
+  isBlank,
+  isNull,
+  itemsOf,
+  remarked,
+  scalar,
+  toJson,
+  traceOf,
+  type Scalar,
+  type Value,
+} from './value'
 
 export const textOfScalar = (value: Exclude<Scalar, null>): string => (isNumeric(value) ? numeralOf(value) : String(value))
 
@@ -109,7 +123,12 @@ export function toSet(value: Value): Value {
   if (!('items' in value)) return isBlank(value) || isNull(value) ? value : blank('error', value.trace)
   const hasString = value.items.some((item) => item.type === 'scalar' && typeof item.scalar === 'string')
   const items = hasString ? value.items.map((item) => toPrimitive(item, 'string')) : value.items
-  const known = new Map(items.filter((item) => !blankIn(item)).map((item) => [identityOf(item), item]))
+  const known = new Map<string, Value>()
+  for (const item of items.filter((each) => !blankIn(each))) {
+    const identity = identityOf(item)
+    const lost = known.get(identity)
+    known.set(identity, lost ? remarked(item, { kind: 'repeats', lost }) : item)
+  }
   const sorted = [...known.values()].sort(inSetOrder)
   return { ...value, type: 'set', items: [...sorted, ...items.filter(blankIn)] }
 }

@@ -62,7 +62,7 @@ function fromTree(root: DataNode, places: Places): Value {
   }
 
   function collection(node: DataCollection): Value {
-    const shapes = [places.at(node, { elements: node.entries.map(({ value }) => value) })]
+    const shapes = [places.at(node, { elements: node.entries.map(({ value }) => value), heads: node.entries })]
     if (node.kind === 'list')
       return list(
         node.entries.map(({ value }) => valueOf(value)),

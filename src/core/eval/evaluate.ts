@@ -131,8 +131,9 @@ function evaluateConditional({ condition, whenTrue, whenFalse }: ExpressionOf<'c
   const [taken, other] = holds ? [whenTrue, whenFalse] : [whenFalse, whenTrue]
   const result = unifiedWith(evaluate(taken, context), other, context)
   const untaken = (): Value[] => [context.evaluator.run(() => evaluate(other, context))]
+  const remark = { kind: 'condition', owner: context.owner, span: condition, gave: test } as const
   // Terraform marks the result if either branch is marked.
-  return markedLike(chosenBy(result, shapeOf(test), untaken), () => untaken().map(shapeOf))
+  return markedLike(chosenBy(result, shapeOf(test), untaken, remark), () => untaken().map(shapeOf))
 }
 
 /** The branches share one type. Nothing changes a string, so that spares the work of the other branch. */

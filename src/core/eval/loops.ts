@@ -16,6 +16,7 @@ import {
   keyValue,
   list,
   map,
+  remarked,
   shapeOf,
   traceOf,
   type Value,
@@ -46,6 +47,7 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
     if (test.type === 'error') return test
   }
 
+  const filter = loop.condition && { owner: context.owner, span: loop.condition }
   const deciders: Value[] = []
   const results: { key: Value | undefined; value: Value }[] = []
   for (const iteration of iterations) {
@@ -58,13 +60,16 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
     const value = evaluate(loop.value, inner)
     if (key) deciders.push(key)
     if (value.type === 'error') return value
-    results.push({ key, value: test ? chosenBy(value, shapeOf(test)) : value })
+    const remark = test && filter && ({ kind: 'filter', ...filter, gave: test } as const)
+    results.push({ key, value: test ? chosenBy(value, shapeOf(test), undefined, remark) : value })
   }
 
   const blanked = blankFrom(deciders)
   if (blanked && blanked.type !== 'opaque') return blanked
   const lacksOrder = (!loop.key || loop.grouped) && isUnordered(collection)
-  const shape = allOf([lacksOrder ? traceOf(collection) : keysTraceOf(collection), ...deciders.map(shapeOf)])
+  const count = iterations.length - results.length
+  const dropped = filter && count > 0 ? [shapeOf(remarked(list([], NO_TRACE), { kind: 'dropped', ...filter, count }))] : []
+  const shape = allOf([lacksOrder ? traceOf(collection) : keysTraceOf(collection), ...deciders.map(shapeOf), ...dropped])
   if (blanked || isBlank(collection) || lacksOrder) {
     const element = oneOf(results.map(({ value }) => value))
     return repeated(loop.key ? 'map' : 'list', loop.grouped ? repeated('list', element, shape) : element, shape)

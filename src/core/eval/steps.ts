@@ -58,7 +58,7 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
     return isBlank(source)
       ? attributeOfOpaque(source, node.name)
       : (source.type === 'map' && elementOf(source, node.name)) || blank('error', shapeOf(source))
-  if (node.kind === 'index') return select(source, evaluate(node.key, context), node.key.kind === 'literal')
+  if (node.kind === 'index') return select(source, node.key, context)
   if (source.type === 'unknown' || source.type === 'error') return source
   const each = (element: Value): Value => applySteps(node.each, context, ({ kind }) => (kind === 'element' ? element : undefined))
   if (source.type === 'opaque') {
@@ -70,7 +70,8 @@ function applySteps(node: Expression, context: Context, startAt: (node: Expressi
 }
 
 /** `collection[key]`. A key that is written on the spot is part of the reference, not a source of its own. */
-function select(collection: Value, key: Value, isConstant = false): Value {
+function select(collection: Value, written: Expression, context: Context): Value {
+  const key = evaluate(written, context)
   if (collection.type === 'error') return collection
   if (key.type === 'unknown' || key.type === 'error') return blankFrom([key, ...(isBlank(collection) ? [collection] : [])]) ?? key
   if (collection.type === 'unknown') return collection
@@ -79,5 +80,6 @@ function select(collection: Value, key: Value, isConstant = false): Value {
     return chosenBy(name === undefined ? anyElementOf(collection) : attributeOfOpaque(collection, name), shapeOf(key))
   const element = name === undefined ? undefined : elementOf(collection, name)
   if (!element) return blank('error', allOf([shapeOf(collection), shapeOf(key)]))
-  return isConstant ? element : chosenBy(element, shapeOf(key), () => [collection])
+  if (written.kind === 'literal') return element
+  return chosenBy(element, shapeOf(key), () => [collection], { kind: 'index', owner: context.owner, span: written, gave: key })
 }

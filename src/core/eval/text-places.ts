@@ -9,7 +9,7 @@ import type { Scalar } from './value'
 const MAX_DEPTH = 40
 
 /** What a stretch of text stands for: a scalar, or else a collection, whose origins leave out what its `elements` hold. */
-export type Meaning = { value: Scalar | undefined } | { elements: readonly Stretch[] }
+export type Meaning = { value: Scalar | undefined } | { elements: readonly Stretch[]; heads?: readonly Stretch[] }
 
 /** Knows where each stretch of one text came from. */
 export interface Places {
@@ -53,7 +53,10 @@ function written(owner: Owner, file: SourceFile, text: string, offsetOf: (offset
   return {
     at({ start, end }, meaning = { value: text.slice(start, end) }) {
       const span = { file, start: offsetOf(start), end: offsetOf(end) }
-      return 'value' in meaning ? { kind: 'literal', owner, span, value: meaning.value } : { kind: 'literal', owner, span }
+      if ('value' in meaning) return { kind: 'literal', owner, span, value: meaning.value }
+      const { heads } = meaning
+      const headSpan = (head: Stretch): Span => ({ file, start: offsetOf(head.start), end: offsetOf(head.start) })
+      return { kind: 'literal', owner, span, ...(heads && { heads: () => heads.map(headSpan) }) }
     },
   }
 }

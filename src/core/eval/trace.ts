@@ -24,7 +24,17 @@ export interface Control {
   trace: Trace
   /** What it could have chosen instead, or chosen from. */
   alternatives?: () => Value[]
+  remark?: Remark | undefined
 }
+
+/** What a reader should be told of a choice. It adds no origins and no marks. */
+export type Remark =
+  /** The expression that chose, and what it gave. */
+  | { kind: 'condition' | 'index' | 'filter'; owner: Owner; span: Span; gave: Value }
+  /** A `for` expression's filter left elements out. */
+  | { kind: 'dropped'; owner: Owner; span: Span; count: number }
+  /** The value took the place of another: an earlier entry with its key, or an equal member of a set. */
+  | { kind: 'overrides' | 'repeats'; lost: Value }
 
 /** Terraform's own sensitive mark. */
 export const MARKED = 1
@@ -45,8 +55,8 @@ export type Route = Hop | Control | Marking | { kind: 'joined'; outer: Route; in
 
 /** Where a value, or a part of one, begins. */
 export type Source =
-  /** `value` is missing for a list or object, which decides only which elements there are. */
-  | { kind: 'literal'; owner: Owner; span: Span; value?: Scalar }
+  /** `value` is missing for a list or object, which decides only which elements there are. In a data file, `heads` are where those begin. */
+  | { kind: 'literal'; owner: Owner; span: Span; value?: Scalar; heads?: () => Span[] }
   /** A root variable that was set outside the files. */
   | { kind: 'input'; owner: Owner; span: Span; value?: Scalar; by: 'flag' | 'environment' | 'unseen' }
   | { kind: 'attribute'; instance: string; path: Path; value?: Scalar; unknown: boolean }

@@ -1,7 +1,7 @@
 import { COUNT_BITS, fromDouble, type Float } from '../base/float'
 import { childOf, type Json, type Mask, type Path } from '../base/json'
 import type { Numeric } from '../base/numbers'
-import { allOf, joinRoutes, NO_TRACE, type Control, type Route, type Trace } from './trace'
+import { allOf, joinRoutes, NO_TRACE, type Control, type Remark, type Route, type Trace } from './trace'
 
 export type Scalar = string | Numeric | boolean | null
 
@@ -76,8 +76,12 @@ export function routed(value: Value, route: Route | undefined): Value {
 }
 
 /** Records that `chooser` selected `value`. */
-export function chosenBy(value: Value, chooser: Trace, alternatives?: Control['alternatives']): Value {
-  return routed(value, { kind: 'control', trace: chooser, alternatives })
+export function chosenBy(value: Value, chooser: Trace, alternatives?: Control['alternatives'], remark?: Remark): Value {
+  return routed(value, { kind: 'control', trace: chooser, alternatives, remark })
+}
+
+export function remarked(value: Value, remark: Remark): Value {
+  return chosenBy(value, NO_TRACE, undefined, remark)
 }
 
 export function keyed(value: Value, keyTrace: Trace): Value {

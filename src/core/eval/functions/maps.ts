@@ -14,6 +14,7 @@ import {
   keyValue,
   list,
   map,
+  remarked,
   shapeOf,
   traceOf,
   type Value,
@@ -25,10 +26,14 @@ function merge(...maps: Value[]): Value {
   const blocked = blockedBy(maps)
   if (blocked) return blocked
   if (maps.some((each) => each.type !== 'map' && !isNull(each))) return failure(...maps)
-  return map(
-    maps.flatMap((each) => entriesOf(each).map(([key, entry]) => [key, keyed(entry, keyValue(each, key, entry).trace)] as const)),
-    allOf(maps.map(shapeOf)),
-  )
+  const entries = new Map<string, Value>()
+  for (const each of maps) {
+    for (const [key, entry] of entriesOf(each)) {
+      const lost = entries.get(key)
+      entries.set(key, keyed(lost ? remarked(entry, { kind: 'overrides', lost }) : entry, keyValue(each, key, entry).trace))
+    }
+  }
+  return map(entries, allOf(maps.map(shapeOf)))
 }
 
 /** A map's default takes the type of its elements, whether it is needed or not. An object's stays as it is. */

@@ -1,7 +1,9 @@
 import { countActions } from '../base/actions'
+import { uniqueBy } from '../base/collections'
 import type { History } from '../edits/history'
 import { Explainer, type Explanation } from '../explain/explain'
 import { Facts } from '../explain/facts'
+import { masked } from '../findings/errors/wording'
 import { errorFindings } from '../findings/rules'
 import { offerOf, proposalsFor } from '../fix/proposals'
 import type { RootModel } from '../model/root-model'
@@ -26,7 +28,7 @@ export function interpret(model: RootModel, output: PlanOutput, history?: Histor
   const explainer = plan && new Explainer(new Facts(model, plan, history))
   const explanation = explainer?.explain() ?? NOTHING
   const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')
-  const { findings, unexplained } = errorFindings(diagnostics, { model, explainer, terraformVersion })
+  const { findings, unexplained } = errorFindings(diagnostics, { model, explainer, history, terraformVersion })
   return {
     flavour: plan?.flavour ?? options.flavour,
     terraformVersion,
@@ -37,11 +39,10 @@ export function interpret(model: RootModel, output: PlanOutput, history?: Histor
     fixes: proposalsFor({ model, facts: explainer?.facts }).map(offerOf),
     findings,
     explainedErrors: diagnostics.flatMap((diagnostic) => (unexplained.includes(diagnostic) ? [] : secrets.mask(diagnostic.summary))),
-    diagnostics: unexplained.map(({ severity, summary, detail, range }) => ({
-      severity,
-      summary: secrets.mask(summary),
-      detail: secrets.mask(detail),
-      range,
-    })),
+    diagnostics: uniqueBy(
+      unexplained.map((diagnostic) => masked(model, diagnostic)),
+      // Terraform repeats an error for each instance.
+      ({ severity, summary, detail, range }) => JSON.stringify([severity, summary, detail, range]),
+    ),
   }
 }

@@ -22,6 +22,9 @@ export interface Diagnostic {
   summary: string
   detail: string
   range?: Range
+  /** For one of Terraform's: the source line, and what it says of values, such as `local.ids is tuple with 2 elements`. */
+  snippet?: string
+  values?: string[]
 }
 
 export function placeOf({ filename, start }: Range): string {

@@ -23,7 +23,7 @@ type Call = ExpressionOf<'call'>
 export const IMPURE_FUNCTIONS = new Set(['timestamp', 'plantimestamp', 'uuid', 'bcrypt'])
 
 /** The functions that only one of the two products has. */
-const ONLY_IN = new Map(Object.entries({ convert: 'terraform', base64gunzip: 'tofu', cidrcontains: 'tofu', urldecode: 'tofu' }))
+export const ONLY_IN = new Map(Object.entries({ convert: 'terraform', base64gunzip: 'tofu', cidrcontains: 'tofu', urldecode: 'tofu' }))
 
 /** These need more than their arguments' values. */
 const CONTEXT_FUNCTIONS = new Map(

@@ -49,8 +49,11 @@ export class Evaluator {
   readonly #scopes = new Map<string, ModuleInstance | undefined>()
   #depth = 0
   #work = 0
+  #budget: number
 
-  constructor(configuration: Configuration, source: FileSource, world: World) {
+  /** After `budget` expressions in all, the rest are opaque. */
+  constructor(configuration: Configuration, source: FileSource, world: World, budget = Infinity) {
+    this.#budget = budget
     const { root, flavour } = configuration
     this.configuration = configuration
     this.world = world
@@ -76,7 +79,12 @@ export class Evaluator {
     }
   }
 
+  get isSpent(): boolean {
+    return this.#budget <= 0
+  }
+
   enter(): boolean {
+    if (this.#budget-- <= 0) return false
     // Only a template file that includes itself gets this deep without naming a value.
     if (++this.#work > MAX_WORK || this.#depth > 4 * MAX_DEPTH) return false
     this.#depth++

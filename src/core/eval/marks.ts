@@ -18,6 +18,9 @@ export const markedLike = (value: Value, like: () => Trace[]): Value => routed(v
 /** Whether Terraform marks the value itself, whatever its elements are: the answer of `issensitive()`. */
 export const isSensitive = (value: Value): boolean => (marksOf(shapeOf(value)) & MARKED) !== 0
 
+/** Whether Terraform marks a value or anything in it. */
+export const holdsSensitive = (value: Value): boolean => (marksOf(traceOf(value)) & MARKED) !== 0
+
 /** Whether anything in a value is sensitive, ephemeral, or derived from what is. Hosts ask `RootModel.hides`, which adds places. */
 export const holdsSecret = (value: Value): boolean => (marksOf(traceOf(value)) & HIDDEN) !== 0
 

@@ -82,6 +82,11 @@ export class Explainer {
     return { roots: [...new Set(links.map(({ root }) => root))], steps }
   }
 
+  /** The same for a planned change: what forces it, and not what rides along. */
+  traceChange(change: InstanceChange): { roots: string[]; steps: Step[] } {
+    return this.trace(this.#investigation.reasonsByChange.get(change)?.reasons.filter(({ decisive }) => decisive) ?? [])
+  }
+
   #change({ address, block, action }: Subject, { reasons, rows, isCosmetic }: ChangeReasons, instance?: InstanceChange): Change {
     const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
     const arrival = instance && arrivalStep(this.facts, instance)

@@ -1,3 +1,4 @@
+import type { History } from '../edits/history'
 import type { Explainer } from '../explain/explain'
 import type { RootModel } from '../model/root-model'
 import type { PlanDiagnostic } from '../plan/messages'
@@ -10,6 +11,7 @@ export interface RunContext {
   model: RootModel
   /** Present when Terraform wrote a plan, even a partial one. */
   explainer: Explainer | undefined
+  history: History | undefined
   /** Present when it is known which release ran. */
   terraformVersion: string | undefined
 }

@@ -6,6 +6,11 @@ import { configuredCycles } from './cycles/configured'
 import { reportedCycles } from './cycles/reported'
 import { reportedSelfReference, selfReferences } from './cycles/self-reference'
 import { emptyProviderBlock } from './empty-provider-block'
+import { errorTracer } from './errors/from-plan'
+import { failingExpressions } from './errors/from-source'
+import { preventedDestroy } from './errors/prevent-destroy'
+import { missingProviderInstance } from './errors/provider-instance'
+import { masked, withTerraformWords } from './errors/wording'
 import { mergeFindings } from './merge'
 import { missingProvider } from './missing-provider'
 import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
@@ -24,12 +29,20 @@ const SOURCE_RULES: SourceRule[] = [
   changesEveryRun,
   undeclaredReference,
   unknownOutput,
+  failingExpressions,
   emptyProviderBlock,
   moduleProvider,
   redundantDependsOn,
 ]
 
-const ERROR_RULES: ErrorRule[] = [reportedCycles, reportedSelfReference, unknownExpansion, missingProvider]
+const ERROR_RULES: ErrorRule[] = [
+  reportedCycles,
+  reportedSelfReference,
+  unknownExpansion,
+  missingProvider,
+  missingProviderInstance,
+  preventedDestroy,
+]
 
 export function sourceFindings(model: RootModel, terraformVersion: string | undefined): Finding[] {
   return mergeFindings(
@@ -39,8 +52,11 @@ export function sourceFindings(model: RootModel, terraformVersion: string | unde
 
 /** Splits Terraform's diagnostics into those that a rule explains and the rest. */
 export function errorFindings(diagnostics: PlanDiagnostic[], context: RunContext): { findings: Finding[]; unexplained: PlanDiagnostic[] } {
-  const explained = diagnostics.map((diagnostic) =>
-    diagnostic.severity === 'error' ? ERROR_RULES.flatMap((rule) => rule(diagnostic, context)) : [],
-  )
+  const trace = errorTracer(context)
+  const explained = diagnostics.map((diagnostic) => {
+    if (diagnostic.severity !== 'error') return []
+    const ruled = ERROR_RULES.flatMap((rule) => rule(diagnostic, context))
+    return (ruled.length > 0 ? ruled : trace(diagnostic)).map((finding) => withTerraformWords(finding, masked(context.model, diagnostic)))
+  })
   return { findings: mergeFindings(...explained), unexplained: diagnostics.filter((_, index) => explained[index]?.length === 0) }
 }

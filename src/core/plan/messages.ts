@@ -2,12 +2,20 @@ import { joinPath } from '../base/paths'
 import type { Diagnostic, Range } from '../base/range'
 
 interface Message {
-  diagnostic?: { severity?: string; summary?: string; detail?: string; address?: string; range?: Range }
+  diagnostic?: {
+    severity?: string
+    summary?: string
+    detail?: string
+    address?: string
+    range?: Range
+    snippet?: { values?: { traversal: string; statement: string }[] }
+  }
 }
 
 export interface PlanDiagnostic extends Diagnostic {
   /** The resource instance that Terraform names. */
   address?: string
+  values: string[]
 }
 
 function parseMessage(line: string): Message | null {
@@ -18,7 +26,7 @@ function parseMessage(line: string): Message | null {
   }
 }
 
-/** Reads the diagnostics in a `-json` stream. Their snippets are dropped, because they can hold secrets. */
+/** Reads the diagnostics in a `-json` stream. Nothing is masked yet. Their source lines are dropped, as only our own copy can be. */
 export function diagnosticsIn(messages: string, root: string): PlanDiagnostic[] {
   return messages.split('\n').flatMap((line): PlanDiagnostic[] => {
     const raw = line.includes('"diagnostic"') ? parseMessage(line)?.diagnostic : undefined
@@ -29,7 +37,8 @@ export function diagnosticsIn(messages: string, root: string): PlanDiagnostic[] 
       start: { line: range.start.line, column: range.start.column },
       end: { line: range.end.line, column: range.end.column },
     }
-    return [{ severity: raw.severity === 'error' ? 'error' : 'warning', summary, detail, address, range: located }]
+    const values = (raw.snippet?.values ?? []).map(({ traversal, statement }) => `${traversal} ${statement}`)
+    return [{ severity: raw.severity === 'error' ? 'error' : 'warning', summary, detail, address, range: located, values }]
   })
 }
 

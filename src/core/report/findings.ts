@@ -9,7 +9,21 @@ const SEVERITY_NOUNS: [Severity, string][] = [
   ['info', 'note'],
 ]
 
-export function findingLines({ rule, severity, summary, advice, range, steps, breaks = [] }: Finding, palette: Palette): string[] {
+export function findingLines(finding: Finding, palette: Palette): string[] {
+  const {
+    rule,
+    severity,
+    summary,
+    advice,
+    range,
+    steps,
+    breaks = [],
+    terraformSummary,
+    terraformDetail = '',
+    terraformValues = [],
+  } = finding
+  const isRetold = terraformSummary !== undefined && !advice.startsWith(terraformSummary)
+  const said = isRetold ? [[terraformSummary, terraformDetail].filter(Boolean).join(': '), ...terraformValues].join('\n') : ''
   const { bold, dim, cyan } = palette
   const place = printable([range && placeOf(range), `[${rule}]`].filter(Boolean).join('  '))
   const ways = breaks.flatMap((step) => [`  - ${printableLine(step.summary)}`, ...citationLines(step, '      ', palette)])
@@ -17,6 +31,7 @@ export function findingLines({ rule, severity, summary, advice, range, steps, br
     `${severityLabel(severity, palette)}: ${bold(printableLine(summary))}`,
     `  ${dim(place)}`,
     ...stepLines(steps, '  ', palette),
+    ...(said ? [dim(printable(said).replace(/^/gm, '  '))] : []),
     ...(advice ? [cyan(printable(advice).replace(/^/gm, '  '))] : []),
     ...(ways.length > 0 ? [`  ${bold('Where to break it, best first')}`, ...ways] : []),
   ]

@@ -51,8 +51,12 @@ export function severityLabel(severity: Severity, { red, yellow, cyan }: Palette
   return { error: red('Error'), warning: yellow('Warning'), info: cyan('Note') }[severity]
 }
 
-export function diagnosticLines({ severity, summary, detail, range }: Diagnostic, palette: Palette): string[] {
+export function diagnosticLines({ severity, summary, detail, range, snippet, values = [] }: Diagnostic, palette: Palette): string[] {
   const label = severityLabel(severity, palette)
   const place = range ? palette.dim(printable(`  ${placeOf(range)}`)) : ''
-  return [`${label}: ${printable(summary)}${place}`, ...(detail ? [printable(detail).replace(/^/gm, '  ')] : [])]
+  return [
+    `${label}: ${printable(summary)}${place}`,
+    ...[...(snippet ? [snippet] : []), ...values].map((line) => `    ${printableLine(line)}`),
+    ...(detail ? [printable(detail).replace(/^/gm, '  ')] : []),
+  ]
 }

@@ -1,4 +1,5 @@
 import type { Range, Severity } from '../base/range'
+import type { Edit } from './edit'
 import type { Step } from './step'
 
 export interface Finding {
@@ -12,6 +13,14 @@ export interface Finding {
   steps: Step[]
   /** The address that it is about. */
   subject?: string
+  /** For an error from a plan: Terraform's own first line, its explanation, and what it says of values. All are masked. */
+  terraformSummary?: string
+  terraformDetail?: string
+  terraformValues?: string[]
+  /** For `failing-expression`: the operation or condition, where `range` may be the value that is given to it. */
+  failsAt?: Range
+  /** For an error from a plan: the edits without which it would not occur. */
+  edits?: Pick<Edit, 'title' | 'range' | 'oldRange' | 'commit'>[]
   /** For `missing-provider`: the configuration, spelled as in state. */
   provider?: string
   /** For `unknown-expansion`: the planned changes that make the value unknown. */

@@ -14,8 +14,8 @@ import type { PlanResult } from '../results/plan-result'
 
 const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
 
-/** Reduces a plan to what may be shown and stored. */
-export function interpret(model: RootModel, output: PlanOutput, history?: History): PlanResult {
+/** Reads what Terraform gave, and has the model learn the plan's secrets. */
+export function learnOutput(model: RootModel, output: PlanOutput) {
   const { options } = model
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   // OpenTofu admits to targeting only in its messages.
@@ -24,7 +24,13 @@ export function interpret(model: RootModel, output: PlanOutput, history?: Histor
   // A cycle in the apply order is found after the plan is written, so the plan does not record it.
   if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
   if (plan) model.learn(plan)
-  const { secrets } = model
+  return { plan, diagnostics }
+}
+
+/** Reduces a plan to what may be shown and stored. */
+export function interpret(model: RootModel, output: PlanOutput, history?: History): PlanResult {
+  const { plan, diagnostics } = learnOutput(model, output)
+  const { secrets, options } = model
   const explainer = plan && new Explainer(new Facts(model, plan, history))
   const explanation = explainer?.explain() ?? NOTHING
   const terraformVersion = plan?.terraformVersion ?? versionIn(output.messages ?? '')

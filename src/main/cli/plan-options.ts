@@ -23,14 +23,14 @@ function parseGates(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...gates]
 }
 
-export function withPlanOptions(command: Command, { takesPlanFile } = { takesPlanFile: true }): Command {
+export function withPlanOptions(command: Command, { takesPlanFile = true, reviews = true } = {}): Command {
   // One list for all of them, because a later -var overrides an earlier -var-file and the other way round.
   const flags: PlanFlag[] = []
   const flag = (name: PlanFlag['name'], argument: string, summary: string): Option =>
     new Option(`--${name} <${argument}>`, summary).argParser((value) => flags.push({ name, value }))
-  if (takesPlanFile) {
+  if (takesPlanFile) command.option('--plan <file>', 'read a binary plan, or its JSON, instead of planning; - for standard input')
+  if (takesPlanFile && reviews) {
     command
-      .option('--plan <file>', 'read a binary plan, or its JSON, instead of planning; - for standard input')
       .addOption(new Option('--base <ref>', 'review the edits made since this branch, tag or commit').conflicts('static'))
       .option('--fail-on <conditions>', `exit with 2 on any of: ${GATES.join(', ')}`, parseGates)
   }

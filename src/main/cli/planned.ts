@@ -4,6 +4,7 @@ import { interpret } from '../../core/api/interpret'
 import { UserError } from '../../core/base/errors'
 import type { VariableInput } from '../../core/config/options'
 import type { RootModel } from '../../core/model/root-model'
+import type { PlanOutput } from '../../core/plan/types'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { Problem } from '../../shared/api'
 import { relativePath } from '../files/disk'
@@ -42,19 +43,28 @@ export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInp
 export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
   const historyOf = await openHistory(options)
+  const { output, ...run } = await planOutput(options, inputs)
+  return { ...run, result: interpret(run.model, output, historyOf(run.model)) }
+}
+
+/** Reads the plan that the options name, or else runs one. */
+export async function planOutput(
+  options: PlanCommandOptions,
+  inputs: VariableInput[],
+): Promise<Omit<Planned, 'result'> & { output: PlanOutput }> {
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {
       const model = openRoot(options, { inputs, flavour: 'tofu' })
       const json = await (await import('./run-plan')).runDecryption(bytes, options)
-      return { model, result: interpret(model, { json }, historyOf(model)) }
+      return { model, output: { json } }
     }
     const { model, json } = isBinaryPlan(bytes)
       ? await (await import('./binary-plan')).openBinaryPlan(bytes, options.plan, options)
       : { model: openRoot(options, { inputs }), json: decodeText(bytes) }
     return {
       model,
-      result: interpret(model, { json }, historyOf(model)),
+      output: { json },
       workspace: isBinaryPlan(bytes) ? model.options.workspace : undefined,
     }
   }
@@ -64,6 +74,5 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const model = openRoot(options, { inputs, flavour: binary.flavour })
   refusePastLimits([...model.configuration.diagnostics, ...model.inputs.diagnostics])
   const { problem, ...output } = await runPlan(binary, model, options)
-  const result = interpret(model, output, historyOf(model))
-  return { model, result, problem }
+  return { model, output, problem }
 }

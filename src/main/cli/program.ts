@@ -9,6 +9,7 @@ import type { GraphOptions } from './graph'
 import { withPlanOptions } from './plan-options'
 import type { ReportCommandOptions } from './report'
 import { print } from './stdout'
+import type { ValueOptions } from './value'
 import type { WhyOptions } from './why'
 import type { CommonOptions } from './workspace'
 
@@ -87,6 +88,19 @@ export function createProgram(): Command {
   )
     .addOption(new Option('--static', 'read the source alone, and run no Terraform').conflicts(['plan', 'target', 'replace', 'refresh']))
     .action(async (options: CheckOptions) => (await import('./check')).check(options))
+
+  withPlanOptions(
+    question(
+      'value <expression>',
+      'Show the value of an expression, and where it comes from.',
+      `whyform value 'local.subnets["a"].cidr' -var-file=prod.tfvars`,
+      `whyform value var.zones --module 'module.network["eu"]' --static`,
+    ),
+    { reviews: false },
+  )
+    .option('--module <address>', 'evaluate it in this module instance')
+    .addOption(new Option('--static', 'read the source alone, and run no Terraform').conflicts(['plan', 'target', 'replace', 'refresh']))
+    .action(async (expression: string, options: ValueOptions) => (await import('./value')).value(expression, options))
 
   withPlanOptions(
     question(

@@ -93,6 +93,8 @@ export interface Appearance {
   /** By divider, the percentage that the pane before it takes. */
   splits: Record<string, number>
   hidden: ('sidebar' | 'editor' | 'details')[]
+  /** Whether the editor shows values at the ends of lines. */
+  valueHints?: boolean | undefined
 }
 
 export interface OpenTabs {

@@ -46,6 +46,7 @@ export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions
       '&View',
       items('show-commands'),
       items('show-causes', 'show-findings', 'show-files', 'show-history', 'show-output'),
+      items('show-value', 'evaluate', 'toggle-value-hints'),
       items('toggle-sidebar', 'toggle-details', 'maximise-graph', 'toggle-theme'),
       [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }],
       [{ role: 'togglefullscreen' }, { role: 'toggleDevTools' }],

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { SubjectDetails } from '../graph/SubjectDetails'
 import { useFindings, useFolder, useGraph, useOutput, usePanes, usePlan, useSelection, useWorkspace } from '../state/hooks'
 import type { Subject } from '../state/selection'
+import { ValuePane } from '../values/ValuePane'
 import { Empty } from '../widgets/Empty'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { GraphCheck } from './GraphCheck'
@@ -51,6 +52,7 @@ export function DetailsPane(): ReactNode {
       onChange={(tab) => panes.showDetails(tab)}
       tabs={[
         { id: 'details', title: 'Details', content: <Details /> },
+        { id: 'value', title: 'Value', content: <ValuePane /> },
         { id: 'output', title: 'Terraform output', content: <Output /> },
         { id: 'check', title: 'Graph check', badge: verdict && badge, content: <GraphCheck verdict={verdict} /> },
       ]}

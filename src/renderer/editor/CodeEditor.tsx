@@ -8,6 +8,9 @@ import { registerPlanLenses } from './lenses'
 import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } from './models'
 import { createEditor, useEditorTheme } from './monaco'
 import { registerNavigation } from './navigation'
+import { registerValueHints } from './value-hints'
+import { registerValueHover } from './value-hover'
+import { markWatchedValue } from './value-mark'
 
 const viewStates = new WeakMap<editor.ITextModel, editor.ICodeEditorViewState | null>()
 /** A request to reveal is carried out once, not on every return to its tab. */
@@ -49,9 +52,19 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
   useEditorTheme()
 
   useEffect(() => {
-    const features = [registerNavigation, registerPlanLenses, registerCodeActions].flatMap((register) => register(root))
+    if (!view) return undefined
+    // Of two hovers, Monaco shows first the one that was registered later.
+    const registrars = [
+      registerNavigation,
+      registerValueHover,
+      registerValueHints,
+      markWatchedValue,
+      registerPlanLenses,
+      registerCodeActions,
+    ]
+    const features = registrars.flatMap((register) => register(root, view))
     return () => features.forEach((feature) => feature.dispose())
-  }, [root])
+  }, [root, view])
 
   useEffect(() => {
     mirrorDocuments(folder)

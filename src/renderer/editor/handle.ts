@@ -13,11 +13,13 @@ interface HandleState {
   focused: boolean
   /** Set while the editor is on screen. */
   actions: (() => EditorAction[]) | null
+  /** Opens the expression at the cursor in the Value pane. Set while the editor is on screen. */
+  showValue: (() => Promise<void>) | null
 }
 
 /** What the rest of the page may ask of the editor without loading Monaco. */
 export class EditorHandle {
-  readonly store = createStore<HandleState>(() => ({ focusWanted: false, focused: false, actions: null }))
+  readonly store = createStore<HandleState>(() => ({ focusWanted: false, focused: false, actions: null, showValue: null }))
 
   focus(): void {
     restoreGraph()

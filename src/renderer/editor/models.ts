@@ -1,12 +1,15 @@
-import { editor, MarkerSeverity, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
+import { editor, MarkerSeverity, Range as EditorRange, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
 import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
 import type { OpenFolder } from '../state/folder'
 import { watch, whenEnded } from '../state/lifetime'
 import type { Positions } from '../state/positions'
+import type { SourcePlace } from '../values/store'
 import { toCharacterColumn, toUnitColumn } from './columns'
 import type { Document } from './document'
 
 const SCHEME = 'whyform'
+/** Selects every file of the folder, since a template may have any extension. */
+export const DOCUMENTS = { scheme: SCHEME }
 const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, info: MarkerSeverity.Info }
 
 const mirroredFolders = new WeakSet<OpenFolder>()
@@ -77,6 +80,12 @@ export function toEditorRange(model: editor.ITextModel, { start, end }: Range): 
 
 export function toLocation(model: editor.ITextModel, { lineNumber, column }: IPosition): Location {
   return { filename: pathOf(model.uri), line: lineNumber, column: toCharacterColumn(model.getLineContent(lineNumber), column) }
+}
+
+export function toPlace(model: editor.ITextModel, range: IRange): SourcePlace {
+  const at = toLocation(model, EditorRange.getStartPosition(range))
+  const { line, column } = toLocation(model, EditorRange.getEndPosition(range))
+  return { at, end: EditorRange.isEmpty(range) ? undefined : { line, column } }
 }
 
 export function markDiagnostics(model: editor.ITextModel, diagnostics: Diagnostic[], positions: Positions): void {

@@ -6,7 +6,7 @@ import { exportPicture } from '../export/picture'
 import { copyMarkdown, exportReport } from '../export/reports'
 import { focusGraph } from '../graph/actions'
 import { openPalette } from '../palette/store'
-import { toggleMaximisedGraph, togglePane } from '../state/appearance'
+import { toggleMaximisedGraph, togglePane, toggleValueHints } from '../state/appearance'
 import { useOpenedRoot } from '../state/opened'
 import type { SidebarTab } from '../state/panes'
 import type { OpenRoot } from '../state/root'
@@ -92,6 +92,9 @@ const ACTIONS: Record<CommandId, Action> = {
     folder.panes.showDetails('output')
     focusInside('Details')
   }),
+  'show-value': withRoot(({ folder, watched }) => folder.editor.store.getState().showValue?.() ?? watched.openBox()),
+  evaluate: withRoot(({ watched }) => watched.openBox()),
+  'toggle-value-hints': toggleValueHints,
   'focus-editor': withRoot(({ folder }) => folder.editor.focus()),
   'focus-graph': focusGraph,
   'toggle-sidebar': () => togglePane('sidebar'),

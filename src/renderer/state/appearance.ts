@@ -22,6 +22,10 @@ export function togglePane(pane: PaneName): void {
   changeAppearance({ hidden: hidden.includes(pane) ? hidden.filter((other) => other !== pane) : [...hidden, pane] })
 }
 
+export function toggleValueHints(): void {
+  changeAppearance({ valueHints: !useAppearance.getState().valueHints })
+}
+
 export function showPane(pane: PaneName): void {
   if (useAppearance.getState().hidden.includes(pane)) togglePane(pane)
 }

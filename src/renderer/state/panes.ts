@@ -2,7 +2,7 @@ import { createStore } from 'zustand'
 import { showPane } from './appearance'
 
 export type SidebarTab = 'causes' | 'findings' | 'files' | 'history'
-export type DetailsTab = 'details' | 'output' | 'check'
+export type DetailsTab = 'details' | 'value' | 'output' | 'check'
 
 /** Which tab is in front in the sidebar and in the details. */
 export class Panes {

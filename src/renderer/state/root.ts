@@ -3,6 +3,7 @@ import type { WorkspaceState } from '../../shared/api'
 import { landOnEdits } from '../causes/landing'
 import { FixPreview } from '../fixes/preview'
 import { GraphChoices } from '../graph/store'
+import { WatchedValue } from '../values/store'
 import { restoreGraph } from './appearance'
 import { followFindings, type Findings } from './findings'
 import type { OpenFolder } from './folder'
@@ -27,6 +28,7 @@ export class OpenRoot {
   readonly graph: GraphChoices
   readonly output: TerraformOutput
   readonly preview: FixPreview
+  readonly watched: WatchedValue
 
   constructor(
     readonly folder: OpenFolder,
@@ -42,6 +44,7 @@ export class OpenRoot {
     this.findings = followFindings(this.workspace, this.plan.store, signal)
     this.graph = new GraphChoices(this.plan.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
+    this.watched = new WatchedValue(folder.panes)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
     this.#openTabsOnceAnalysed(resumed)
   }

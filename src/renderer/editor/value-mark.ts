@@ -12,7 +12,7 @@ export function markWatchedValue({ watched, folder }: OpenRoot): IDisposable[] {
   function mark(): void {
     unmark?.()
     unmark = undefined
-    const { subject } = watched.store.getState()
+    const { subject, opened } = watched.store.getState()
     const model = subject.kind === 'source' && modelOf(subject.at.filename)
     if (!model) return
     let range = toEditorRange(model, { filename: subject.at.filename, start: subject.at, end: subject.end ?? subject.at })
@@ -21,9 +21,9 @@ export function markWatchedValue({ watched, folder }: OpenRoot): IDisposable[] {
       const now = model.getDecorationRange(marks[0]!)
       if (!now || EditorRange.equalsRange(now, range)) return
       range = now
+      const place = toPlace(model, now)
       // The host must have the text before it is asked about a place in it.
-      attempt(folder.documents.sendDrafts())
-      watched.move(toPlace(model, now))
+      attempt(folder.documents.sendDrafts().then(() => (watched.store.getState().opened === opened ? watched.move(place) : undefined)))
     })
     unmark = () => {
       listening.dispose()

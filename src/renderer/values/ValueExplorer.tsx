@@ -39,7 +39,7 @@ export function ValueExplorer({ subject, expression }: { subject: ValueSubject; 
   const [selected, setSelected] = useState<ValuePath>([])
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set([pathKey([])]))
   const [search, setSearch] = useState('')
-  const { pages, need } = usePages(subject)
+  const { pages, problem, need } = usePages(subject)
   const rows = useMemo(() => treeRows((key) => pages.get(key), opened), [pages, opened])
 
   function toggle(path: ValuePath): void {
@@ -67,6 +67,7 @@ export function ValueExplorer({ subject, expression }: { subject: ValueSubject; 
           />
           <CopyButtons subject={subject} path={selected} />
         </div>
+        {problem && <p className="note">{problem.title}</p>}
         {search ? (
           <Matches subject={subject} text={search} selected={selected} onSelect={selectMatch} />
         ) : (

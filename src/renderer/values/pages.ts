@@ -1,13 +1,15 @@
 import { useCallback, useEffect, useRef, useState } from 'react'
 import type { ValuePage, ValueSubject } from '../../core/results/value'
-import { ask } from '../backend'
+import type { Problem } from '../../shared/api'
+import { ask, problemOf } from '../backend'
 import { useWorkspace } from '../state/hooks'
-import { attempt } from '../state/shell'
+import { isStale } from '../state/lifetime'
 import { PAGE_SIZE, type PageName } from './rows'
 import { valuesRevision } from './words'
 
 interface Pages {
   pages: ReadonlyMap<string, ValuePage | null>
+  problem: Problem | undefined
   /** Fetches those that are missing or out of date. An old page stays until the next has arrived. */
   need: (names: PageName[]) => void
 }
@@ -16,6 +18,7 @@ interface Pages {
 export function usePages(subject: ValueSubject): Pages {
   const edition = JSON.stringify([subject, useWorkspace(valuesRevision)])
   const [pages, setPages] = useState<Pages['pages']>(new Map())
+  const [failure, setFailure] = useState<{ edition: string; problem: Problem }>()
   const asking = useRef<{ edition: string; keys: Set<string>; questions: AbortController }>(null)
 
   useEffect(
@@ -35,12 +38,14 @@ export function usePages(subject: ValueSubject): Pages {
       const { keys, questions } = asking.current
       for (const { key, path, offset } of names.filter((name) => !keys.has(name.key))) {
         keys.add(key)
-        const answer = ask('valuePage', { subject, path, offset, limit: PAGE_SIZE }, questions.signal)
-        attempt(answer.then((page) => setPages((before) => new Map(before).set(key, page))))
+        ask('valuePage', { subject, path, offset, limit: PAGE_SIZE }, questions.signal).then(
+          (page) => setPages((before) => new Map(before).set(key, page)),
+          (error: unknown) => isStale(error) || setFailure({ edition, problem: problemOf(error) }),
+        )
       }
     },
     [edition, subject],
   )
 
-  return { pages, need }
+  return { pages, problem: failure?.edition === edition ? failure.problem : undefined, need }
 }

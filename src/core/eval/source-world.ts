@@ -7,9 +7,10 @@ import { parseLoneExpression } from '../hcl/parse'
 import { evaluate } from './evaluate'
 import type { Evaluator, World } from './evaluator'
 import { expansionOf, keysOf } from './expansion'
+import { PUBLIC } from './marks'
 import type { Context, ModuleInstance } from './module-instance'
 import { allOf, type Trace } from './trace'
-import { blank, blankIn, elementOf, fromJson, keyed, list, map, scalar, shapeOf, toJson, type Value } from './value'
+import { blank, blankIn, elementOf, fromJson, keyed, list, map, routed, scalar, shapeOf, toJson, type Value } from './value'
 import { STATIC_WORLD } from './worlds'
 
 /** All that the source and the variable files decide. That includes which instances a resource has, but no argument, which a provider may rewrite. */
@@ -31,14 +32,16 @@ export function asDeclared(
   scope: ModuleInstance,
   resource: Resource,
   evaluator: Evaluator,
-  find?: (key?: Key) => Value | undefined,
+  find?: (key: Key | undefined, count: number) => Value | undefined,
 ): Value {
   const address = scope.prefix + resource.key
   const unplanned = (key?: Key): Trace => ({ kind: 'attribute', instance: address + keySuffix(key), path: [], unknown: false })
-  const instance = (key?: Key): Value => find?.(key) ?? blank('opaque', unplanned(key))
-  const expansion = expansionOf(resource.body, evaluator.contextOf(scope, resource.key, resource.kind))
+  const context = evaluator.contextOf(scope, resource.key, resource.kind)
+  const expansion = expansionOf(resource.body, context)
+  const keys = expansion && keysOf(expansion)
+  const instance = (key?: Key): Value => find?.(key, keys?.length ?? 1) ?? blank('opaque', unplanned(key))
   if (!expansion) return instance()
-  const [keys, shape] = [keysOf(expansion), shapeOf(expansion.value)]
+  const shape = shapeOf(routed(routed(expansion.value, { kind: 'hop', owner: context.owner, span: expansion.attribute }), PUBLIC))
   if (!keys) return blank('opaque', allOf([unplanned(), shape]))
   if (expansion.kind === 'enabled') return keys.length > 0 ? instance() : scalar(null, shape)
   if (expansion.kind === 'count') return list(keys.map(instance), shape)

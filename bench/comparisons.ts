@@ -2,6 +2,7 @@ import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { checkEdits, commitEdits, writeApplied } from './edits.ts'
+import { timeHovers } from './hover.ts'
 import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
@@ -117,6 +118,11 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
       faster('why, 50 edits in 1,000 commits', few.ours.seconds, few.theirs.seconds, 10),
       ...growth('why, ten times the edits', few.ours, many.ours),
     ]
+  },
+
+  async hover(scratch) {
+    const { theirs, first, again } = await timeHovers(generated(scratch, 2000))
+    return [faster('The first hover after an edit', first, theirs, 100), faster('The next hover', again, theirs, 100)]
   },
 
   async saves(scratch) {

@@ -8,11 +8,12 @@ import type { RootModel } from '../model/root-model'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
+import type { LiveFacts } from '../values/facts'
 import { viewQueries } from '../view/queries'
 import { findingsOf } from './findings'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function queriesOf(model: RootModel, plan?: PlanResult) {
+export function queriesOf(model: RootModel, plan?: PlanResult, _facts?: LiveFacts) {
   return {
     ...viewQueries(model, plan),
     findings: () => findingsOf(model, plan),

@@ -4,10 +4,12 @@ import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
+import type { PlanResult } from '../../core/results/plan-result'
 import { rangesIn } from '../../core/results/ranges'
 import { NOTHING_KNOWN } from '../../core/secrets/places'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
 import { realLocation } from '../files/location'
+import { decodeText } from '../files/text'
 import { appliedExample } from '../history/applied-example'
 import { problemOf } from '../problem'
 import type { Circumstances } from '../store/circumstances'
@@ -44,6 +46,8 @@ export class RootState {
   shown: (StoredRun & Pick<PlanStatus, 'id' | 'source' | 'fileName'> & { texts: [string, string][]; base?: string }) | undefined
   /** Called when the saved files or the settings turn out to differ from before. */
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
+  /** What the query thread's plan was planned for, if it is whole. */
+  private wholePlan: { workspace: string | undefined } | undefined
   private reread = true
   private loadedDrafts: ReadonlyMap<string, string> = new Map()
   /** Writes of our own that the fingerprint does not reflect yet. */
@@ -58,7 +62,7 @@ export class RootState {
     this.context = context
     this.id = id
     this.drafts = drafts
-    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan'])
+    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan', 'setLastPlan'])
     this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
     this.base = context.store.preference('base', [id.folder, id.root]) ?? undefined
@@ -140,7 +144,8 @@ export class RootState {
   }
 
   async hide(): Promise<void> {
-    this.shown = undefined
+    this.shown = this.wholePlan = undefined
+    await this.queries.call('setLastPlan', undefined)
     await this.queries.call('setPlan', undefined)
     this.revise()
   }
@@ -154,14 +159,19 @@ export class RootState {
         : { refusal: 'The plan is a recording.', versions: appliedExample(path.dirname(folder), realLocation(folder)) }
     const { facts, ...run } = await this.plans.call('explain', { ...this.project(), folder }, bytes, this.facts, own)
     await this.learn(facts)
+    // The file replaces whatever was planned before, even if it is partial.
+    this.wholePlan = undefined
+    await this.keepPlan(decodeText(bytes), run.key, this.project(), run.result)
     return { ...run, finishedAt: Date.now() }
   }
 
   /** Reduces a run of our own to a masked result. `undefined` when the configuration was written while it ran. */
   async interpret(project: Project, begun: Fingerprint, output: PlanOutput): Promise<PastRun | undefined> {
     const interpreted = await this.plans.call('interpret', project, begun, output, this.facts, await this.past())
-    if (interpreted) await this.learn(interpreted.facts)
-    return interpreted?.run
+    if (!interpreted) return undefined
+    await this.learn(interpreted.facts)
+    if (output.json !== undefined) await this.keepPlan(output.json, begun.key, project, interpreted.run.result)
+    return interpreted.run
   }
 
   /** Explains the run on show against the base that is now chosen, if its plan is still in memory. */
@@ -209,6 +219,19 @@ export class RootState {
     this.facts = facts
     this.context.store.setPreference('sensitive', [this.id.folder, this.id.root], facts.secrets.places)
     return this.queries.call('setFacts', facts)
+  }
+
+  /** A plan that failed part-way knows less than the whole one before it, so that one stays, as stale. */
+  private async keepPlan(
+    json: string,
+    key: string,
+    { options: { workspace } }: Project,
+    { status, errored = false }: PlanResult,
+  ): Promise<void> {
+    if (errored && this.wholePlan && this.wholePlan.workspace === workspace) return
+    const complete = status === 'complete'
+    this.wholePlan = complete ? { workspace } : undefined
+    await this.queries.call('setLastPlan', { json, key, workspace, complete, errored })
   }
 
   private async loadNow(): Promise<void> {

@@ -7,3 +7,14 @@ import type { KnownSecrets } from '../../../core/secrets/places'
 export interface PlanFacts {
   secrets: KnownSecrets
 }
+
+/** The plan that values are read from. It is kept as text, which is all that can cross threads, and only in memory. */
+export interface LastPlan {
+  json: string
+  /** Of the files that were planned. */
+  key: string
+  workspace: string | undefined
+  /** The messages of a run can say that it was partial or failed where its JSON does not. */
+  complete: boolean
+  errored: boolean
+}

@@ -1,18 +1,22 @@
 import { queriesOf } from '../../../core/api/queries'
+import { once } from '../../../core/base/collections'
 import { ParseCache } from '../../../core/config/parse-cache'
 import type { GraphVerdict } from '../../../core/graph/types'
 import { RootModel } from '../../../core/model/root-model'
+import { readPlan } from '../../../core/plan/read'
+import type { Plan } from '../../../core/plan/types'
 import type { Overview } from '../../../core/results/answers'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
 import { MASK } from '../../../core/secrets/secrets'
+import { keptVariables, type LiveFacts } from '../../../core/values/facts'
 import type { Params, QueryName, Result } from '../../../shared/requests'
 import { digest } from '../../files/digest'
 import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
-import type { PlanFacts } from './plan-facts'
+import type { LastPlan, PlanFacts } from './plan-facts'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
 
@@ -24,6 +28,10 @@ export class QueryService {
   private live: RootModel | undefined
   private plan: PlanResult | undefined
   private facts: PlanFacts = { secrets: NOTHING_KNOWN }
+  private last: (Pick<LastPlan, 'key' | 'workspace'> & { read: () => Plan; planned?: RootModel }) | undefined
+  private isEdited = false
+  /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
+  private liveFacts: LiveFacts | undefined
 
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
@@ -31,6 +39,8 @@ export class QueryService {
     this.live =
       drafts.size === 0 ? this.saved.model : new RootModel(withDrafts(this.saved, project.folder, drafts), project.options, this.cache)
     this.live.inheritSecrets(this.facts.secrets)
+    this.isEdited = this.saved.fingerprint.files.some((file) => drafts.has(file))
+    this.renewFacts()
     return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }
   }
 
@@ -51,6 +61,21 @@ export class QueryService {
   setFacts(facts: PlanFacts): void {
     this.facts = facts
     this.live?.inheritSecrets(facts.secrets)
+    this.renewFacts()
+  }
+
+  /** Its secrets must have been given to `setFacts` first. */
+  setLastPlan(last: LastPlan | undefined): void {
+    this.last = last && {
+      key: last.key,
+      workspace: last.workspace,
+      read: once(() => ({
+        ...readPlan(last.json, this.live?.options.flavour ?? 'terraform'),
+        complete: last.complete,
+        errored: last.errored,
+      })),
+    }
+    this.renewFacts()
   }
 
   /** What the plan of a stored run showed to be sensitive, found by comparing its masked sources with the saved ones. */
@@ -68,7 +93,7 @@ export class QueryService {
         title: 'This root module could not be read',
         advice: 'Correct the problem that is shown.',
       })
-    const answers: Partial<Answers> = queriesOf(this.live, this.plan)
+    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts)
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
     return Reflect.apply(answer, answers, [params])
@@ -81,5 +106,25 @@ export class QueryService {
   /** `undefined` when `dot` was drawn for other dependencies than those now saved. */
   compare(signature: string, dot: string): GraphVerdict | undefined {
     return signature === this.signature() ? this.saved?.model.compareWith(dot) : undefined
+  }
+
+  private renewFacts(): void {
+    const { last, live, saved } = this
+    this.liveFacts = undefined
+    // Another workspace's plan tells nothing of this one.
+    if (!last || !live || !saved || last.workspace !== live.options.workspace) return
+    const isOfSaved = saved.fingerprint.key === last.key
+    if (isOfSaved) last.planned = saved.model
+    const { planned, read } = last
+    planned?.inheritSecrets(this.facts.secrets)
+    const isStale = this.isEdited || !isOfSaved
+    this.liveFacts = {
+      get plan(): Plan {
+        return read()
+      },
+      kept: isStale ? keptVariables(live, planned) : undefined,
+      isStale,
+      planned,
+    }
   }
 }

@@ -1,0 +1,28 @@
+import { attributeOf } from '../hcl/ast'
+import { textOf } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
+import type { Plan } from '../plan/types'
+
+/** The last plan, in clear text, for a model that has inherited its secrets. */
+export interface LiveFacts {
+  /** Parsed on first use. */
+  readonly plan: Plan
+  /** Set exactly when the plan is stale: the root variables whose planned value still holds. */
+  kept: ReadonlySet<string> | undefined
+  isStale: boolean
+  /** The files that were planned, if they are still at hand. */
+  planned?: RootModel | undefined
+}
+
+function givenTo({ configuration, inputs }: RootModel, name: string): string | undefined {
+  const variable = configuration.root.definition.variables.get(name)
+  const type = variable && attributeOf(variable.body, 'type')
+  const texts = inputs.assignments.get(name)?.map((each) => ('text' in each ? each.text : textOf(each.attribute.expression)))
+  return texts && JSON.stringify([type && textOf(type.expression), texts])
+}
+
+/** The root variables that are typed and assigned in `model` as they were in `planned`. */
+export function keptVariables(model: RootModel, planned: RootModel | undefined): Set<string> {
+  const names = [...model.inputs.assignments.keys()]
+  return new Set(planned ? names.filter((name) => givenTo(model, name) === givenTo(planned, name)) : [])
+}

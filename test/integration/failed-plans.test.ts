@@ -129,6 +129,39 @@ describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
     expect(JSON.stringify([result, merged])).not.toMatch(/hunter2/i)
   })
 
+  test('Terraform’s words quote nothing that is derived from a secret, and all that is not', async () => {
+    const calls = ['cidrsubnet(upper(var.token), 1, 1)', 'parseint(strrev(var.token), 10)', '{ for k in [1, 2] : upper(var.token) => k }']
+    const { result, about } = await planned(`
+      variable "token" {
+        default = "hunter2-token"
+        sensitive = true
+      }
+      variable "range" { default = "wide" }
+      ${calls.map((call, index) => resource(`r${index}`, `input = ${call}`)).join('')}
+      ${resource('open', 'input = cidrsubnet(var.range, 1, 1)')}`)
+    expect(result.findings.length).toBeGreaterThanOrEqual(4)
+    expect(JSON.stringify(result)).not.toMatch(/hunter2|2retnuh/i)
+    expect(about('terraform_data.open')?.terraformDetail).toContain('invalid CIDR address: wide')
+  })
+
+  test('the edit is found beyond a resource that lost its instances, and the instance told is the one that Terraform quotes', async () => {
+    const { about } = await planned(
+      {
+        'main.tf': `variable "copies" {}\nvariable "bits" {}
+          ${resource('cache', 'count = var.copies')}
+          ${resource('client', 'input = terraform_data.cache[1].id')}
+          ${resource('subnet', 'count = 50', 'input = cidrsubnet("10.0.0.0/16", var.bits, count.index)')}`,
+        'terraform.tfvars': 'copies = «2|0»\nbits = «8|2»\n',
+      },
+      true,
+    )
+    expect(about('terraform_data.client')?.edits).toMatchObject([{ title: 'var.copies changes from 2 to 0' }])
+    expect(about('terraform_data.subnet')).toMatchObject({
+      subject: 'terraform_data.subnet[4]',
+      terraformValues: expect.arrayContaining(['count.index is 4']),
+    })
+  })
+
   test('prevent_destroy is traced to what forces the replacement or the deletion', async () => {
     const guard = 'lifecycle {\nprevent_destroy = true\n}'
     const { about } = await planned(

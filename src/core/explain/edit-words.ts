@@ -97,7 +97,8 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     return span.file.text.includes('\r\n') === oldSpan.file.text.includes('\r\n')
       ? `${name} changes in white space`
       : `${path} changes its line ends`
-  const quote = (text: string | undefined): string => (key === '' || /^[^"'[({].* /.test(text ?? '') ? `‘${text}’` : String(text))
+  const quote = (text: string | undefined): string =>
+    text === '' && key !== '' ? 'nothing' : key === '' || /^[^"'[({].* /.test(text ?? '') ? `‘${text}’` : String(text)
   return was === is ? `${name} changes` : `${name} changes from ${quote(was)} to ${quote(is)}`
 }
 

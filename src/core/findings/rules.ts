@@ -53,10 +53,17 @@ export function sourceFindings(model: RootModel, terraformVersion: string | unde
 /** Splits Terraform's diagnostics into those that a rule explains and the rest. */
 export function errorFindings(diagnostics: PlanDiagnostic[], context: RunContext): { findings: Finding[]; unexplained: PlanDiagnostic[] } {
   const trace = errorTracer(context)
-  const explained = diagnostics.map((diagnostic) => {
+  const explain = (diagnostic: PlanDiagnostic): Finding[] => {
     if (diagnostic.severity !== 'error') return []
     const ruled = ERROR_RULES.flatMap((rule) => rule(diagnostic, context))
-    return (ruled.length > 0 ? ruled : trace(diagnostic)).map((finding) => withTerraformWords(finding, masked(context.model, diagnostic)))
-  })
-  return { findings: mergeFindings(...explained), unexplained: diagnostics.filter((_, index) => explained[index]?.length === 0) }
+    return ruled.length > 0 ? ruled.map((finding) => withTerraformWords(finding, masked(context.model, diagnostic))) : trace(diagnostic)
+  }
+  // Terraform reports a block's instances in no fixed order, and the first to be traced speaks for the rest.
+  const keyOf = ({ address = '', values, detail }: PlanDiagnostic): string => [address, ...values, detail].join(' ')
+  const { compare } = new Intl.Collator('en', { numeric: true })
+  const explained = new Map(diagnostics.toSorted((a, b) => compare(keyOf(a), keyOf(b))).map((each) => [each, explain(each)]))
+  return {
+    findings: mergeFindings(diagnostics.flatMap((diagnostic) => explained.get(diagnostic) ?? [])),
+    unexplained: diagnostics.filter((diagnostic) => explained.get(diagnostic)?.length === 0),
+  }
 }

@@ -115,6 +115,7 @@ export class Teller {
       if (special.length > 0) return `${address} uses ${listOf(distinct(special))}`
       if (isDataFile(file))
         return uses ? `${file.name} uses ${uses}${through}` : `${file.name} gives ${value ?? 'what is written here'}, for ${address}`
+      if (uses && variable?.body.blocks.some((rule) => liesIn(station, rule))) return `The validation of ${address} uses ${uses}`
       if (uses) return `${address} ${variable ? 'is given' : 'uses'} ${uses}${through}`
       if (!variable)
         return station.references.size > 0

@@ -7,6 +7,7 @@ import { Facts } from '../../explain/facts'
 import { Pasts } from '../../explain/pasts'
 import { Reach } from '../../explain/reach'
 import { finishStep } from '../../explain/use-steps'
+import { upstreamOf } from '../../graph/walk'
 import { rangeOf } from '../../hcl/source'
 import type { RootModel } from '../../model/root-model'
 import type { Plan } from '../../plan/types'
@@ -54,12 +55,16 @@ export function withEdits(
   for (const path of evaluator.files.named) facts.after.files.named.add(path)
   const [pasts, reach] = [new Pasts(facts, history), new Reach(model)]
   const fails = (version: RootModel): boolean => failsIn(version, evaluatorFor(context, version))
+  const node = model.graph.byAddress.get(block)
+  // An edit's reach ends at a resource, but the instances that it gives that resource can fail a block beyond it.
+  const ends = node ? [node, ...[...upstreamOf([node])].filter(({ kind }) => kind === 'resource')] : []
+  const mayMatter = (edit: SourceEdit): boolean => !node || ends.some(({ address }) => reach.touches(edit, address))
 
   let edits: SourceEdit[] = []
   let tried = 0
   for (const past of pasts.all()) {
     if (tried++ === MAX_VERSIONS) break
-    const candidates = past.edits().filter((edit) => !model.graph.byAddress.has(block) || reach.touches(edit, block))
+    const candidates = past.edits().filter(mayMatter)
     if (candidates.length === 0 || fails(past.model())) continue
     const few = candidates.slice(0, MAX_TRIALS)
     // Taking away a new declaration hides a failure by leaving its users with nothing, so an edit that is enough alone goes first.

@@ -11,7 +11,8 @@ import type { Finding } from '../../results/finding'
 import type { RunContext } from '../rule'
 import { evaluatorFor, withEdits } from './edits'
 import { namesMissingOutput, placeKey } from './from-source'
-import { findingFor } from './tell'
+import { findingFor, statement } from './tell'
+import { masked, withTerraformWords } from './wording'
 
 const MAX_INSTANCES = 2000
 
@@ -67,6 +68,14 @@ function failuresIn(model: RootModel, evaluator: Evaluator, module: ModuleNode, 
   return scopesOf(search, module).flatMap((scope) => failuresOf(search, scope, declaration))
 }
 
+/** Most errors name no instance, but the values that they list, such as `count.index is 4`, tell which one is meant. */
+function likeliest(model: RootModel, failures: Failure[], { detail, values }: PlanDiagnostic): Failure | undefined {
+  const fit = ({ address, operands }: Failure): number =>
+    Number(detail.includes(address)) + operands.filter((operand) => values.includes(statement(model, operand))).length
+  const fits = failures.map(fit)
+  return failures[fits.indexOf(fits.reduce((a, b) => Math.max(a, b), 0))]
+}
+
 /** Finds each of Terraform's errors again by evaluating what it points at. One that does not recur is left as Terraform told it. */
 export function errorTracer(context: RunContext): (diagnostic: PlanDiagnostic) => Finding[] {
   const { model } = context
@@ -91,8 +100,11 @@ export function errorTracer(context: RunContext): (diagnostic: PlanDiagnostic) =
     }
     return [
       cached(told, placeKey(failure), () => {
-        const others = candidates.map((each) => each.failure)
-        return withEdits(findingFor(model, evaluator(), failure, others), context, evaluator(), block, failsIn)
+        const others = candidates.map((each) => each.failure).filter((other) => placeKey(other) === placeKey(failure))
+        const meant = failure.address === diagnostic.address ? failure : (likeliest(model, others, diagnostic) ?? failure)
+        const finding = withEdits(findingFor(model, evaluator(), meant, others), context, evaluator(), block, failsIn)
+        const readsSecret = others.some(({ operands }) => operands.some(({ value }) => model.hides(value)))
+        return withTerraformWords(finding, masked(model, diagnostic, readsSecret))
       }),
     ]
   }

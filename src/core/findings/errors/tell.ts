@@ -84,7 +84,11 @@ export function findingFor(model: RootModel, evaluator: Evaluator, failure: Fail
     advice: '',
     range: rangeOf(places[0] ?? span),
     subject: address,
-    steps: [...distinctSteps(origins), rest.length > 0 ? { ...last, note: `It also fails for ${listOf(rest, 3)}.` } : last],
+    // Two equal keys mostly come by one way, which is told after both of their origins.
+    steps: [
+      ...(kind === 'duplicate' ? distinctSteps(origins.toReversed()).toReversed() : distinctSteps(origins)),
+      rest.length > 0 ? { ...last, note: `It also fails for ${listOf(rest, 3)}.` } : last,
+    ],
     failsAt: rangeOf(span),
   }
 }

@@ -9,13 +9,15 @@ import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
 import type { LiveFacts } from '../values/facts'
+import { valueQueries } from '../values/queries'
 import { viewQueries } from '../view/queries'
 import { findingsOf } from './findings'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function queriesOf(model: RootModel, plan?: PlanResult, _facts?: LiveFacts) {
+export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts) {
   return {
     ...viewQueries(model, plan),
+    ...valueQueries(model, facts),
     findings: () => findingsOf(model, plan),
     fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
     impact: ({ address }: { address: string }) => impactOf(model, address, plan?.terraformVersion),

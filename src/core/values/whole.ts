@@ -12,7 +12,7 @@ export interface Withheld {
   reason: string
 }
 
-const PLACEHOLDERS: Record<Exclude<ValueStatus, 'known'>, string> = {
+export const PLACEHOLDERS: Record<Exclude<ValueStatus, 'known'>, string> = {
   'after-apply': '(known after apply)',
   'needs-plan': '(needs a plan)',
   uncomputable: '(cannot be computed)',
@@ -20,7 +20,7 @@ const PLACEHOLDERS: Record<Exclude<ValueStatus, 'known'>, string> = {
   sensitive: '(sensitive)',
 }
 
-function spelled(scalar: Scalar): { json: string; hcl: string } {
+export function spelled(scalar: Scalar): { json: string; hcl: string } {
   if (typeof scalar === 'string') return { json: JSON.stringify(scalar), hcl: keySuffix(scalar).slice(1, -1) }
   const hcl = isNumeric(scalar) ? numeralOf(scalar) : String(scalar)
   // JSON has no infinity.

@@ -9,6 +9,7 @@ import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
 import type { LiveFacts } from '../values/facts'
+import { partQueries } from '../values/part-queries'
 import { valueQueries } from '../values/queries'
 import { viewQueries } from '../view/queries'
 import { findingsOf } from './findings'
@@ -18,6 +19,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
   return {
     ...viewQueries(model, plan),
     ...valueQueries(model, facts),
+    ...partQueries(model, facts),
     findings: () => findingsOf(model, plan),
     fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
     impact: ({ address }: { address: string }) => impactOf(model, address, plan?.terraformVersion),

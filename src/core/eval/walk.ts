@@ -6,15 +6,19 @@ export interface Walker<State> {
   /** Gives the state for what lies beyond, or `undefined` to go no further. */
   pass(link: Hop | Control | Marking, state: State): State | undefined
   arrive(source: Source, state: State): void
+  /** Told of each trace before it is opened. */
+  enter?(trace: Trace, state: State): void
 }
 
 type Seen = { has(node: object): boolean; add(node: object): unknown }
 
 /**
  * Walks a trace depth first, in the order in which it is written. What is in `seen` is not entered again, but every route to it is
- * travelled, which `sourcesOf` does not do. A control's own trace is the walker's to follow.
+ * travelled, which `sourcesOf` does not do. A control's own trace is the walker's to follow. Where the state decides what is found
+ * beyond, `visited` gives one `Seen` for each kind of state.
  */
-export function walk<State>(start: Trace, first: State, walker: Walker<State>, seen: Seen): void {
+export function walk<State>(start: Trace, first: State, walker: Walker<State>, visited: Seen | ((state: State) => Seen)): void {
+  const seenIn = typeof visited === 'function' ? visited : (): Seen => visited
   const stack: [Trace, State][] = [[start, first]]
 
   function travel(route: Route | undefined, from: State): State | undefined {
@@ -36,6 +40,7 @@ export function walk<State>(start: Trace, first: State, walker: Walker<State>, s
     if (state === undefined) return
     const elements = elementsOf(value)
     const parts = [value.trace]
+    const seen = seenIn(state)
     if (elements && !seen.has(elements)) {
       seen.add(elements)
       for (const element of elements.values()) {
@@ -48,8 +53,10 @@ export function walk<State>(start: Trace, first: State, walker: Walker<State>, s
 
   for (let top = stack.pop(); top; top = stack.pop()) {
     const [trace, state] = top
+    const seen = seenIn(state)
     if (seen.has(trace)) continue
     seen.add(trace)
+    walker.enter?.(trace, state)
     if (trace.kind === 'all') enter(trace.parts, state)
     else if (trace.kind === 'routed') enter([trace.inner], travel(trace.route, state))
     else if (trace.kind === 'contents') open(trace.value, state)

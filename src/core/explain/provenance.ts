@@ -23,5 +23,3 @@ export function whereFrom(model: RootModel, evaluator: Evaluator, value: Value, 
   const note = `${steps.length - MAX_STEPS} steps before this one are left out. Ask about a part of the value to see them.`
   return [...steps.slice(0, MAX_STEPS - 1), { ...last, note }]
 }
-
-export { usesOf, type ValueUse } from './value-uses'

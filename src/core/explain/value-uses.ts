@@ -1,10 +1,5 @@
 import type { Key } from '../base/json'
-import type { Location } from '../base/range'
-import type { ModuleDefinition } from '../config/types'
-import { readJson, readYaml } from '../data/read'
-import type { DataNode, Stretch } from '../data/tree'
 import { argumentNamesOf, argumentValue } from '../eval/body'
-import { dataFile } from '../eval/data-files'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionOf, instanceContext, keysOf } from '../eval/expansion'
 import { holdsSecret } from '../eval/marks'
@@ -13,12 +8,13 @@ import { outputValue } from '../eval/named'
 import type { Hop, Owner, Source, Trace } from '../eval/trace'
 import { traceOf, type Value } from '../eval/value'
 import { walk, type Walker } from '../eval/walk'
-import { attributeOf, blockTypeOf, childrenOf, type Body, type Expression } from '../hcl/ast'
+import { attributeOf, blockTypeOf, type Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import type { Step } from '../results/step'
 import { headOf } from './provenance/citations'
 import { behindResource, membershipOf } from './provenance/resources'
+import type { Sought } from './provenance/sought'
 import { newStation, type Station } from './provenance/stations'
 import { Teller } from './provenance/telling'
 
@@ -27,13 +23,9 @@ export interface ValueUse {
   address: string
   /** `value` for an output. It may be `count` or `for_each`. */
   argument: string
-  /** False where it only helps to choose the argument's value, as a condition or an index does. */
-  isPart: boolean
-  /** From the place that was asked about to the argument. */
-  steps: Step[]
+  /** From the value to the argument. */
+  steps: () => Step[]
 }
-
-type Place = { owner: Owner; span: Span }
 
 interface Consumer {
   address: string
@@ -42,82 +34,22 @@ interface Consumer {
   trace: Trace
 }
 
-/** What uses the key, leaf, local or variable at a place, in a module, a variable file or a data file. */
-export function usesOf(model: RootModel, evaluator: Evaluator, at: Location): ValueUse[] {
-  const isSought = soughtAt(model, evaluator, at)
-  if (!isSought) return []
-  const barren = new Set<object>()
+/** The arguments and outputs whose value holds what is sought, or is chosen by it. */
+export function usesOf(model: RootModel, evaluator: Evaluator, sought: Sought): ValueUse[] {
+  const barren: Barren = [new Set(), new Set()]
   const uses: ValueUse[] = []
   for (const { address, argument, span, trace } of consumersIn(evaluator, evaluator.root)) {
-    const way = wayTo(evaluator, isSought, trace, barren)
+    const way = wayTo(evaluator, sought, trace, barren)
     if (!way) continue
-    const teller = new Teller(model, evaluator, model.hides({ type: 'opaque', trace }))
     const what = argument === 'value' && /(^|\.)output\.[^.]+$/.test(address) ? address : `${argument} of ${address}`
-    const last = model.step(address, way.isPart ? `It reaches ${what}` : `It helps to decide ${what}`, [headOf(span)])
-    uses.push({ address, argument, isPart: way.isPart, steps: [...stationsOn(way).flatMap((station) => teller.tell(station)), last] })
+    const steps = (): Step[] => {
+      const teller = new Teller(model, evaluator, model.hides({ type: 'opaque', trace }))
+      const last = model.step(address, model.secrets.mask(`It ${way.isPart ? 'reaches' : 'helps to decide'} ${what}`), [headOf(span)])
+      return [...stationsOn(way).flatMap((station) => teller.tell(station)), way.isLikely ? { ...last, uncertain: true } : last]
+    }
+    uses.push({ address, argument, steps })
   }
   return uses
-}
-
-const holds = ({ start, end }: Stretch, offset: number): boolean => start <= offset && offset <= end
-
-/** A key stands for all that is written under it. */
-function writtenAt(expression: Expression, offset: number): Stretch {
-  const item = expression.kind === 'object' ? expression.items.find(({ key }) => holds(key, offset)) : undefined
-  if (item) return { start: item.key.start, end: item.value.end }
-  const isReference = expression.kind === 'get' || expression.kind === 'index' || expression.kind === 'splat'
-  const child = childrenOf(expression).find(
-    (each) => holds(each, offset) && !(isReference && each.start === expression.start && each.kind !== 'call'),
-  )
-  const isConstantKey = child?.kind === 'literal' && expression.kind === 'index'
-  return child && !isConstantKey ? writtenAt(child, offset) : expression
-}
-
-function writtenIn({ attributes, blocks }: Body, offset: number): Stretch | undefined {
-  const attribute = attributes.find((each) => holds(each, offset))
-  if (attribute) return holds(attribute.expression, offset) ? writtenAt(attribute.expression, offset) : attribute.expression
-  const block = blocks.find((each) => holds(each, offset))
-  return block && writtenIn(block.body, offset)
-}
-
-function entryAt(node: DataNode, offset: number): Stretch {
-  const entry = 'entries' in node ? node.entries.find((each) => holds(each, offset)) : undefined
-  return !entry ? node : holds(entry.value, offset) && offset >= (entry.key?.end ?? 0) ? entryAt(entry.value, offset) : entry
-}
-
-function soughtAt(model: RootModel, evaluator: Evaluator, at: Location): ((place: Place | Source) => boolean) | undefined {
-  const parsed = model.parsed.get(at.filename)
-  const text = parsed ? undefined : evaluator.files.textAt(at.filename)
-  const file = parsed?.file ?? (text === undefined ? undefined : dataFile(at.filename, text.replace(/^\uFEFF/, '')))
-  if (!file) return undefined
-  const offset = file.offsetAt(at)
-  const namedIn = ({ variables, locals, outputs }: ModuleDefinition): string[] =>
-    [...variables.values(), ...locals.values(), ...outputs.values()]
-      .filter(({ header }) => header.file === file && holds(header, offset))
-      .map(({ kind, name }) => `${kind === 'variable' ? 'var' : kind}.${name}`)
-  const blocks = new Set(
-    model.configuration.modules.flatMap(({ prefix, definition }) => (definition ? namedIn(definition).map((key) => prefix + key) : [])),
-  )
-  if (blocks.size > 0) return (place) => 'owner' in place && blocks.has(place.owner.block)
-
-  const tree = parsed
-    ? undefined
-    : /\.ya?ml$/i.test(file.name)
-      ? readYaml(file.text)
-      : /\.json$/i.test(file.name)
-        ? readJson(file.text)
-        : undefined
-  const region = parsed ? writtenIn(parsed.body, offset) : typeof tree === 'object' ? entryAt(tree, offset) : { start: offset, end: offset }
-  if (!region) return undefined
-  return (place) => {
-    if ('kind' in place && place.kind === 'file') return place.path === file.name
-    if (!('span' in place) || place.span.file.name !== file.name) return false
-    const { span } = place
-    const isWithin = region.start <= span.start && span.end <= region.end
-    // Text in a data file or a template may be wider than the place. A collection that is wider only holds it.
-    const isCollection = 'kind' in place && place.kind === 'literal' && place.value === undefined
-    return isWithin || (!parsed && !isCollection && holds(span, offset))
-  }
 }
 
 function* consumersIn(evaluator: Evaluator, scope: ModuleInstance): Generator<Consumer> {
@@ -170,51 +102,61 @@ function* consumersIn(evaluator: Evaluator, scope: ModuleInstance): Generator<Co
 
 /** What a value passed, the link nearest its origin first. */
 interface Way {
-  link: Hop | Source | undefined
+  link: Hop | undefined
   next: Way | undefined
+  /** False where it only helps to choose the argument's value, as a condition or an index does. */
   isPart: boolean
+  hasPassedGate: boolean
+  isLikely?: boolean
 }
 
-/** `barren` holds what is known not to lead there, and grows with each search that fails. */
-function wayTo(evaluator: Evaluator, isSought: (place: Place | Source) => boolean, trace: Trace, barren: Set<object>): Way | undefined {
-  const entered = new Set<object>()
-  const seen = { has: (node: object) => barren.has(node) || entered.has(node), add: (node: object) => entered.add(node) }
-  const parts: [Trace, Way][] = [[trace, { link: undefined, next: undefined, isPart: true }]]
+/** What is known not to lead there, before a gate and beyond one. It grows with each search that fails. */
+type Barren = [Set<object>, Set<object>]
+
+function wayTo(evaluator: Evaluator, sought: Sought, trace: Trace, barren: Barren): Way | undefined {
+  const entered: Barren = [new Set(), new Set()]
+  const seenIn = (side: 0 | 1): Pick<Set<object>, 'has' | 'add'> => ({
+    has: (node) => barren[side].has(node) || entered[side].has(node),
+    add: (node) => entered[side].add(node),
+  })
+  const [before, beyond] = [seenIn(0), seenIn(1)]
+  const parts: [Trace, Way][] = [[trace, { link: undefined, next: undefined, isPart: true, hasPassedGate: false }]]
   const choosers: [Trace, Way][] = []
   let found: Way | undefined
   const walker: Walker<Way> = {
     pass(link, way) {
       if (found) return undefined
-      if (link.kind === 'control') choosers.push([link.trace, { ...way, isPart: false }])
-      if (link.kind !== 'hop') return way
-      const longer = { link, next: way, isPart: way.isPart }
-      if (isSought(link)) found = longer
-      return found ? undefined : longer
+      if (link.kind === 'hop') return { link, next: way, isPart: way.isPart, hasPassedGate: way.hasPassedGate || sought.isGate(link) }
+      if (link.kind === 'marking') return way
+      choosers.push([link.trace, { ...way, isPart: false }])
+      // To say that the chosen side is used would give away a secret that chose it.
+      return holdsSecret({ type: 'opaque', trace: link.trace }) && link.remark && 'gave' in link.remark ? undefined : way
     },
-    arrive(link, way) {
-      if (found) return
-      const longer = { link, next: way, isPart: way.isPart }
-      if (isSought(link)) found = longer
-      else if (link.kind === 'attribute' || link.kind === 'instances')
-        for (const inner of behindResource(evaluator, link, false).traces()) parts.push([inner, longer])
+    enter(node, way) {
+      const match = found ? undefined : sought.match(node, way.hasPassedGate)
+      if (match) found = { ...way, isLikely: match === 'likely' }
+    },
+    arrive(source: Source, way) {
+      if (!found && (source.kind === 'attribute' || source.kind === 'instances'))
+        for (const inner of behindResource(evaluator, source, false).traces()) parts.push([inner, way])
     },
   }
-  for (let next = parts.pop(); next && !found; next = parts.pop() ?? choosers.pop()) walk(next[0], next[1], walker, seen)
-  if (!found) for (const node of entered) barren.add(node)
+  for (let next = parts.pop(); next && !found; next = parts.pop() ?? choosers.pop())
+    walk(next[0], next[1], walker, (way) => (way.hasPassedGate ? beyond : before))
+  if (!found) for (const side of [0, 1] as const) for (const node of entered[side]) barren[side].add(node)
   return found
 }
 
 function stationsOn(way: Way): Station[] {
   const stations: Station[] = []
+  // What lies beyond the gate is where the value comes from.
   for (let at: Way | undefined = way; at?.link; at = at.next) {
-    const { link } = at
-    if (!('owner' in link)) continue
-    const { owner, span } = link
+    if (at.next?.hasPassedGate) continue
+    const { owner, span } = at.link
     let station = stations.at(-1)
     if (station?.address !== owner.address || station.file !== span.file)
       stations.push((station = newStation(owner.address, { owner, file: span.file })))
-    if (link.kind === 'hop' || link.kind === 'file') station.references.add(span)
-    else station.sources.push(link)
+    station.references.add(span)
   }
   return stations
 }

@@ -27,8 +27,15 @@ export function spelled(scalar: Scalar): { json: string; hcl: string } {
   return { json: /inf/i.test(hcl) ? JSON.stringify(hcl) : hcl, hcl }
 }
 
-/** All of a value that may be shown. As in plan JSON, a withheld entry is missing from `json`, and a withheld element is `null`. */
-export function wholeValue(scope: ValueScope, whole: Value): { json: string; hcl: string; status: ValueStatus; withheld: Withheld[] } {
+/**
+ * All of a value that may be shown. As in plan JSON, a withheld entry is missing from `json`, and a withheld element is `null`.
+ * `toPaste` makes each of them `null`, so that the HCL is valid, and indents the JSON.
+ */
+export function wholeValue(
+  scope: ValueScope,
+  whole: Value,
+  { toPaste = false, mayHide: isSuspect = true } = {},
+): { json: string; hcl: string; status: ValueStatus; withheld: Withheld[] } {
   const withheld: Withheld[] = []
 
   function write(value: Value, path: ValuePath, outerHides: boolean): { json?: string; hcl: string } {
@@ -36,23 +43,38 @@ export function wholeValue(scope: ValueScope, whole: Value): { json: string; hcl
     const { status, reason = '' } = scope.statusOf(value, mayHide)
     if (status !== 'known') {
       withheld.push({ path, status, reason })
-      return { hcl: PLACEHOLDERS[status] }
+      return toPaste ? { json: 'null', hcl: `null /* ${PLACEHOLDERS[status].slice(1, -1)} */` } : { hcl: PLACEHOLDERS[status] }
     }
     if (value.type === 'scalar') return spelled(value.scalar)
     const margin = '  '.repeat(path.length)
     const block = (open: string, lines: string[], close: string): string =>
       lines.length === 0 ? open + close : `${open}\n${lines.map((line) => `${margin}  ${line}\n`).join('')}${margin}${close}`
+    const jsonOf = (open: string, members: string[], close: string): string =>
+      toPaste
+        ? block(
+            open,
+            members.map((member, index) => (index < members.length - 1 ? `${member},` : member)),
+            close,
+          )
+        : open + members.join() + close
     if (value.type !== 'map') {
       const items = itemsOf(value).map((item, index) => write(item, [...path, index], mayHide))
       const lines = items.map(({ hcl }) => `${hcl},`)
-      return { json: `[${items.map(({ json }) => json ?? 'null').join()}]`, hcl: block('[', lines, ']') }
+      return {
+        json: jsonOf(
+          '[',
+          items.map(({ json }) => json ?? 'null'),
+          ']',
+        ),
+        hcl: block('[', lines, ']'),
+      }
     }
     const entries = entriesOf(value).map(([key, entry]) => ({ key, ...write(entry, [...path, key], mayHide) }))
-    const members = entries.flatMap(({ key, json }) => (json === undefined ? [] : `${JSON.stringify(key)}:${json}`))
+    const members = entries.flatMap(({ key, json }) => (json === undefined ? [] : `${JSON.stringify(key)}:${toPaste ? ' ' : ''}${json}`))
     const lines = entries.map(({ key, hcl }) => `${isIdentifier(key) && key !== 'for' ? key : spelled(key).hcl} = ${hcl}`)
-    return { json: `{${members.join()}}`, hcl: block('{', lines, '}') }
+    return { json: jsonOf('{', members, '}'), hcl: block('{', lines, '}') }
   }
 
-  const { json, hcl } = write(whole, [], true)
+  const { json, hcl } = write(whole, [], isSuspect)
   return { json: json ?? 'null', hcl, status: (json === undefined && withheld[0]?.status) || 'known', withheld }
 }

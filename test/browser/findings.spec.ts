@@ -91,3 +91,23 @@ test('no edge crosses the title of a module', async ({ workbench }) => {
   })
   expect(crossing).toBe(0)
 })
+
+test('an error that the source proves appears as it is typed, and a failed plan adds Terraform’s words', async ({ workbench }) => {
+  const page = await workbench.open({
+    'main.tf': 'locals {\n  teams = yamldecode(file("teams.yaml"))\n}\n',
+    'teams.yaml': 'api:\n  zones: [a, b]\nweb:\n  zones: [a]\n',
+  })
+  await workbench.append('resource "terraform_data" "node" {\nfor_each = local.teams\ninput = each.value.zones[1]\n}\n')
+  await expect(page.locator('.squiggly-error').first()).toBeVisible()
+  await page.getByRole('region', { name: 'Start here' }).getByRole('button').click()
+  await expect(details(page)).toContainText('each.value.zones is a list of 1 element')
+  await expect(details(page)).toContainText('A plan will fail here.')
+
+  await page.keyboard.press('ControlOrMeta+s')
+  await workbench.trust()
+  await expect(details(page)).toContainText('each.value.zones is tuple with 1 element')
+  await details(page)
+    .getByRole('button', { name: /zones: \[a\]/ })
+    .click()
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'teams.yaml')
+})

@@ -30,6 +30,12 @@ test('gives a value in a module instance, with the line that decides it, before 
   expect(stdout).not.toContain('10.1.0.0')
 })
 
+test('cites the lines of a file that fileset finds and a function decodes', async () => {
+  const dir = scratchFolder({ 'main.tf': '', 'teams/a.json': '{\n"quota": 500\n}\n' })
+  const { stdout } = await value(dir, '{ for name in fileset("teams", "*") : name => jsondecode(file("teams/${name}")) }', '--static')
+  expect(stdout).toContain('teams/a.json:2')
+})
+
 test('a plan adds what resources give, and a secret stays hidden', async () => {
   const dir = scratchFolder(FILES)
   await terraform(dir, 'init')

@@ -58,12 +58,16 @@ function findingsOf(workspace: WorkspaceState, lastPlan: PlanResult | null, from
       finding,
     })),
     ...ours,
-    ...(plan?.diagnostics ?? []).filter((diagnostic) => !known.has(keyOf(diagnostic))),
+    ...(plan?.diagnostics ?? [])
+      .filter((diagnostic) => !known.has(keyOf(diagnostic)))
+      .map((diagnostic) => ({ ...diagnostic, detail: [diagnostic.detail, ...(diagnostic.values ?? [])].join('\n') })),
   ].toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
   const planWorks = lastPlan !== null && lastPlan.status !== 'failed'
   const lead = findings.find(({ severity }) => severity === 'error' || (severity === 'warning' && !planWorks))
   return { findings, entries, lead }
 }
+
+const MAX_WAIT_MS = 500
 
 /** A store of what the source and the plan have to say, which follows both for as long as the root is open. */
 export function followFindings(
@@ -75,6 +79,7 @@ export function followFindings(
   const nextSignal = latestOnly(lifetime)
   let fromSource: Finding[] = []
   let published = ''
+  let lastSearchMs = 0
 
   function publish(): void {
     const next = findingsOf(workspace.getState(), plan.getState(), fromSource)
@@ -87,9 +92,13 @@ export function followFindings(
   async function fetchFromSource(): Promise<void> {
     const signal = nextSignal()
     // Questions are answered in turn, and the graph's, which follows the render, should come first.
-    await new Promise((resolve) => setTimeout(resolve))
+    // A slow search would hold up the next keystroke's analysis, so it waits for a pause as long as the last one took.
+    await new Promise((resolve) => setTimeout(resolve, Math.min(lastSearchMs, MAX_WAIT_MS)))
+    signal.throwIfAborted()
+    const started = performance.now()
     // What stops the analysis is already reported by the graph and the banners.
     const found = workspace.getState().overview ? await ask('findings', {}, signal).catch(() => []) : []
+    lastSearchMs = performance.now() - started
     signal.throwIfAborted()
     fromSource = found
     publish()

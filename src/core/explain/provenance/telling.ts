@@ -21,6 +21,7 @@ const OUTSIDE = { flag: 'a -var flag', environment: 'the environment', unseen: '
 
 const kindOf = (span: Span): Expression['kind'] | undefined => (span as Partial<Expression>).kind
 const distinct = (texts: string[]): string[] => [...new Set(texts)]
+const isListing = ({ span }: { span: Span }): boolean => /^file(set|exists)$/.test((span as Span & { name?: string }).name ?? '')
 
 /** Words stations as steps. */
 export class Teller {
@@ -41,7 +42,11 @@ export class Teller {
     // An expression that the user typed lies in no file.
     if (!owner || !file || !(isDataFile(file) || this.#model.parsed.get(file.name)?.file === file)) return []
     if (station.choices.length > 0) return this.#cite(station, file, this.#choiceWords(station))
-    const whole = station.sources.find((source) => source.kind === 'file')
+    const files = station.sources.filter((source) => source.kind === 'file')
+    const whole = files.find((source) => !isListing(source)) ?? files[0]
+    const parts = station.sources.filter((source) => source.kind !== 'file')
+    // A file that `fileset` finds is mostly decoded too, and then its lines say more than that it was found.
+    if (whole && isListing(whole) && (parts.length > 0 || station.references.size > 0)) return this.tell({ ...station, sources: parts })
     if (whole) return this.#ofFile(station, file, whole)
     const variable = isDataFile(file) ? undefined : this.#variableOf(owner)
     const steps = this.#cite(station, file, this.#words(station, owner, file, variable))
@@ -152,8 +157,7 @@ export class Teller {
   }
 
   #ofFile({ address }: Station, file: SourceFile, source: Extract<Source, { kind: 'file' }>): Step[] {
-    const { name } = source.span as Span & { name?: string }
-    const isListed = name === 'fileset' || name === 'fileexists'
+    const isListed = isListing(source)
     const isText = !isListed && file.text !== '' && !/[\0\uFFFD]/.test(file.text)
     if (!isText) return [this.#model.step(address, `${address} ${isListed ? 'looks for' : 'reads'} ${file.name}`, [])]
     const steps = this.#steps(address, `${address} reads all of ${file.name}`, [{ file, start: 0, end: file.text.length }])

@@ -1,5 +1,4 @@
 import { asBool } from '../eval/convert'
-import type { Context } from '../eval/module-instance'
 import type { Expression } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
 import type { ShownValue, ValueAnswer, ValueRow, ValueSubject } from '../results/value'
@@ -24,25 +23,25 @@ function shownWithPast(scope: ValueScope, { expression, context, value }: Evalua
 }
 
 /** Why an error in a part of an argument need not be one in the whole. */
-function excuseFor(scope: ValueScope, chain: Expression[], context: Context): string | undefined {
+export function excuseFor(scope: ValueScope, chain: Expression[], { context, unreached }: Occurrence): string | undefined {
   const loop = chain.findLastIndex(({ kind }) => kind === 'for')
   for (const [index, node] of chain.slice(0, -1).entries()) {
     if (node.kind === 'call' && (node.name === 'try' || node.name === 'can')) return `The ${node.name}() around it catches that.`
-    // Within a loop that is further in, the condition's names may mean something else.
     if (node.kind !== 'conditional' || chain[index + 1] === node.condition) continue
+    // Within a loop that is further in, the condition's names may mean something else.
     const inner = index < loop && chain.slice(index).flatMap((each) => (each.kind === 'for' ? [each.keyName, each.valueName] : []))
     if (inner && [...namesIn(node.condition)].some((name) => inner.includes(name))) continue
     const test = valueIn(node.condition, context)
     if (!scope.model.hides(test) && asBool(test) === (chain[index + 1] === node.whenFalse))
       return 'Its branch is not taken, so that does not count.'
   }
-  return undefined
+  return unreached?.()
 }
 
 function rowOf(scope: ValueScope, site: Site, occurrence: Occurrence, evaluated: Evaluated): ValueRow {
   const { address, labels, context } = occurrence
   const shown = shownWithPast(scope, evaluated, site)
-  const excuse = shown.status === 'fails' && excuseFor(scope, site.chain, context)
+  const excuse = shown.status === 'fails' && excuseFor(scope, site.chain, occurrence)
   return {
     ...shown,
     ...(excuse && { reason: `${shown.reason} ${excuse}` }),

@@ -18,6 +18,8 @@ import type { ValueScope } from './scope'
 import { shownValue } from './shown'
 import { isConcealed } from './status'
 
+const MAX_TRIED = 1000
+
 /** One of the contexts in which an expression is evaluated. */
 export interface Occurrence {
   context: Context
@@ -30,6 +32,8 @@ export interface Occurrence {
   doubt?: string | undefined
   /** A template is being rendered into something that is declared sensitive. */
   isSecret?: boolean
+  /** Why Terraform does not, or may not, evaluate it, going by the repetitions that make no difference to its value. */
+  unreached?: () => string | undefined
 }
 
 /** Something around an expression that binds names, and may repeat it. */
@@ -61,6 +65,41 @@ export function framesThatMatter(frames: Frame[], expressions: Expression[], kep
     for (const read of frame.reads) for (const name of namesIn(read)) names.add(name)
   }
   return { frames: needed, names }
+}
+
+function* within(
+  frames: Frame[],
+  outer: Occurrence,
+  scope: ValueScope,
+  onEmpty?: (reason: string) => void,
+): Generator<Occurrence, void, void> {
+  const [frame, ...rest] = frames
+  if (!frame) return yield outer
+  let isEmpty = true
+  for (const inner of frame.enter(outer, scope)) {
+    isEmpty = false
+    yield* within(rest, inner, scope, onEmpty)
+  }
+  if (isEmpty) onEmpty?.(frame.whenEmpty)
+}
+
+/** Repeats by the frames that matter, which are among `all`. */
+export function* repeat(
+  all: Frame[],
+  frames: Frame[],
+  base: Occurrence,
+  scope: ValueScope,
+  onEmpty?: (reason: string) => void,
+): Generator<Occurrence, void, void> {
+  const unreached = ({ parts }: Occurrence): string | undefined => {
+    let [tried, reason]: [number, string | undefined] = [0, undefined]
+    for (const full of within(all, base, scope, (why) => (reason ??= why))) {
+      if (parts.every((part) => full.parts.includes(part))) return full.doubt && 'That counts only if what is around it has instances.'
+      if (++tried === MAX_TRIED) return undefined
+    }
+    return `Terraform does not evaluate it here. ${reason ?? ''}`.trim()
+  }
+  for (const inner of within(frames, base, scope, onEmpty)) yield { ...inner, unreached: () => base.unreached?.() ?? unreached(inner) }
 }
 
 /** What stands for any element of a collection whose elements cannot be listed, or may not be. */
@@ -113,7 +152,7 @@ interface Looping {
   keyName: string | undefined
   collection: Expression
   filter: Expression | undefined
-  enter(context: Context, iteration: Iteration): Context
+  enter: (context: Context, iteration: Iteration) => Context
 }
 
 function* iterate(

@@ -5,6 +5,7 @@ import { elementsOf } from '../eval/value'
 import { childrenOf, type Expression } from '../hcl/ast'
 import { rangeOf, type SourceFile } from '../hcl/source'
 import type { ShownValue, ValueHint } from '../results/value'
+import { excuseFor } from './answer'
 import type { Occurrence } from './frames'
 import type { ValueScope } from './scope'
 import { cut, shownValue } from './shown'
@@ -27,7 +28,7 @@ function isWrittenOut(node: Expression): boolean {
 const isOneLine = ({ file, start, end }: Expression): boolean => file.lineAt(start) === file.lineAt(end)
 
 /** A list, object or text that is written over several lines gets a hint for each part, and anything else one for the whole. */
-function* hinted(chain: Expression[], within: Stretch, inText = false): Iterable<Expression[]> {
+function* hinted(chain: Expression[], within: Stretch, inText = false): Generator<Expression[], void, void> {
   const node = chain.at(-1)!
   if (node.end < within.start || node.start > within.end || isWrittenOut(node)) return
   const isText = node.kind === 'template' || node.kind === 'join' || (inText && (node.kind === 'for' || node.kind === 'conditional'))
@@ -36,14 +37,15 @@ function* hinted(chain: Expression[], within: Stretch, inText = false): Iterable
   for (const part of parts) yield* hinted([...chain, part], within, isText)
 }
 
-function hintOf(site: Site, kind: ValueHint['kind'], say: (occurrence: Occurrence) => Said): ValueHint[] {
-  const said: Said[] = []
+function hintOf(site: Site, kind: ValueHint['kind'], say: (occurrence: Occurrence) => Said | undefined): ValueHint[] {
+  const tried: (Said | undefined)[] = []
   let more = false
   for (const occurrence of site.occurrences()) {
-    more = said.length === INSTANCES_TRIED
+    more = tried.length === INSTANCES_TRIED
     if (more) break
-    said.push(say(occurrence))
+    tried.push(say(occurrence))
   }
+  const said = tried.filter((each) => each !== undefined)
   const [first] = said
   // These would repeat on most lines of a module that has no plan.
   if (!first || said.every(({ status }) => status === 'needs-plan' || status === 'uncomputable')) return []
@@ -52,8 +54,12 @@ function hintOf(site: Site, kind: ValueHint['kind'], say: (occurrence: Occurrenc
   return [{ line: start.line, kind, status: first.status, text: cut(texts.join(' | '), HINT_WIDTH), at: { filename, ...start }, end }]
 }
 
-const valueHint = (scope: ValueScope, site: Site): ValueHint[] =>
-  hintOf(site, 'value', (occurrence) => shownValue(scope, evaluatedIn(site, occurrence).value))
+function valueHint(scope: ValueScope, site: Site): ValueHint[] {
+  return hintOf(site, 'value', (occurrence) => {
+    const shown = shownValue(scope, evaluatedIn(site, occurrence).value)
+    return shown.status === 'fails' && excuseFor(scope, site.chain, occurrence) ? undefined : shown
+  })
+}
 
 function instancesHint(scope: ValueScope, slot: Slot): ValueHint[] {
   const site = siteIn(scope, slot, [slot.attribute.expression])

@@ -17,7 +17,7 @@ export const cut = (text: string, width: number): string =>
 const sortedKeys = new WeakMap<object, string[]>()
 
 /** Each element with what is written before it, made only as it is reached. */
-function* membersOf(value: Value): Iterable<[string, Value]> {
+function* membersOf(value: Value): Generator<[string, Value], void, void> {
   if ('items' in value) for (const item of value.items) yield ['', routed(item, value.route)]
   if (value.type !== 'map') return
   if (!sortedKeys.has(value.entries)) sortedKeys.set(value.entries, [...value.entries.keys()].sort(compareText))
@@ -26,7 +26,7 @@ function* membersOf(value: Value): Iterable<[string, Value]> {
 }
 
 /** The HCL of a value piece by piece, so that showing its start costs nothing for the rest. With a `margin`, it is indented. */
-function* piecesOf(scope: ValueScope, value: Value, mayHide: boolean, margin?: string): Iterable<string> {
+function* piecesOf(scope: ValueScope, value: Value, mayHide: boolean, margin?: string): Generator<string, void, void> {
   const { status } = scope.statusOf(value, mayHide)
   if (status !== 'known') return yield PLACEHOLDERS[status]
   if (value.type === 'scalar') return yield spelled(value.scalar).hcl

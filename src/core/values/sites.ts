@@ -10,7 +10,7 @@ import { attributeOf, childrenOf, constantOf, type Block, type Body, type Expres
 import type { ParsedFile } from '../hcl/parse'
 import { isIdentifier } from '../hcl/scanner'
 import type { SourceFile, Span } from '../hcl/source'
-import { blockFrame, dynamicFrame, framesThatMatter, loopFrames, standInFor, valueIn, type Frame, type Occurrence } from './frames'
+import { blockFrame, dynamicFrame, framesThatMatter, loopFrames, namesIn, repeat, standInFor, valueIn, type Occurrence } from './frames'
 import type { ValueScope } from './scope'
 import { chainTo, covers, slotsIn, type Slot, type Stretch } from './slots'
 import { parseTyped } from './typed'
@@ -56,17 +56,6 @@ function modulesWith({ model: { configuration, inputs } }: ValueScope, file: Sou
   return inputs.files.includes(file)
     ? [configuration.root]
     : configuration.modules.filter(({ definition }) => definition?.files.includes(file))
-}
-
-function* within(frames: Frame[], outer: Occurrence, scope: ValueScope, onEmpty?: (reason: string) => void): Iterable<Occurrence> {
-  const [frame, ...rest] = frames
-  if (!frame) return yield outer
-  let isEmpty = true
-  for (const inner of frame.enter(outer, scope)) {
-    isEmpty = false
-    yield* within(rest, inner, scope, onEmpty)
-  }
-  if (isEmpty) onEmpty?.(frame.whenEmpty)
 }
 
 function standsForAny({ parent, module: { call }, key }: ModuleInstance): boolean {
@@ -119,7 +108,7 @@ export function siteIn(scope: ValueScope, slot: Slot, chain: Expression[], isPer
     declaration,
     isSecret: isSecretSlot(slot, declaration, modules) || isWrapped(chain),
     notes: notesOn(scope, slot, declaration, modules[0]),
-    *occurrences(onEmpty) {
+    *occurrences(onEmpty): Generator<Occurrence, void, void> {
       const all = [...(own ? [own] : []), ...dynamics, ...loopFrames(chain, blocks.length)]
       const { frames, names } = framesThatMatter(all, [expression], isPerInstance?.(site) ? own : undefined)
       const isConstant = names.size === 0 && frames.length === 0
@@ -131,7 +120,7 @@ export function siteIn(scope: ValueScope, slot: Slot, chain: Expression[], isPer
           if (isConstant) return yield { context, parts: [], address: '', labels: [] }
           const { address } = instance
           const doubt = standsForAny(instance) ? `The instances of ${module.address} cannot be listed, so one stands for any.` : undefined
-          yield* within(frames, { context, parts: address ? [address] : [], address, labels: [], doubt }, scope, onEmpty)
+          yield* repeat(all, frames, { context, parts: address ? [address] : [], address, labels: [], doubt }, scope, onEmpty)
         }
         if (isEmpty) onEmpty?.(`${module.address} has no instances.`)
       }
@@ -147,14 +136,17 @@ function variableSite(scope: ValueScope, block: Block): Site {
   return { ...siteIn(scope, { attribute, blocks: [block] }, [expression]), span: block.header }
 }
 
-function* callsIn(chain: Expression[]): Iterable<Expression[]> {
+function* callsIn(chain: Expression[]): Generator<Expression[], void, void> {
   const node = chain.at(-1)!
   if (node.kind === 'call' && node.name === 'templatefile' && node.args.length === 2) yield chain
   for (const child of childrenOf(node)) yield* callsIn([...chain, child])
 }
 
 /** Each `templatefile` call that reads a file, in each of its contexts. */
-function* readersOf(scope: ValueScope, filename: string): Iterable<{ site: Site; call: ExpressionOf<'call'>; outer: Occurrence }> {
+function* readersOf(
+  scope: ValueScope,
+  filename: string,
+): Generator<{ site: Site; call: ExpressionOf<'call'>; outer: Occurrence }, void, void> {
   for (const { file, body } of scope.model.parsed.values())
     for (const { index } of file.text.matchAll(/\btemplatefile\s*\(/g))
       for (const slot of slotsIn(body, { start: index, end: index }))
@@ -177,13 +169,15 @@ export function templateIn(scope: ValueScope, filename: string): Expression | un
 
 export function siteInTemplate(scope: ValueScope, chain: Expression[]): Site {
   const expression = chain.at(-1)!
-  const { frames, names } = framesThatMatter(loopFrames(chain, 0), [expression])
+  const all = loopFrames(chain, 0)
+  const { frames } = framesThatMatter(all, [expression])
+  const names = namesIn(chain[0]!)
   return {
     chain,
     span: expression,
     isSecret: isWrapped(chain),
     notes: [],
-    *occurrences(onEmpty) {
+    *occurrences(onEmpty): Generator<Occurrence, void, void> {
       const seen = new Map<string, number>()
       for (const { site, call, outer } of readersOf(scope, expression.file.name)) {
         const given = valueIn(call.args[1]!, outer.context)
@@ -199,7 +193,7 @@ export function siteInTemplate(scope: ValueScope, chain: Expression[]): Site {
         const place = JSON.stringify([block, outer.parts])
         seen.set(place, (seen.get(place) ?? 0) + 1)
         const parts = [...outer.parts, `${block} reads ${seen.get(place)}`]
-        yield* within(frames, { ...outer, context, parts, address, isSecret: site.isSecret }, scope, onEmpty)
+        yield* repeat(all, frames, { ...outer, context, parts, address, isSecret: site.isSecret }, scope, onEmpty)
       }
     },
   }

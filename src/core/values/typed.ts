@@ -30,7 +30,7 @@ function namesOf(definition: ModuleDefinition, kind: string): string[] {
 
 /** Those that begin most like `wanted` come first. */
 export function offering(names: string[], wanted: string): string {
-  const shared = (name: string): number => [...wanted].findIndex((character, index) => name[index] !== character) >>> 0
+  const shared = (name: string): number => wanted.split('').findIndex((character, index) => name[index] !== character) >>> 0
   const likeliest = names.toSorted((a, b) => shared(b) - shared(a))
   return names.length === 0 ? 'It has none.' : `It has ${listOf(likeliest, MOST_NAMES)}.`
 }

@@ -162,3 +162,25 @@ it('stops counting a huge number of instances', () => {
   const { at } = open({ 'main.tf': 'locals { x = [for a in range(1000) : [for b in range(1000) : a * b]] }' })
   expect(at('a |* b', { rows: 3 })).toMatchObject({ total: 5000, more: true, rows: [{}, {}, {}] })
 })
+
+it('does not take for an error what Terraform never evaluates', () => {
+  const { at, hints } = open({
+    'main.tf': `locals {
+  none = []
+  a    = [for x in local.none : local.none[1]]
+  b    = length(local.none) > 0 ? local.none[2] : null
+  c    = local.none[3]
+}
+resource "terraform_data" "a" {
+  count = length(local.none)
+  input = local.none[0]
+}`,
+  })
+  expect([0, 1, 2, 3].map((index) => at(`[|${index}]`).rows[0].reason.replace('Evaluating it is an error.', '').trim())).toEqual([
+    'Terraform does not evaluate it here. terraform_data.a has no instances.',
+    'Terraform does not evaluate it here. The loop over x has no elements.',
+    'Its branch is not taken, so that does not count.',
+    '',
+  ])
+  expect(hints('main.tf')).toEqual(['3 []', '4 null', '5 (error)', '8 0 instances'])
+})

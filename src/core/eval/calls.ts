@@ -15,6 +15,7 @@ import { withPieces } from './pieces'
 import { callPathFunction } from './surroundings'
 import { allOf, type Hop, type Trace } from './trace'
 import { blankOfType } from './typing'
+import { unseenSlice } from './unseen-slice'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, remarked, routed, scalar, shapeOf, traceOf, type Value } from './value'
 
 type Call = ExpressionOf<'call'>
@@ -84,8 +85,10 @@ function textGiven(name: string, given: Value | undefined, { evaluator: { files 
   return path ? files.textAt(path) : undefined
 }
 
-function apply(call: Call, args: Value[], { owner }: Context): Value {
-  const { name } = call
+function apply(call: Call, args: Value[], context: Context): Value {
+  const [{ name }, { owner }] = [call, context]
+  const sliced = name === 'slice' && unseenSlice(args, context)
+  if (sliced) return sliced
   const hop: Hop = { kind: 'hop', owner, span: call }
   const decoder = DECODERS.get(name)
   if (decoder) return decode(decoder, args, hop)

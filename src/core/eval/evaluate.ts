@@ -49,15 +49,24 @@ export function evaluate(expression: Expression, context: Context): Value {
       if (context.onDoubt && value.type === 'opaque' && !isPlainName(expression)) context.onDoubt()
       return value
     }
-    const shared =
-      scope.memo.get(expression) ??
-      compute(expression, { ...context, owner: { ...owner, address: owner.address.replace(/\[(\d+|"([^"\\]|\\.)*")\]$/, '') } })
+    const shared = scope.memo.get(expression) ?? computeShared(expression, context)
     scope.memo.set(expression, shared)
-    if (context.onDoubt && blankIn(shared) === 'opaque') context.onDoubt()
+    if (context.onDoubt && (doubted.has(shared) || blankIn(shared) === 'opaque')) context.onDoubt()
     return shared
   } finally {
     evaluator.leave()
   }
+}
+
+/** Shared values that may be failures. Each instance that tries one must hear of it, not only the first. */
+const doubted = new WeakSet<Value>()
+
+function computeShared(expression: Exclude<Expression, { kind: 'literal' }>, context: Context): Value {
+  let mayFail = false
+  const owner = { ...context.owner, address: context.owner.address.replace(/\[(\d+|"([^"\\]|\\.)*")\]$/, '') }
+  const value = compute(expression, { ...context, owner, onDoubt: context.isTried ? () => (mayFail = true) : undefined })
+  if (mayFail) doubted.add(value)
+  return value
 }
 
 function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: Context): Value {

@@ -11,6 +11,7 @@ const FILES = {
 variable "unset" {}
 data "a_zones" "all" {}
 locals { size = length(data.a_zones.all.names) }
+locals { zones = slice(data.a_zones.all.names, 1, 3) }
 resource "a_thing" "none" { count = 0 }
 resource "a_thing" "two" { count = 2 }
 resource "a_thing" "named" { for_each = toset(["y", "x"]) }
@@ -43,6 +44,10 @@ test.each([
   ['true ? 1 : max(local.size, 2) * 2', 1],
   ['true ? 1 : (true ? local.size : 2)', 1],
   ['true ? false : local.size > 0', false],
+  ['local.zones', ['(opaque)', '(opaque)']],
+  ['[for index, zone in local.zones : cidrsubnet("10.0.0.0/16", 8, index)]', ['10.0.0.0/24', '10.0.1.0/24']],
+  ['local.zones[2]', '(error)'],
+  ['[for n in [1, 2] : try(length([var.unset.name]) + n, 0)]', ['(opaque)', '(opaque)']],
   ['try([var.unset], [])', ['(opaque)']],
   ['try(true ? ["a"] : [upper(var.unset)], [])', ['a']],
 ])('the source decides %s', (expression, expected) => {
@@ -52,6 +57,15 @@ test.each([
 test.each([
   'length(a_thing.some)',
   'length(module.some)',
+  'length(toset(local.zones))',
+  'length(distinct(local.zones))',
+  'length(flatten(local.zones))',
+  'length({ for zone in local.zones : zone => 1 })',
+  'concat(local.zones, tolist([1]))[2]',
+  'length(slice(var.unset, 0, local.size))',
+  'length(slice(var.unset, 0, 1000000000))',
+  'try(length(slice(var.unset, 0, 3)), 0)',
+  'can(slice(var.unset, 0, 3))',
   'length(try([var.unset.name], []))',
   'can(length([var.unset.name]))',
   'true ? 1 : tostring(local.size)',

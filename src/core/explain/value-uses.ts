@@ -45,7 +45,8 @@ export function usesOf(model: RootModel, evaluator: Evaluator, sought: Sought): 
     const steps = (): Step[] => {
       const teller = new Teller(model, evaluator, model.hides({ type: 'opaque', trace }))
       const last = model.step(address, model.secrets.mask(`It ${way.isPart ? 'reaches' : 'helps to decide'} ${what}`), [headOf(span)])
-      return [...stationsOn(way).flatMap((station) => teller.tell(station)), way.isLikely ? { ...last, uncertain: true } : last]
+      // A station's further steps tell what it overrides, which is no use of the value.
+      return [...stationsOn(way).flatMap((station) => teller.tell(station).slice(0, 1)), way.isLikely ? { ...last, uncertain: true } : last]
     }
     uses.push({ address, argument, steps })
   }
@@ -149,9 +150,9 @@ function wayTo(evaluator: Evaluator, sought: Sought, trace: Trace, barren: Barre
 
 function stationsOn(way: Way): Station[] {
   const stations: Station[] = []
-  // What lies beyond the gate is where the value comes from.
+  // The gate, and what lies beyond it, is where the value comes from.
   for (let at: Way | undefined = way; at?.link; at = at.next) {
-    if (at.next?.hasPassedGate) continue
+    if (at.hasPassedGate) continue
     const { owner, span } = at.link
     let station = stations.at(-1)
     if (station?.address !== owner.address || station.file !== span.file)

@@ -23,8 +23,9 @@ export function registerValueHints({ folder, workspace, signal: lifetime }: Open
             : []
         const hints = (found ?? [])
           .filter(({ line }) => !model.isDisposed() && line <= model.getLineCount())
-          .map(({ line, text }) => ({
-            label: text,
+          .map(({ line, kind, text }) => ({
+            // Without the arrow, a value would read as more code.
+            label: kind === 'value' ? `→ ${text}` : text,
             position: { lineNumber: line, column: model.getLineMaxColumn(line) },
             paddingLeft: true,
           }))

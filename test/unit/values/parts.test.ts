@@ -22,6 +22,7 @@ locals {
   right  = "right-side"
   csv    = "a,b"
   on     = true
+  teams  = { red = 1, blue = 2 }
 }
 resource "terraform_data" "subnet" {
   count = 3
@@ -33,6 +34,11 @@ resource "terraform_data" "picked" { input = var.token == "x" ? local.left : loc
 resource "terraform_data" "piece" { input = local.on ? split(",", local.csv)[1] : "" }
 resource "terraform_data" "small" { input = var.sizes.small }
 resource "terraform_data" "large" { input = var.sizes.large }
+resource "terraform_data" "team" {
+  for_each = local.teams
+  input    = each.key
+}
+resource "terraform_data" "blue" { input = local.teams.blue }
 output "mixed" { value = local.mixed }
 `,
   'sites.yaml': 'south:\n  cidr: 10.1.0.0/16\nnorth:\n  name: North\n  cidr: 10.2.0.0/16\n',
@@ -98,6 +104,10 @@ describe('the uses of a part', () => {
   test('include a piece of text, and a choice', () => {
     expect(uses('local.csv')).toEqual(['reaches piece'])
     expect(uses('local.on')).toEqual(['helps to decide piece'])
+  })
+
+  test('include those of its key', () => {
+    expect(uses('local.teams', 'red')).toEqual(['reaches for_each of team', 'reaches team["red"]'])
   })
 
   test('are found from the editor too', () => {

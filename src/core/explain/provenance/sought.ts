@@ -1,4 +1,4 @@
-import type { Hop, Route, Source, Trace } from '../../eval/trace'
+import { joinRoutes, type Hop, type Route, type Source, type Trace } from '../../eval/trace'
 import { elementsOf, routed, type Value } from '../../eval/value'
 import { walk, type Walker } from '../../eval/walk'
 import { encloses, type Span } from '../../hcl/source'
@@ -49,11 +49,19 @@ export function soughtByName(value: Value, reference: Span): Sought {
   const gates = new Set<string>()
   /** Whether each lies beyond a gate. */
   const traces = new Map<Trace, boolean>()
-  for (const { trace, route } of partsIn(value)) {
+  function seek(trace: Trace, route: Route | undefined): void {
     const gate = firstHop(route, reference)
     if (gate) gates.add(hopKey(gate))
     // What has no origin shares one empty trace with all its like.
     if (trace.kind !== 'all' || trace.parts.length > 0) traces.set(trace, gate !== undefined && traces.get(trace) !== false)
+  }
+  for (const { trace, route, keyTrace } of partsIn(value)) {
+    seek(trace, route)
+    // An entry's key is wrapped anew for each way that it takes.
+    let key = keyTrace
+    let way: Route | undefined
+    for (; key?.kind === 'routed'; key = key.inner) way = joinRoutes(way, key.route)
+    if (key) seek(key, way)
   }
   // A function that splits or decodes text gives each piece a trace of its own.
   const text = value.type === 'scalar' && value.trace.kind === 'literal' ? value.trace : undefined

@@ -12,7 +12,7 @@ import { filesReadBy } from '../eval/files-read'
 import { holdsSecret } from '../eval/marks'
 import { sourcesOf } from '../eval/sources'
 import type { Source } from '../eval/trace'
-import { partAt, traceOf, type Value } from '../eval/value'
+import { elementsOf, partAt, traceOf, type Value } from '../eval/value'
 import { buildGraph } from '../graph/build'
 import { crossCheck } from '../graph/cross-check'
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
@@ -42,6 +42,8 @@ export class RootModel {
   #known = NOTHING_KNOWN
   /** The open text of the plan that was learned from, and what has been sought in it. */
   #shown: { text: () => string; answers: Map<string, boolean> } | undefined
+  /** The collections that have been searched for these secrets, which takes long for a large one. */
+  #searched: { secrets: Secrets; revision: number; answers: WeakMap<Value, boolean> } | undefined
 
   constructor(source: FileSource, options: RootOptions, parser: Parser = new ParseCache()) {
     parser.startLoad?.()
@@ -86,7 +88,12 @@ export class RootModel {
   /** Whether a value that was evaluated from these files, or the part of it at `path`, is a secret, holds one or is derived from one. */
   hides(value: Value, path: Path = []): boolean {
     const part = partAt(value, path) ?? value
-    return holdsSecret(part) || sourcesOf(traceOf(part), false).some(({ source }) => this.#isSecret(source))
+    const search = (): boolean => holdsSecret(part) || sourcesOf(traceOf(part), false).some(({ source }) => this.#isSecret(source))
+    if (!elementsOf(part)) return search()
+    const { secrets } = this
+    if (this.#searched?.secrets !== secrets || this.#searched.revision !== secrets.revision)
+      this.#searched = { secrets, revision: secrets.revision, answers: new WeakMap() }
+    return cached(this.#searched.answers, part, search)
   }
 
   #isSecret(source: Source): boolean {

@@ -1,3 +1,4 @@
+import { cached } from '../base/collections'
 import type { Key } from '../base/json'
 import { keySuffix } from '../config/address'
 import { iteratorOf } from '../config/references'
@@ -7,7 +8,7 @@ import { evaluate } from '../eval/evaluate'
 import { expansionAttributeOf, expansionOf, keysOf, withRepetition } from '../eval/expansion'
 import { iterationsOf, type Iteration } from '../eval/loops'
 import { SENSITIVE } from '../eval/marks'
-import { bind, type Context } from '../eval/module-instance'
+import { bind, type Context, type ModuleInstance } from '../eval/module-instance'
 import { resolveTarget } from '../eval/named'
 import { isUnordered } from '../eval/outline'
 import { NO_TRACE } from '../eval/trace'
@@ -46,7 +47,15 @@ export interface Frame {
   enter(outer: Occurrence, scope: ValueScope): Iterable<Occurrence>
 }
 
-export const valueIn = (expression: Expression, context: Context): Value => context.evaluator.run(() => evaluate(expression, context))
+const unbound = new WeakMap<ModuleInstance, Map<Expression, Value>>()
+
+/** Where nothing is bound, the value is kept for the next question. */
+export function valueIn(expression: Expression, context: Context): Value {
+  const compute = (): Value => context.evaluator.run(() => evaluate(expression, context))
+  if (context.bindings) return compute()
+  const values = cached(unbound, context.scope, () => new Map<Expression, Value>())
+  return cached(values, expression, compute)
+}
 
 export function namesIn(expression: Expression): Set<string> {
   const names = new Set<string>()

@@ -43,11 +43,11 @@ test('an alias that no block declares is marked at the argument that names it', 
 })
 
 test('an error that both Whyform and Terraform see is told once, and the others keep their range', async () => {
-  const dir = scratchFolder({ 'main.tf': 'output "a" {\n  value = var.nope\n}\noutput "b" {\n  value = upper([])\n}\n' })
+  const dir = scratchFolder({ 'main.tf': 'output "a" {\n  value = var.nope\n}\noutput "b" {\n  value = nope()\n}\n' })
   expect(await json(dir, 'check')).toMatchObject({
     exitCode: 2,
     findings: [{ rule: 'undeclared-reference' }],
-    diagnostics: [{ summary: 'Invalid function argument', range: { start: { line: 5 } } }],
+    diagnostics: [{ summary: 'Call to unknown function', range: { start: { line: 5 } } }],
   })
 })
 

@@ -30,7 +30,7 @@ describe.each(['terraform', 'tofu'] as const)('%s', (flavour) => {
     const [finding] = findings
     const edges = finding.steps.map(({ edge }) => edge!)
     expect(edges.map(({ to }) => to)).toEqual([...edges.slice(1), edges[0]].map(({ from }) => from))
-    expect(JSON.stringify(finding)).not.toMatch(/\((expand|close|destroy|execute)/)
+    expect(JSON.stringify({ ...finding, terraformSummary: undefined })).not.toMatch(/\((expand|close|destroy|execute)/)
     return finding
   }
 

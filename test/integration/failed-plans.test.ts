@@ -18,7 +18,7 @@ const guarded = (kind: string, condition: string) => `${kind} {\ncondition = ${c
 
 describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
   /** Plans the new side of each `«old|new»`, with the old side as the history. */
-  async function planned(marked: string | Record<string, string>, applies = false) {
+  async function planned(marked: string | Record<string, string>, applies = false, older?: Record<string, string>) {
     const { before, after } = versionsOf(marked)
     const dir = scratchFolder(before)
     const invocation = { binary: await findBinary(dir, process.env, flavour), dir, env: process.env }
@@ -26,7 +26,7 @@ describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
     if (applies) await execa(invocation.binary.path, ['apply', '-input=false', '-auto-approve'], { cwd: dir })
     writeFiles(dir, after)
     const model = new RootModel(diskSource(dir), { root: '.', flavour })
-    const result = interpret(model, await plan(invocation), historyWith(before))
+    const result = interpret(model, await plan(invocation), historyWith(before, ...(older ? [older] : [])))
     const fromSource = failing(findingsOf(model, result))
     const about = (subject: string) => result.findings.find((finding) => finding.subject?.startsWith(subject))
     return { result, fromSource, about, merged: mergeFindings(result.findings, fromSource) }
@@ -160,6 +160,13 @@ describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
       subject: 'terraform_data.subnet[4]',
       terraformValues: expect.arrayContaining(['count.index is 4']),
     })
+  })
+
+  test('an older edit is not blamed for what the plan gives a resource today', async () => {
+    const port = resource('port', 'input = «8080|80»', `lifecycle {\n${guarded('postcondition', 'self.input > 1024')}\n}`)
+    const { about } = await planned(port, true, { 'main.tf': '' })
+    expect(linesOf(about('terraform_data.port'))).toContain('input = 80')
+    expect(about('terraform_data.port')?.edits).toBeUndefined()
   })
 
   test('prevent_destroy is traced to what forces the replacement or the deletion', async () => {

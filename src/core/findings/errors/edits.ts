@@ -40,13 +40,17 @@ function emptyPlan({ options }: RootModel): Plan {
   }
 }
 
-/** Finds the latest version in which `block` did not fail, and puts first the edits since then that make it fail. */
+/**
+ * Finds the latest version in which `block` did not fail, and puts first the edits since then that make it fail.
+ * `planned` are the resources whose attributes have a part in the failure. Every version sees today's, so no trial can judge an edit to them.
+ */
 export function withEdits(
   finding: Finding,
   context: RunContext,
   evaluator: Evaluator,
   block: string,
   failsIn: (version: RootModel, evaluator: Evaluator) => boolean,
+  planned: string[] = [],
 ): Finding {
   const { model, explainer, history } = context
   if (!history) return finding
@@ -65,7 +69,11 @@ export function withEdits(
   for (const past of pasts.all()) {
     if (tried++ === MAX_VERSIONS) break
     const candidates = past.edits().filter(mayMatter)
-    if (candidates.length === 0 || fails(past.model())) continue
+    if (candidates.length === 0) continue
+    if (fails(past.model())) {
+      if (planned.some((resource) => candidates.some((edit) => reach.touches(edit, resource)))) break
+      continue
+    }
     const few = candidates.slice(0, MAX_TRIALS)
     // Taking away a new declaration hides a failure by leaving its users with nothing, so an edit that is enough alone goes first.
     const enough = few.filter((edit) => fails(edit.applied()))

@@ -3,9 +3,12 @@ import type { Range } from '../../base/range'
 import type { Declaration, ModuleNode } from '../../config/types'
 import type { Evaluator } from '../../eval/evaluator'
 import { declarationsIn, failuresOf, keyOf, scopesOf, type Failure, type Search } from '../../eval/failures'
+import { sourcesOf } from '../../eval/sources'
+import { shapeOf, traceOf } from '../../eval/value'
 import { attributeOf } from '../../hcl/ast'
 import { rangeOf, type Span } from '../../hcl/source'
 import type { RootModel } from '../../model/root-model'
+import { instanceAt } from '../../plan/instance-address'
 import type { PlanDiagnostic } from '../../plan/messages'
 import type { Finding } from '../../results/finding'
 import type { RunContext } from '../rule'
@@ -68,6 +71,11 @@ function failuresIn(model: RootModel, evaluator: Evaluator, module: ModuleNode, 
   return scopesOf(search, module).flatMap((scope) => failuresOf(search, scope, declaration))
 }
 
+function resourcesBehind({ operands }: Failure): string[] {
+  const sources = operands.flatMap(({ value, shapeOnly }) => sourcesOf(shapeOnly ? shapeOf(value) : traceOf(value), true))
+  return [...new Set(sources.flatMap(({ source }) => (source.kind === 'attribute' ? (instanceAt(source.instance)?.block ?? []) : [])))]
+}
+
 /** Most errors name no instance, but the values that they list, such as `count.index is 4`, tell which one is meant. */
 function likeliest(model: RootModel, failures: Failure[], { detail, values }: PlanDiagnostic): Failure | undefined {
   const fit = ({ address, operands }: Failure): number =>
@@ -102,7 +110,14 @@ export function errorTracer(context: RunContext): (diagnostic: PlanDiagnostic) =
       cached(told, placeKey(failure), () => {
         const others = candidates.map((each) => each.failure).filter((other) => placeKey(other) === placeKey(failure))
         const meant = failure.address === diagnostic.address ? failure : (likeliest(model, others, diagnostic) ?? failure)
-        const finding = withEdits(findingFor(model, evaluator(), meant, others), context, evaluator(), block, failsIn)
+        const finding = withEdits(
+          findingFor(model, evaluator(), meant, others),
+          context,
+          evaluator(),
+          block,
+          failsIn,
+          resourcesBehind(meant),
+        )
         const readsSecret = others.some(({ operands }) => operands.some(({ value }) => model.hides(value)))
         return withTerraformWords(finding, masked(model, diagnostic, readsSecret))
       }),

@@ -47,7 +47,8 @@ export function statement(model: RootModel, { span, value, name, shapeOnly }: Op
 
 function headline(model: RootModel, { kind, span, argument, operands, fault, tests = [] }: Failure): string {
   const [first] = operands
-  const facts = [...new Set(operands.filter((each) => !isWritten(each) && !isBlank(each.value)).map((each) => statement(model, each)))]
+  const told = operands.filter((each) => !isWritten(each) && !isBlank(each.value) && quote(model, each.span) !== shown(model, each.value))
+  const facts = [...new Set(told.map((each) => statement(model, each)))]
   const because = facts.length > 0 ? `, as ${listOf(facts, 3)}` : ''
   const key = fault?.key && shown(model, fault.key)
   if (kind === 'key' && first && fault?.key && asString(fault.key) !== undefined)

@@ -15,7 +15,7 @@ test.each([
   ['x = local.region > 1 ? module.m.adress : 0', ['warning unknown-output']],
   ['x = try(module.m.adress, 0)', []],
   ['x = try(local.nothing, 0)', ['error undeclared-reference']],
-  ['x = [for t in local.region : t.nothing]', []],
+  ['x = [for t in [{ nothing = 1 }] : t.nothing]', []],
   ['x = t.a.id\n  depends_on = [t.a]', ['info redundant-depends-on']],
   ['x = t.a[0].id\n  depends_on = [t.a]', []],
   ['x = t.a.0.id\n  depends_on = [t.a]', []],

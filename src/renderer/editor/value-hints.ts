@@ -25,7 +25,7 @@ export function registerValueHints({ folder, workspace, signal: lifetime }: Open
           .filter(({ line }) => !model.isDisposed() && line <= model.getLineCount())
           .map(({ line, kind, text }) => ({
             // Without the arrow, a value would read as more code.
-            label: kind === 'value' ? `→ ${text}` : text,
+            label: kind === 'value' ? `⇒ ${text}` : text,
             position: { lineNumber: line, column: model.getLineMaxColumn(line) },
             paddingLeft: true,
           }))

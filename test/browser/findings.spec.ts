@@ -97,15 +97,15 @@ test('an error that the source proves appears as it is typed, and a failed plan 
     'main.tf': 'locals {\n  teams = yamldecode(file("teams.yaml"))\n}\n',
     'teams.yaml': 'api:\n  zones: [a, b]\nweb:\n  zones: [a]\n',
   })
-  await workbench.append('resource "terraform_data" "node" {\nfor_each = local.teams\ninput = each.value.zones[1]\n}\n')
+  await workbench.append('output "zones" { value = [for team in local.teams : team.zones[1]] }')
   await expect(page.locator('.squiggly-error').first()).toBeVisible()
   await page.getByRole('region', { name: 'Start here' }).getByRole('button').click()
-  await expect(details(page)).toContainText('each.value.zones is a list of 1 element')
+  await expect(details(page)).toContainText('team.zones is a list of 1 element')
   await expect(details(page)).toContainText('A plan will fail here.')
 
   await page.keyboard.press('ControlOrMeta+s')
   await workbench.trust()
-  await expect(details(page)).toContainText('each.value.zones is tuple with 1 element')
+  await expect(details(page)).toContainText('team.zones is tuple with 1 element')
   await details(page)
     .getByRole('button', { name: /zones: \[a\]/ })
     .click()

@@ -1,3 +1,4 @@
+import type { History } from '../edits/history'
 import { attributeOf } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
@@ -12,6 +13,8 @@ export interface LiveFacts {
   isStale: boolean
   /** The files that were planned, if they are still at hand. */
   planned?: RootModel | undefined
+  /** The old versions that the plan was explained against. It is made on first use, and is the same until the next plan or base. */
+  history?: (() => History) | undefined
 }
 
 function givenTo({ configuration, inputs }: RootModel, name: string): string | undefined {

@@ -62,7 +62,7 @@ export class RootState {
     this.context = context
     this.id = id
     this.drafts = drafts
-    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan', 'setLastPlan'])
+    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan', 'setLastPlan', 'setPast'])
     this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
     this.base = context.store.preference('base', [id.folder, id.root]) ?? undefined
@@ -161,16 +161,17 @@ export class RootState {
     await this.learn(facts)
     // The file replaces whatever was planned before, even if it is partial.
     this.wholePlan = undefined
-    await this.keepPlan(decodeText(bytes), run.key, this.project(), run.result)
+    await this.keepPlan(decodeText(bytes), run.key, this.project(), run.result, own)
     return { ...run, finishedAt: Date.now() }
   }
 
   /** Reduces a run of our own to a masked result. `undefined` when the configuration was written while it ran. */
   async interpret(project: Project, begun: Fingerprint, output: PlanOutput): Promise<PastRun | undefined> {
-    const interpreted = await this.plans.call('interpret', project, begun, output, this.facts, await this.past())
+    const past = await this.past()
+    const interpreted = await this.plans.call('interpret', project, begun, output, this.facts, past)
     if (!interpreted) return undefined
     await this.learn(interpreted.facts)
-    if (output.json !== undefined) await this.keepPlan(output.json, begun.key, project, interpreted.run.result)
+    if (output.json !== undefined) await this.keepPlan(output.json, begun.key, project, interpreted.run.result, past)
     return interpreted.run
   }
 
@@ -179,8 +180,10 @@ export class RootState {
     if (this.shown?.source !== 'run' || this.shown.key !== this.fingerprint?.key || this.shown.result.status === 'failed') return
     const { key, finishedAt } = this.shown
     const project = this.project()
-    const { run: record } = (await this.plans.call('interpretAgain', project, this.facts, await this.past())) ?? {}
+    const past = await this.past()
+    const { run: record } = (await this.plans.call('interpretAgain', project, this.facts, past)) ?? {}
     if (!record) return
+    await this.queries.call('setPast', project.folder, past)
     const run = { key, finishedAt, result: record.result, circumstances: this.circumstances(project) }
     this.context.store.explainAgain(this.id, run)
     await this.show({ ...run, sources: record.sources }, 'run')
@@ -225,13 +228,15 @@ export class RootState {
   private async keepPlan(
     json: string,
     key: string,
-    { options: { workspace } }: Project,
+    { folder, options: { workspace } }: Project,
     { status, errored = false }: PlanResult,
+    past: Past,
   ): Promise<void> {
     if (errored && this.wholePlan && this.wholePlan.workspace === workspace) return
     const complete = status === 'complete'
     this.wholePlan = complete ? { workspace } : undefined
     await this.queries.call('setLastPlan', { json, key, workspace, complete, errored })
+    await this.queries.call('setPast', folder, past)
   }
 
   private async loadNow(): Promise<void> {

@@ -8,14 +8,14 @@ import type { Overview } from '../../../core/results/answers'
 import type { Proof } from '../../../core/results/fix'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { decodeText } from '../../files/text'
-import { historyOf } from '../../history/history'
 import { recordOf } from '../../history/record'
-import { findBase, findRepository, referencesIn, type Base } from '../../history/repository'
-import { messageOf, ProblemError } from '../../problem'
+import { findBase, findRepository, referencesIn } from '../../history/repository'
+import { ProblemError } from '../../problem'
 import type { PastRun } from '../../store/runs'
 import type { Past } from '../past'
 import { takeSnapshot, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import { stateDigest } from '../state-digest'
+import { historyIn } from './past-history'
 import type { PlanFacts } from './plan-facts'
 
 /** The work of the plan thread: explaining plans and judging trials, which take too long to share a thread with queries. */
@@ -112,16 +112,9 @@ export class PlanService {
   }
 }
 
-/** A base that has since been deleted does not cost the user the plan. */
-function interpretWith(model: RootModel, output: PlanOutput, folder: string, { git, refusal, base: ref, versions }: Past): PlanResult {
-  let base: Base | undefined
-  const warnings: string[] = []
-  try {
-    base = ref === undefined ? undefined : findBase(findRepository(git, folder), ref)
-  } catch (error) {
-    warnings.push(`${messageOf(error)} The edits are counted from what was applied.`)
-  }
-  const result = interpret(model, output, historyOf(model, { folder, git, refusal, base, versions: () => versions }))
+function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): PlanResult {
+  const { history, warnings } = historyIn(model, folder, past)
+  const result = interpret(model, output, history)
   return { ...result, warnings: [...warnings, ...result.warnings] }
 }
 

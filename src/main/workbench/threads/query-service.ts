@@ -1,6 +1,7 @@
 import { queriesOf } from '../../../core/api/queries'
 import { once } from '../../../core/base/collections'
 import { ParseCache } from '../../../core/config/parse-cache'
+import type { History } from '../../../core/edits/history'
 import type { GraphVerdict } from '../../../core/graph/types'
 import { RootModel } from '../../../core/model/root-model'
 import { readPlan } from '../../../core/plan/read'
@@ -15,7 +16,9 @@ import type { Params, QueryName, Result } from '../../../shared/requests'
 import { digest } from '../../files/digest'
 import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
+import type { Past } from '../past'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
@@ -29,6 +32,7 @@ export class QueryService {
   private plan: PlanResult | undefined
   private facts: PlanFacts = { secrets: NOTHING_KNOWN }
   private last: (Pick<LastPlan, 'key' | 'workspace'> & { read: () => Plan; planned?: RootModel }) | undefined
+  private past: { folder: string; past: Past; history?: () => History } | undefined
   private isEdited = false
   /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
   private liveFacts: LiveFacts | undefined
@@ -66,6 +70,7 @@ export class QueryService {
 
   /** Its secrets must have been given to `setFacts` first. */
   setLastPlan(last: LastPlan | undefined): void {
+    if (this.past) delete this.past.history
     this.last = last && {
       key: last.key,
       workspace: last.workspace,
@@ -75,6 +80,12 @@ export class QueryService {
         errored: last.errored,
       })),
     }
+    this.renewFacts()
+  }
+
+  /** What the last plan was explained against. */
+  setPast(folder: string, past: Past): void {
+    this.past = { folder, past }
     this.renewFacts()
   }
 
@@ -109,7 +120,7 @@ export class QueryService {
   }
 
   private renewFacts(): void {
-    const { last, live, saved } = this
+    const { last, live, saved, past } = this
     this.liveFacts = undefined
     // Another workspace's plan tells nothing of this one.
     if (!last || !live || !saved || last.workspace !== live.options.workspace) return
@@ -118,6 +129,7 @@ export class QueryService {
     const { planned, read } = last
     planned?.inheritSecrets(this.facts.secrets)
     const isStale = this.isEdited || !isOfSaved
+    if (past) past.history ??= once(() => historyIn(planned ?? saved.model, past.folder, past.past).history)
     this.liveFacts = {
       get plan(): Plan {
         return read()
@@ -125,6 +137,7 @@ export class QueryService {
       kept: isStale ? keptVariables(live, planned) : undefined,
       isStale,
       planned,
+      history: past?.history,
     }
   }
 }

@@ -42,8 +42,9 @@ const binding = (scope: Scope, name: string | undefined, follow: (part: Part) =>
  */
 export class Flow {
   readonly literals = new Set<Literal>()
-  /** Keys that are written in quotes. A bare key is a name, like an argument's. */
   readonly keys = new Set<Literal>()
+  /** Keys that a reference spells out, as `host` in `local.db.host`. */
+  readonly namedKeys = new Set<Literal>()
   readonly references = new Set<Expression>()
   readonly files: FileRead[] = []
   /** Values given by `-var` and the environment. */
@@ -152,7 +153,8 @@ export class Flow {
       case 'object':
         for (const { key, value } of expression.items) {
           if (takesKeys(part) && key.kind !== 'literal') follow(key)
-          if (takesKeys(part) && key.kind === 'literal' && key.file.text[key.start] === '"') this.keys.add(key)
+          if (takesKeys(part) && key.kind === 'literal') this.keys.add(key)
+          if (key.kind === 'literal' && part[0] === String(key.value)) this.namedKeys.add(key)
           for (const rest of partsWithin(part, key.kind === 'literal' ? String(key.value) : undefined)) follow(value, rest)
         }
         return
@@ -195,7 +197,8 @@ export class Flow {
       follow(third, part)
     } else if (first && /^(file|filebase64|templatefile)$/.test(name)) {
       this.files.push({ module: scope.module, path: first, part: name === 'file' ? part : [] })
-      follow(second)
+      // The keys are the names of the template's variables.
+      follow(second, second?.kind === 'object' ? [ANY] : [])
     } else followAll([])
   }
 

@@ -57,7 +57,7 @@ function inTree(text: string, whole: Part): Stretch[] {
       continue
     }
     for (const [index, { key, value }] of node.entries.entries()) {
-      if (key && part.length > 0 && takesKeys(part)) found.push([key.start, key.end])
+      if (key && !key.merges && takesKeys(part)) found.push([key.start, key.end])
       if (key?.merges) for (const merged of mergedBy(value)) pending.push([merged, part])
       else for (const rest of partsWithin(part, key?.name ?? index)) pending.push([value, rest])
     }

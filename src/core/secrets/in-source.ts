@@ -1,4 +1,4 @@
-import { cached } from '../base/collections'
+import { cached, once } from '../base/collections'
 import type { Configuration, ModuleDefinition, ModuleNode, Resource } from '../config/types'
 import type { RootInputs } from '../config/variables'
 import { attributeOf, blockTypeOf, visit, visitAttributes, type Body, type Expression } from '../hcl/ast'
@@ -26,6 +26,8 @@ export interface SourceKnowledge {
 export function collectSourceSecrets(secrets: Secrets, configuration: Configuration, inputs: RootInputs, known: SourceKnowledge): void {
   const { modules, root } = configuration
   const [declared, inferred, doubted] = [new Flow(inputs), new Flow(inputs), new Flow(inputs)]
+  /** What sensitive outputs give. */
+  const shut = new Flow(inputs)
   /** Written under a name that says what they are, so that even a plan that shows them does not make them safe. */
   const named = new Set<Expression>()
   const marked = new Map<ModuleDefinition, Marked[]>()
@@ -46,7 +48,7 @@ export function collectSourceSecrets(secrets: Secrets, configuration: Configurat
         for (const each of [body, block.body]) {
           const value = attributeOf(each, 'value')?.expression
           const flow = value?.kind === 'literal' ? declared : inferred
-          flow.expression(value, { module })
+          for (const into of [flow, shut]) into.expression(value, { module })
         }
     for (const resource of definition.resources.values()) {
       const type = typeOfKey(resource.key)
@@ -62,18 +64,26 @@ export function collectSourceSecrets(secrets: Secrets, configuration: Configurat
   for (const { expression } of inputs.undeclared) doubted.expression(expression, { module: root })
 
   const flows = [declared, inferred, doubted].map((flow) => flow.finish())
+  shut.finish()
   let open: Flow | undefined
   const isOpen = (literal: Literal): boolean => {
     if (named.has(literal)) return false
     open ??= openFlow(modules, inputs, known.places)
     return (open.literals.has(literal) || open.keys.has(literal)) && known.isShown(String(literal.value))
   }
+  const attributeNames = once(() => attributeNamesIn(modules))
+  /** A bare key is a name where a type declares it or an open use spells it. So it is in an argument that only a provider marks. */
+  const isName = (key: Literal, flow: Flow): boolean => {
+    if (key.file.text[key.start] === '"') return false
+    if (flow !== declared && !inputs.files.includes(key.file) && !shut.keys.has(key)) return true
+    return attributeNames().has(String(key.value)) || (open ??= openFlow(modules, inputs, known.places)).namedKeys.has(key)
+  }
   for (const flow of flows) {
     const seek = (text: string): void => {
       if (flow === declared) secrets.addText(text)
       else if (flow === inferred && !known.isShown(text)) secrets.addPiece(text)
     }
-    for (const key of flow.keys) if (!isOpen(key)) secrets.addSpan(key)
+    for (const key of flow.keys) if (!isName(key, flow) && !isOpen(key)) secrets.addSpan(key)
     for (const literal of flow.literals) {
       if (isOpen(literal)) continue
       secrets.addSpan(literal)
@@ -83,6 +93,21 @@ export function collectSourceSecrets(secrets: Secrets, configuration: Configurat
     if (flow !== doubted) for (const reference of flow.references) secrets.addPassage(reference)
     for (const read of flow.files) secrets.addData(ruleFor(read, root.definition.dir))
   }
+}
+
+/** The attributes that the variables' object types declare. */
+function attributeNamesIn(modules: ModuleNode[]): Set<string> {
+  const names = new Set<string>()
+  for (const definition of new Set(modules.map((module) => module.definition)))
+    for (const { body } of definition?.variables.values() ?? []) {
+      const type = attributeOf(body, 'type')?.expression
+      if (type)
+        visit(type, (node) => {
+          const [members] = node.kind === 'call' && node.name === 'object' ? node.args : []
+          for (const { key } of members?.kind === 'object' ? members.items : []) if (key.kind === 'literal') names.add(String(key.value))
+        })
+    }
+  return names
 }
 
 const partOf = (path: AttributePath): Part => path.map((step) => step ?? ANY)

@@ -25,7 +25,7 @@ export interface ShownValue {
   size?: number
   /** A sentence on why the value, or some part of it, is not shown. */
   reason?: string
-  /** The text of what the applied source gave, where that is proven and differs. */
+  /** What it was, by the version of the source that is proven to give the state or else by the state itself. Missing unless it differs. */
   before?: string
 }
 

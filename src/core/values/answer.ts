@@ -3,12 +3,13 @@ import type { Expression } from '../hcl/ast'
 import { rangeOf } from '../hcl/source'
 import type { ShownValue, ValueAnswer, ValueRow, ValueSubject } from '../results/value'
 import { MASK } from '../secrets/secrets'
-import { beforeOf } from './before'
+import { formerOf, withBefore } from './before'
 import { namesIn, valueIn, type Occurrence } from './frames'
+import { evaluatedIn, idOf, type Where } from './occurrence'
 import type { Evaluated, ValueScope } from './scope'
 import { cut, previewOf, shownValue } from './shown'
 import type { Site } from './sites'
-import { evaluatedIn, idOf, listingOf } from './subject'
+import { listingOf } from './subject'
 
 const DEFAULT_ROWS = 20
 const MAX_ROWS = 500
@@ -16,10 +17,8 @@ const EXPRESSION_WIDTH = 200
 
 const oneLine = (text: string): string => cut(text.trim().replaceAll(/\s*\n\s*/g, ' '), EXPRESSION_WIDTH)
 
-function shownWithPast(scope: ValueScope, { expression, context, value }: Evaluated, site?: Site): ShownValue {
-  const shown = shownValue(scope, value)
-  const before = shown.status === 'sensitive' ? undefined : beforeOf(scope, site, expression, context, value)
-  return before === undefined ? shown : { ...shown, before }
+function shownWithPast(scope: ValueScope, evaluated: Evaluated, where?: Where): ShownValue {
+  return withBefore(scope, shownValue(scope, evaluated.value), evaluated.value, formerOf(scope, evaluated, where))
 }
 
 /** Why an error in a part of an argument need not be one in the whole. */
@@ -40,7 +39,7 @@ export function excuseFor(scope: ValueScope, chain: Expression[], { context, unr
 
 function rowOf(scope: ValueScope, site: Site, occurrence: Occurrence, evaluated: Evaluated): ValueRow {
   const { address, labels, context } = occurrence
-  const shown = shownWithPast(scope, evaluated, site)
+  const shown = shownWithPast(scope, evaluated, { site, occurrence })
   const excuse = shown.status === 'fails' && excuseFor(scope, site.chain, occurrence)
   return {
     ...shown,
@@ -74,7 +73,7 @@ export function valueAnswer(scope: ValueScope, subject: ValueSubject, wanted = D
   const listing = listingOf(scope, subject)
   if (!listing) return null
   const { site, occurrences, chosen, more, whyNone } = listing
-  // Masking by place leaves the keys and the size of what is written out.
+  // Masking by place leaves the size and the booleans of what is written out.
   const written = site.isSecret && namesIn(site.chain.at(-1)!).size === 0 ? MASK : model.secrets.maskSpan(site.span)
   const about = { expression: oneLine(written), range: rangeOf(site.span), total: occurrences.length, basis }
   if (!chosen) return { ...about, rows: [], notes: [`It is never evaluated. ${whyNone ?? 'Its file is not part of this root module.'}`] }

@@ -5,12 +5,16 @@ import { targetOf } from '../config/target'
 import { asString } from '../eval/convert'
 import { keyOf } from '../eval/failures'
 import { boundValue, type Context } from '../eval/module-instance'
-import { blankIn, fromJson, type Value } from '../eval/value'
+import { blankIn, elementsOf, fromJson, isBlank, itemsOf, type Value } from '../eval/value'
 import { gives } from '../explain/prints'
 import { ungrouped, type Expression } from '../hcl/ast'
 import { traversalOf } from '../hcl/traversal'
 import type { InstanceChange, Plan, ValueChange } from '../plan/types'
-import type { ValueScope } from './scope'
+import type { ShownValue } from '../results/value'
+import { counterpartOf } from './counterpart'
+import { valueIn } from './frames'
+import { evaluatedIn, idOf, MAX_OCCURRENCES, type Where } from './occurrence'
+import type { Evaluated, ValueScope } from './scope'
 import { shownValue } from './shown'
 import type { Site } from './sites'
 
@@ -82,8 +86,17 @@ function placeOfReference(scope: ValueScope, written: Expression, context: Conte
   return change && { change, path: change.index === undefined ? keys : keys.slice(1) }
 }
 
-function oldText(scope: ValueScope, { change, path }: Place, value: Value): string | undefined {
-  if (!change || [change.beforeSensitive, change.afterSensitive].some((mask) => marksAny(maskAt(mask, path)))) return undefined
+/** What an expression used to give. */
+export interface Former {
+  /** Of the version that gave it, which has secrets of its own. */
+  scope: ValueScope
+  value: Value
+  /** The state may hold a list as a set, in another order. */
+  keepsOrder: boolean
+}
+
+function recordedAt(scope: ValueScope, { change, path }: Place, value: Value): Former | undefined {
+  if (!change) return undefined
   const [was, will] = [valueAt(change.before, path), valueAt(change.after, path)]
   // A provider that rewrites the argument, or `ignore_changes`, leaves the state holding something else than the expression gives.
   const isPlanned =
@@ -91,22 +104,73 @@ function oldText(scope: ValueScope, { change, path }: Place, value: Value): stri
       ? maskAt(change.afterUnknown, path) === true
       : !blankIn(value) && will !== undefined && gives(value, will, true)
   if (!isPlanned || was === undefined || was === null || (value.type !== 'unknown' && sameJson(was, will))) return undefined
-  const { status, text } = shownValue(scope, fromJson(was))
-  return status === 'known' && asString(value) !== was ? text : undefined
+  return { scope, value: fromJson(was), keepsOrder: false }
 }
 
-/**
- * What the state holds for an expression that the plan changes. Only a resource's argument, a root output and a reference to a
- * resource have a record there. What anything else used to be is not proven, and is not said.
- */
-export function beforeOf(
-  scope: ValueScope,
-  site: Site | undefined,
-  expression: Expression,
-  context: Context,
-  value: Value,
-): string | undefined {
-  if (scope.basis !== 'plan' || scope.model.hides(value)) return undefined
-  const place = placeOfReference(scope, expression, context) ?? (site && placeOfArgument(scope, site, context))
-  return place && oldText(scope, place, value)
+const counterparts = new WeakMap<Site, Map<string, Map<string, () => Value>>>()
+
+/** Only an instance that the applied source had too has an old value. */
+function appliedValue(scope: ValueScope, old: ValueScope, { expression, context }: Evaluated, where: Where | undefined): Value | undefined {
+  const { module, address } = context.scope
+  // A typed expression and a variable's header are written in no argument.
+  if (!where || where.site.slot?.attribute.name === '') {
+    const oldModule = old.model.configuration.modules.find(({ prefix, definition }) => definition && prefix === module.prefix)
+    const instance = oldModule && [...old.instancesOf(oldModule)].find((each) => each.address === address)
+    return instance && valueIn(expression, old.evaluator().contextOf(instance, 'expression', 'local'))
+  }
+  const { site, occurrence } = where
+  const isPerInstance = context.owner.address.endsWith(']')
+  const bySite = cached(counterparts, site, () => new Map<string, Map<string, () => Value>>())
+  const values = cached(bySite, `${module.prefix} ${isPerInstance}`, () => {
+    const found = new Map<string, () => Value>()
+    const oldSite = counterpartOf(site, module, scope.model, old, isPerInstance)
+    if (oldSite)
+      for (const each of oldSite.occurrences()) {
+        if (found.size === MAX_OCCURRENCES) break
+        if (!each.doubt) found.set(idOf(each), () => evaluatedIn(oldSite, each).value)
+      }
+    return found
+  })
+  return occurrence.doubt ? undefined : values.get(idOf(occurrence))?.()
+}
+
+/** What the applied source gave. Where that is not at hand, the state itself records an argument, a root output and an attribute. */
+export function formerOf(scope: ValueScope, evaluated: Evaluated, where?: Where): Former | undefined {
+  if (scope.basis !== 'plan') return undefined
+  const { expression, context, value } = evaluated
+  const place = placeOfReference(scope, expression, context) ?? (where && placeOfArgument(scope, where.site, context))
+  if (place && [place.change?.beforeSensitive, place.change?.afterSensitive].some((mask) => marksAny(maskAt(mask, place.path))))
+    return undefined
+  const old = scope.planned?.applied?.()
+  const was = old && appliedValue(scope, old, evaluated, where)
+  if (old && was && (!isBlank(was) || old.model.hides(was))) return { scope: old, value: was, keepsOrder: true }
+  return place && recordedAt(scope, place, value)
+}
+
+const compared = new WeakMap<object, WeakMap<object, boolean>>()
+
+/** A part that cannot be computed is not known to differ. */
+function differs(was: Value, now: Value): boolean {
+  if (isBlank(now)) return now.type === 'unknown'
+  const [olds, news] = [elementsOf(was), elementsOf(now)]
+  if (!olds || !news) return olds !== news || asString(was) !== asString(now)
+  const answers = cached(compared, news, () => new WeakMap<object, boolean>())
+  return cached(answers, olds, () => {
+    if (was.type === 'map' && now.type === 'map')
+      return (
+        was.entries.size !== now.entries.size ||
+        [...now.entries].some(([key, part]) => !was.entries.has(key) || differs(was.entries.get(key)!, part))
+      )
+    if (was.type === 'map' || now.type === 'map') return true
+    const [before, after] = [itemsOf(was), itemsOf(now)]
+    return before.length !== after.length || after.some((item, index) => differs(before[index]!, item))
+  })
+}
+
+/** `shown` with the old text, if that is wholly known, differs, and is a secret in neither version. */
+export function withBefore<Shown extends ShownValue>(scope: ValueScope, shown: Shown, value: Value, former: Former | undefined): Shown {
+  if (!former || shown.status === 'sensitive' || blankIn(former.value) || !differs(former.value, value)) return shown
+  if (scope.model.hides(value) || former.scope.model.hides(former.value)) return shown
+  const { status, text } = shownValue(former.scope, former.value)
+  return status === 'known' ? { ...shown, before: text } : shown
 }

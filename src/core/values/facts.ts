@@ -15,6 +15,8 @@ export interface LiveFacts {
   planned?: RootModel | undefined
   /** The old versions that the plan was explained against. It is made on first use, and is the same until the next plan or base. */
   history?: (() => History) | undefined
+  /** The label of the version in `history` that the plan's edits are counted from. */
+  baseline?: () => string | undefined
 }
 
 function givenTo({ configuration, inputs }: RootModel, name: string): string | undefined {

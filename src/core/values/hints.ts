@@ -7,11 +7,11 @@ import { rangeOf, type SourceFile } from '../hcl/source'
 import type { ShownValue, ValueHint } from '../results/value'
 import { excuseFor } from './answer'
 import type { Occurrence } from './frames'
+import { evaluatedIn } from './occurrence'
 import type { ValueScope } from './scope'
 import { cut, shownValue } from './shown'
 import { siteIn, siteInTemplate, templateIn, type Site } from './sites'
 import { slotsIn, type Slot, type Stretch } from './slots'
-import { evaluatedIn } from './subject'
 
 const MAX_LINES = 1000
 const INSTANCES_TRIED = 4

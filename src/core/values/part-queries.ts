@@ -2,7 +2,7 @@ import { whereFrom } from '../explain/provenance'
 import type { RootModel } from '../model/root-model'
 import type { ValueCopy, ValueMatches, ValuePage, ValuePath, ValueSteps, ValueSubject } from '../results/value'
 import type { Secrets } from '../secrets/secrets'
-import { valueAnswer } from './answer'
+import { formerOf } from './before'
 import type { LiveFacts } from './facts'
 import { Part } from './parts'
 import type { Evaluated, ValueScope } from './scope'
@@ -33,7 +33,11 @@ function open(scope: ValueScope, subject: ValueSubject): Opened {
   const last = latest.get(scope)
   if (last?.key !== key || last.secrets !== secrets) {
     const evaluated = resolveSubject(scope, subject)
-    latest.set(scope, { key, secrets, opened: evaluated && { evaluated, whole: new Part(scope, evaluated.value) } })
+    latest.set(scope, {
+      key,
+      secrets,
+      opened: evaluated && { evaluated, whole: new Part(scope, evaluated.value, formerOf(scope, evaluated, evaluated.where)) },
+    })
   }
   return latest.get(scope)?.opened
 }
@@ -43,13 +47,7 @@ export function partQueries(model: RootModel, facts: LiveFacts | undefined): Par
   const opened = (subject: ValueSubject): Opened => open(scopeOf(model, facts), subject)
   const partAt = ({ subject, path }: PartName): Part | undefined => opened(subject)?.whole.at(path)
   return {
-    valuePage(asked) {
-      const page = partAt(asked)?.page(asked.offset, asked.limit)
-      if (!page) return null
-      const isWhole = asked.path.length === 0 && asked.offset === 0
-      const before = facts && isWhole ? valueAnswer(scopeOf(model, facts), asked.subject, 1)?.rows[0]?.before : undefined
-      return before === undefined ? page : { ...page, node: { ...page.node, before } }
-    },
+    valuePage: (asked) => partAt(asked)?.page(asked.offset, asked.limit) ?? null,
     valueSearch: ({ subject, text }) => opened(subject)?.whole.search(text) ?? null,
     valueCopy: (asked) => partAt(asked)?.copy(asked.format) ?? null,
     valueOrigin(asked) {

@@ -1,8 +1,9 @@
 import { cached, once } from '../base/collections'
 import { UserError } from '../base/errors'
 import { textOfScalar } from '../eval/convert'
-import { elementsOf, entriesOf, itemsOf, type Value } from '../eval/value'
+import { elementOf, elementsOf, entriesOf, itemsOf, type Value } from '../eval/value'
 import { MAX_VALUE_PAGE, type ValueCopy, type ValueMatches, type ValueNode, type ValuePage, type ValuePath } from '../results/value'
+import { withBefore, type Former } from './before'
 import type { ValueScope } from './scope'
 import { shownValue } from './shown'
 import { isConcealed } from './status'
@@ -24,11 +25,13 @@ export class Part {
   readonly value: Value
   readonly path: ValuePath
   readonly #scope: ValueScope
+  readonly #former: Former | undefined
   /** False once it is known that nothing in it is secret, which spares asking of each element. */
   readonly #mayHide: boolean
   readonly #opened = new Map<string | number, Part | undefined>()
 
-  constructor(scope: ValueScope, value: Value, path: ValuePath = [], outerHides = true) {
+  constructor(scope: ValueScope, value: Value, former?: Former, path: ValuePath = [], outerHides = true) {
+    this.#former = former
     this.#scope = scope
     this.value = value
     this.path = path
@@ -36,13 +39,24 @@ export class Part {
   }
 
   readonly #isConcealed = once(() => isConcealed(this.#scope.model, this.value, this.#mayHide))
-  readonly #node = once((): ValueNode => ({ ...shownValue(this.#scope, this.value, this.#mayHide), path: this.path }))
+  readonly #node = once((): ValueNode =>
+    withBefore(this.#scope, { ...shownValue(this.#scope, this.value, this.#mayHide), path: this.path }, this.value, this.#former),
+  )
   readonly #elements = once((): [string | number, Value][] =>
     this.#isConcealed() ? [] : this.value.type === 'map' ? entriesOf(this.value) : [...itemsOf(this.value).entries()],
   )
 
+  /** The old value, if its parts may be paired with these. A set's members have no places. */
+  readonly #paired = once((): Former | undefined => {
+    const [former, { type }] = [this.#former, this.value]
+    const isAlike = former?.value.type === type && (type === 'map' || (type === 'list' && former.keepsOrder))
+    return isAlike && !isConcealed(former.scope.model, former.value) ? former : undefined
+  })
+
   #partOf([key, element]: [string | number, Value]): Part {
-    return new Part(this.#scope, element, [...this.path, key], this.#mayHide)
+    const former = this.#paired()
+    const value = former && elementOf(former.value, key)
+    return new Part(this.#scope, element, former && value && { ...former, value }, [...this.path, key], this.#mayHide)
   }
 
   #child(key: string | number): Part | undefined {

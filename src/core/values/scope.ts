@@ -21,6 +21,8 @@ export interface Planned {
   plan: () => Plan
   /** Set when the model's files are not those that were planned: the root variables whose planned value still holds. */
   kept?: ReadonlySet<string> | undefined
+  /** The values of the version that is proven to give the state, if one is. */
+  applied?: () => ValueScope | undefined
 }
 
 export interface Evaluated {
@@ -36,12 +38,15 @@ export class ValueScope {
   /** Over what the plan leaves, if there is one. */
   readonly evaluator: () => Evaluator
 
-  constructor(model: RootModel, planned?: Planned) {
+  /** An old version brings its own `evaluator`. */
+  constructor(model: RootModel, planned?: Planned, evaluator?: Evaluator) {
     this.model = model
     this.planned = planned
     const { configuration, source } = model
     this.evaluator = once(
-      () => new Evaluator(configuration, source, planned ? plannedWorld(model, planned.plan(), planned.kept) : unplannedWorld(model)),
+      () =>
+        evaluator ??
+        new Evaluator(configuration, source, planned ? plannedWorld(model, planned.plan(), planned.kept) : unplannedWorld(model)),
     )
   }
 

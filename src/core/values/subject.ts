@@ -1,32 +1,31 @@
-import { cached } from '../base/collections'
-import { SENSITIVE } from '../eval/marks'
-import { routed } from '../eval/value'
+import { cached, once } from '../base/collections'
+import { appliedVersion } from '../explain/applied'
+import { Facts } from '../explain/facts'
 import type { RootModel } from '../model/root-model'
 import type { ValueSubject } from '../results/value'
 import { isChangedArgument } from './before'
 import type { LiveFacts } from './facts'
-import { valueIn, type Occurrence } from './frames'
+import type { Occurrence } from './frames'
+import { evaluatedIn, type Where, MAX_OCCURRENCES } from './occurrence'
 import { ValueScope, type Evaluated } from './scope'
 import { siteAt, type Site } from './sites'
-
-/** Past this many, an expression's instances are neither counted nor searched. */
-const MAX_OCCURRENCES = 5000
 
 const unplanned = new WeakMap<RootModel, ValueScope>()
 const planned = new WeakMap<LiveFacts, ValueScope>()
 
+/** The source that was applied, over the state. */
+function appliedScope(model: RootModel, { plan, history, baseline }: LiveFacts): ValueScope | undefined {
+  const past = history && appliedVersion(new Facts(model, plan, history()), baseline?.())
+  past?.model().inheritSecrets(model.knownSecrets)
+  return past && new ValueScope(past.model(), undefined, past.evaluator())
+}
+
 /** The same scope for as long as the model and the facts are the same, so that what it has computed is kept. */
 export function scopeOf(model: RootModel, facts: LiveFacts | undefined): ValueScope {
   if (!facts) return cached(unplanned, model, () => new ValueScope(model))
-  if (planned.get(facts)?.model !== model) planned.set(facts, new ValueScope(model, { plan: () => facts.plan, kept: facts.kept }))
+  if (planned.get(facts)?.model !== model)
+    planned.set(facts, new ValueScope(model, { plan: () => facts.plan, kept: facts.kept, applied: once(() => appliedScope(model, facts)) }))
   return planned.get(facts)!
-}
-
-export const idOf = ({ parts }: Occurrence): string => parts.join('\n')
-
-export function evaluatedIn({ chain, isSecret }: Site, occurrence: Occurrence): Evaluated {
-  const [expression, { context }] = [chain.at(-1)!, occurrence]
-  return { expression, context, value: routed(valueIn(expression, context), isSecret || occurrence.isSecret ? SENSITIVE : undefined) }
 }
 
 export interface Listing {
@@ -55,8 +54,8 @@ export function listingOf(scope: ValueScope, { at, end, instance }: ValueSubject
 }
 
 /** The chosen instance's value, or `undefined` where there is no expression or no instance. Its evaluator is `context.evaluator`. */
-export function resolveSubject(scope: ValueScope, subject: ValueSubject): Evaluated | undefined {
+export function resolveSubject(scope: ValueScope, subject: ValueSubject): (Evaluated & { where?: Where }) | undefined {
   if (subject.kind === 'typed') return scope.evaluateTyped(subject.expression, subject.module)
   const listing = listingOf(scope, subject)
-  return listing?.chosen && evaluatedIn(listing.site, listing.chosen)
+  return listing?.chosen && { ...evaluatedIn(listing.site, listing.chosen), where: { site: listing.site, occurrence: listing.chosen } }
 }

@@ -50,6 +50,7 @@ export class QueryService {
 
   setPlan(plan: PlanResult | undefined): void {
     this.plan = plan
+    this.renewFacts()
   }
 
   /** `undefined` unless the saved files are those that `key` identifies. */
@@ -138,6 +139,7 @@ export class QueryService {
       isStale,
       planned,
       history: past?.history,
+      baseline: () => this.plan?.baseline?.label,
     }
   }
 }

@@ -9,7 +9,7 @@ import { diskSource } from '../../../src/main/files/disk'
 import { pastRuns } from '../../../src/main/history/runs'
 import { storeIn } from '../../../src/main/paths'
 import { readVersions } from '../../../src/main/store/versions'
-import { apply, scratchFolder, writeFiles } from '../../support/terraform'
+import { apply, scratchFolder, terraform, writeFiles } from '../../support/terraform'
 import { resources, startWorkbench } from '../../support/workbench'
 
 const MAIN = `variable "password" {
@@ -141,4 +141,38 @@ test('without Git, an edit is found from the run that was applied', async () => 
     baseline: { label: expect.stringMatching(/^the run of \d{4}-/) },
     edits: [{ before: '80', after: '81', effect: 'changes', range: { filename: 'app.yaml', start: { line: 2 } } }],
   })
+})
+
+const filesNamed = (name: string) => ({
+  'main.tf': `locals { name = "${name}" }
+resource "terraform_data" "a" {
+  input = local.name
+  provisioner "local-exec" {
+    command = "echo \${upper(local.name)}"
+  }
+}
+output "page" { value = templatefile("page.tpl", { name = local.name }) }
+`,
+  'page.tpl': '${title(name)}',
+})
+
+test('a hover reads old values from the commit that was applied, however far back', async () => {
+  const folder = scratchFolder({ ...filesNamed('applied'), '.gitignore': '.terraform*\n*.tfstate*\n' })
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: folder })
+  await terraform(folder, 'init')
+  await apply(folder)
+  git('init', '-q')
+  for (const name of ['applied', 'b', 'c', 'd', 'e', 'today']) {
+    writeFiles(folder, filesNamed(name))
+    git('add', '.')
+    git('commit', '-qm', name)
+  }
+  const bench = startWorkbench()
+  await bench.openTrusted(folder)
+  await bench.until((now) => now.plan?.stale === false)
+  const before = async (filename, line, column) =>
+    (await bench.ask('value', { subject: { kind: 'source', at: { filename, line, column } } }))?.rows[0]?.before
+  expect(await before('main.tf', 1, 10)).toBe('"applied"')
+  expect(await before('main.tf', 5, 5)).toBe('"echo APPLIED"')
+  expect(await before('page.tpl', 1, 4)).toBe('"Applied"')
 })

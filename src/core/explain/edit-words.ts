@@ -129,8 +129,13 @@ export function wordsOf(today: RootModel, edit: SourceEdit): EditWords {
     ? Array.from({ length: Math.min(last - first + 1, MAX_OLD_LINES) }, (_, index) => oldSpan.file.line(first + index))
     : []
   const shown = { ...edit, key: openKey(edit, span ? today.secrets : oldSecrets) }
+  // With its key left out, the edit would read as if the whole collection came or went.
+  const isOfEntry = shown.key !== edit.key && shown.key !== '' && (edit.kind === 'added' || edit.kind === 'removed')
+  const title = isOfEntry
+    ? `${nameOf(shown)} ${edit.kind === 'added' ? 'gains' : 'loses'} a sensitive entry`
+    : titleOf(shown, oldText, newText)
   return {
-    title: today.secrets.mask(oldSecrets.mask(titleOf(shown, oldText, newText))),
+    title: today.secrets.mask(oldSecrets.mask(title)),
     before,
     after,
     oldLines: lines.map((line) => today.secrets.mask(oldSecrets.maskSpan(line))),

@@ -1,5 +1,8 @@
 import { expect, it } from 'vitest'
-import { modelOf } from '../../support/model'
+import { editsSince } from '../../../src/core/edits/compare'
+import { Versions } from '../../../src/core/edits/versions'
+import { wordsOf } from '../../../src/core/explain/edit-words'
+import { memorySource, modelOf } from '../../support/model'
 
 it('masks the keys of a sensitive value, but not the attributes that its type declares', () => {
   const model = modelOf({
@@ -27,4 +30,18 @@ it('masks the keys within a sensitive part of a data file', () => {
   const data = new Map([['d.yaml', 'users:\n  alice: admin\nzone: a\n']])
   const model = modelOf({ 'main.tf': 'locals { users = sensitive(yamldecode(file("d.yaml")).users) }', ...Object.fromEntries(data) })
   expect(new Map(model.maskedSources(data)).get('d.yaml')).toBe('users:\n  (sensitive): (sensitive)\nzone: a\n')
+})
+
+it('tells of an entry that comes or goes without its key', () => {
+  const files = (entry) => ({
+    'main.tf': 'variable "users" { sensitive = true }',
+    'terraform.tfvars': `users = {\n  alice = "a"\n${entry}}\n`,
+  })
+  const titles = (before, after) => {
+    const versions = new Versions(modelOf(files(after)))
+    const edits = editsSince(versions, versions.modelOf(memorySource(files(before))), new Set())
+    return edits.map((edit) => wordsOf(versions.today, edit).title)
+  }
+  expect(titles('  carol = "c"\n', '')).toEqual(['var.users loses a sensitive entry'])
+  expect(titles('', '  carol = "c"\n')).toEqual(['var.users gains a sensitive entry'])
 })

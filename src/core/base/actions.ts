@@ -12,3 +12,30 @@ export function countActions(changes: Iterable<{ action: Action }>): ActionCount
   for (const { action } of changes) counts[action]++
   return counts
 }
+
+/** How sure a predicted change is. */
+export interface Foreseen {
+  certain: boolean
+  /** An update that may turn out a replacement, as no plan has shown which. */
+  mayReplace?: true | undefined
+  /** The last plan already holds it, just so. */
+  isPlanned?: true | undefined
+  /** A data source that is read during the plan, with an answer that only that plan can give. */
+  isAskedAnew?: true | undefined
+}
+
+const PARTICIPLES: Record<Action, string> = {
+  create: 'created',
+  update: 'updated',
+  replace: 'replaced',
+  delete: 'destroyed',
+  read: 'read during apply',
+  forget: 'forgotten, but not destroyed',
+}
+
+/** Such as `is replaced`, or for a prediction `may be updated or replaced`. */
+export function predicateOf(action: Action, foreseen?: Foreseen): string {
+  if (!foreseen) return `is ${PARTICIPLES[action]}`
+  if (foreseen.isAskedAnew) return `${foreseen.certain ? 'would' : 'may'} give another answer`
+  return `${foreseen.certain ? 'would' : 'may'} be ${PARTICIPLES[action]}${foreseen.mayReplace ? ' or replaced' : ''}`
+}

@@ -1,5 +1,5 @@
 import { cached, groupBy, once } from '../base/collections'
-import { joinPath } from '../base/paths'
+import { lockFileOf } from '../config/lock-file'
 import type { ModuleDefinition } from '../config/types'
 import { attributeOf } from '../hcl/ast'
 import type { ParsedFile } from '../hcl/parse'
@@ -139,7 +139,7 @@ function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string
 }
 
 function lockEdits(versions: Versions, old: RootModel): Found[] {
-  const path = joinPath(old.options.root, '.terraform.lock.hcl')
+  const path = lockFileOf(old.options.root)
   const [was, is] = [fileAt(old, path), fileAt(versions.today, path)]
   if (!was || !is || was.text === is.text) return []
   const versionsIn = ({ text }: SourceFile): Map<string, Span | undefined> =>

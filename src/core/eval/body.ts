@@ -1,5 +1,6 @@
 import { iteratorOf } from '../config/references'
 import { attributeOf, blockTypeOf, type Block, type Body } from '../hcl/ast'
+import type { Span } from '../hcl/source'
 import { evaluate } from './evaluate'
 import { iterationsOf } from './loops'
 import { bind, type Context } from './module-instance'
@@ -13,6 +14,10 @@ const META_ARGUMENTS = new Set(['count', 'for_each', 'depends_on', 'provider', '
 export function argumentNamesOf({ attributes, blocks }: Body, isTopLevel = true): string[] {
   const names = [...attributes.map(({ name }) => name), ...new Set(blocks.map(blockTypeOf))]
   return isTopLevel ? names.filter((name) => !META_ARGUMENTS.has(name)) : names
+}
+
+export function nameSpanOf(body: Body, name: string): Span | undefined {
+  return attributeOf(body, name)?.nameSpan ?? body.blocks.find((block) => blockTypeOf(block) === name)?.header
 }
 
 /** One argument, or the list of all nested blocks of one type. */

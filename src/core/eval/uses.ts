@@ -27,7 +27,7 @@ export function ignoredPathsOf({ body }: Resource): Path[] {
   return entries.flatMap((entry) => addressOf(entry) ?? []).map(({ root, steps }) => [root, ...steps.map(({ key }) => key)])
 }
 
-function ignoresAll({ body }: Resource): boolean {
+export function ignoresAll({ body }: Resource): boolean {
   return blocksOf(body, 'lifecycle').some((lifecycle) => attributeOf(lifecycle.body, 'ignore_changes')?.expression.kind === 'name')
 }
 

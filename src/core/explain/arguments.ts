@@ -1,14 +1,11 @@
 import { childOf, marksAny, sameJson, valueAt, type Key, type Json, type Path } from '../base/json'
-import { providerOf } from '../config/providers'
 import type { Resource } from '../config/types'
-import { argumentValue } from '../eval/body'
+import { nameSpanOf } from '../eval/body'
 import type { Evaluator } from '../eval/evaluator'
-import type { ModuleInstance } from '../eval/module-instance'
+import { inheritedArgument, MERGED_WITH_DEFAULTS, type Inherited } from '../eval/inherited'
 import { ignoredPathsOf } from '../eval/uses'
-import { elementOf, type Value } from '../eval/value'
+import type { Value } from '../eval/value'
 import { blockInModule } from '../eval/worlds'
-import { attributeOf, blockTypeOf, type Body } from '../hcl/ast'
-import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
 import { examine, type DifferenceInSource, type Examination } from './attributes'
@@ -41,31 +38,6 @@ export function overlaps(a: Path, b: Path): boolean {
   return a.every((key, index) => index >= b.length || String(key) === String(b[index]))
 }
 
-export function nameSpanOf(body: Body, name: string): Span | undefined {
-  return attributeOf(body, name)?.nameSpan ?? body.blocks.find((block) => blockTypeOf(block) === name)?.header
-}
-
-/** What a resource takes from its provider's block: default tags and labels, or a setting such as `region`. */
-function inheritedArgument(
-  facts: Facts,
-  change: InstanceChange,
-  name: string,
-  evaluator: Evaluator,
-): { span: Span; value: Value | undefined } | undefined {
-  const { scope, resource } = facts.declarationOf(change, evaluator) ?? {}
-  const provider = scope && resource && providerOf(evaluator.configuration, scope.module, resource)
-  const setting = { tags_all: 'default_tags', terraform_labels: 'default_labels', effective_labels: 'default_labels' }[name] ?? name
-  const span = provider?.block && nameSpanOf(provider.block.body, setting)
-  if (!provider?.block || !span) return undefined
-  const { address, block, module } = provider
-  let home: ModuleInstance | undefined = scope
-  while (home && home.module !== module) home = home.parent
-  const context = home && { evaluator, scope: home, owner: { address, block: address, kind: 'provider' as const }, bindings: undefined }
-  const value = context && evaluator.run(() => argumentValue(block.body, setting, context))
-  const defaults = setting === 'default_tags' && value?.type === 'list' ? elementOf(value, 0) : undefined
-  return { span, value: defaults ? elementOf(defaults, 'tags') : value }
-}
-
 /** When a default tag is edited, the refresh files its old value under `tags`, which looks like drift but is not. */
 function isFormerDefaultTag(drift: InstanceChange | undefined, key: Key): boolean {
   const [applied, found] = [drift?.before, drift?.after].map((json) => valueAt(json, ['tags_all', key]))
@@ -81,17 +53,21 @@ function differingArguments(facts: Facts, change: InstanceChange, resource: Reso
   // A read has no earlier value to differ from, so only what is unknown in it counts.
   const planned = change.action === 'read' ? { ...change, before: change.after } : change
   const whole = { ...wholeOf(planned, undefined), applied: facts.driftAt(change.address)?.before }
+  const inheritedIn = (evaluator: Evaluator, name: string): Inherited | undefined => {
+    const declared = facts.declarationOf(change, evaluator)
+    return declared && inheritedArgument(evaluator, declared.scope, declared.resource, name)
+  }
   return keysIn(whole).flatMap((name): ArgumentDifference[] => {
     const part = partOf(whole, name, undefined, undefined)
     if (isUnchanged(part)) return []
     const span = nameSpanOf(resource.body, name)
     const evaluate = (evaluator: Evaluator): Value | undefined =>
-      facts.argument(change, name, evaluator) ?? inheritedArgument(facts, change, name, evaluator)?.value
+      facts.argument(change, name, evaluator) ?? inheritedIn(evaluator, name)?.value
     const own = { span: span ?? resource.header, evaluate }
-    const inherited = span ? undefined : inheritedArgument(facts, change, name, facts.after)
+    const inherited = span ? undefined : inheritedIn(facts.after, name)
     const argument = inherited ? { span: inherited.span, evaluate } : own
     const differences = differencesIn({ ...part, value: evaluate(facts.after) }, strict)
-    const ownTags = name === 'tags_all' ? 'tags' : name.endsWith('_labels') && !span ? 'labels' : undefined
+    const ownTags = span && name !== 'tags_all' ? undefined : MERGED_WITH_DEFAULTS.get(name)?.own
     const isEcho = ({ path: [, key] }: Difference): boolean => {
       if (key !== undefined && isFormerDefaultTag(facts.driftAt(change.address), key)) return name === 'tags'
       const isOwn = (json: Json): boolean => key === undefined || valueAt(json, [ownTags ?? '', key]) !== undefined

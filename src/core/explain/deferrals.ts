@@ -29,8 +29,8 @@ export class Deferrals {
     const { byAddress } = facts.model.graph
     this.#facts = facts
     this.#pending = groupBy(
-      facts.pending.filter(({ action, deposed }) => action !== 'read' && !deposed),
-      ({ block }) => (byAddress.has(block) ? block : enclosingEnd(block, byAddress)),
+      facts.pending.filter(({ key, deposed }) => !key.startsWith('data.') && !deposed),
+      ({ block }) => watchedAs(block, byAddress),
     )
     this.#leadsToPending = once(() => downstreamOf([...this.#pending.keys()].flatMap((block) => byAddress.get(block) ?? [])))
   }
@@ -66,10 +66,9 @@ export class Deferrals {
     return used.slice(0, MAX_ROOTS)
   }
 
-  /** Terraform leaves out other instances of a module only when the resource and the data source are in the very same one. */
   #pendingFor(read: InstanceChange, data: GraphNode, resource: GraphNode): InstanceChange[] {
     const all = this.#pending.get(resource.address) ?? []
-    if (resource.isEnd || resource.module !== data.module) return all
+    if (watchesEveryInstance(data, resource)) return all
     return cached(this.#byModule, resource.address, () => groupBy(all, ({ module }) => module)).get(read.module) ?? []
   }
 
@@ -91,8 +90,12 @@ export class Deferrals {
   }
 }
 
+/** Terraform leaves out other instances of a module only when the resource and the data source are in the very same one. */
+export const watchesEveryInstance = (data: GraphNode, resource: GraphNode): boolean => resource.isEnd || resource.module !== data.module
+
 /** A block that has left the source is still part of its module, so whatever waits for the module's end waits for it. */
-function enclosingEnd(block: string, byAddress: Map<string, GraphNode>): string {
+export function watchedAs(block: string, byAddress: Map<string, GraphNode>): string {
+  if (byAddress.has(block)) return block
   return (
     beginningsOf(block)
       .map((address) => `${address} (end)`)

@@ -1,24 +1,24 @@
 import type { Key } from '../base/json'
 import { beginningsOf, blockAddressOf, callsIn, keySuffix, spell } from '../config/address'
 import { addressOf } from '../config/references'
+import type { Evaluator } from '../eval/evaluator'
 import { expansionAttributeOf } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
 import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
-import type { InstanceChange } from '../plan/types'
+import type { Instance, InstanceChange } from '../plan/types'
 import type { Investigators } from './arguments'
 import { editReasons, isModuleUpgrade } from './edit-steps'
 import { existenceQuestion } from './existence-question'
 import type { Account, Repeated } from './expansions'
-import type { Facts } from './facts'
 import { driftOrigin } from './flows'
 import { directReason, spanKey, type CauseOrigin, type Reason } from './reason'
 import { tellUnedited } from './unedited'
 
 /** The module instances around an instance, outermost first, each with the call that leads further in. */
-function callsAround({ after }: Facts, { module }: InstanceChange): { scope: ModuleInstance; name: string; key: Key | undefined }[] {
+function callsAround({ root }: Evaluator, { module }: Instance): { scope: ModuleInstance; name: string; key: Key | undefined }[] {
   const calls = []
-  let scope: ModuleInstance | undefined = after.root
+  let scope: ModuleInstance | undefined = root
   for (const { name, key } of callsIn(module)) {
     if (scope) calls.push({ scope, name, key })
     scope = scope?.child(name, key)
@@ -41,8 +41,8 @@ function indexOf(blocks: Block[]): Map<string, Block> {
 }
 
 /** The narrowest `moved` or `removed` block that covers an instance, in the outermost module that has one. */
-export function refactoringOf(facts: Facts, change: InstanceChange, type: 'moved' | 'removed'): Block | undefined {
-  for (const scope of [...callsAround(facts, change).map((call) => call.scope), facts.after.scopeAt(change.module)]) {
+export function refactoringOf(evaluator: Evaluator, change: Instance, type: 'moved' | 'removed'): Block | undefined {
+  for (const scope of [...callsAround(evaluator, change).map((call) => call.scope), evaluator.scopeAt(change.module)]) {
     const blocks = scope?.module.definition?.[type]
     if (!scope || !blocks?.length) continue
     const rest = change.address.slice(scope.prefix.length)
@@ -112,7 +112,7 @@ function accountOfCreation({ facts, expansions }: Investigators, change: Instanc
         ? account
         : { ...otherwise, spans: [...otherwise.spans, ...account.spans], flows: account.flows }
   }
-  for (const { scope, name, key } of callsAround(facts, change)) {
+  for (const { scope, name, key } of callsAround(facts.after, change)) {
     const call = expansions.callOf(scope, name)
     if (expansions.oldModuleKeys(scope, name).has(key) || !call) continue
     const address = `${scope.prefix}module.${name}${keySuffix(key)}`
@@ -163,19 +163,19 @@ export function deletionReasons(team: Investigators, change: InstanceChange): Re
 
 function accountOfDeletion({ facts, expansions }: Investigators, change: InstanceChange): Account | undefined {
   const { resource } = facts.declarationOf(change) ?? {}
-  const removed = resource ? undefined : refactoringOf(facts, change, 'removed')
+  const removed = resource ? undefined : refactoringOf(facts.after, change, 'removed')
   if (removed) {
     const destroy = blocksOf(removed.body, 'lifecycle').flatMap(({ body }) => attributeOf(body, 'destroy') ?? [])
     const note = change.action === 'delete' ? 'With destroy = false, Terraform would forget it and leave it standing.' : undefined
     const spans = [...destroy, attributeOf(removed.body, 'from') ?? removed.header]
     return { title: `A removed block names ${change.block}`, why: 'a removed block names it', note, spans, isStated: true }
   }
-  const moved = change.previousAddress && !resource ? refactoringOf(facts, change, 'moved') : undefined
+  const moved = change.previousAddress && !resource ? refactoringOf(facts.after, change, 'moved') : undefined
   if (moved) {
     const why = `${change.previousAddress} is moved to it, but no such block exists`
     return { title: 'A moved block leads nowhere', why, spans: present(attributeOf(moved.body, 'to')), isStated: true }
   }
-  for (const { scope, name, key } of callsAround(facts, change)) {
+  for (const { scope, name, key } of callsAround(facts.after, change)) {
     const call = expansions.callOf(scope, name)
     const address = `${scope.module.prefix}module.${name}`
     if (!call) {

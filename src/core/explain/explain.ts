@@ -11,7 +11,7 @@ import type { Step } from '../results/step'
 import { Chains, type ChainLink } from './chains'
 import { withCreatesFirst } from './creates-first'
 import type { Facts } from './facts'
-import { Investigation, type ChangeReasons } from './investigation'
+import { Investigation, type ChangeReasons, type GivenReasons } from './investigation'
 import { Ledger } from './ledger'
 import { arrivalStep } from './lifecycle'
 import { markPendingOnBase } from './on-base'
@@ -36,9 +36,9 @@ export class Explainer {
   readonly #told = new Map<Reason, number[]>()
   readonly #origins = new Map<string, { origin: CauseOrigin; index: number }>()
 
-  constructor(facts: Facts) {
+  constructor(facts: Facts, given?: GivenReasons) {
     this.facts = facts
-    this.#investigation = new Investigation(facts)
+    this.#investigation = new Investigation(facts, given)
     this.#chains = new Chains(this.#investigation.reasonsByChange)
   }
 
@@ -87,7 +87,7 @@ export class Explainer {
     return this.trace(this.#investigation.reasonsByChange.get(change)?.reasons.filter(({ decisive }) => decisive) ?? [])
   }
 
-  #change({ address, block, action }: Subject, { reasons, rows, isCosmetic }: ChangeReasons, instance?: InstanceChange): Change {
+  #change({ address, block, action, foreseen }: Subject, { reasons, rows, isCosmetic }: ChangeReasons, instance?: InstanceChange): Change {
     const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
     const arrival = instance && arrivalStep(this.facts, instance)
     const chains = links.slice(0, MAX_CHAINS).map((link) => {
@@ -102,10 +102,11 @@ export class Explainer {
     return {
       address,
       block,
-      action: action as Action,
+      action: foreseen?.isAskedAnew ? 'read' : (action as Action),
+      foreseen,
       deposed: instance?.deposed,
       forgetsOld: instance?.forgetsOld || undefined,
-      reason: instance && terraformReason(instance),
+      reason: foreseen ? undefined : instance && terraformReason(instance),
       provider: unusualProvider(this.facts.model, block),
       knockOn: links.every(({ length }) => length > 1),
       uncertain: chains.some(({ steps }) => steps.some((index) => this.#steps[index]?.uncertain)),

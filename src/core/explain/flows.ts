@@ -118,11 +118,12 @@ export function flowReasons(
   return reasons
 }
 
-function describeUpstream({ key, action }: InstanceChange, source: Source): string {
+function describeUpstream({ key, action, foreseen }: InstanceChange, source: Source): string {
   if (source.kind !== 'attribute') return `It depends on which instances ${key} has.`
-  if (action === 'read') return `It uses the result of ${key}.`
+  if (key.startsWith('data.')) return `It uses the result of ${key}.`
   const what = source.path.length > 0 ? `${showPath(source.path)} of ${key}` : key
   if (!source.unknown) return `It uses ${what}.`
+  if (foreseen?.mayReplace) return `It uses ${what}, which a replacement would leave unknown.`
   return `It uses ${what}, which is not known until that is ${action === 'update' ? 'updated' : 'created'}.`
 }
 

@@ -29,6 +29,9 @@ export interface ChangeReasons {
   isCosmetic?: (() => boolean) | undefined
 }
 
+/** The reasons for a change that neither the source nor the state accounts for, such as one in another root. */
+export type GivenReasons = (change: InstanceChange) => Reason[] | undefined
+
 const NO_ROWS = (): AttributeChange[] => []
 
 /** Gathers the immediate reasons for every change in a plan. */
@@ -40,9 +43,11 @@ export class Investigation {
   readonly blame: Blame
   readonly #team: Investigators
   readonly #deferrals: Deferrals
+  readonly #given: GivenReasons | undefined
   readonly isFirstApply: boolean
 
-  constructor(facts: Facts) {
+  constructor(facts: Facts, given?: GivenReasons) {
+    this.#given = given
     this.blame = new Blame(facts)
     this.#team = { facts, blame: this.blame, expansions: new Expansions(facts) }
     this.#deferrals = new Deferrals(facts)
@@ -60,7 +65,7 @@ export class Investigation {
       })
     }
     for (const [name, change] of facts.plan.outputs) {
-      const subject = { address: `output.${name}`, block: `output.${name}`, action: change.action }
+      const subject = { address: `output.${name}`, block: `output.${name}`, action: change.action, foreseen: change.foreseen }
       if (change.action !== 'no-op') this.outputs.set(subject, this.#investigateOutput(subject, name, change))
     }
   }
@@ -68,6 +73,8 @@ export class Investigation {
   #investigate(change: InstanceChange): ChangeReasons {
     const team = this.#team
     const { action, reason } = change
+    const given = this.#given?.(change)
+    if (given) return { reasons: given, rows: NO_ROWS }
     if (action === 'create') return { reasons: creationReasons(team, change, this.isFirstApply), rows: NO_ROWS }
     if (action === 'delete' || action === 'forget') return { reasons: deletionReasons(team, change), rows: NO_ROWS }
     const { scope, resource } = team.facts.declarationOf(change) ?? {}

@@ -1,15 +1,12 @@
-import { childOf, marksAny, maskAt, sameJson, valueAt, type Key } from '../base/json'
-import { keySuffix } from '../config/address'
-import { targetOf } from '../config/target'
+import { childOf, marksAny } from '../base/json'
 import type { Resource } from '../config/types'
-import { evaluate } from '../eval/evaluate'
-import { expansionAttributeOf, instanceContext } from '../eval/expansion'
+import { nameSpanOf } from '../eval/body'
+import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
+import { fires, triggerEntriesOf, triggerOf } from '../eval/triggers'
 import { importTargetOf } from '../graph/build'
-import { attributeOf, blocksOf, entriesOf, ungrouped, type Expression } from '../hcl/ast'
-import { traversalOf } from '../hcl/traversal'
+import { attributeOf, type Expression } from '../hcl/ast'
 import type { InstanceChange } from '../plan/types'
-import { nameSpanOf } from './arguments'
 import { keysIn, wholeOf } from './differences'
 import { refactoringOf } from './existence'
 import type { Facts } from './facts'
@@ -31,37 +28,15 @@ export function replacementReasons(facts: Facts, change: InstanceChange, scope: 
   }
   if (reason === 'replace_by_request') return fromState(`-replace names ${address}`, 'the plan was made with -replace')
   if (reason !== 'replace_by_triggers') return []
-  const entries = blocksOf(resource.body, 'lifecycle').flatMap(({ body }) => entriesOf(body, 'replace_triggered_by'))
-  return entries.flatMap((entry) => triggerReasons(facts, change, scope, resource, entry))
-}
-
-/** Fills in `count.index` and `each.key`, the only computed keys that a trigger may have. */
-function withConstantKeys(entry: Expression, keyOf: (key: Expression) => Key): Expression {
-  const node = ungrouped(entry)
-  if (node.kind === 'get') return { ...node, source: withConstantKeys(node.source, keyOf) }
-  if (node.kind !== 'index') return node
-  const { file, start, end } = node.key
-  return { ...node, source: withConstantKeys(node.source, keyOf), key: { kind: 'literal', file, start, end, value: keyOf(node.key) } }
+  return triggerEntriesOf(resource).flatMap((entry) => triggerReasons(facts, change, scope, resource, entry))
 }
 
 function triggerReasons(facts: Facts, change: InstanceChange, scope: ModuleInstance, resource: Resource, entry: Expression): Reason[] {
-  const keyOf = (key: Expression): Key => {
-    const value = facts.after.run(() => evaluate(key, instanceContext(facts.after, scope, resource, change.index)))
-    return value.type === 'scalar' && typeof value.scalar === 'number' ? value.scalar : value.type === 'scalar' ? String(value.scalar) : ''
-  }
-  const traversal = traversalOf(withConstantKeys(entry, keyOf))
-  const target = traversal && targetOf(traversal)
-  const watched = target && scope.module.definition?.resources.get(target.key)
-  if (!target || !watched) return []
-  const keys = target.rest.map(({ key }) => key)
-  const isInstance = target.rest[0]?.indexed === true && expansionAttributeOf(watched.body) !== undefined
-  const path = isInstance ? keys.slice(1) : keys
-  const address = scope.prefix + target.key
-  const instances = isInstance ? [facts.changeAt(address + keySuffix(keys[0])) ?? []].flat() : facts.instancesAt(address)
-  const fires = ({ action, before, after, afterUnknown }: InstanceChange): boolean =>
-    (action === 'update' || action === 'replace') &&
-    (path.length === 0 || marksAny(maskAt(afterUnknown, path)) || !sameJson(valueAt(before, path), valueAt(after, path)))
-  return instances.filter(fires).map((upstream) => {
+  const trigger = facts.after.run(() => triggerOf(entry, instanceContext(facts.after, scope, resource, change.index)))
+  if (!trigger) return []
+  const { block, instance, path } = trigger
+  const instances = instance ? [facts.changeAt(instance) ?? []].flat() : facts.instancesAt(block)
+  return instances.filter((upstream) => fires(upstream, path)).map((upstream) => {
     const why = `replace_triggered_by names ${path.length > 0 ? `${showPath(path)} of ${upstream.key}, which changes` : `${upstream.key}, so any change to that replaces it`}`
     const steps = [subjectStep(change, why, [entry], { edge: { from: change.block, to: upstream.block } })]
     return {
@@ -94,7 +69,7 @@ export function arrivalStep(facts: Facts, change: InstanceChange): UnquotedStep 
     return { address, summary: `${address} is imported`, spans: imports.flatMap(({ body }) => attributeOf(body, 'to') ?? []).slice(0, 1) }
   }
   if (previousAddress === undefined) return undefined
-  const moved = refactoringOf(facts, change, 'moved')
+  const moved = refactoringOf(facts.after, change, 'moved')
   const span = moved ? attributeOf(moved.body, 'to') : facts.declarationOf(change)?.resource.header
   return { address, summary: `${address} is moved from ${previousAddress}`, spans: span ? [span] : [] }
 }

@@ -1,4 +1,4 @@
-import type { Action } from '../base/actions'
+import { predicateOf, type Action, type Foreseen } from '../base/actions'
 import type { Path } from '../base/json'
 import type { SourceEdit } from '../edits/compare'
 import type { Hop, Owner } from '../eval/trace'
@@ -34,6 +34,7 @@ export interface Subject {
   action: Action | 'no-op' | undefined
   forgetsOld?: boolean
   createsFirst?: boolean
+  foreseen?: Foreseen | undefined
 }
 
 export interface ToldReason {
@@ -57,15 +58,6 @@ export interface Reason {
   tell(): ToldReason
 }
 
-const PREDICATES: Record<Action, string> = {
-  create: 'is created',
-  update: 'is updated',
-  replace: 'is replaced',
-  delete: 'is destroyed',
-  read: 'is read during apply',
-  forget: 'is forgotten, but not destroyed',
-}
-
 export function spanKey({ file, start }: Span): string {
   return `${file.name}:${start}`
 }
@@ -78,14 +70,14 @@ export function firstLineOf(span: Span): Span {
 
 /** The subject's own step: `ADDRESS is replaced: why`. */
 export function subjectStep(
-  { address, action, forgetsOld }: Subject,
+  { address, action, forgetsOld, foreseen }: Subject,
   why: string,
   spans: Span[],
   more: Partial<UnquotedStep> = {},
 ): UnquotedStep {
   const planned = action === 'no-op' ? undefined : action
   const summary = planned
-    ? `${address} ${PREDICATES[planned]}${forgetsOld ? ', and its old object is forgotten, not destroyed' : ''}: ${why}`
+    ? `${address} ${predicateOf(planned, foreseen)}${forgetsOld ? ', and its old object is forgotten, not destroyed' : ''}: ${why}`
     : `${address}: ${why}`
   return { address, summary, spans, action: planned, ...more }
 }

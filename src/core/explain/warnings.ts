@@ -8,7 +8,7 @@ export function planWarnings({ plan, model }: Facts, mismatched: string[]): stri
   const { graph, configuration } = model
   const unseen = configuration.modules.filter(({ definition }) => !definition)
   const isHidden = (block: string): boolean => unseen.some(({ prefix }) => block.startsWith(prefix))
-  const onlyPlanned = [...plan.blocks].filter((block) => !graph.byAddress.has(block) && !isHidden(block))
+  const onlyPlanned = [...plan.blocks.keys()].filter((block) => !graph.byAddress.has(block) && !isHidden(block))
   const onlyWritten = graph.nodes.filter(
     ({ kind, address }) => (kind === 'resource' || kind === 'data') && plan.blocks.size > 0 && !plan.blocks.has(address),
   )

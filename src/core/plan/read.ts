@@ -42,7 +42,7 @@ interface RawStateModule {
 }
 
 interface RawConfigModule {
-  resources?: { address: string }[]
+  resources?: { address: string; expressions?: Record<string, Json> }[]
   variables?: Record<string, { sensitive?: boolean }>
   module_calls?: Record<string, { module?: RawConfigModule }>
 }
@@ -159,9 +159,10 @@ function stateOf(root: RawStateModule | undefined): Map<string, StateInstance> {
   return instances
 }
 
-function blocksOf(module: RawConfigModule | undefined, prefix: string): string[] {
+function blocksOf(module: RawConfigModule | undefined, prefix: string): [string, string[]][] {
   const nested = Object.entries(module?.module_calls ?? {}).flatMap(([name, call]) => blocksOf(call.module, `${prefix}module.${name}.`))
-  return [...(module?.resources ?? []).map(({ address }) => prefix + address), ...nested]
+  const own = (module?.resources ?? []).map(({ address, expressions = {} }): [string, string[]] => [prefix + address, Object.keys(expressions)])
+  return [...own, ...nested]
 }
 
 /** A plan does not name its maker. From 1.8 on only Terraform writes `applyable`; before that, a provider's registry tells. */
@@ -191,7 +192,7 @@ export function readPlan(text: string, assumed: Flavour): Plan {
       sensitiveVariables: Object.entries(raw.configuration?.root_module?.variables ?? {}).flatMap(([name, { sensitive }]) =>
         sensitive ? name : [],
       ),
-      blocks: new Set(blocksOf(raw.configuration?.root_module, '')),
+      blocks: new Map(blocksOf(raw.configuration?.root_module, '')),
     }
   } catch (error) {
     if (error instanceof TypeError) throw new UserError('The plan JSON lacks fields that every plan has.', HOW_TO_MAKE)

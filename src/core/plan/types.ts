@@ -1,4 +1,4 @@
-import type { Action } from '../base/actions'
+import type { Action, Foreseen } from '../base/actions'
 import type { Key, Json, Mask, Path } from '../base/json'
 import type { Flavour } from '../base/version'
 
@@ -9,6 +9,8 @@ export interface ValueChange {
   afterUnknown: Mask
   beforeSensitive: Mask
   afterSensitive: Mask
+  /** Set in a plan that Whyform foresees. */
+  foreseen?: Foreseen | undefined
 }
 
 export interface Instance {
@@ -56,8 +58,8 @@ export interface Plan {
   outputs: Map<string, ValueChange>
   variables: Map<string, Json>
   sensitiveVariables: string[]
-  /** The address of every resource block in the configuration that was planned. */
-  blocks: Set<string>
+  /** Every resource block in the configuration that was planned, with the arguments that it sets. Dynamic blocks are not among them. */
+  blocks: Map<string, string[]>
 }
 
 /** What one `plan` left behind. It holds secrets in clear text, so it must never be stored or logged. */

@@ -1,4 +1,4 @@
-import type { Action, ActionCounts } from '../base/actions'
+import type { Action, ActionCounts, Foreseen } from '../base/actions'
 import { lastOfEach } from '../base/collections'
 import type { Diagnostic, Range } from '../base/range'
 import type { Flavour } from '../base/version'
@@ -63,6 +63,8 @@ export interface Change {
   createsFirst?: true
   /** It was already pending on the branch that is compared with. */
   onBase?: true
+  /** Set in a prediction. */
+  foreseen?: Foreseen
 }
 
 export type CauseKind =

@@ -1,0 +1,77 @@
+import { childOf, marksAny, sameJson, valueAt, type Json, type Mask, type Path } from '../base/json'
+import { outputValue } from '../eval/named'
+import { blankIn, isNull, toJson, traceOf } from '../eval/value'
+import { holdsSecret } from '../eval/marks'
+import { printOf } from '../explain/prints'
+import type { InstanceChange, Plan, StateInstance, ValueChange } from '../plan/types'
+import { draftOf, type Departure } from './draft'
+import type { Foresight } from './foresight'
+import { AS_PLANNED, fieldsOf, isPending, type Outcome } from './outcome'
+import { rootVariable } from './variables'
+
+function withUnknown(mask: Mask, [key, ...rest]: Path): Json {
+  if (key === undefined || mask === true) return true
+  return { ...(typeof mask === 'object' ? mask : {}), [key]: withUnknown(childOf(mask, key), rest) } as Json
+}
+
+/** What may change, and shows no new value, is unknown. That gives each possible change something to be traced from. */
+function atWorst({ change, doubts }: Outcome): InstanceChange {
+  const { before, after, afterUnknown } = change
+  if (doubts.length === 0 || (before === null && change.action !== 'read')) return change
+  const paths = doubts.flatMap((path) => (path.length > 0 ? [path] : Object.keys(fieldsOf(after)).map((name) => [name])))
+  const silent = paths.filter((path) => change.action === 'read' || sameJson(valueAt(before, path) ?? null, valueAt(after, path) ?? null))
+  return { ...change, afterUnknown: silent.reduce<Mask>((mask, path) => (marksAny(valueAt(mask, path)) ? mask : withUnknown(mask, path)), afterUnknown) }
+}
+
+/** A root output in its likeliest form. `undefined` for one that neither was nor would be in the state. */
+export function outputOf({ basis, evaluator, model, altered, doubtIn }: Foresight, name: string): (ValueChange & { isSwayed: boolean }) | undefined {
+  const planned = basis.plan.outputs.get(name)
+  const node = model.graph.byAddress.get(`output.${name}`)
+  const asPlanned = planned && { ...planned, foreseen: planned.action === 'no-op' ? undefined : AS_PLANNED, isSwayed: false }
+  if (node && !altered.has(node)) return asPlanned
+  const { before = null, beforeSensitive } = planned ?? {}
+  const value = node && evaluator.run(() => outputValue(evaluator, evaluator.root, name))
+  const gone = { before, beforeSensitive, after: null, afterUnknown: false, afterSensitive: false, isSwayed: false }
+  if (!value || isNull(value)) return before === null ? undefined : { ...gone, action: 'delete', foreseen: { certain: true } }
+  const isSwayed = doubtIn(traceOf(value)) !== undefined
+  const former = basis.planned?.after
+  if (former && !isSwayed && printOf(value) === printOf(former.run(() => outputValue(former, former.root, name)))) return asPlanned
+  const departures: Departure[] = []
+  const { after, unknown } = draftOf(value, before, [], true, departures)
+  const certain = departures.some(({ kind, trace }) => kind !== 'unsure' && !doubtIn(trace))
+  const action = before === null ? 'create' : departures.length > 0 || isSwayed ? 'update' : 'no-op'
+  return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value), foreseen: { certain }, isSwayed }
+}
+
+/** The plan that Terraform would give if all that may happen did. */
+export function foreseenPlan(foresight: Foresight): Plan {
+  const { basis, model, evaluator } = foresight
+  const { plan } = basis
+  const { variables, outputs } = model.configuration.root.definition
+  const outcomes = foresight.outcomes()
+  const isAnswer = (outcome: Outcome): boolean => outcome.change.key.startsWith('data.') && !isPending(outcome)
+  const answers = outcomes.filter(isAnswer).map(({ change }): [string, StateInstance] => [
+    change.address,
+    { ...change, values: change.after, sensitive: change.afterSensitive, dependsOn: [] },
+  ])
+  const given = [...variables.keys()].flatMap((name): [string, Json][] => {
+    const value = rootVariable(evaluator, name)
+    return blankIn(value) ? [] : [[name, toJson(value)]]
+  })
+  const changedOutputs = [...new Set([...plan.outputs.keys(), ...outputs.keys()])].flatMap((name): [string, ValueChange][] => {
+    const output = outputOf(foresight, name)
+    const isSilent = output?.isSwayed && !marksAny(output.afterUnknown) && sameJson(output.before, output.after)
+    return output ? [[name, isSilent ? { ...output, afterUnknown: true } : output]] : []
+  })
+  const deposed = plan.changes.flatMap((change) => (change.deposed ? { ...change, foreseen: AS_PLANNED } : []))
+  return {
+    ...plan,
+    errored: false,
+    complete: true,
+    changes: [...outcomes.filter((outcome) => !isAnswer(outcome)).map(atWorst), ...deposed],
+    priorState: new Map(answers),
+    outputs: new Map(changedOutputs),
+    variables: new Map(given),
+    blocks: new Map(),
+  }
+}

@@ -1,0 +1,47 @@
+import type { Foreseen } from '../base/actions'
+import type { Json, Path } from '../base/json'
+import type { Found } from '../eval/sources'
+import type { Instance, InstanceChange } from '../plan/types'
+
+/** What the next plan would hold for one instance. */
+export interface Outcome {
+  /** In its likeliest form. A data source that is read during the plan is a no-op whose `after` is its answer. */
+  change: InstanceChange
+  /** The parts of `change.after` that may turn out otherwise. What is made of one is possible, and never certain. */
+  doubts: Path[]
+  /** The doubted thing that its arguments or its instances are made of, if any. */
+  swayedBy?: Found | undefined
+}
+
+export const AS_PLANNED: Foreseen = { certain: true, isPlanned: true }
+
+export const isPending = ({ change }: Outcome): boolean => change.action !== 'no-op'
+
+export const isCertain = ({ change }: Outcome): boolean => change.foreseen?.certain === true
+
+export function standing({ address, module, block, key, index }: Instance, values: Json, sensitive: Json | undefined): InstanceChange {
+  return {
+    address,
+    module,
+    block,
+    key,
+    index,
+    action: 'no-op',
+    before: values,
+    after: values,
+    afterUnknown: false,
+    beforeSensitive: sensitive,
+    afterSensitive: sensitive,
+    deposed: undefined,
+    previousAddress: undefined,
+    importing: false,
+    reason: undefined,
+    replacePaths: [],
+    createsFirst: false,
+    forgetsOld: false,
+  }
+}
+
+export function fieldsOf(json: Json | undefined): Record<string, Json> {
+  return typeof json === 'object' && json !== null && !Array.isArray(json) ? { ...(json as Record<string, Json>) } : {}
+}

@@ -1,0 +1,30 @@
+import type { Variable } from '../config/types'
+import type { Context } from '../eval/module-instance'
+import { resolveTarget } from '../eval/named'
+import { assignedValue } from '../eval/source-world'
+import { sourcesOf } from '../eval/sources'
+import { shapeOf, type Value } from '../eval/value'
+import type { Evaluator } from '../eval/evaluator'
+import type { RootModel } from '../model/root-model'
+import type { Basis } from './basis'
+
+export function rootVariable(evaluator: Evaluator, name: string): Value {
+  const target = { kind: 'variable' as const, key: `var.${name}`, name, end: 0, rest: [] }
+  return evaluator.run(() => resolveTarget(target, evaluator.contextOf(evaluator.root, target.key, 'variable'))).value
+}
+
+/** Whether the plan was given a value that its files did not decide, by a flag or the environment. */
+function wasGiven({ planned, reference }: Basis, name: string): boolean {
+  const strongest = reference?.model.inputs.assignments.get(name)?.at(-1)
+  if (!planned || !planned.model.configuration.root.definition.variables.has(name)) return false
+  // A file of which there is no old version may simply have been edited.
+  if (strongest && 'attribute' in strongest && !reference?.version.records(strongest.attribute.file.name)) return false
+  return sourcesOf(shapeOf(rootVariable(planned.after, name)), false).some(({ source }) => source.kind === 'input')
+}
+
+/** A root variable takes what today's flags and files give it, and otherwise what the plan was given. */
+export function inputOf(basis: Basis, { inputs }: RootModel, variable: Variable, context: Context, typed: (value: Value) => Value): Value {
+  const strongest = inputs.assignments.get(variable.name)?.at(-1)
+  const isKept = !strongest || (!('text' in strongest) && wasGiven(basis, variable.name))
+  return isKept ? basis.world.input(variable, context, typed) : typed(assignedValue(strongest, variable, context))
+}

@@ -87,7 +87,8 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   // The index of an element that is gone does not say which it was.
   const lost = (): string =>
     kind === 'removed' && typeof path.at(-1) === 'number' && shown().before !== MASK ? `; it was ${shown().before}` : ''
-  const transition = (): string => (isUnknown ? (subject.foreseen?.certain === false ? 'may change' : 'is unknown until apply') : showTransition(shown()) + lost())
+  const transition = (): string =>
+    isUnknown ? (subject.foreseen?.certain === false ? 'may change' : 'is unknown until apply') : showTransition(shown()) + lost()
   const why = (): string => `${decisive ? '' : 'among other things, '}${what} ${transition()}`
   const common = { path, decisive }
   const cosmetic = kind === 'changed' && !sensitive && isCosmetic(before, after)

@@ -36,16 +36,18 @@ function triggerReasons(facts: Facts, change: InstanceChange, scope: ModuleInsta
   if (!trigger) return []
   const { block, instance, path } = trigger
   const instances = instance ? [facts.changeAt(instance) ?? []].flat() : facts.instancesAt(block)
-  return instances.filter((upstream) => fires(upstream, path)).map((upstream) => {
-    const why = `replace_triggered_by names ${path.length > 0 ? `${showPath(path)} of ${upstream.key}, which changes` : `${upstream.key}, so any change to that replaces it`}`
-    const steps = [subjectStep(change, why, [entry], { edge: { from: change.block, to: upstream.block } })]
-    return {
-      subject: change,
-      decisive: true,
-      upstream: { change: upstream, path: path.length > 0 ? path : undefined },
-      tell: () => ({ steps }),
-    }
-  })
+  return instances
+    .filter((upstream) => fires(upstream, path))
+    .map((upstream) => {
+      const why = `replace_triggered_by names ${path.length > 0 ? `${showPath(path)} of ${upstream.key}, which changes` : `${upstream.key}, so any change to that replaces it`}`
+      const steps = [subjectStep(change, why, [entry], { edge: { from: change.block, to: upstream.block } })]
+      return {
+        subject: change,
+        decisive: true,
+        upstream: { change: upstream, path: path.length > 0 ? path : undefined },
+        tell: () => ({ steps }),
+      }
+    })
 }
 
 /** An update in which no value differs, only whether it is marked sensitive. */

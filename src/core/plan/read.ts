@@ -161,7 +161,10 @@ function stateOf(root: RawStateModule | undefined): Map<string, StateInstance> {
 
 function blocksOf(module: RawConfigModule | undefined, prefix: string): [string, string[]][] {
   const nested = Object.entries(module?.module_calls ?? {}).flatMap(([name, call]) => blocksOf(call.module, `${prefix}module.${name}.`))
-  const own = (module?.resources ?? []).map(({ address, expressions = {} }): [string, string[]] => [prefix + address, Object.keys(expressions)])
+  const own = (module?.resources ?? []).map(({ address, expressions = {} }): [string, string[]] => [
+    prefix + address,
+    Object.keys(expressions),
+  ])
   return [...own, ...nested]
 }
 

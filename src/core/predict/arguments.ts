@@ -54,7 +54,11 @@ function withIgnored(value: Value | undefined, state: Json | undefined, ignored:
   if (ignored.length === 0) return value
   if (ignored.some((path) => path.length === 0)) return state === undefined ? undefined : fromJson(state)
   const partOf = (key: string | number, part: Value | undefined): Value | undefined =>
-    withIgnored(part, childOf(state, key), ignored.flatMap(([first, ...rest]) => (String(first) === String(key) ? [rest] : [])))
+    withIgnored(
+      part,
+      childOf(state, key),
+      ignored.flatMap(([first, ...rest]) => (String(first) === String(key) ? [rest] : [])),
+    )
   if (value?.type === 'list') return { ...value, items: value.items.map((item, index) => partOf(index, item) ?? item) }
   if (value && value.type !== 'map' && !isNull(value)) return value
   const written = value?.type === 'map' ? value.entries : new Map<string, Value>()

@@ -12,6 +12,8 @@ import { AS_PLANNED, standing, type Outcome } from './outcome'
 export interface Reference {
   model: RootModel
   version: PastVersion
+  /** The blocks for which it does not give what was planned, where it is only the nearest version at hand. */
+  strays?: ReadonlySet<string>
 }
 
 /** A real plan, indexed once for all the predictions that start from it. It holds secrets in clear text. */

@@ -59,11 +59,18 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
   const [state = null, plannedValue = null] = [childOf(planned.before, name), childOf(planned.after, name)]
   const plannedPart = partOf(wholeOf(planned, undefined), name, undefined, undefined)
   const forced = planned.replacePaths.some(([first]) => first === name)
-  const isSame = former ? printOf(value) === printOf(was) : !verbatim && value !== undefined && !blankIn(value) && gives(value, plannedValue)
+  const isSame = former
+    ? printOf(value) === printOf(was)
+    : !verbatim && value !== undefined && !blankIn(value) && gives(value, plannedValue)
   const isRemarked = former !== undefined && value !== undefined && was !== undefined && holdsSensitive(value) !== holdsSensitive(was)
   const isRetyped = verbatim && value !== undefined && was !== undefined && !blankIn(value) && !isSameType(typeOf(value), typeOf(was))
   const isAsPlanned = isSame && !isRemarked && !isRetyped
-  const possibly = (after: Json): ReturnType<typeof judge> => ({ after, unknown: false, alterations: [{ path: [name], certain: false }], isAsPlanned })
+  const possibly = (after: Json): ReturnType<typeof judge> => ({
+    after,
+    unknown: false,
+    alterations: [{ path: [name], certain: false }],
+    isAsPlanned,
+  })
   const unchanged = { after: state, unknown: false, alterations: [], isAsPlanned }
 
   if (isSame && !isAsPlanned && planned.action === 'no-op') {
@@ -88,7 +95,11 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
     const mayDiffer = value && former && !isSame && !isUndone && !verbatim && !sameJson(toJson(value), state)
     return mayDiffer && (state === null || (was && value.type !== 'scalar')) ? possibly(toJson(value)) : unchanged
   }
-  const isComparable = verbatim || (former !== undefined && !UNCOMPARED.test(name) && (!was || (!isSame && gives(was, state)) || (!isSame && planned.action !== 'replace' && gives(was, plannedValue))))
+  const isComparable =
+    verbatim ||
+    (former !== undefined &&
+      !UNCOMPARED.test(name) &&
+      (!was || (!isSame && gives(was, state)) || (!isSame && planned.action !== 'replace' && gives(was, plannedValue))))
   const alterations = departures.map(({ path, trace, kind }) => ({
     path,
     certain: (kind === 'unknown' || (kind === 'different' && isComparable)) && !doubtIn(trace),

@@ -24,14 +24,25 @@ export interface Draft {
 function mayMeanTheSame(text: string, state: Json | undefined): boolean {
   if (typeof state !== 'string') return false
   const words = (each: string): string => [...new Set(each.toLowerCase().match(/[\p{L}\p{N}*]+/gu))].sort().join()
-  const isShortFor = (short: string, long: string): boolean => long.startsWith(`${short}.`) || long.endsWith(`/${short}`) || long.endsWith(`:${short}`)
+  const isShortFor = (short: string, long: string): boolean =>
+    long.startsWith(`${short}.`) || long.endsWith(`/${short}`) || long.endsWith(`:${short}`)
   const isDocument = /^\s*[[{]/.test(text)
   const plain = (each: string): string => each.toLowerCase().replace(/\s+|\.$/g, '')
-  return text === '' || (isDocument ? words(text) === words(state) : plain(text) === plain(state) || isShortFor(text, state) || isShortFor(state, text))
+  return (
+    text === '' ||
+    (isDocument ? words(text) === words(state) : plain(text) === plain(state) || isShortFor(text, state) || isShortFor(state, text))
+  )
 }
 
 function inTypeOf(state: Json | undefined, value: Value): Json {
-  const converted = typeof state === 'string' ? asString(value) : typeof state === 'boolean' ? asBool(value) : isNumeric(state) ? asNumber(value) : undefined
+  const converted =
+    typeof state === 'string'
+      ? asString(value)
+      : typeof state === 'boolean'
+        ? asBool(value)
+        : isNumeric(state)
+          ? asNumber(value)
+          : undefined
   return converted ?? toJson(value)
 }
 
@@ -45,7 +56,8 @@ export function draftOf(value: Value, state: Json | undefined, path: Path, verba
     depart(value.type === 'unknown' ? 'unknown' : 'unsure')
     return { after: null, unknown: true }
   }
-  if (!blankIn(value) && (verbatim ? sameJson(toJson(value), state ?? null) : gives(value, state))) return { after: state ?? null, unknown: false }
+  if (!blankIn(value) && (verbatim ? sameJson(toJson(value), state ?? null) : gives(value, state)))
+    return { after: state ?? null, unknown: false }
   if (value.type === 'scalar') {
     depart(verbatim || !(isNull(value) || mayMeanTheSame(asString(value) ?? '', state)) ? 'different' : 'unsure')
     return { after: verbatim ? value.scalar : inTypeOf(state, value), unknown: false }
@@ -94,4 +106,3 @@ export function draftOf(value: Value, state: Json | undefined, path: Path, verba
   if (unclaimed.size > 0 || (verbatim && !Array.isArray(state))) depart(verbatim || items.length > 0 ? 'different' : 'unsure')
   return { after: drafts.map(({ after }) => after), unknown: drafts.map(({ unknown }) => unknown ?? false) }
 }
-

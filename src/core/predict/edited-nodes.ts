@@ -7,7 +7,12 @@ import type { RootModel } from '../model/root-model'
 function isSame(was: Declaration | undefined, is: Declaration | undefined): boolean {
   if (!was || !is || was === is) return was === is
   const isOverridden = (declaration: Declaration): boolean => 'block' in declaration && declaration.body !== declaration.block.body
-  return !isOverridden(was) && !isOverridden(is) && was.span.file.name.endsWith('.json') === is.span.file.name.endsWith('.json') && textOf(was.span) === textOf(is.span)
+  return (
+    !isOverridden(was) &&
+    !isOverridden(is) &&
+    was.span.file.name.endsWith('.json') === is.span.file.name.endsWith('.json') &&
+    textOf(was.span) === textOf(is.span)
+  )
 }
 
 /** Tells the nodes that may give another value than in `planned`, whatever they refer to: those edited, and those that read files. */

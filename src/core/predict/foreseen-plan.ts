@@ -1,7 +1,7 @@
 import { childOf, marksAny, sameJson, valueAt, type Json, type Mask, type Path } from '../base/json'
+import { holdsSecret } from '../eval/marks'
 import { outputValue } from '../eval/named'
 import { blankIn, isNull, toJson, traceOf } from '../eval/value'
-import { holdsSecret } from '../eval/marks'
 import { printOf } from '../explain/prints'
 import type { InstanceChange, Plan, StateInstance, ValueChange } from '../plan/types'
 import { draftOf, type Departure } from './draft'
@@ -20,11 +20,17 @@ function atWorst({ change, doubts }: Outcome): InstanceChange {
   if (doubts.length === 0 || (before === null && change.action !== 'read')) return change
   const paths = doubts.flatMap((path) => (path.length > 0 ? [path] : Object.keys(fieldsOf(after)).map((name) => [name])))
   const silent = paths.filter((path) => change.action === 'read' || sameJson(valueAt(before, path) ?? null, valueAt(after, path) ?? null))
-  return { ...change, afterUnknown: silent.reduce<Mask>((mask, path) => (marksAny(valueAt(mask, path)) ? mask : withUnknown(mask, path)), afterUnknown) }
+  return {
+    ...change,
+    afterUnknown: silent.reduce<Mask>((mask, path) => (marksAny(valueAt(mask, path)) ? mask : withUnknown(mask, path)), afterUnknown),
+  }
 }
 
 /** A root output in its likeliest form. `undefined` for one that neither was nor would be in the state. */
-export function outputOf({ basis, evaluator, model, altered, doubtIn }: Foresight, name: string): (ValueChange & { isSwayed: boolean }) | undefined {
+export function outputOf(
+  { basis, evaluator, model, altered, doubtIn }: Foresight,
+  name: string,
+): (ValueChange & { isSwayed: boolean }) | undefined {
   const planned = basis.plan.outputs.get(name)
   const node = model.graph.byAddress.get(`output.${name}`)
   const asPlanned = planned && { ...planned, foreseen: planned.action === 'no-op' ? undefined : AS_PLANNED, isSwayed: false }
@@ -50,10 +56,12 @@ export function foreseenPlan(foresight: Foresight): Plan {
   const { variables, outputs } = model.configuration.root.definition
   const outcomes = foresight.outcomes()
   const isAnswer = (outcome: Outcome): boolean => outcome.change.key.startsWith('data.') && !isPending(outcome)
-  const answers = outcomes.filter(isAnswer).map(({ change }): [string, StateInstance] => [
-    change.address,
-    { ...change, values: change.after, sensitive: change.afterSensitive, dependsOn: [] },
-  ])
+  const answers = outcomes
+    .filter(isAnswer)
+    .map(({ change }): [string, StateInstance] => [
+      change.address,
+      { ...change, values: change.after, sensitive: change.afterSensitive, dependsOn: [] },
+    ])
   const given = [...variables.keys()].flatMap((name): [string, Json][] => {
     const value = rootVariable(evaluator, name)
     return blankIn(value) ? [] : [[name, toJson(value)]]

@@ -121,7 +121,10 @@ export class Foresight {
     for (const block of new Set([...basis.byBlock.keys(), ...this.#held.keys()])) {
       if (graph.byAddress.has(block) || unseen.some(({ prefix }) => block.startsWith(prefix))) continue
       const leaving = (this.#held.get(block) ?? []).filter(({ planned }) => !planned.importing)
-      this.#settle(block, leaving.map((held) => departure(evaluator, held, true)))
+      this.#settle(
+        block,
+        leaving.map((held) => departure(evaluator, held, true)),
+      )
     }
     const isEdited = this.#editTest()
     // A data source can watch a change through blocks that pass on no value.
@@ -161,6 +164,7 @@ export class Foresight {
       configuration.root.definition.imports.map((block) => [importTargetOf(block) ?? '', block.body.attributes.map(textOf).join()])
     const [imports, formerImports] = [importsOf(model), importsOf(planned.model)]
     const blocks = new Set([
+      ...(basis.reference?.strays ?? []),
       ...[...this.#held.values()].flat().flatMap(({ at, planned: was }) => (at === was ? [] : [at.block, was.block])),
       ...(sameJson(imports, formerImports) ? [] : [...imports, ...formerImports].map(([block]) => block)),
       ...Array.from(answers?.keys() ?? [], (address) => basis.byAddress.get(address)?.change.block),
@@ -195,13 +199,29 @@ export class Foresight {
     const scopes = expander.scopesOf(node.module)
     for (const { scope, ...call } of scopes) {
       const inModule = scope.prefix + resource.key
-      const { keys, ...own } = expander.keysOf(scope, resource.key, resource.kind, resource.body, () => plannedKeys.get(scope.address) ?? [])
+      const { keys, ...own } = expander.keysOf(
+        scope,
+        resource.key,
+        resource.kind,
+        resource.body,
+        () => plannedKeys.get(scope.address) ?? [],
+      )
       const surelyExists = call.isSure && own.isSure
       if (!surelyExists) for (const each of [unsure, this.#unsureBlocks]) each.add(inModule)
       for (const index of keys) {
         const at: Instance = { address: inModule + keySuffix(index), module: scope.address, block: node.address, key: resource.key, index }
         const outcomesAt = (block: string): Outcome[] => this.#outcomesIn(scope, block.slice(scope.prefix.length))
-        const site: Site = { basis, evaluator, node, at, declared: { scope, resource, index }, lesson, surelyExists, doubtIn: this.doubtIn, outcomesAt }
+        const site: Site = {
+          basis,
+          evaluator,
+          node,
+          at,
+          declared: { scope, resource, index },
+          lesson,
+          surelyExists,
+          doubtIn: this.doubtIn,
+          outcomesAt,
+        }
         // Adding or removing `count` moves the one object by itself.
         const twin = index === 0 ? inModule : index === undefined ? `${inModule}[0]` : ''
         const held = unclaimed.get(at.address) ?? unclaimed.get(twin)
@@ -217,7 +237,9 @@ export class Foresight {
       }
     }
     const areCallsSure = scopes.every(({ isSure }) => isSure)
-    const leaving = Array.from(unclaimed.values(), (held) => departure(evaluator, held, areCallsSure && !unsure.has(blockInModule(held.at))))
+    const leaving = Array.from(unclaimed.values(), (held) =>
+      departure(evaluator, held, areCallsSure && !unsure.has(blockInModule(held.at))),
+    )
     return [...outcomes, ...leaving]
   }
 }

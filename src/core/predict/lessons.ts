@@ -31,7 +31,10 @@ function namesIn(path: Path): string {
 export function effectOf({ replaces, updates }: Lesson, path: Path): Effect {
   const names = namesIn(path)
   const isWithin = (outer: string): boolean => names === outer || names.startsWith(`${outer}.`)
-  const [forces, isInPlace] = [replaces.some(isWithin), updates.includes(names) || (updates === BUILT_IN_LESSON.updates && isWithin('input'))]
+  const [forces, isInPlace] = [
+    replaces.some(isWithin),
+    updates.includes(names) || (updates === BUILT_IN_LESSON.updates && isWithin('input')),
+  ]
   return forces === isInPlace ? undefined : forces ? 'replaces' : 'updates'
 }
 

@@ -68,7 +68,12 @@ function triggered({ evaluator, declared: { scope, resource, index }, outcomesAt
   return firings.length === 0 ? undefined : firings.includes(true)
 }
 
-function updatedObject({ declared, lesson }: Site, { before }: InstanceChange, verdicts: Verdict[], alterations: Alteration[]): ObjectDraft {
+function updatedObject(
+  { declared, lesson }: Site,
+  { before }: InstanceChange,
+  verdicts: Verdict[],
+  alterations: Alteration[],
+): ObjectDraft {
   const draft: ObjectDraft = { after: fieldsOf(before), afterUnknown: {}, doubts: [] }
   for (const { name, after, unknown = false } of verdicts.filter((verdict) => verdict.alterations.length > 0)) {
     draft.after[name] = after
@@ -100,11 +105,12 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   const formerBlock = basis.planned?.declarationOf(planned)?.resource
   const isComparable = !wasLeaving && typeOf(planned) === typeOf(at) && (formerBlock ? ignoresAll(formerBlock) : false) === isIgnored
   const named = argumentNamesOf(resource.body)
+  const former = isComparable ? formerArguments(site, planned) : undefined
   const verdicts = isIgnored
     ? []
     : verdictsOn({
         now,
-        former: isComparable ? formerArguments(site, planned) : undefined,
+        former,
         dropped: basis.plan.blocks.get(planned.block)?.filter((name) => !named.includes(name)) ?? [],
         planned: wasLeaving ? standing(planned, planned.before, planned.beforeSensitive) : planned,
         verbatim: resource.type === BUILT_IN && typeOf(planned) === BUILT_IN,
@@ -115,7 +121,7 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   const previousAddress = from === at.address ? undefined : from
   const { address, module, block, key, index } = at
   const moved: InstanceChange = { ...planned, address, module, block, key, index, previousAddress }
-  const isUntouched = isComparable && formerBlock !== undefined && surelyExists && !swayedBy && verdicts.every(({ isAsPlanned }) => isAsPlanned)
+  const isUntouched = former !== undefined && surelyExists && !swayedBy && verdicts.every(({ isAsPlanned }) => isAsPlanned)
   if (isUntouched && trigger === (planned.reason === 'replace_by_triggers' || undefined)) return { change: moved, doubts: [] }
 
   const isForced = planned.reason === 'replace_because_tainted' || planned.reason === 'replace_by_request'
@@ -134,7 +140,13 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   const foreseen: Foreseen = { certain, mayReplace: (!isReplaced && alterations.some(({ effect }) => effect !== 'updates')) || undefined }
   const { doubts, ...object } =
     certain && isReplaced
-      ? freshObject(resource.type, argumentsOf(evaluator, declared, planned.before), planned.before, Object.keys(fieldsOf(planned.before)), lesson)
+      ? freshObject(
+          resource.type,
+          argumentsOf(evaluator, declared, planned.before),
+          planned.before,
+          Object.keys(fieldsOf(planned.before)),
+          lesson,
+        )
       : updatedObject(site, planned, verdicts, alterations)
   const unsure = verdicts.filter((verdict) => verdict.swayedBy ?? verdict.alterations.some((each) => !each.certain))
   const change: InstanceChange = {

@@ -41,7 +41,9 @@ export class Expander {
       if (!parent || !call) return [{ scope: this.#evaluator.root, isSure: true }]
       return this.scopesOf(parent).flatMap((outer) => {
         const key = `module.${call.name}`
-        const { keys, isSure, swayedBy } = this.keysOf(outer.scope, key, 'module', call.body, () => this.#basis.world.moduleKeys(outer.scope.prefix + key))
+        const { keys, isSure, swayedBy } = this.keysOf(outer.scope, key, 'module', call.body, () =>
+          this.#basis.world.moduleKeys(outer.scope.prefix + key),
+        )
         return keys.flatMap((each) => {
           const scope = outer.scope.child(call.name, each)
           return scope ? { scope, isSure: isSure && outer.isSure, swayedBy: swayedBy ?? outer.swayedBy } : []

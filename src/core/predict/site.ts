@@ -1,15 +1,15 @@
 import type { Evaluator } from '../eval/evaluator'
 import type { Found } from '../eval/sources'
 import type { Trace } from '../eval/trace'
+import { ignoredPathsOf } from '../eval/uses'
 import type { GraphNode } from '../graph/types'
 import type { Instance } from '../plan/types'
+import type { InstanceChange } from '../plan/types'
 import type { Lesson } from '../results/lessons'
 import { argumentsOf, type Arguments, type Declared } from './arguments'
 import { typeOf, type Basis } from './basis'
 import { namesReadFrom } from './objects'
 import { fieldsOf, type Outcome } from './outcome'
-import { ignoredPathsOf } from '../eval/uses'
-import type { InstanceChange } from '../plan/types'
 
 /** One instance that today's source declares, with what has been foreseen of all that it waits for. */
 export interface Site {
@@ -32,11 +32,17 @@ export function sampleOf({ basis, at }: Site): InstanceChange | undefined {
 
 export function attributeNamesOf(site: Site): string[] {
   const sample = sampleOf(site)
-  return sample ? Object.keys({ ...fieldsOf(sample.before), ...fieldsOf(sample.after), ...fieldsOf(sample.afterUnknown) }) : namesReadFrom(site.node)
+  return sample
+    ? Object.keys({ ...fieldsOf(sample.before), ...fieldsOf(sample.after), ...fieldsOf(sample.afterUnknown) })
+    : namesReadFrom(site.node)
 }
 
 /** The arguments that a planned instance had in the files that were planned. */
-export function formerArguments({ basis: { planned: facts } }: Site, planned: InstanceChange): Arguments | undefined {
-  const declared = facts?.declarationOf(planned)
-  return facts && declared && argumentsOf(facts.after, declared, planned.before, planned.before === null ? [] : ignoredPathsOf(declared.resource))
+export function formerArguments({ basis: { planned: facts, reference } }: Site, planned: InstanceChange): Arguments | undefined {
+  const declared = reference?.strays?.has(planned.block) ? undefined : facts?.declarationOf(planned)
+  return (
+    facts &&
+    declared &&
+    argumentsOf(facts.after, declared, planned.before, planned.before === null ? [] : ignoredPathsOf(declared.resource))
+  )
 }

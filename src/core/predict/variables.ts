@@ -1,10 +1,10 @@
 import type { Variable } from '../config/types'
+import type { Evaluator } from '../eval/evaluator'
 import type { Context } from '../eval/module-instance'
 import { resolveTarget } from '../eval/named'
 import { assignedValue } from '../eval/source-world'
 import { sourcesOf } from '../eval/sources'
 import { shapeOf, type Value } from '../eval/value'
-import type { Evaluator } from '../eval/evaluator'
 import type { RootModel } from '../model/root-model'
 import type { Basis } from './basis'
 

@@ -21,12 +21,13 @@ function editDocument(result: PlanResult, edit: Edit, index: number): object {
 /** Causes are numbered from 1, here and in the text. */
 function changeDocument(result: PlanResult, change: Change): object {
   const { address, block, action, deposed, forgetsOld, reason, provider, knockOn, uncertain, roots, chains, attributes } = change
-  const { edits = [], cosmetic = false, createsFirst, onBase = false } = change
+  const { edits = [], cosmetic = false, createsFirst, onBase = false, foreseen } = change
   const causes = [...new Set(chains.map(({ cause }) => cause + 1))]
   return {
     address,
     block,
     action,
+    ...(foreseen && { certain: foreseen.certain, mayReplace: foreseen.mayReplace === true, inLastPlan: foreseen.isPlanned === true }),
     deposed,
     forgetsOld,
     createsFirst,

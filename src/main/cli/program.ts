@@ -6,7 +6,7 @@ import { suggestions } from '../../core/graph/lookup'
 import type { CheckOptions } from './check'
 import type { FixOptions } from './fix'
 import type { GraphOptions } from './graph'
-import { withPlanOptions } from './plan-options'
+import { withPlanOptions, type PlanCommandOptions } from './plan-options'
 import type { ReportCommandOptions } from './report'
 import { print } from './stdout'
 import type { ValueOptions } from './value'
@@ -88,6 +88,10 @@ export function createProgram(): Command {
   )
     .addOption(new Option('--static', 'read the source alone, and run no Terraform').conflicts(['plan', 'target', 'replace', 'refresh']))
     .action(async (options: CheckOptions) => (await import('./check')).check(options))
+
+  withPlanOptions(
+    question('predict', 'foresee the plan of the files as they are now, from an earlier plan', 'whyform predict --plan earlier.json'),
+  ).action(async (options: PlanCommandOptions) => (await import('./predict')).predict(options))
 
   withPlanOptions(
     question(

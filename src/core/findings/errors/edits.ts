@@ -36,7 +36,7 @@ function emptyPlan({ options }: RootModel): Plan {
     outputs: new Map(),
     variables: new Map(),
     sensitiveVariables: [],
-    blocks: new Set(),
+    blocks: new Map(),
   }
 }
 

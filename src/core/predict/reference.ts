@@ -1,0 +1,64 @@
+import { childOf } from '../base/json'
+import type { History, PastVersion } from '../edits/history'
+import { Versions } from '../edits/versions'
+import { sameButForEmpty } from '../explain/differences'
+import type { RootModel } from '../model/root-model'
+import type { Plan } from '../plan/types'
+import { Basis, type Reference } from './basis'
+import { Foresight } from './foresight'
+import { BUILT_IN } from './lessons'
+import { fieldsOf } from './outcome'
+
+const MAX_VERSIONS = 30
+/** The search ends after this many versions that fit worse than a newer one. */
+const MAX_WORSE = 3
+
+/** Where a version's own prediction parts from the plan: `address attribute`, with its block. */
+function disagreements(model: RootModel, plan: Plan): Map<string, string> {
+  const basis = new Basis(plan, model, undefined)
+  const found = new Map<string, string>()
+  const unseen = new Map(basis.byAddress)
+  for (const { change, swayedBy } of new Foresight(model, basis).outcomes()) {
+    const planned = unseen.get(change.address)?.change
+    unseen.delete(change.address)
+    if (planned === change || (planned && swayedBy)) continue
+    if (!planned || (planned.after === null) !== (change.after === null)) found.set(change.address, change.block)
+    for (const [name, json] of Object.entries(fieldsOf(change.after)))
+      if (childOf(planned?.afterUnknown, name) !== true && !sameButForEmpty(json, childOf(planned?.after, name)))
+        found.set(`${change.address} ${name}`, change.block)
+  }
+  for (const [address, { change }] of unseen) found.set(address, change.block)
+  return found
+}
+
+function* candidates(history: History): Generator<PastVersion> {
+  const commits = history.commits()[Symbol.iterator]()
+  const head = commits.next()
+  if (!head.done) yield head.value
+  yield* history.runs()
+  yield* { [Symbol.iterator]: () => commits }
+}
+
+/** Finds the files that a plan was made from: the newest version that gives it, or else the nearest. */
+export function referenceIn(history: History, today: RootModel, plan: Plan): Reference | undefined {
+  const versions = new Versions(today)
+  const tried: { version: PastVersion; model: RootModel; found: Map<string, string> }[] = []
+  let best: (typeof tried)[number] | undefined
+  let worse = 0
+  for (const version of candidates(history)) {
+    const model = versions.modelOf(version.source)
+    const found = disagreements(model, plan)
+    if (found.size === 0) return { model, version }
+    tried.push({ version, model, found })
+    if (!best || found.size < best.found.size) best = tried.at(-1)
+    else if (found.size > best.found.size) worse++
+    if (worse === MAX_WORSE || tried.length === MAX_VERSIONS) break
+  }
+  if (!best) return undefined
+  // What no version gives, today's included, is the form in which a provider keeps it.
+  const all = [...tried.map(({ found }) => found), disagreements(today, plan)]
+  const isProviders = (part: string, block: string): boolean =>
+    part.includes(' ') && !block.split('.').includes(BUILT_IN) && all.every((found) => found.has(part))
+  const strays = new Set([...best.found].flatMap(([part, block]) => (isProviders(part, block) ? [] : block)))
+  return { model: best.model, version: best.version, strays }
+}

@@ -51,7 +51,7 @@ resource "terraform_data" "probe" {
 resource "terraform_data" "port" {
   for_each = yamldecode(file("ports.yaml"))
   input    = { port = each.value, note = "one" }
-  lifecycle { ignore_changes = [input["note"]] }
+  lifecycle { ignore_changes = [input.note] }
 }
 resource "terraform_data" "motd" {
   input = templatefile("motd.tftpl", { team = "all" })
@@ -85,18 +85,34 @@ const EXACT: Record<string, Edit[]> = {
   'a tag that defers reads through a module’s depends_on': [TAG],
   'an inserted element, with replace_triggered_by': [['terraform.tfvars', '["a", ', '["a", "new", ']],
   'a key added to and a key taken from YAML': [['ports.yaml', 'api: 8080', 'admin: 9000']],
-  'a change under ignore_changes, beside one that is not': [['main.tf', '"one"', '"two"'], ['ports.yaml', '80\n', '81\n']],
+  'a change under ignore_changes, beside one that is not': [
+    ['main.tf', '"one"', '"two"'],
+    ['ports.yaml', '80\n', '81\n'],
+  ],
+  'a key in brackets, which ignores a whole object': [
+    ['main.tf', 'input.note', 'input["note"]'],
+    ['ports.yaml', '80\n', '81\n'],
+  ],
   'a template': [['motd.tftpl', 'Hello', 'Welcome']],
   'a module key': [['main.tf', '"x", "y"', '"x", "z"']],
-  'a moved module instance': [['main.tf', '"x", "y"', '"x", "z"'], ['main.tf', LONE, `${LONE}\nmoved {\n from = module.cell["y"]\n to = module.cell["z"]\n}`]],
+  'a moved module instance': [
+    ['main.tf', '"x", "y"', '"x", "z"'],
+    ['main.tf', LONE, `${LONE}\nmoved {\n from = module.cell["y"]\n to = module.cell["z"]\n}`],
+  ],
   'a rename': [['main.tf', '"lone"', '"alone"']],
   'a rename with a chain of moved blocks': [
-    ['main.tf', LONE, `${LONE.replace('lone', 'c')}\nmoved {\n from = terraform_data.lone\n to = terraform_data.b\n}\nmoved {\n from = terraform_data.b\n to = terraform_data.c\n}`],
+    [
+      'main.tf',
+      LONE,
+      `${LONE.replace('lone', 'c')}\nmoved {\n from = terraform_data.lone\n to = terraform_data.b\n}\nmoved {\n from = terraform_data.b\n to = terraform_data.c\n}`,
+    ],
   ],
   'a count that moves its one object by itself': [['main.tf', 'input = ["q"]', 'input = ["q"]\n count = 2']],
   'a removed block that forgets': [['main.tf', LONE, 'removed {\n from = terraform_data.lone\n lifecycle { destroy = false }\n}']],
   'a value that becomes sensitive': [['main.tf', '["q"]', 'sensitive(["q"])']],
-  'a new block that another reads': [['main.tf', LONE, `${LONE.replace('["q"]', 'terraform_data.fresh.id')}\nresource "terraform_data" "fresh" {}`]],
+  'a new block that another reads': [
+    ['main.tf', LONE, `${LONE.replace('["q"]', 'terraform_data.fresh.id')}\nresource "terraform_data" "fresh" {}`],
+  ],
   'a comment': [['main.tf', 'variable "team"', '# Who pays\nvariable "team"']],
 }
 
@@ -115,7 +131,12 @@ describe('predictions', () => {
       const real = plannedIn(await planOf(now))
       const prediction = predicted(now, clean, FILES)
       expect.soft(foreseenIn(prediction), story).toEqual(real)
-      expect.soft(prediction.causes.filter(({ edit, uncertain }) => edit === undefined || uncertain), story).toEqual([])
+      expect
+        .soft(
+          prediction.causes.filter(({ kind, uncertain }) => kind !== 'edit' || uncertain),
+          story,
+        )
+        .toEqual([])
       if (!story.includes('sensitive')) expect.soft(foreseenIn(predicted(now, clean)), `${story}, with no old source`).toEqual(real)
     }
 
@@ -144,7 +165,10 @@ describe('predictions', () => {
     const lock = { '.terraform.lock.hcl': readFileSync(path.join(dir, '.terraform.lock.hcl'), 'utf8') }
     const filesOf = (length: number) => ({ ...source(length), ...lock })
     const clean = await planJson(dir)
-    expect(foreseenIn(predicted(filesOf(3), clean, filesOf(2)))).toEqual(['update or replace random_pet.name', 'update? terraform_data.user'])
+    expect(foreseenIn(predicted(filesOf(3), clean, filesOf(2)))).toEqual([
+      'update or replace random_pet.name',
+      'update? terraform_data.user',
+    ])
 
     writeFiles(dir, source(4))
     const real = await planJson(dir)

@@ -21,7 +21,11 @@ export function predicted(now: Texts, planJson: string, planned?: Texts, lessons
 
 /** Such as `replace terraform_data.a`, with a question mark where it is only possible. */
 export const foreseenIn = ({ changes }: ReturnType<typeof predicted>) =>
-  changes.map(({ action, address, foreseen }) => `${action}${foreseen?.mayReplace ? ' or replace' : ''}${foreseen?.certain ? '' : '?'} ${address}`).sort()
+  changes
+    .map(
+      ({ action, address, foreseen }) => `${action}${foreseen?.mayReplace ? ' or replace' : ''}${foreseen?.certain ? '' : '?'} ${address}`,
+    )
+    .sort()
 
 export const plannedIn = (planJson: string) =>
   readPlan(planJson, 'terraform')

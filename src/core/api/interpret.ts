@@ -7,15 +7,15 @@ import { masked } from '../findings/errors/wording'
 import { errorFindings } from '../findings/rules'
 import { offerOf, proposalsFor } from '../fix/proposals'
 import type { RootModel } from '../model/root-model'
-import { diagnosticsIn, versionIn } from '../plan/messages'
+import { diagnosticsIn, versionIn, type PlanDiagnostic } from '../plan/messages'
 import { readPlan } from '../plan/read'
-import type { PlanOutput } from '../plan/types'
+import type { Plan, PlanOutput } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
 
 const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
 
 /** Reads what Terraform gave, and has the model learn the plan's secrets. */
-export function learnOutput(model: RootModel, output: PlanOutput) {
+export function learnOutput(model: RootModel, output: PlanOutput): { plan: Plan | undefined; diagnostics: PlanDiagnostic[] } {
   const { options } = model
   const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
   // OpenTofu admits to targeting only in its messages.

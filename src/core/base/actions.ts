@@ -36,6 +36,7 @@ const PARTICIPLES: Record<Action, string> = {
 /** Such as `is replaced`, or for a prediction `may be updated or replaced`. */
 export function predicateOf(action: Action, foreseen?: Foreseen): string {
   if (!foreseen) return `is ${PARTICIPLES[action]}`
-  if (foreseen.isAskedAnew) return `${foreseen.certain ? 'would' : 'may'} give another answer`
+  if (foreseen.isAskedAnew)
+    return foreseen.certain ? 'would give another answer' : 'would be read anew, and only a plan can give its answer'
   return `${foreseen.certain ? 'would' : 'may'} be ${PARTICIPLES[action]}${foreseen.mayReplace ? ' or replaced' : ''}`
 }

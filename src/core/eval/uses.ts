@@ -13,7 +13,8 @@ import { outputValue } from './named'
 import { keysTraceOf } from './outline'
 import { sourcesOf, type Found } from './sources'
 import { allOf, type Trace } from './trace'
-import { blank, blankIn, entriesOf as entriesIn, itemsOf, shapeOf, traceOf, type Value } from './value'
+import { typeOf } from './typing'
+import { partAt, blank, blankIn, entriesOf as entriesIn, itemsOf, shapeOf, traceOf, type Value } from './value'
 import { STATIC_WORLD } from './worlds'
 
 /** A source that reaches one argument of a block. */
@@ -22,9 +23,17 @@ export interface Use extends Found {
   argument: string
 }
 
-export function ignoredPathsOf({ body }: Resource): Path[] {
+/** `written` holds the arguments by name. Terraform takes a key in brackets for a map's, and ignores the whole of an object that it is put to. */
+export function ignoredPathsOf({ body, type }: Resource, written?: Value): Path[] {
   const entries = blocksOf(body, 'lifecycle').flatMap((lifecycle) => entriesOf(lifecycle.body, 'ignore_changes'))
-  return entries.flatMap((entry) => addressOf(entry) ?? []).map(({ root, steps }) => [root, ...steps.map(({ key }) => key)])
+  return entries
+    .flatMap((entry) => addressOf(entry) ?? [])
+    .map(({ root, steps }) => {
+      const path = [root, ...steps.map(({ key }) => key)]
+      // Any other type's provider has converted it to a map.
+      const holder = written && type === 'terraform_data' && steps.at(-1)?.indexed ? partAt(written, path.slice(0, -1)) : undefined
+      return holder && typeOf(holder).kind === 'object' ? path.slice(0, -1) : path
+    })
 }
 
 export function ignoresAll({ body }: Resource): boolean {

@@ -76,7 +76,8 @@ export class Ledger {
       for (const part of this.#parts.get(subject)?.values() ?? [])
         cached(entries, part.edit.id, () => ({ edit: part.edit, uses: [] })).uses.push({ index, part })
     const used = Array.from(entries.values(), ({ edit }) => edit)
-    for (const edit of this.#baseline()?.edits() ?? [])
+    // An edit that leaves no change in a failed plan may be what makes it fail.
+    for (const edit of this.#facts.plan.errored ? [] : (this.#baseline()?.edits() ?? []))
       if (!edit.isLayout && !entries.has(edit.id) && !used.some((other) => sharePlace(other, edit)))
         entries.set(edit.id, { edit, uses: [] })
 

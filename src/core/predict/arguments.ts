@@ -7,6 +7,7 @@ import { instanceContext } from '../eval/expansion'
 import { inheritedArgument, MERGED_WITH_DEFAULTS } from '../eval/inherited'
 import type { ModuleInstance } from '../eval/module-instance'
 import { allOf, NO_TRACE } from '../eval/trace'
+import { ignoredPathsOf } from '../eval/uses'
 import { entriesOf, fromJson, isBlank, isNull, map, scalar, shapeOf, type Value } from '../eval/value'
 import { fieldsOf } from './outcome'
 
@@ -20,7 +21,7 @@ export interface Declared {
 export type Arguments = Map<string, Value>
 
 /** What the source gives an instance, without nulls. `state` tells which of its provider's settings it takes on. */
-export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: Declared, state: Json, ignored: Path[] = []): Arguments {
+export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: Declared, state: Json, heedsIgnored = false): Arguments {
   const written = evaluator.run(() => {
     const context = instanceContext(evaluator, scope, resource, index)
     const entries = argumentNamesOf(resource.body).map((name): [string, Value] => [
@@ -29,7 +30,11 @@ export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: De
     ])
     return map(entries, NO_TRACE)
   })
-  const values: Arguments = new Map(entriesOf(withIgnored(written, state, ignored) ?? written).filter(([, value]) => !isNull(value)))
+  const values: Arguments = new Map(
+    entriesOf(withIgnored(written, state, heedsIgnored ? ignoredPathsOf(resource, written) : []) ?? written).filter(
+      ([, value]) => !isNull(value),
+    ),
+  )
   if (resource.kind !== 'resource' || resource.type.startsWith('terraform_')) return values
 
   const held = fieldsOf(state)

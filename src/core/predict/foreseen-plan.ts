@@ -11,7 +11,7 @@ import { rootVariable } from './variables'
 
 function withUnknown(mask: Mask, [key, ...rest]: Path): Json {
   if (key === undefined || mask === true) return true
-  return { ...(typeof mask === 'object' ? mask : {}), [key]: withUnknown(childOf(mask, key), rest) } as Json
+  return Object.fromEntries([...Object.entries(mask ?? {}), [key, withUnknown(childOf(mask, key), rest)]])
 }
 
 /** What may change, and shows no new value, is unknown. That gives each possible change something to be traced from. */

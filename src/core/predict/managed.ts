@@ -4,7 +4,7 @@ import { argumentNamesOf } from '../eval/body'
 import { instanceContext } from '../eval/expansion'
 import { MERGED_WITH_DEFAULTS } from '../eval/inherited'
 import { fires, triggerEntriesOf, triggerOf } from '../eval/triggers'
-import { ignoredPathsOf, ignoresAll } from '../eval/uses'
+import { ignoresAll } from '../eval/uses'
 import { traceOf } from '../eval/value'
 import { overlaps } from '../explain/arguments'
 import { printOf } from '../explain/prints'
@@ -100,7 +100,7 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   const { basis, evaluator, at, declared, lesson, surelyExists, doubtIn } = site
   const { resource } = declared
   const isIgnored = ignoresAll(resource)
-  const now = argumentsOf(evaluator, declared, planned.before, ignoredPathsOf(resource))
+  const now = argumentsOf(evaluator, declared, planned.before, true)
   const wasLeaving = planned.action === 'delete' || planned.action === 'forget'
   const formerBlock = basis.planned?.declarationOf(planned)?.resource
   const isComparable = !wasLeaving && typeOf(planned) === typeOf(at) && (formerBlock ? ignoresAll(formerBlock) : false) === isIgnored

@@ -77,8 +77,11 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
   const doubted = [...values.values()].map((value) => ({ isUnknown: blankIn(value) === 'unknown', found: doubtIn(traceOf(value)) }))
   const swayedBy = doubted.find(({ found }) => found)?.found
   const isUnknown = doubted.some((each) => each.isUnknown)
-  const former = planned && formerArguments(site, planned.change)
-  const isSame = former ? printsAlike(values, former) : old && [...values].every(([name, value]) => gives(value, childOf(old.values, name)))
+  const isAskedAlike = (change: InstanceChange): boolean => {
+    const former = formerArguments(site, change)
+    return former ? printsAlike(values, former) : [...values].every(([name, value]) => gives(value, childOf(change.after, name)))
+  }
+  const isSame = planned !== undefined && isAskedAlike(planned.change)
   const isCheck = declared.resource.check !== undefined
   const base: InstanceChange = { ...standing(at, old?.values ?? null, old?.sensitive), afterSensitive: secretsIn(values, sampleOf(site)) }
   const fresh = freshObject(declared.resource.type, values, base.before, attributeNamesOf(site), lesson)
@@ -109,6 +112,9 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
     return { change: { ...base, action: 'update', after, afterUnknown, afterSensitive, foreseen }, doubts }
   }
   if (isSame && old && !swayedBy && planned?.change.action === 'no-op') return planned
+  const twin =
+    old || swayedBy ? undefined : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && isAskedAlike(change))
+  if (twin) return { change: standing(at, twin.change.after, twin.change.afterSensitive), doubts: [] }
   const kept = Object.fromEntries(Object.entries(fieldsOf(old?.values)).filter(([name]) => !values.has(name)))
   const change: InstanceChange = {
     ...base,

@@ -1,7 +1,6 @@
 import type { Evaluator } from '../eval/evaluator'
 import type { Found } from '../eval/sources'
 import type { Trace } from '../eval/trace'
-import { ignoredPathsOf } from '../eval/uses'
 import type { GraphNode } from '../graph/types'
 import type { Instance } from '../plan/types'
 import type { InstanceChange } from '../plan/types'
@@ -40,9 +39,5 @@ export function attributeNamesOf(site: Site): string[] {
 /** The arguments that a planned instance had in the files that were planned. */
 export function formerArguments({ basis: { planned: facts, reference } }: Site, planned: InstanceChange): Arguments | undefined {
   const declared = reference?.strays?.has(planned.block) ? undefined : facts?.declarationOf(planned)
-  return (
-    facts &&
-    declared &&
-    argumentsOf(facts.after, declared, planned.before, planned.before === null ? [] : ignoredPathsOf(declared.resource))
-  )
+  return facts && declared && argumentsOf(facts.after, declared, planned.before, planned.before !== null)
 }

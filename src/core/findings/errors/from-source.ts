@@ -78,7 +78,7 @@ export function failingExpressions(model: RootModel): Finding[] {
     )
   })
 
-  const regardless = searchOver({ ...given, workspace: undefined, input: STATIC_WORLD.input })
+  const regardless = searchOver({ ...given, workspace: undefined, input: (...args) => STATIC_WORLD.input(...args) })
   return [...groupBy(found, ({ failure }) => placeKey(failure))].slice(0, MAX_FINDINGS).flatMap(([key, group]): Finding[] => {
     if (!group[0]) return []
     const { failure, module, declaration } = group[0]

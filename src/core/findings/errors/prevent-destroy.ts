@@ -8,7 +8,7 @@ import type { RunContext } from '../rule'
 
 /** Terraform records the change before it refuses it, so the partial plan says what forces it. */
 export function preventedDestroy({ summary, detail, address }: PlanDiagnostic, { model, explainer }: RunContext): Finding[] {
-  if (!explainer || !/cannot be destroyed$/.test(summary)) return []
+  if (!explainer || !summary.endsWith('cannot be destroyed')) return []
   const { facts } = explainer
   const change = facts.changeAt(/^Resource (?:instance )?(.+?) has (?:lifecycle\.)?prevent_destroy/.exec(detail)?.[1] ?? address ?? '')
   const declaration = change && model.graph.byAddress.get(change.block)?.declaration

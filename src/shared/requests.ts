@@ -6,6 +6,7 @@ import type { ChangeSummary, Comparison } from '../core/results/compare'
 import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
+import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
 import {
@@ -61,6 +62,11 @@ export const QUERIES = {
   viewEdge: repeatable(z.extend(byId, { view: viewOptions }), returns<Steps | null>()),
   viewHighlight: repeatable(z.object({ view: viewOptions, at: z.union([step, location]) }), returns<Highlight>()),
   plannedBlocks: repeatable(z.object({ filename: z.string() }), returns<PlannedBlock[]>()),
+  /** What the text on screen would do. `null` with no plan in memory, or when nothing differs from it. Views and `plannedBlocks` follow it. */
+  forecast: repeatable(nothing, returns<Forecast | null>()),
+  /** The same with its chains, which takes longer. Ask only while they are on show. */
+  prediction: repeatable(nothing, returns<Prediction | null>()),
+  editMarks: repeatable(z.object({ filename: z.string() }), returns<EditMark[]>()),
   nodeDetails: repeatable(byAddress, returns<NodeDetails>()),
   searchNodes: repeatable(z.object({ text: z.string() }), returns<Match[]>()),
   /** Those of the source. A plan's are in its result. */

@@ -25,6 +25,8 @@ export interface RootSettings {
 }
 
 export interface PlanStatus extends Tally {
+  /** Edits cannot be predicted until a plan has run: this one was stored, and its values were not. */
+  predictionsNeedPlan?: boolean
   /** Changes whenever the `plan` request would answer differently. */
   id: string
   /** Milliseconds since the epoch. */

@@ -5,6 +5,7 @@ import { offerOf, proposalsFor } from '../fix/proposals'
 import { impactOf } from '../impact/impact'
 import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { RootModel } from '../model/root-model'
+import type { Predictor } from '../predict/live'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
@@ -13,11 +14,13 @@ import { partQueries } from '../values/part-queries'
 import { valueQueries } from '../values/queries'
 import { viewQueries } from '../view/queries'
 import { findingsOf } from './findings'
+import { predictionQueries } from './predictions'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts) {
+export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor) {
   return {
-    ...viewQueries(model, plan),
+    ...viewQueries(model, plan, () => predictor?.current()?.explain()),
+    ...predictionQueries(predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),
     findings: () => findingsOf(model, plan),

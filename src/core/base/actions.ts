@@ -40,3 +40,18 @@ export function predicateOf(action: Action, foreseen?: Foreseen): string {
     return foreseen.certain ? 'would give another answer' : 'would be read anew, and only a plan can give its answer'
   return `${foreseen.certain ? 'would' : 'may'} be ${PARTICIPLES[action]}${foreseen.mayReplace ? ' or replaced' : ''}`
 }
+
+const VERBS: Record<Action, string> = {
+  create: 'create',
+  update: 'update',
+  replace: 'replace',
+  delete: 'destroy',
+  read: 'defer',
+  forget: 'forget',
+}
+
+/** What an edit does to something, such as `would replace` or `may update or replace`. */
+export function verbOf(action: Action, foreseen?: Foreseen): string {
+  if (foreseen?.isAskedAnew) return 'would reread'
+  return `${foreseen?.certain ? 'would' : 'may'} ${VERBS[action]}${foreseen?.mayReplace ? ' or replace' : ''}`
+}

@@ -39,6 +39,11 @@ function* candidates(history: History): Generator<PastVersion> {
   yield* { [Symbol.iterator]: () => commits }
 }
 
+/** For files that are known to be those that were planned. */
+export function referenceOf(model: RootModel): Reference {
+  return { model, version: { label: 'the last plan', source: model.source, records: () => true } }
+}
+
 /** Finds the files that a plan was made from: the newest version that gives it, or else the nearest. */
 export function referenceIn(history: History, today: RootModel, plan: Plan): Reference | undefined {
   const versions = new Versions(today)

@@ -1,4 +1,4 @@
-import type { Change, PlanResult } from './plan-result'
+import type { BareChange, PlanResult } from './plan-result'
 
 /** Names that outlast a new plan, as indexes do not. One for each cause, in order. */
 export function causeIdsOf({ causes, changes }: PlanResult): string[] {
@@ -17,6 +17,6 @@ export function causeIndexOf(plan: PlanResult, id: string): number {
   return Math.max(0, causeIdsOf(plan).indexOf(id))
 }
 
-export function changeIdOf({ address, deposed }: Change): string {
+export function changeIdOf({ address, deposed }: BareChange): string {
   return deposed === undefined ? address : `${address} (deposed ${deposed})`
 }

@@ -33,6 +33,15 @@ export interface Chain {
   steps: number[]
 }
 
+/** A change without its reasons. */
+export interface BareChange {
+  address: string
+  block: string
+  action: Action
+  deposed?: string | undefined
+  foreseen?: Foreseen | undefined
+}
+
 export interface Change {
   /** The instance, such as `module.a["k"].t.n[0]`, or `output.name`. */
   address: string
@@ -106,6 +115,17 @@ export interface Cause {
   onBase?: true
 }
 
+/** A certain prediction that the real plan of the same text did not bear out. */
+export interface Contradiction {
+  address: string
+  block: string
+  foreseen: Action
+  /** Missing when the plan leaves it alone. */
+  planned?: Action
+  /** Such as `aws_vpc.main was predicted to be updated, but is replaced.` */
+  summary: string
+}
+
 /** All that is kept of a plan. It is plain data with every secret already masked, so it can be stored and shown. */
 export interface PlanResult {
   flavour: Flavour
@@ -130,6 +150,8 @@ export interface PlanResult {
   steps: Step[]
   /** What the reader should know first: the plan is partial, or does not match the source. */
   warnings: string[]
+  /** Where it parts from what the workbench had predicted, as certain, for the same text. */
+  contradictions?: Contradiction[]
   /** Not yet proven. */
   fixes: FixOffer[]
   /** Terraform's errors, explained. */

@@ -1,5 +1,5 @@
-import { ACTIONS, countActions } from '../base/actions'
-import { append } from '../base/collections'
+import { ACTIONS, verbOf } from '../base/actions'
+import { append, groupBy } from '../base/collections'
 import type { Declaration } from '../config/types'
 import { rangeOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
@@ -16,8 +16,10 @@ export function plannedBlocksIn({ graph }: RootModel, plan: PlanResult | undefin
   }
   return [...blocks].flatMap(([{ header }, changes]) =>
     ACTIONS.flatMap((action) => {
-      const first = changes.find((change) => change.action === action)
-      return first ? [{ range: rangeOf(header), action, count: countActions(changes)[action], change: changeIdOf(first) }] : []
+      const own = changes.filter((change) => change.action === action)
+      return [...groupBy(own, ({ foreseen }) => verbOf(action, foreseen) + foreseen?.isPlanned).values()].flatMap(([first, ...rest]) =>
+        first ? { range: rangeOf(header), action, count: rest.length + 1, change: changeIdOf(first), foreseen: first.foreseen } : [],
+      )
     }),
   )
 }

@@ -42,12 +42,13 @@ function drawingOf(model: RootModel, plan: PlanResult | undefined, options: View
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function viewQueries(model: RootModel, plan?: PlanResult) {
+export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => PlanResult | undefined) {
+  const shown = (): PlanResult | undefined => predicted?.() ?? plan
   return {
-    view: (options: ViewOptions) => drawingOf(model, plan, options).view,
-    viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawingOf(model, plan, view).hopsOf(id),
-    viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawingOf(model, plan, view).highlight(at),
-    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, plan, filename),
+    view: (options: ViewOptions) => drawingOf(model, shown(), options).view,
+    viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawingOf(model, shown(), view).hopsOf(id),
+    viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawingOf(model, shown(), view).highlight(at),
+    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, shown(), filename),
     nodeDetails: ({ address }: { address: string }) => detailsOf(model, plan, address),
     searchNodes: ({ text }: { text: string }) => search(model.graph, text),
   }

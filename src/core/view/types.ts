@@ -1,4 +1,4 @@
-import type { Action, ActionCounts } from '../base/actions'
+import type { Foreseen, Action, ActionCounts } from '../base/actions'
 import type { Range } from '../base/range'
 import type { NodeKind } from '../graph/types'
 import type { Change } from '../results/plan-result'
@@ -130,4 +130,6 @@ export interface PlannedBlock {
   count: number
   /** The first of them, as `changeIdOf` names it. */
   change: string
+  /** Set in a prediction. Changes that differ in it are counted apart. */
+  foreseen?: Foreseen | undefined
 }

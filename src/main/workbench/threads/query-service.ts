@@ -6,6 +6,9 @@ import type { GraphVerdict } from '../../../core/graph/types'
 import { RootModel } from '../../../core/model/root-model'
 import { readPlan } from '../../../core/plan/read'
 import type { Plan } from '../../../core/plan/types'
+import { Basis } from '../../../core/predict/basis'
+import { Predictor } from '../../../core/predict/live'
+import { referenceOf } from '../../../core/predict/reference'
 import type { Overview } from '../../../core/results/answers'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
@@ -31,7 +34,7 @@ export class QueryService {
   private live: RootModel | undefined
   private plan: PlanResult | undefined
   private facts: PlanFacts = { secrets: NOTHING_KNOWN }
-  private last: (Pick<LastPlan, 'key' | 'workspace'> & { read: () => Plan; planned?: RootModel }) | undefined
+  private last: (Pick<LastPlan, 'key' | 'workspace'> & { read: () => Plan; planned?: RootModel; predictor?: Predictor }) | undefined
   private past: { folder: string; past: Past; history?: () => History } | undefined
   private isEdited = false
   /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
@@ -105,7 +108,7 @@ export class QueryService {
         title: 'This root module could not be read',
         advice: 'Correct the problem that is shown.',
       })
-    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts)
+    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts, this.liveFacts && this.last?.predictor)
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
     return Reflect.apply(answer, answers, [params])
@@ -131,6 +134,8 @@ export class QueryService {
     planned?.inheritSecrets(this.facts.secrets)
     const isStale = this.isEdited || !isOfSaved
     if (past) past.history ??= once(() => historyIn(planned ?? saved.model, past.folder, past.past).history)
+    last.predictor ??= new Predictor(() => new Basis(read(), live, planned && referenceOf(planned)), past?.history)
+    last.predictor.follow(isStale ? live : undefined)
     this.liveFacts = {
       get plan(): Plan {
         return read()

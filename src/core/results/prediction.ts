@@ -1,0 +1,35 @@
+import type { Action, ActionCounts } from '../base/actions'
+import type { Range } from '../base/range'
+import type { BareChange, PlanResult } from './plan-result'
+
+/** What a prediction comes to, without its chains. It is quick enough for every keystroke. */
+export interface Forecast {
+  /** Of resources and data sources, beyond what the last plan already holds. */
+  certain: ActionCounts
+  possible: ActionCounts
+  /** Root outputs that would change otherwise than planned. */
+  outputs: number
+  /** What the last plan holds that would no longer happen. */
+  spared: BareChange[]
+  /** The text is half typed, so this is of the last text that was whole. */
+  isKept: boolean
+}
+
+export interface Prediction extends Forecast {
+  /** The whole next plan. Every change has `foreseen`, whose `isPlanned` tells those that the last plan already holds. */
+  result: PlanResult
+}
+
+/** What one edit would do, to show at the end of its line. */
+export interface EditMark {
+  /** The edited text, or where removed text stood. Show the mark on its first line. */
+  range: Range
+  /** Such as `would replace 3 subnets, may update 1 route`. */
+  label: string
+  /** The worst that it would do. */
+  action: Action
+  /** Whether that worst is certain. */
+  certain: boolean
+  /** As `changeIdOf` names them, most destructive first. */
+  changes: string[]
+}

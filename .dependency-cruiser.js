@@ -8,7 +8,7 @@ const CORE_ROWS = [
   ['graph', 'plan'],
   ['results', 'secrets', 'eval'],
   ['model'],
-  ['edits', 'language'],
+  ['edits', 'language', 'roots'],
   ['explain'],
   ['findings', 'impact', 'predict', 'values'],
   ['fix', 'view'],

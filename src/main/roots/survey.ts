@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import path from 'node:path'
+import { UserError } from '../../core/base/errors'
+import { joinPath } from '../../core/base/paths'
+import { backendOf } from '../../core/config/backend'
+import { isConfiguration, isTofuOnly } from '../../core/config/module-files'
+import type { RootOptions } from '../../core/config/options'
+import { ParseCache, type Parser } from '../../core/config/parse-cache'
+import type { FileSource } from '../../core/config/types'
+import { RootModel } from '../../core/model/root-model'
+import type { RootLink } from '../../core/results/root-map'
+import { linksAmong } from '../../core/roots/links'
+import { diskSource, relativePath } from '../files/disk'
+import { withEnvironment } from '../files/environment'
+import { realLocation } from '../files/location'
+import { scan } from '../workbench/listing'
+
+const FIXTURES = /(^|\/)(tests?|fixtures?|test[-_]?(data|fixtures)|__fixtures__)(\/|$)/
+const LIBRARIES = /(^|\/)(modules|examples?)(\/|$)/
+
+/** A repository's roots, and which reads which. Every path but `top` is relative to `top`. */
+export interface Survey {
+  top: string
+  /** The folder that was asked about. */
+  here: string
+  models: Map<string, RootModel>
+  links: RootLink[]
+  warnings: string[]
+}
+
+export interface SurveyOptions {
+  /** Outside Git, a root's neighbours are sought in its parent folder. */
+  looksAtParent?: boolean
+  env?: NodeJS.ProcessEnv
+  /** The files under `top`, where they differ from the disk. */
+  sourceAt?(top: string): FileSource
+  /** What is known of one root beyond its files, such as its variables. */
+  optionsOf?(root: string, top: string): Partial<RootOptions> | undefined
+}
+
+function topOf(folder: string, looksAtParent: boolean): string {
+  for (let dir = folder; dir !== path.dirname(dir); dir = path.dirname(dir)) if (existsSync(path.join(dir, '.git'))) return dir
+  const parent = path.dirname(folder)
+  const holdsAnything = [homedir(), tmpdir(), path.dirname(parent)].some((dir) => realLocation(dir) === parent)
+  return looksAtParent && !holdsAnything && diskSource(folder).list('.')?.some(isConfiguration) ? parent : folder
+}
+
+/** Finds the roots around `folder`, which is any folder of the repository, and their links. It runs nothing. */
+export async function surveyRoots(folder: string, options: SurveyOptions = {}): Promise<Survey> {
+  const { looksAtParent = false, env = process.env, sourceAt = diskSource, optionsOf } = options
+  const top = topOf(realLocation(folder), looksAtParent)
+  const here = relativePath(top, realLocation(folder))
+  const source = sourceAt(top)
+  const cache = new ParseCache()
+  // One load for all the roots, so that a shared module is parsed once.
+  const parser: Parser = { parse: (name, text) => cache.parse(name, text) }
+  const models = new Map<string, RootModel>()
+  const warnings: string[] = []
+  for (const root of (await scan(top)).roots.toSorted()) {
+    // Someone who works inside a folder of fixtures or examples means those.
+    const way = path.posix.relative(`/${here}`, `/${root}`)
+    if (FIXTURES.test(way)) continue
+    try {
+      const names = source.list(root) ?? []
+      const usesTofu = names.some(isTofuOnly) || source.read(joinPath(root, '.terraform.lock.hcl'))?.includes('registry.opentofu.org')
+      const given: RootOptions = { flavour: usesTofu ? 'tofu' : 'terraform', ...optionsOf?.(root, top), root }
+      const model = new RootModel(source, withEnvironment(top, given, env), parser)
+      const { resources, calls, outputs } = model.configuration.root.definition
+      const isDeployed = backendOf(model.configuration) !== undefined || names.includes('terraform.tfstate')
+      const isBroken = model.diagnostics.some(({ severity }) => severity === 'error')
+      if (!isDeployed && (LIBRARIES.test(way) || (!isBroken && resources.size + calls.size + outputs.size === 0))) continue
+      models.set(root, model)
+      if (isBroken) warnings.push(`${root} has errors, so some of what it reads may be missing.`)
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      warnings.push(`${root} is left out. ${error.message}`)
+    }
+  }
+  return { top, here, models, links: linksAmong([...models.values()]), warnings }
+}

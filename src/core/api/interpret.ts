@@ -28,8 +28,12 @@ export function learnOutput(model: RootModel, output: PlanOutput): { plan: Plan 
 }
 
 /** Reduces a plan to what may be shown and stored. */
-export function interpret(model: RootModel, output: PlanOutput, history?: History): PlanResult {
-  const { plan, diagnostics } = learnOutput(model, output)
+export function interpret(
+  model: RootModel,
+  output: PlanOutput,
+  history?: History,
+  { plan, diagnostics } = learnOutput(model, output),
+): PlanResult {
   const { secrets, options } = model
   const explainer = plan && new Explainer(new Facts(model, plan, history))
   const explanation = explainer?.explain() ?? NOTHING

@@ -1,5 +1,7 @@
+import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
 import { marksIn } from '../predict/marks'
+import { forecastOf } from '../predict/outlook'
 import type { EditMark, Forecast, Prediction } from '../results/prediction'
 
 interface PredictionQueries {
@@ -8,16 +10,21 @@ interface PredictionQueries {
   editMarks(params: { filename: string }): EditMark[]
 }
 
-export function predictionQueries(predictor: Predictor | undefined): PredictionQueries {
+export function predictionQueries(model: RootModel, predictor: Predictor | undefined): PredictionQueries {
+  const isKept = predictor?.isKept === true
   return {
-    forecast: () => predictor?.current()?.forecast ?? null,
+    forecast: () => {
+      const outlook = predictor?.current()
+      return outlook ? forecastOf(outlook, isKept) : null
+    },
     prediction: () => {
       const outlook = predictor?.current()
-      return outlook ? { ...outlook.forecast, result: outlook.explain() } : null
+      return outlook ? { ...forecastOf(outlook, isKept), result: outlook.explain() } : null
     },
     editMarks: ({ filename }) => {
-      const outlook = predictor?.current()
-      return outlook ? marksIn(outlook.explain(), filename) : []
+      const shares = predictor?.current()?.shares() ?? []
+      const isEdited = shares.some(({ edit }) => (edit.span ?? edit.gap)?.file.name === filename)
+      return isEdited ? marksIn(shares, filename, model.source.read(filename) ?? '') : []
     },
   }
 }

@@ -19,8 +19,8 @@ import { predictionQueries } from './predictions'
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
 export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor) {
   return {
-    ...viewQueries(model, plan, () => predictor?.current()?.explain()),
-    ...predictionQueries(predictor),
+    ...viewQueries(model, plan, () => predictor?.current()),
+    ...predictionQueries(model, predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),
     findings: () => findingsOf(model, plan),

@@ -88,6 +88,7 @@ export class Explainer {
   }
 
   #change({ address, block, action, foreseen }: Subject, { reasons, rows, isCosmetic }: ChangeReasons, instance?: InstanceChange): Change {
+    this.facts.checkpoint()
     const links = this.#chains.of(reasons.filter(({ decisive }) => decisive))
     const arrival = instance && arrivalStep(this.facts, instance)
     const chains = links.slice(0, MAX_CHAINS).map((link) => {

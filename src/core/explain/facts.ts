@@ -26,6 +26,8 @@ export class Facts {
   readonly model: RootModel
   readonly plan: Plan
   readonly history: History | undefined
+  /** Called between changes. It may throw, to abandon the explanation. */
+  readonly checkpoint: () => void
   /** Over the values that the plan leaves. */
   readonly after: Evaluator
   /** Everything but no-ops. */
@@ -42,7 +44,8 @@ export class Facts {
   /** Today's source over the state. */
   readonly before: () => Evaluator
 
-  constructor(model: RootModel, plan: Plan, history?: History) {
+  constructor(model: RootModel, plan: Plan, history?: History, checkpoint: () => void = () => undefined) {
+    this.checkpoint = checkpoint
     this.history = history
     const { inputs, options } = model
     this.model = model

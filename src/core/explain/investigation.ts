@@ -72,6 +72,7 @@ export class Investigation {
 
   #investigate(change: InstanceChange): ChangeReasons {
     const team = this.#team
+    team.facts.checkpoint()
     const { action, reason } = change
     const given = this.#given?.(change)
     if (given) return { reasons: given, rows: NO_ROWS }

@@ -155,6 +155,7 @@ export class Ledger {
   }
 
   #partsOf(subject: Subject, reasons: Reason[]): Parts {
+    this.#facts.checkpoint()
     const parts: Parts = new Map()
     for (const reason of reasons) for (const part of this.#behind(reason)) add(parts, { ...part, decisive: reason.decisive })
     const change = this.#facts.changeAt(subject.address)

@@ -1,9 +1,14 @@
 import { ACTIONS, verbOf } from '../base/actions'
-import { groupBy } from '../base/collections'
+import { groupBy, preferring } from '../base/collections'
+import type { Range } from '../base/range'
 import { plural } from '../base/words'
+import { citedPart } from '../explain/edit-words'
+import { rangeOf, SourceFile, type Span } from '../hcl/source'
 import { changeIdOf } from '../results/identity'
-import type { BareChange, PlanResult } from '../results/plan-result'
+import type { BareChange } from '../results/plan-result'
 import type { EditMark } from '../results/prediction'
+import { isOutput } from './outlook'
+import type { Share } from './shares'
 
 const MAX_CLAUSES = 2
 
@@ -19,9 +24,11 @@ function nounOf({ block }: BareChange): string {
 
 const rankOf = ({ action, foreseen }: BareChange): number => ACTIONS.indexOf(action) * 2 + (foreseen?.certain ? 0 : 1)
 
-/** Such as `would replace 3 subnets, may update 1 route`, for changes that are sorted by harm. */
+/** Such as `would replace 3 subnets, may update 1 route`. A change without `foreseen` is a planned one that is spared. */
 function labelOf(changes: BareChange[]): string {
-  const groups = [...groupBy(changes, ({ action, foreseen }) => verbOf(action, foreseen))]
+  const verbFor = ({ action, foreseen }: BareChange): string =>
+    foreseen ? verbOf(action, foreseen) : verbOf(action, { certain: true }).replace('would', 'would no longer')
+  const groups = [...groupBy(changes, verbFor)]
   const clauses = groups.slice(0, MAX_CLAUSES).map(([verb, members]) => {
     const [noun = '', other] = new Set(members.map(nounOf))
     return `${verb} ${plural(members.length, other ? 'resource' : noun)}`
@@ -30,21 +37,37 @@ function labelOf(changes: BareChange[]): string {
   return [...clauses, ...(rest > 0 ? [`and ${plural(rest, 'more change')}`] : [])].join(', ')
 }
 
-/** One mark for each line of a file whose edits would do more than the last plan holds. Outputs count only where nothing else changes. */
-export function marksIn({ edits = [], changes, outputs }: PlanResult, filename: string): EditMark[] {
-  const placed = edits.flatMap((edit, index) => {
-    const range = edit.range ?? edit.gap
-    if (range?.filename !== filename) return []
-    const isNew = ({ foreseen }: BareChange): boolean => !foreseen?.isPlanned
-    const own = edit.changes.flatMap((at) => changes[at] ?? []).filter(isNew)
-    const caused = own.length > 0 ? own : outputs.filter((output) => isNew(output) && output.edits?.includes(index))
-    return caused.length > 0 && edit.effect !== 'rides' ? [{ range, caused }] : []
+/** Where a span of the last whole text lies in `text`, which may have been typed on since. */
+function followed(span: Span, text: string): Range {
+  const was = span.file.text
+  if (was === text) return rangeOf(span)
+  const shorter = Math.min(was.length, text.length)
+  let [head, tail] = [0, 0]
+  while (head < shorter && was[head] === text[head]) head++
+  while (tail < shorter - head && was.at(-1 - tail) === text.at(-1 - tail)) tail++
+  const move = (offset: number): number => (offset >= was.length - tail ? offset + text.length - was.length : Math.min(offset, head))
+  return rangeOf({ file: new SourceFile(span.file.name, text), start: move(span.start), end: move(span.end) })
+}
+
+/** One mark for each line of a file whose edits make a difference to the last plan. Outputs count only where nothing else changes. */
+export function marksIn(shares: Share[], filename: string, text: string): EditMark[] {
+  const placed = shares.flatMap(({ edit: { span, gap }, fresh, spared }) => {
+    const place = span ? citedPart(span) : gap
+    return place?.file.name === filename ? { range: followed(place, text), fresh, spared } : []
   })
   return [...groupBy(placed, ({ range }) => range.start.line).values()].flatMap((onLine) => {
-    const caused = [...new Set(onLine.flatMap((each) => each.caused))].sort((a, b) => rankOf(a) - rankOf(b))
-    const [worst, first] = [caused[0], onLine[0]]
+    const sorted = (kind: 'fresh' | 'spared'): BareChange[] =>
+      [...new Set(onLine.flatMap((each) => each[kind]))].sort((a, b) => rankOf(a) - rankOf(b))
+    const changes = preferring([...sorted('fresh'), ...sorted('spared')], (change) => !isOutput(change))
+    const [worst, first] = [changes[0], onLine[0]]
     if (!worst || !first) return []
-    const certain = worst.foreseen?.certain === true
-    return { range: first.range, label: labelOf(caused), action: worst.action, certain, changes: caused.map(changeIdOf) }
+    return {
+      range: first.range,
+      label: labelOf(changes),
+      action: worst.action,
+      certain: worst.foreseen?.certain ?? true,
+      spares: worst.foreseen ? undefined : true,
+      changes: changes.filter(({ foreseen }) => foreseen).map(changeIdOf),
+    }
   })
 }

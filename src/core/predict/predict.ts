@@ -52,9 +52,9 @@ function withReference({ basis: { reference } }: Foresight, history: History | u
 }
 
 /** A foreseen plan, explained as a real one is. Every change and output has `foreseen`. */
-export function predictionOf(foresight: Foresight, history?: History, given?: GivenReasons): PlanResult {
+export function predictionOf(foresight: Foresight, history?: History, given?: GivenReasons, checkpoint?: () => void): PlanResult {
   const plan = foreseenPlan(foresight)
-  const facts = new Facts(foresight.model, plan, withReference(foresight, history))
+  const facts = new Facts(foresight.model, plan, withReference(foresight, history), checkpoint)
   const explanation = new Explainer(facts, (change) => {
     const step = change.importing && change.before === null ? arrivalStep(facts, change) : undefined
     if (!step) return given?.(change)

@@ -31,7 +31,8 @@ function disagreements(model: RootModel, plan: Plan): Map<string, string> {
   return found
 }
 
-function* candidates(history: History): Generator<PastVersion> {
+function* candidates(history: History, likeliest: PastVersion | undefined): Generator<PastVersion> {
+  if (likeliest) yield likeliest
   const commits = history.commits()[Symbol.iterator]()
   const head = commits.next()
   if (!head.done) yield head.value
@@ -45,12 +46,12 @@ export function referenceOf(model: RootModel): Reference {
 }
 
 /** Finds the files that a plan was made from: the newest version that gives it, or else the nearest. */
-export function referenceIn(history: History, today: RootModel, plan: Plan): Reference | undefined {
+export function referenceIn(history: History, today: RootModel, plan: Plan, likeliest?: PastVersion): Reference | undefined {
   const versions = new Versions(today)
   const tried: { version: PastVersion; model: RootModel; found: Map<string, string> }[] = []
   let best: (typeof tried)[number] | undefined
   let worse = 0
-  for (const version of candidates(history)) {
+  for (const version of candidates(history, likeliest)) {
     const model = versions.modelOf(version.source)
     const found = disagreements(model, plan)
     if (found.size === 0) return { model, version }

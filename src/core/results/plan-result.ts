@@ -122,7 +122,7 @@ export interface Contradiction {
   foreseen: Action
   /** Missing when the plan leaves it alone. */
   planned?: Action
-  /** Such as `aws_vpc.main was predicted to be updated, but is replaced.` */
+  /** Such as `The prediction was that aws_vpc.main would be updated, but in the plan it is replaced.` */
   summary: string
 }
 

@@ -30,6 +30,8 @@ export interface EditMark {
   action: Action
   /** Whether that worst is certain. */
   certain: boolean
+  /** All that it does is take back planned changes, of which `action` is then the worst. */
+  spares?: true | undefined
   /** As `changeIdOf` names them, most destructive first. */
   changes: string[]
 }

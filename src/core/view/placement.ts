@@ -4,7 +4,7 @@ import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
 import type { RootModel } from '../model/root-model'
-import type { PlanResult } from '../results/plan-result'
+import type { BareChange } from '../results/plan-result'
 import { boxOf, isBlock, lineageOf } from './nodes'
 import type { Subgraph } from './scope'
 import type { GraphScope, Shape, ViewOptions } from './types'
@@ -37,12 +37,7 @@ export interface Placement {
 /** What each module would show if it were open, with a module's start standing for the module. */
 type Contents = Map<ModuleNode, GraphNode[]>
 
-export function placementOf(
-  model: RootModel,
-  plan: PlanResult | undefined,
-  subgraph: Subgraph,
-  options: ViewOptions<GraphScope>,
-): Placement {
+export function placementOf(model: RootModel, changes: BareChange[], subgraph: Subgraph, options: ViewOptions<GraphScope>): Placement {
   const contents = contentsOf(model, subgraph, options.showValues)
   const { root } = model.configuration
   const open = openModules(root, contents, subgraph, options)
@@ -51,7 +46,7 @@ export function placementOf(
   const untouched = options.scope.kind === 'overview' && !options.showValues && !Object.values(options.expanded).includes(true)
   const limit = untouched ? MAX_OPENING_NODES : MAX_NODES
   // Each kept node can bring one fold with it.
-  const kept = items.length > limit ? keep(model, plan, items, subgraph, options, limit / 2 - 1) : new Set(items)
+  const kept = items.length > limit ? keep(model, changes, items, subgraph, options, limit / 2 - 1) : new Set(items)
 
   const places: Place[] = []
   const placeOf = new Map<GraphNode, Place>()
@@ -149,13 +144,13 @@ function shapeOf(module: ModuleNode | undefined, contents: Contents, open: Set<M
 /** Keeps what was asked for, then the nearest, then what the user opened, what the plan changes, and modules. */
 function keep(
   { graph }: RootModel,
-  plan: PlanResult | undefined,
+  changes: BareChange[],
   items: GraphNode[],
   { nodes, pinned }: Subgraph,
   { expanded }: ViewOptions,
   room: number,
 ): Set<GraphNode> {
-  const changed = new Set(plan?.changes.map((change) => change.block))
+  const changed = new Set(changes.map((change) => change.block))
   for (const block of changed) {
     const module = graph.byAddress.get(block)?.module
     if (module?.parent) changed.add(module.address)

@@ -4,12 +4,12 @@ import type { Declaration } from '../config/types'
 import { rangeOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import { changeIdOf } from '../results/identity'
-import type { Change, PlanResult } from '../results/plan-result'
-import type { PlannedBlock } from './types'
+import type { BareChange } from '../results/plan-result'
+import type { PlannedBlock, ShownChanges } from './types'
 
 /** The blocks of a file that the plan changes, where the text has them now. A module that is called twice counts twice. */
-export function plannedBlocksIn({ graph }: RootModel, plan: PlanResult | undefined, filename: string): PlannedBlock[] {
-  const blocks = new Map<Declaration, Change[]>()
+export function plannedBlocksIn({ graph }: RootModel, plan: Omit<ShownChanges, 'explain'> | undefined, filename: string): PlannedBlock[] {
+  const blocks = new Map<Declaration, BareChange[]>()
   for (const change of [...(plan?.changes ?? []), ...(plan?.outputs ?? [])]) {
     const declaration = graph.byAddress.get(change.block)?.declaration
     if (declaration?.header.file.name === filename) append(blocks, declaration, change)

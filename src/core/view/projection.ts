@@ -5,7 +5,7 @@ import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { rangeOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
-import type { Change, PlanResult } from '../results/plan-result'
+import type { BareChange, Change, PlanResult } from '../results/plan-result'
 import { isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
@@ -25,11 +25,17 @@ export interface Projection {
 
 const MAX_REMOVED = 60
 
-export function project(model: RootModel, plan: PlanResult | undefined, asked: ViewOptions<GraphScope>): Projection {
+/** `changes` are counted on the nodes. */
+export function project(
+  model: RootModel,
+  plan: PlanResult | undefined,
+  asked: ViewOptions<GraphScope>,
+  changes: BareChange[] = plan?.changes ?? [],
+): Projection {
   const { graph } = model
   const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
   const subgraph = subgraphOf(model, plan, options.scope)
-  const placement = placementOf(model, plan, subgraph, options)
+  const placement = placementOf(model, changes, subgraph, options)
   const { places, placeOf } = placement
   const routes = new Routes(graph, subgraph, placement)
   const thinned = thin(
@@ -44,7 +50,7 @@ export function project(model: RootModel, plan: PlanResult | undefined, asked: V
   }
   const actions = new Map<Place | undefined, Action[]>()
   let removed = 0
-  for (const { block, action } of plan?.changes ?? []) {
+  for (const { block, action } of changes) {
     const node = graph.byAddress.get(block)
     if (node) append(actions, placeOf.get(node), action)
     else removed++

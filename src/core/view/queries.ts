@@ -8,7 +8,7 @@ import { highlightAt, highlightStep } from './highlight'
 import { plannedBlocksIn } from './planned'
 import { project } from './projection'
 import { search } from './search'
-import type { Highlight, Steps, View, ViewOptions } from './types'
+import type { Highlight, ShownChanges, Steps, View, ViewOptions } from './types'
 
 interface Drawing {
   view: View
@@ -16,9 +16,15 @@ interface Drawing {
   highlight(at: Location | Step): Highlight
 }
 
-function draw(model: RootModel, plan: PlanResult | undefined, { scope, ...options }: ViewOptions): Drawing {
+function draw(
+  model: RootModel,
+  plan: PlanResult | undefined,
+  predicted: ShownChanges | undefined,
+  { scope, ...options }: ViewOptions,
+): Drawing {
   if (scope.kind === 'cycle') return new CycleView(model, scope.links)
-  const projection = project(model, plan, { ...options, scope })
+  const explained = scope.kind === 'cause' && predicted ? predicted.explain() : plan
+  const projection = project(model, explained, { ...options, scope }, predicted?.changes)
   return {
     view: projection.view,
     hopsOf: (id) => {
@@ -30,25 +36,26 @@ function draw(model: RootModel, plan: PlanResult | undefined, { scope, ...option
 }
 
 /** Every move of the cursor asks about the view that is on screen, so the last one is kept. */
-const latest = new WeakMap<RootModel, { key: string; plan: PlanResult | undefined; drawing: Drawing }>()
+const latest = new WeakMap<RootModel, { key: string; shown: PlanResult | ShownChanges | undefined; drawing: Drawing }>()
 
-function drawingOf(model: RootModel, plan: PlanResult | undefined, options: ViewOptions): Drawing {
+function drawingOf(model: RootModel, plan: PlanResult | undefined, predicted: ShownChanges | undefined, options: ViewOptions): Drawing {
   const key = JSON.stringify(options)
+  const shown = predicted ?? plan
   const known = latest.get(model)
-  if (known?.key === key && known.plan === plan) return known.drawing
-  const drawing = draw(model, plan, options)
-  latest.set(model, { key, plan, drawing })
+  if (known?.key === key && known.shown === shown) return known.drawing
+  const drawing = draw(model, plan, predicted, options)
+  latest.set(model, { key, shown, drawing })
   return drawing
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => PlanResult | undefined) {
-  const shown = (): PlanResult | undefined => predicted?.() ?? plan
+export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => ShownChanges | undefined) {
+  const drawn = (options: ViewOptions): Drawing => drawingOf(model, plan, predicted?.(), options)
   return {
-    view: (options: ViewOptions) => drawingOf(model, shown(), options).view,
-    viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawingOf(model, shown(), view).hopsOf(id),
-    viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawingOf(model, shown(), view).highlight(at),
-    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, shown(), filename),
+    view: (options: ViewOptions) => drawn(options).view,
+    viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawn(view).hopsOf(id),
+    viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawn(view).highlight(at),
+    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, predicted?.() ?? plan, filename),
     nodeDetails: ({ address }: { address: string }) => detailsOf(model, plan, address),
     searchNodes: ({ text }: { text: string }) => search(model.graph, text),
   }

@@ -1,8 +1,15 @@
-import type { Foreseen, Action, ActionCounts } from '../base/actions'
+import type { Action, ActionCounts, Foreseen } from '../base/actions'
 import type { Range } from '../base/range'
 import type { NodeKind } from '../graph/types'
-import type { Change } from '../results/plan-result'
+import type { BareChange, Change, PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
+
+/** What a view shows of a plan or a prediction. Only the cascade of a cause needs it explained. */
+export interface ShownChanges {
+  changes: BareChange[]
+  outputs: BareChange[]
+  explain: () => PlanResult
+}
 
 /** `from` waits for `to`. */
 export interface Dependency {

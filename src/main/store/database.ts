@@ -42,6 +42,7 @@ const MIGRATIONS = [
      moves = coalesce(json_array_length(result, '$.moves'), 0)
    WHERE json_valid(result);`,
   'ALTER TABLE runs ADD COLUMN extent TEXT;',
+  'CREATE TABLE lessons (subject TEXT PRIMARY KEY, names TEXT NOT NULL) STRICT;',
 ]
 
 export function openDatabase(file: string): Sqlite.Database {

@@ -1,8 +1,10 @@
 import type { Database } from 'better-sqlite3'
+import type { Lessons } from '../../core/results/lessons'
 import type { SensitivePlaces } from '../../core/secrets/places'
 import type { Appearance, OpenTabs, Problem, RootSettings, RunSummary } from '../../shared/api'
 import { messageOf, ProblemError } from '../problem'
 import { openDatabase } from './database'
+import { insertLessons, listLessons } from './lessons'
 import { insertRun, keepLatest, listRuns, readClosestRun, readRun, type PastRun, type RootId, type RunRecord, type StoredRun } from './runs'
 import { listVersions, type StoredVersion } from './versions'
 
@@ -77,6 +79,15 @@ export class Store {
   /** The files that the runs of a root module planned. */
   versions(rootDir: string): StoredVersion[] {
     return this.attempt((database) => database.transaction(listVersions)(database, rootDir)) ?? []
+  }
+
+  /** What real plans have shown of each resource type, in any folder. */
+  lessons(): Lessons {
+    return this.attempt(listLessons) ?? {}
+  }
+
+  addLessons(lessons: Lessons): void {
+    this.attempt((database) => database.transaction(insertLessons).immediate(database, lessons))
   }
 
   clearRuns(id: RootId): void {

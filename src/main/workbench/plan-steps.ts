@@ -1,4 +1,5 @@
 import { REMOTE_PLAN_NOTICES } from '../../core/config/backend'
+import { contradictionsOf } from '../../core/results/contradictions'
 import type { Problem } from '../../shared/api'
 import { ProblemError, problemOf, withFindings } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
@@ -53,6 +54,8 @@ export class PlanSteps {
     const project = root.project()
     const circumstances = root.circumstances(project)
     const begun = await root.plans.call('beginPlan', project)
+    // Asked while Terraform runs, as this plan will replace the one that is predicted from. A fault in it must not cost the plan.
+    const predicted = root.queries.call('predictSaved', begun.key).catch(() => [])
     const { problem = null, ...output } = await terraform.plan(invocation, root.planOptions())
     // What a crash leaves behind is no account of the configuration.
     if (problem && ['terraform-crashed', 'terraform-garbled'].includes(problem.code)) throw new ProblemError(problem)
@@ -65,7 +68,8 @@ export class PlanSteps {
       return invocation.signal?.throwIfAborted()
     }
 
-    const { result } = interpreted
+    const contradictions = contradictionsOf(await predicted, interpreted.result)
+    const result = { ...interpreted.result, ...(contradictions.length > 0 && { contradictions }) }
     const run = { key: begun.key, finishedAt: Date.now(), result, circumstances }
     if (result.status !== 'failed') this.context.store.addRun(root.id, run, interpreted)
     this.jobs.log.addErrorsOf(result)

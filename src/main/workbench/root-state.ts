@@ -3,6 +3,7 @@ import path from 'node:path'
 import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
+import { mergedLessons } from '../../core/results/lessons'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import { rangesIn } from '../../core/results/ranges'
@@ -13,6 +14,7 @@ import { decodeText } from '../files/text'
 import { appliedExample } from '../history/applied-example'
 import { problemOf } from '../problem'
 import type { Circumstances } from '../store/circumstances'
+import { readLessons } from '../store/lessons'
 import type { PastRun, RootId, StoredRun } from '../store/runs'
 import type { PlanOptions } from '../terraform/runner'
 import { accountOf } from './account'
@@ -48,6 +50,8 @@ export class RootState {
   onSavedChange: (now: Fingerprint, before: Fingerprint) => void = () => undefined
   /** What the query thread's plan was planned for, if it is whole. */
   private wholePlan: { workspace: string | undefined } | undefined
+  /** The workspace of the query thread's plan, whole or not. */
+  private keptFor: string | undefined
   private reread = true
   private loadedDrafts: ReadonlyMap<string, string> = new Map()
   /** Writes of our own that the fingerprint does not reflect yet. */
@@ -137,14 +141,14 @@ export class RootState {
   ): Promise<void> {
     const cited = new Set(rangesIn(result).map(({ filename }) => filename))
     const texts = (await this.queries.call('savedTexts', key, [...cited])) ?? sources.filter(([file]) => cited.has(file))
-    await this.queries.call('setPlan', result)
+    await this.queries.call('setPlan', result, key)
     const base = source === 'run' || source === 'cache' ? circumstances?.base : this.base
     this.shown = { base, key, finishedAt, result, circumstances, texts, source, fileName, id: randomUUID() }
     this.revise()
   }
 
   async hide(): Promise<void> {
-    this.shown = this.wholePlan = undefined
+    this.shown = this.wholePlan = this.keptFor = undefined
     await this.queries.call('setLastPlan', undefined)
     await this.queries.call('setPlan', undefined)
     this.revise()
@@ -161,7 +165,7 @@ export class RootState {
     await this.learn(facts)
     // The file replaces whatever was planned before, even if it is partial.
     this.wholePlan = undefined
-    await this.keepPlan(decodeText(bytes), run.key, this.project(), run.result, own)
+    await this.keepPlan(decodeText(bytes), run.key, this.project(), run.result, own, folder)
     return { ...run, finishedAt: Date.now() }
   }
 
@@ -171,6 +175,7 @@ export class RootState {
     const interpreted = await this.plans.call('interpret', project, begun, output, this.facts, past)
     if (!interpreted) return undefined
     await this.learn(interpreted.facts)
+    this.context.store.addLessons(interpreted.lessons)
     if (output.json !== undefined) await this.keepPlan(output.json, begun.key, project, interpreted.run.result, past)
     return interpreted.run
   }
@@ -211,7 +216,18 @@ export class RootState {
     const edited = this.fingerprint?.files.some((file) => this.drafts.get(file)) === true
     const stale = edited || this.unreadWrites > 0 || this.problem !== null || !this.isPlanned()
     const ending = { outcome: outcomeOf(result), status: result.status, errored: result.errored === true }
-    return { id, finishedAt, source, fileName, workspace: circumstances?.workspace, stale, ...ending, ...tallyOf(result) }
+    const predictionsNeedPlan = this.keptFor !== this.workspace
+    return {
+      predictionsNeedPlan,
+      id,
+      finishedAt,
+      source,
+      fileName,
+      workspace: circumstances?.workspace,
+      stale,
+      ...ending,
+      ...tallyOf(result),
+    }
   }
 
   private past(): Promise<Past> {
@@ -231,11 +247,15 @@ export class RootState {
     { folder, options: { workspace } }: Project,
     { status, errored = false }: PlanResult,
     past: Past,
+    explainedIn?: string,
   ): Promise<void> {
     if (errored && this.wholePlan && this.wholePlan.workspace === workspace) return
     const complete = status === 'complete'
     this.wholePlan = complete ? { workspace } : undefined
-    await this.queries.call('setLastPlan', { json, key, workspace, complete, errored })
+    this.keptFor = workspace ?? 'default'
+    const { store, otherStore } = this.context
+    const lessons = mergedLessons(store.lessons(), otherStore === undefined ? {} : readLessons(otherStore))
+    await this.queries.call('setLastPlan', { json, key, workspace, complete, errored, explainedIn, lessons })
     await this.queries.call('setPast', folder, past)
   }
 

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { isConfiguration } from '../../core/config/module-files'
+import type { ViewOptions } from '../../core/view/types'
 import type { FileContent, Params, Problem, RootSettings, WorkspaceState } from '../../shared/api'
 import type { QueryName } from '../../shared/requests'
 import { ProblemError } from '../problem'
@@ -27,6 +28,11 @@ const ARCHIVED: Problem = {
   code: 'archived',
   title: 'This source came with a plan file, so it cannot be planned',
   advice: 'Open a checkout to plan or fix it.',
+}
+
+/** The queries that may need the slow parts of a prediction, and so give way to typing and to all other queries. */
+function isPatient(name: QueryName, params: Partial<ViewOptions> & { view?: ViewOptions }): boolean {
+  return name === 'prediction' || name === 'editMarks' || (params.view ?? params).scope?.kind === 'cause'
 }
 
 /** One open folder, and the root module that is selected in it. */
@@ -122,7 +128,9 @@ export class Workspace {
 
   async query(name: QueryName, params: object, signal?: AbortSignal): Promise<unknown> {
     await this.loaded
-    return this.root.queries.callUnless(signal, 'query', name, params)
+    const { queries } = this.root
+    if (isPatient(name, params)) return queries.callPatiently(signal, 'query', name, params, queries.urgent)
+    return queries.callUnless(signal, 'query', name, params)
   }
 
   /** Waits for the first analysis, which says what modules outside the folder may be opened. */

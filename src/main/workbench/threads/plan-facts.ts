@@ -1,3 +1,4 @@
+import type { Lessons } from '../../../core/results/lessons'
 import type { KnownSecrets } from '../../../core/secrets/places'
 
 /**
@@ -17,4 +18,8 @@ export interface LastPlan {
   /** The messages of a run can say that it was partial or failed where its JSON does not. */
   complete: boolean
   errored: boolean
+  /** For a plan that was made elsewhere: the folder that it was explained against, whose files need not be those that were planned. */
+  explainedIn?: string | undefined
+  /** What earlier plans have taught. */
+  lessons: Lessons
 }

@@ -1,11 +1,13 @@
-import { interpret } from '../../../core/api/interpret'
+import { interpret, learnOutput } from '../../../core/api/interpret'
 import { UserError } from '../../../core/base/errors'
 import { ParseCache } from '../../../core/config/parse-cache'
 import { Trials, type Attempt } from '../../../core/fix/trials'
 import { RootModel } from '../../../core/model/root-model'
-import type { PlanOutput } from '../../../core/plan/types'
+import type { Plan, PlanOutput } from '../../../core/plan/types'
+import { lastingLessons, lessonsOf } from '../../../core/predict/lessons'
 import type { Overview } from '../../../core/results/answers'
 import type { Proof } from '../../../core/results/fix'
+import type { Lessons } from '../../../core/results/lessons'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { decodeText } from '../../files/text'
 import { recordOf } from '../../history/record'
@@ -39,15 +41,16 @@ export class PlanService {
     output: PlanOutput,
     earlier: PlanFacts,
     past: Past,
-  ): { run: PastRun; facts: PlanFacts } | undefined {
+  ): { run: PastRun; facts: PlanFacts; lessons: Lessons } | undefined {
     const now = takeSnapshot(project, this.cache)
     const { model } = this.planned ?? now
     this.planned = undefined
     if (now.fingerprint.stamp !== begun.stamp) return undefined
     this.latest = { begun, output }
     model.inheritSecrets(earlier.secrets)
-    const result = interpretWith(model, output, project.folder, past)
-    return { run: { result, state: stateDigest(output.json), ...recordOf(model) }, facts: factsOf(model) }
+    const { result, plan } = interpretWith(model, output, project.folder, past)
+    const lessons = plan ? lastingLessons(lessonsOf(model, plan)) : {}
+    return { run: { result, state: stateDigest(output.json), ...recordOf(model) }, facts: factsOf(model), lessons }
   }
 
   /** The latest plan, against another past. `undefined` unless it is still of the saved files. */
@@ -78,7 +81,7 @@ export class PlanService {
   ): Pick<PastRun, 'result' | 'sources'> & { key: string; facts: PlanFacts } {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     model.inheritSecrets(earlier.secrets)
-    const result = interpretWith(model, { json: decodeText(bytes) }, project.folder, past)
+    const { result } = interpretWith(model, { json: decodeText(bytes) }, project.folder, past)
     return { key: fingerprint.key, result, sources: model.maskedSources(), facts: factsOf(model) }
   }
 
@@ -112,10 +115,11 @@ export class PlanService {
   }
 }
 
-function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): PlanResult {
+function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): { result: PlanResult; plan: Plan | undefined } {
   const { history, warnings } = historyIn(model, folder, past)
-  const result = interpret(model, output, history)
-  return { ...result, warnings: [...warnings, ...result.warnings] }
+  const read = learnOutput(model, output)
+  const result = interpret(model, output, history, read)
+  return { result: { ...result, warnings: [...warnings, ...result.warnings] }, plan: read.plan }
 }
 
 /** `model` must have interpreted the plan. */

@@ -8,9 +8,9 @@ import { readPlan } from '../../../core/plan/read'
 import type { Plan } from '../../../core/plan/types'
 import { Basis } from '../../../core/predict/basis'
 import { Predictor } from '../../../core/predict/live'
-import { referenceOf } from '../../../core/predict/reference'
+import { referenceIn, referenceOf } from '../../../core/predict/reference'
 import type { Overview } from '../../../core/results/answers'
-import type { PlanResult } from '../../../core/results/plan-result'
+import type { BareChange, PlanResult } from '../../../core/results/plan-result'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
 import { MASK } from '../../../core/secrets/secrets'
@@ -23,8 +23,15 @@ import type { Past } from '../past'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
+import { YIELDED } from './thread'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
+
+interface HeldPlan extends Pick<LastPlan, 'key' | 'workspace' | 'explainedIn' | 'lessons'> {
+  read: () => Plan
+  planned?: RootModel
+  predictor?: Predictor
+}
 
 /** The work of the query thread: it keeps one root's model up with the typing, and answers questions about it. */
 export class QueryService {
@@ -34,7 +41,12 @@ export class QueryService {
   private live: RootModel | undefined
   private plan: PlanResult | undefined
   private facts: PlanFacts = { secrets: NOTHING_KNOWN }
-  private last: (Pick<LastPlan, 'key' | 'workspace'> & { read: () => Plan; planned?: RootModel; predictor?: Predictor }) | undefined
+  /** Of the files that the plan on show is of. */
+  private planKey: string | undefined
+  private last: HeldPlan | undefined
+  private project: Project | undefined
+  /** Set while a patient query runs. */
+  private urgent: Int32Array | undefined
   private past: { folder: string; past: Past; history?: () => History } | undefined
   private isEdited = false
   /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
@@ -42,6 +54,7 @@ export class QueryService {
 
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
+    this.project = project
     if (reread || !this.saved) this.saved = takeSnapshot(project, this.cache)
     this.live =
       drafts.size === 0 ? this.saved.model : new RootModel(withDrafts(this.saved, project.folder, drafts), project.options, this.cache)
@@ -51,7 +64,8 @@ export class QueryService {
     return { overview: this.live.overview(), fingerprint: this.saved.fingerprint }
   }
 
-  setPlan(plan: PlanResult | undefined): void {
+  setPlan(plan: PlanResult | undefined, key?: string): void {
+    this.planKey = key
     this.plan = plan
     this.renewFacts()
   }
@@ -78,6 +92,8 @@ export class QueryService {
     this.last = last && {
       key: last.key,
       workspace: last.workspace,
+      explainedIn: last.explainedIn,
+      lessons: last.lessons,
       read: once(() => ({
         ...readPlan(last.json, this.live?.options.flavour ?? 'terraform'),
         complete: last.complete,
@@ -101,7 +117,16 @@ export class QueryService {
     return sources.flatMap(([file, stored]) => recoverSecrets(stored, current.get(file) ?? ''))
   }
 
-  query(name: QueryName, params: object): unknown {
+  /** What the saved files would do beyond the last plan, if `key` identifies them. */
+  predictSaved(key: string): BareChange[] {
+    const { saved, liveFacts, last } = this
+    const isNew = liveFacts && saved?.fingerprint.key === key && last?.key !== key
+    return (isNew && last?.predictor?.of(saved.model)?.fresh) || []
+  }
+
+  /** With `urgent`, the slow parts of a prediction are given up while other calls wait. */
+  query(name: QueryName, params: object, urgent?: Int32Array): unknown {
+    this.urgent = urgent
     if (!this.live)
       throw new ProblemError({
         code: 'not-analysed',
@@ -123,19 +148,37 @@ export class QueryService {
     return signature === this.signature() ? this.saved?.model.compareWith(dot) : undefined
   }
 
+  private predictorOf(last: HeldPlan, saved: RootModel): Predictor {
+    const history = (): History | undefined => this.past?.history?.()
+    const basis = (): Basis => {
+      const { planned, explainedIn, lessons, read } = last
+      if (planned && explainedIn === undefined) return new Basis(read(), planned, referenceOf(planned), lessons)
+      // An example's recording was explained against the files as they are shipped.
+      const project = explainedIn === undefined ? undefined : this.project && { ...this.project, folder: explainedIn }
+      const model = planned ?? (project ? takeSnapshot(project, new ParseCache()).model : saved)
+      const past = history()
+      return new Basis(read(), model, past && referenceIn(past, model, read(), referenceOf(model).version), lessons)
+    }
+    return new Predictor(basis, history, () => {
+      if (this.urgent && Atomics.load(this.urgent, 0) > 0) throw new ProblemError(YIELDED)
+    })
+  }
+
   private renewFacts(): void {
     const { last, live, saved, past } = this
     this.liveFacts = undefined
     // Another workspace's plan tells nothing of this one.
     if (!last || !live || !saved || last.workspace !== live.options.workspace) return
     const isOfSaved = saved.fingerprint.key === last.key
-    if (isOfSaved) last.planned = saved.model
+    if (isOfSaved) last.planned ??= saved.model
     const { planned, read } = last
     planned?.inheritSecrets(this.facts.secrets)
     const isStale = this.isEdited || !isOfSaved
     if (past) past.history ??= once(() => historyIn(planned ?? saved.model, past.folder, past.past).history)
-    last.predictor ??= new Predictor(() => new Basis(read(), live, planned && referenceOf(planned)), past?.history)
-    last.predictor.follow(isStale ? live : undefined)
+    last.predictor ??= this.predictorOf(last, saved.model)
+    // A plan of these very files has the last word, even one that failed.
+    const isPlanned = !this.isEdited && saved.fingerprint.key === this.planKey
+    last.predictor.follow(isStale && !isPlanned ? live : undefined)
     this.liveFacts = {
       get plan(): Plan {
         return read()

@@ -20,6 +20,8 @@ type Returned<Method> = Method extends (...args: never[]) => infer Value ? Value
 
 /** Left alone, V8 would let short-lived objects take 192 MB a thread in a window that stays open. */
 const YOUNG_HEAP_MEGABYTES = { queries: 48, plans: 12 }
+/** What a service throws to let the calls behind it go first. */
+export const YIELDED = { code: 'yielded', title: 'Other questions came first', advice: 'Try again.' }
 const CLOSED = { code: 'closed', title: 'That root module is no longer open', advice: 'Try again.' }
 
 /**
@@ -27,6 +29,8 @@ const CLOSED = { code: 'closed', title: 'That root module is no longer open', ad
  * cancelled. When the thread dies, another takes over and is asked once more.
  */
 export class ServiceThread<Role extends keyof Services> {
+  /** How many calls are waiting or running, apart from patient ones. The service can read it in mid-call. */
+  readonly urgent = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT))
   private worker: Worker | undefined
   /** Ends the call in progress. A string is the reason that its thread died. */
   private settle: ((outcome: Reply<unknown> | string) => void) | undefined
@@ -49,14 +53,38 @@ export class ServiceThread<Role extends keyof Services> {
   }
 
   /** The call is dropped if `signal` is aborted before its turn. */
-  callUnless<Name extends keyof Services[Role]>(
+  async callUnless<Name extends keyof Services[Role]>(
     signal: AbortSignal | undefined,
     method: Name,
     ...args: Args<Services[Role][Name]>
   ): Promise<Returned<Services[Role][Name]>> {
+    Atomics.add(this.urgent, 0, 1)
+    try {
+      return (await this.enqueue(signal, { method, args })) as Returned<Services[Role][Name]>
+    } finally {
+      Atomics.sub(this.urgent, 0, 1)
+    }
+  }
+
+  /** For a slow call, which the service may give up with `YIELDED` while `urgent` is above zero. It then goes to the back. */
+  async callPatiently<Name extends keyof Services[Role]>(
+    signal: AbortSignal | undefined,
+    method: Name,
+    ...args: Args<Services[Role][Name]>
+  ): Promise<Returned<Services[Role][Name]>> {
+    for (;;) {
+      try {
+        return (await this.enqueue(signal, { method, args })) as Returned<Services[Role][Name]>
+      } catch (error) {
+        if (!(error instanceof ProblemError) || error.problem.code !== YIELDED.code) throw error
+      }
+    }
+  }
+
+  private enqueue(signal: AbortSignal | undefined, call: Call): Promise<unknown> {
+    const { method } = call
     return this.turns.add(async () => {
       signal?.throwIfAborted()
-      const call = { method, args }
       let outcome = await this.attempt(call)
       if (typeof outcome === 'string') outcome = await this.attempt(call)
       if (typeof outcome === 'string') {
@@ -65,7 +93,7 @@ export class ServiceThread<Role extends keyof Services> {
       }
       if (!outcome.ok) throw new ProblemError(outcome.problem)
       if (this.stateful.includes(method)) this.replay.set(method, call)
-      return outcome.value as Returned<Services[Role][Name]>
+      return outcome.value
     })
   }
 

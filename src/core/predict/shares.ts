@@ -1,0 +1,75 @@
+import { once } from '../base/collections'
+import { editsSince, type SourceEdit } from '../edits/compare'
+import { Versions } from '../edits/versions'
+import { textOf } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
+import { changeIdOf } from '../results/identity'
+import type { BareChange } from '../results/plan-result'
+import type { Basis } from './basis'
+import { Foresight } from './foresight'
+import { outlookOf, type Outlook } from './outlook'
+import { isUnfinished } from './predict'
+
+/** One edit's part in a prediction. */
+export interface Share extends Pick<Outlook, 'fresh' | 'spared'> {
+  edit: SourceEdit
+}
+
+/** What a version does that the plan does not, by `effectOf`. `undefined` for one that would not plan. */
+type Effects = ReadonlySet<string> | undefined
+
+/** A planned change has no `foreseen`, which tells one that is spared from one that is fresh. */
+const effectOf = (change: BareChange): string => `${change.action} ${change.foreseen?.certain} ${changeIdOf(change)}`
+
+/** Equal for the same edit while the text around it changes. */
+const keyOf = ({ path, kind, key, oldSpan, span }: SourceEdit): string =>
+  JSON.stringify([path, kind, key, oldSpan?.start, oldSpan?.end, span && textOf(span)])
+
+/**
+ * Shares a prediction out among the edits since the last plan. An edit owns what it would do alone, and what no edit does alone goes to those
+ * that it needs. The trials of single edits outlast a keystroke, so typing repeats only that of the edit under the cursor.
+ */
+export class Shares {
+  readonly #basis: Basis
+  readonly #checkpoint: () => void
+  readonly #alone = new Map<string, Effects>()
+
+  constructor(basis: Basis, checkpoint: () => void) {
+    this.#basis = basis
+    this.#checkpoint = checkpoint
+  }
+
+  of({ model, evaluator }: Foresight, { fresh, spared }: Outlook): Share[] {
+    const planned = this.#basis.reference?.model
+    const edits = planned ? editsSince(new Versions(model), planned, evaluator.files.named) : []
+    // Other flags or variable files than the plan's are no edit, and would be laid at the door of one.
+    if (JSON.stringify(model.options.inputs) !== JSON.stringify(planned?.options.inputs)) return []
+    if (edits.length === 1) return edits.map((edit) => ({ edit, fresh, spared }))
+
+    const keys = new Set(edits.map(keyOf))
+    for (const key of this.#alone.keys()) if (!keys.has(key)) this.#alone.delete(key)
+    const alone = edits.map((edit) => {
+      const key = keyOf(edit)
+      if (!this.#alone.has(key)) this.#alone.set(key, this.#try(edit.applied))
+      return this.#alone.get(key)
+    })
+    const claimed = new Set(alone.flatMap((effects) => [...(effects ?? [])]))
+    return edits.map((edit, index) => {
+      const without = once(() => this.#try(edit.undone))
+      const owns = (change: BareChange): boolean => {
+        const effect = effectOf(change)
+        if (claimed.has(effect)) return alone[index]?.has(effect) === true
+        return without()?.has(effect) === false
+      }
+      return { edit, fresh: fresh.filter(owns), spared: spared.filter(owns) }
+    })
+  }
+
+  #try(version: () => RootModel): Effects {
+    this.#checkpoint()
+    const model = version()
+    if (isUnfinished(model)) return undefined
+    const { fresh, spared } = outlookOf(new Foresight(model, this.#basis))
+    return new Set([...fresh, ...spared].map(effectOf))
+  }
+}

@@ -61,13 +61,13 @@ export const QUERIES = {
   /** Every hop behind an edge of that view, from the waiting end. `null` once an edit has removed the edge. */
   viewEdge: repeatable(z.extend(byId, { view: viewOptions }), returns<Steps | null>()),
   viewHighlight: repeatable(z.object({ view: viewOptions, at: z.union([step, location]) }), returns<Highlight>()),
-  plannedBlocks: repeatable(z.object({ filename: z.string() }), returns<PlannedBlock[]>()),
+  plannedBlocks: repeatable(z.object({ filename: z.string(), lastPlan: z.optional(z.boolean()) }), returns<PlannedBlock[]>()),
   /** What the text on screen would do. `null` with no plan in memory, or when nothing differs from it. Views and `plannedBlocks` follow it. */
   forecast: repeatable(nothing, returns<Forecast | null>()),
   /** The same with its chains, which takes longer. Ask only while they are on show. */
   prediction: repeatable(nothing, returns<Prediction | null>()),
   editMarks: repeatable(z.object({ filename: z.string() }), returns<EditMark[]>()),
-  nodeDetails: repeatable(byAddress, returns<NodeDetails>()),
+  nodeDetails: repeatable(z.extend(byAddress, { lastPlan: z.optional(z.boolean()) }), returns<NodeDetails>()),
   searchNodes: repeatable(z.object({ text: z.string() }), returns<Match[]>()),
   /** Those of the source. A plan's are in its result. */
   findings: repeatable(nothing, returns<Finding[]>()),

@@ -48,6 +48,7 @@ export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
   ]),
   expanded: z.record(z.string(), z.boolean()),
   showValues: z.boolean(),
+  lastPlan: z.optional(z.boolean()),
 })
 
 export const settingChanges = z.object({

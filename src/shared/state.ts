@@ -83,10 +83,21 @@ export interface WorkspaceState {
   problem: Problem | null
 }
 
+/** One small edit to an example, whose prediction is telling. */
+export interface Invitation {
+  text: string
+  /** What to do while no plan has worked. */
+  first?: string | undefined
+  file: string
+  /** The text to select there. */
+  select: string
+}
+
 export interface Example {
   id: string
   title: string
   description: string
+  invitation?: Invitation | undefined
 }
 
 export interface Appearance {

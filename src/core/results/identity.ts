@@ -1,4 +1,5 @@
 import type { BareChange, PlanResult } from './plan-result'
+import { isPlannedCause } from './prediction'
 
 /** Names that outlast a new plan, as indexes do not. One for each cause, in order. */
 export function causeIdsOf({ causes, changes }: PlanResult): string[] {
@@ -12,9 +13,17 @@ export function causeIdsOf({ causes, changes }: PlanResult): string[] {
   })
 }
 
-/** The most destructive cause stands in for one that has gone. */
+/** The causes that deserve the first look, worst first: in a prediction, the new ones if there are any. */
+export function leadingCauseIdsOf(plan: PlanResult): string[] {
+  const ids = causeIdsOf(plan)
+  const fresh = plan.causes.flatMap((cause, at) => (isPlannedCause(plan, cause) ? [] : (ids[at] ?? [])))
+  return fresh.length > 0 ? fresh : ids
+}
+
+/** The leading cause stands in for one that has gone. */
 export function causeIndexOf(plan: PlanResult, id: string): number {
-  return Math.max(0, causeIdsOf(plan).indexOf(id))
+  const ids = causeIdsOf(plan)
+  return Math.max(0, ids.indexOf(ids.includes(id) ? id : (leadingCauseIdsOf(plan)[0] ?? id)))
 }
 
 export function changeIdOf({ address, deposed }: BareChange): string {

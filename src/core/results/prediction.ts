@@ -1,6 +1,6 @@
 import type { Action, ActionCounts } from '../base/actions'
 import type { Range } from '../base/range'
-import type { BareChange, PlanResult } from './plan-result'
+import type { BareChange, Cause, PlanResult } from './plan-result'
 
 /** What a prediction comes to, without its chains. It is quick enough for every keystroke. */
 export interface Forecast {
@@ -34,4 +34,12 @@ export interface EditMark {
   spares?: true | undefined
   /** As `changeIdOf` names them, most destructive first. */
   changes: string[]
+}
+
+/** A change in a prediction that the last plan already holds. */
+export const isPlanned = ({ foreseen }: BareChange): boolean => foreseen?.isPlanned === true
+
+/** A cause in a prediction that leads to nothing beyond the last plan. */
+export function isPlannedCause({ changes }: PlanResult, cause: Cause): boolean {
+  return cause.changes.length > 0 && cause.changes.every((index) => changes[index]?.foreseen?.isPlanned)
 }

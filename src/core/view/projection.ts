@@ -1,4 +1,4 @@
-import type { Action, ActionCounts } from '../base/actions'
+import type { ActionCounts, Foreseen } from '../base/actions'
 import { append } from '../base/collections'
 import { counted } from '../base/words'
 import type { ModuleNode } from '../config/types'
@@ -48,11 +48,11 @@ export function project(
   for (const node of graph.nodes) {
     if (isBlock(node)) for (const module of lineageOf(node.module)) sizes.set(module, (sizes.get(module) ?? 0) + 1)
   }
-  const actions = new Map<Place | undefined, Action[]>()
+  const actions = new Map<Place | undefined, BareChange[]>()
   let removed = 0
-  for (const { block, action } of changes) {
-    const node = graph.byAddress.get(block)
-    if (node) append(actions, placeOf.get(node), action)
+  for (const change of changes) {
+    const node = graph.byAddress.get(change.block)
+    if (node) append(actions, placeOf.get(node), change)
     else removed++
   }
   const notes = [...subgraph.notes, ...placement.notes, ...thinned.notes]
@@ -66,7 +66,7 @@ export function project(
     kind: place.node?.kind ?? 'fold',
     shape: place.shape,
     ...wordsFor(place, sizes),
-    actions: tally(actions.get(place) ?? []),
+    ...tally(actions.get(place) ?? []),
     pinned: place.node !== undefined && subgraph.pinned.has(place.node),
   }))
   const edges = [...connections].flatMap(([id, connection]) => edgeOf(id, connection, sizes))
@@ -77,14 +77,14 @@ export function project(
 
 /** Each goes in the innermost open module that used to hold it. */
 function removedNodes(changes: Change[], places: Place[]): ViewNode[] {
-  const actions = new Map<string, Action[]>()
-  for (const { block, action } of changes) append(actions, block, action)
+  const actions = new Map<string, Change[]>()
+  for (const change of changes) append(actions, change.block, change)
   const boxes = places.filter(({ shape }) => shape === 'expanded')
   return [...actions].map(([id, planned]) => {
     const parent = boxes.findLast((box) => id.startsWith(`${box.id}.`))?.id ?? null
     const cut = id.lastIndexOf('.')
     const caption = id.slice(parent === null ? 0 : parent.length + 1, cut)
-    return { id, parent, kind: 'resource', shape: 'removed', name: id.slice(cut + 1), caption, actions: tally(planned), pinned: false }
+    return { id, parent, kind: 'resource', shape: 'removed', name: id.slice(cut + 1), caption, ...tally(planned), pinned: false }
   })
 }
 
@@ -101,10 +101,16 @@ function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number
   return nameOf(node)
 }
 
-function tally(actions: Action[]): Partial<ActionCounts> {
-  const counts: Partial<ActionCounts> = {}
-  for (const action of actions) counts[action] = (counts[action] ?? 0) + 1
-  return counts
+const doubtOf = ({ isPlanned, certain, mayReplace }: Foreseen): number => (isPlanned ? 0 : (certain ? 1 : 3) + (mayReplace ? 1 : 0))
+
+function tally(changes: BareChange[]): Pick<ViewNode, 'actions' | 'foreseen'> {
+  const actions: Partial<ActionCounts> = {}
+  const sureness: ViewNode['foreseen'] = {}
+  for (const { action, foreseen } of changes) {
+    actions[action] = (actions[action] ?? 0) + 1
+    if (foreseen && doubtOf(foreseen) >= doubtOf(sureness[action] ?? foreseen)) sureness[action] = foreseen
+  }
+  return { actions, ...(changes[0]?.foreseen && { foreseen: sureness }) }
 }
 
 function edgeOf(id: string, { from, to, kind, main }: Connection, sizes: Map<ModuleNode, number>): ViewEdge[] {

@@ -10,6 +10,8 @@ import { project } from './projection'
 import { search } from './search'
 import type { Highlight, ShownChanges, Steps, View, ViewOptions } from './types'
 
+type Which = Pick<ViewOptions, 'lastPlan'>
+
 interface Drawing {
   view: View
   hopsOf(id: string): Steps | null
@@ -50,13 +52,14 @@ function drawingOf(model: RootModel, plan: PlanResult | undefined, predicted: Sh
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
 export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => ShownChanges | undefined) {
-  const drawn = (options: ViewOptions): Drawing => drawingOf(model, plan, predicted?.(), options)
+  const wanted = ({ lastPlan }: Which): ShownChanges | undefined => (lastPlan ? undefined : predicted?.())
+  const drawn = (options: ViewOptions): Drawing => drawingOf(model, plan, wanted(options), options)
   return {
     view: (options: ViewOptions) => drawn(options).view,
     viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawn(view).hopsOf(id),
     viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawn(view).highlight(at),
-    plannedBlocks: ({ filename }: { filename: string }) => plannedBlocksIn(model, predicted?.() ?? plan, filename),
-    nodeDetails: ({ address }: { address: string }) => detailsOf(model, plan, address),
+    plannedBlocks: (params: Which & { filename: string }) => plannedBlocksIn(model, wanted(params) ?? plan, params.filename),
+    nodeDetails: (params: Which & { address: string }) => detailsOf(model, wanted(params)?.explain() ?? plan, params.address),
     searchNodes: ({ text }: { text: string }) => search(model.graph, text),
   }
 }

@@ -48,6 +48,8 @@ export interface ViewOptions<Of extends ViewScope = ViewScope> {
   expanded: Record<string, boolean>
   /** Draws locals, variables, outputs and every provider, instead of passing edges through them. */
   showValues: boolean
+  /** Draws the last plan even while there is a prediction. */
+  lastPlan?: boolean | undefined
 }
 
 export type Shape =
@@ -75,6 +77,8 @@ export interface ViewNode {
   caption: string
   /** Planned instances, summed over all that the node stands for. */
   actions: Partial<ActionCounts>
+  /** In a prediction, how sure each action is: as sure as the least sure of its new instances. */
+  foreseen?: Partial<Record<Action, Foreseen>>
   /** The view was asked for this node. */
   pinned: boolean
 }

@@ -10,6 +10,7 @@ const manifestSchema = z.object({
   order: z.number(),
   title: z.string(),
   description: z.string(),
+  invitation: z.object({ text: z.string(), first: z.string().optional(), file: z.string(), select: z.string() }).optional(),
   downloadsProviders: z.boolean().optional(),
 })
 
@@ -27,7 +28,9 @@ export function listExamples(examplesDir: string): Example[] {
     const manifest = manifestOf(examplesDir, id)
     return manifest ? [{ id, ...manifest }] : []
   })
-  return manifests.sort((a, b) => a.order - b.order).map(({ id, title, description }) => ({ id, title, description }))
+  return manifests
+    .sort((a, b) => a.order - b.order)
+    .map(({ id, title, description, invitation }) => ({ id, title, description, invitation }))
 }
 
 /** The example that a folder is the scratch copy of. `folder` has its links resolved. */

@@ -6,14 +6,15 @@ import { editOf } from '../../core/results/edit-facts'
 import { causeIdsOf } from '../../core/results/identity'
 import { StepItem } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
-import { usePlan } from '../state/hooks'
+import { PredictionTag } from '../prediction/marks'
+import { useShown } from '../state/hooks'
 import { EditOrigin } from './EditFacts'
-import { BaseMark, CauseMarks, Counts } from './marks'
+import { BaseMark, CauseCounts, CauseMarks } from './marks'
 
 const MAX_ROWS = 300
 
 export function AboutCause({ id }: { id: string }): ReactNode {
-  const plan = usePlan()
+  const plan = useShown()
   const { cause, rows } = useMemo(() => {
     const index = plan ? causeIdsOf(plan).indexOf(id) : -1
     return { cause: plan?.causes[index], rows: plan ? cascadeOf(plan, index) : [] }
@@ -28,9 +29,10 @@ export function AboutCause({ id }: { id: string }): ReactNode {
           <span className="mono muted">{`${cause.before} → ${cause.after}`}</span>
         )}
         <span className="cause-facts">
+          <PredictionTag />
           <CauseMarks cause={cause} />
           {cause.onBase && <BaseMark />}
-          <Counts counts={cause.counts} worded />
+          <CauseCounts cause={cause} worded />
         </span>
       </header>
       {edit && <EditOrigin edit={edit} />}

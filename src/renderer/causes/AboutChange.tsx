@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { predicateOf } from '../../core/base/actions'
 import { counted } from '../../core/base/words'
 import { keySuffixesOf } from '../../core/config/address'
 import { aimsAt } from '../../core/fix/relevance'
@@ -9,8 +10,9 @@ import { stepsOf, type Change, type PlanResult } from '../../core/results/plan-r
 import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { FixOffers } from '../fixes/FixOffers'
-import { ACTION_WORDS } from '../graph/words'
-import { usePlan, useRoot } from '../state/hooks'
+import { wordsOf } from '../graph/words'
+import { PredictionTag } from '../prediction/marks'
+import { useShown, useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
@@ -32,7 +34,7 @@ function Instances({ plan, change }: { plan: PlanResult; change: Change }): Reac
   if (instances.length < 2) return null
   const options = instances
     .slice(0, MAX_INSTANCES)
-    .map((each) => ({ value: changeIdOf(each), label: `${keysOf(each)}: ${ACTION_WORDS[each.action]}` }))
+    .map((each) => ({ value: changeIdOf(each), label: `${keysOf(each)}: ${wordsOf(each.action, each.foreseen)}` }))
   return (
     <span className="subject-tools">
       <Menu title="Explain another instance" label={counted(instances.length, 'instance')}>
@@ -68,15 +70,20 @@ function otherEditsOf({ causes, edits }: PlanResult, change: Change): Edit[] {
 }
 
 export function AboutChange({ id }: { id: string }): ReactNode {
-  const plan = usePlan()
+  const plan = useShown()
   const change = plan && findChange(plan, id)
   if (!change) return <p className="muted">The latest plan no longer changes {id}.</p>
   return (
     <>
       <header>
         <h2>
-          Why is <span className="mono">{id}</span> <span className={`tone-${change.action}`}>{ACTION_WORDS[change.action]}</span>?
+          {change.foreseen ? 'Why' : 'Why is'} <span className="mono">{id}</span>{' '}
+          <span className={`tone-${change.action}`}>
+            {change.foreseen ? predicateOf(change.action, change.foreseen) : wordsOf(change.action)}
+          </span>
+          {!change.foreseen && '?'}
         </h2>
+        <PredictionTag />
         {change.knockOn && <span className="subject-tag">knock-on</span>}
         {change.uncertain && <span className="pill tone-warning">uncertain</span>}
         <ChangeMarks changes={[change]} />
@@ -93,9 +100,13 @@ export function AboutChange({ id }: { id: string }): ReactNode {
         </div>
         {(change.attributes.length > 0 || change.reason) && (
           <section>
-            {change.attributes.length > 0 && <h3>What changes</h3>}
+            {change.attributes.length > 0 && <h3>{change.foreseen ? 'What would change' : 'What changes'}</h3>}
             <AttributeDiff attributes={change.attributes} />
-            {change.reason && <p className="muted">Terraform’s reason: {change.reason}</p>}
+            {change.reason && (
+              <p className="muted">
+                {change.foreseen ? 'Reason' : 'Terraform’s reason'}: {change.reason}
+              </p>
+            )}
           </section>
         )}
       </div>

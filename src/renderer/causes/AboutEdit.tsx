@@ -3,7 +3,8 @@ import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { counted } from '../../core/base/words'
 import type { EditEffect } from '../../core/results/edit'
 import { changeIdOf } from '../../core/results/identity'
-import { usePlan, useRoot } from '../state/hooks'
+import { PredictionTag } from '../prediction/marks'
+import { useShown, useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { explainChange } from './actions'
 import { EditOrigin, EditVerdict } from './EditFacts'
@@ -20,7 +21,7 @@ const MEANINGS: Partial<Record<EditEffect, string>> = {
 /** An edit that is the cause of no change. */
 export function AboutEdit({ id }: { id: string }): ReactNode {
   const root = useRoot()
-  const plan = usePlan()
+  const plan = useShown()
   const edit = plan?.edits?.[editIdsOf(plan).indexOf(id)]
   if (!plan || !edit) return <p className="muted">The latest plan no longer has this edit.</p>
   const changes = edit.changes.flatMap((index) => plan.changes[index] ?? [])
@@ -29,6 +30,7 @@ export function AboutEdit({ id }: { id: string }): ReactNode {
       <header>
         <h2>{edit.title}</h2>
         <span className="cause-facts">
+          <PredictionTag />
           <EditVerdict edit={edit} />
           {edit.onBase && <BaseMark />}
         </span>

@@ -4,8 +4,11 @@ import { counted } from '../../core/base/words'
 import { hasFailed, outcomeOf, type PlanOutcome } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
 import { LeadFinding } from '../findings/FindingList'
+import { Contradictions, ExampleInvitation, NeedsPlan } from '../prediction/notices'
+import { PredictionBar } from '../prediction/PredictionBar'
 import { CommandButton } from '../shell/CommandButton'
-import { useWorkspace } from '../state/hooks'
+import { usePrediction, useWorkspace } from '../state/hooks'
+import { isPredicting } from '../state/prediction'
 import { SeverityIcon } from '../widgets/Banner'
 import { Empty } from '../widgets/Empty'
 import { VirtualList } from '../widgets/VirtualList'
@@ -17,7 +20,10 @@ function NoPlan(): ReactNode {
   const planning = useWorkspace((workspace) => workspace.activity?.kind === 'plan')
   if (planning) return <Empty title="Planning…" advice="Each change will be listed here, under its cause." />
   return (
-    <Empty title="No plan yet" advice="A plan shows what Terraform would change. Whyform never applies it.">
+    <Empty
+      title="No plan yet"
+      advice="A plan shows what Terraform would change. Whyform never applies it. After one, your edits are predicted as you type."
+    >
       <CommandButton command="plan" />
       <CommandButton command="open-plan" />
     </Empty>
@@ -25,11 +31,13 @@ function NoPlan(): ReactNode {
 }
 
 /** What the reader should know before believing the list. */
-function Notices({ plan: { status, warnings, baseline } }: { plan: PlanResult }): ReactNode {
+function Notices({ plan: { status, warnings, baseline, contradictions = [] } }: { plan: PlanResult }): ReactNode {
   const origin = useWorkspace((workspace) => workspace.plan)
   const notices = status === 'partial' && warnings.length === 0 ? ['This plan is partial, so more may change.'] : warnings
   return (
     <div className="plan-notices" role="status">
+      <Contradictions found={contradictions} />
+      <NeedsPlan />
       {origin?.source === 'recorded' && (
         <p className="note">
           <SeverityIcon severity="info" />
@@ -94,7 +102,8 @@ function BaselineLine({ plan: { baseline, edits = [], changes, outputs, status }
 function Causes({ plan }: { plan: PlanResult }): ReactNode {
   const [filter, setFilter] = useState('')
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
-  const rows = useMemo(() => rowsOf(plan, filter, closed), [plan, filter, closed])
+  const spared = usePrediction((state) => (isPredicting(state) ? state.prediction?.spared : undefined))
+  const rows = useMemo(() => rowsOf(plan, filter, closed, spared), [plan, filter, closed, spared])
   const toggle = (id: string): void => setClosed(new Set(closed.has(id) ? [...closed].filter((other) => other !== id) : [...closed, id]))
   if (rows.length === 0 && filter === '') return <NoChanges outcome={outcomeOf(plan)} />
   return (
@@ -110,7 +119,7 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
         />
         <CommandButton command="open-plan" icon={FileJson} look="icon-button" />
       </div>
-      <BaselineLine plan={plan} />
+      {!spared && <BaselineLine plan={plan} />}
       {rows.length === 0 ? (
         <Empty title="Nothing matches" advice="Try part of an address, a file name or an action." />
       ) : (
@@ -125,9 +134,11 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
 export function CauseList({ plan }: { plan: PlanResult | null }): ReactNode {
   return (
     <>
+      <PredictionBar />
       {plan && <Notices plan={plan} />}
       <LeadFinding />
       {plan ? <Causes plan={plan} /> : <NoPlan />}
+      <ExampleInvitation />
     </>
   )
 }

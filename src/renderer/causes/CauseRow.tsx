@@ -2,8 +2,9 @@ import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { changeIdOf } from '../../core/results/identity'
+import { isPlanned } from '../../core/results/prediction'
 import { providerNameOf } from '../../core/view/words'
-import { ACTION_WORDS } from '../graph/words'
+import { wordsOf } from '../graph/words'
 import { useGraph, useRoot, useSelection } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Dotted } from '../widgets/Dotted'
@@ -11,12 +12,24 @@ import { Place } from '../widgets/Place'
 import { explainCause, explainChange, explainEdit } from './actions'
 import { CommitLine, EditPlace } from './EditFacts'
 import { verdictOf } from './edits'
-import { BaseMark, CauseMarks, ChangeMarks, Counts } from './marks'
+import { BaseMark, CauseCounts, CauseMarks, ChangeMarks } from './marks'
 import type { Row } from './rows'
 
 type RowOf<Kind> = Extract<Row, { kind: Kind }>
 
 const MODULE_PREFIX = /^(?:module\.[^.[]+(?:\[(?:[^"\]]|"(?:[^"\\]|\\.)*")*\])?\.)*/
+
+const prefixOf = (label: string): string => MODULE_PREFIX.exec(label)?.[0] ?? ''
+
+function ModuleLine({ prefix }: { prefix: string }): ReactNode {
+  return (
+    prefix && (
+      <small className="muted clamped">
+        <Dotted text={prefix.slice(0, -1)} />
+      </small>
+    )
+  )
+}
 
 function Heading({ id, cause, edit, open, onToggle }: RowOf<'cause'> & { onToggle: (id: string) => void }): ReactNode {
   const root = useRoot()
@@ -34,7 +47,7 @@ function Heading({ id, cause, edit, open, onToggle }: RowOf<'cause'> & { onToggl
           <Dotted text={cause.title} />
         </strong>
         <span className="cause-facts">
-          <Counts counts={cause.counts} />
+          <CauseCounts cause={cause} />
           <CauseMarks cause={cause} />
           <small className="muted ellipsis">{edit ? <EditPlace edit={edit} /> : cause.range && <Place range={cause.range} />}</small>
         </span>
@@ -50,21 +63,24 @@ function Heading({ id, cause, edit, open, onToggle }: RowOf<'cause'> & { onToggl
 function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>): ReactNode {
   const root = useRoot()
   const current = useSelection(({ subject }) => subject?.kind === 'change' && changes.some((each) => changeIdOf(each) === subject.id))
-  const prefix = MODULE_PREFIX.exec(label)?.[0] ?? ''
+  const prefix = prefixOf(label)
+  const isForeseen = change.foreseen !== undefined && !isPlanned(change)
   return (
     <button
       className="list-row change-row"
       data-change={label}
       data-action={change.action}
+      data-certain={isForeseen ? change.foreseen?.certain : undefined}
       aria-current={current}
-      title={`${label}: ${ACTION_WORDS[change.action]}`}
+      title={`${label}: ${wordsOf(change.action, change.foreseen)}`}
       onClick={() => attempt(explainChange(root, changeIdOf(change), { cause }))}
     >
-      <b className={`mono tone-${change.action}`}>{ACTION_SYMBOLS[change.action]}</b>
+      <b className={`mono tone-${isPlanned(change) ? 'calm' : change.action}`}>{ACTION_SYMBOLS[change.action]}</b>
       <span>
         <span className="clamped">
           <Dotted text={label.slice(prefix.length)} />
         </span>
+        {isForeseen && <small className={`foreseen-verb tone-${change.action}`}>{wordsOf(change.action, change.foreseen)}</small>}
         {change.deposed !== undefined && <span className="pill">deposed</span>}
         {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
         <ChangeMarks changes={changes} />
@@ -74,11 +90,33 @@ function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>):
             {change.provider.startsWith('module.') ? 'module’s provider' : providerNameOf(change.provider)}
           </span>
         )}
-        {prefix && (
-          <small className="muted clamped">
-            <Dotted text={prefix.slice(0, -1)} />
-          </small>
-        )}
+        <ModuleLine prefix={prefix} />
+      </span>
+    </button>
+  )
+}
+
+/** Only the last plan can tell why it was going to happen. */
+function Spared({ label, change }: RowOf<'spared'>): ReactNode {
+  const root = useRoot()
+  const prefix = prefixOf(label)
+  const explain = (): void => {
+    root.prediction.preferPlan(true)
+    attempt(explainChange(root, changeIdOf(change)))
+  }
+  return (
+    <button
+      className="list-row change-row"
+      data-spared={label}
+      title={`${label} would no longer be ${wordsOf(change.action)}`}
+      onClick={explain}
+    >
+      <b className="mono tone-calm">{ACTION_SYMBOLS[change.action]}</b>
+      <span>
+        <span className="clamped">
+          <Dotted text={label.slice(prefix.length)} />
+        </span>
+        <ModuleLine prefix={prefix} />
       </span>
     </button>
   )
@@ -108,6 +146,7 @@ export function CauseRow({ row, onToggle }: { row: Row; onToggle: (id: string) =
   const { selection } = useRoot()
   if (row.kind === 'cause') return <Heading {...row} onToggle={onToggle} />
   if (row.kind === 'changes') return <Changes {...row} />
+  if (row.kind === 'spared') return <Spared {...row} />
   if (row.kind === 'edit') return <OtherEdit {...row} />
   if (row.kind === 'heading') return <h2 className={row.nested ? 'list-heading nested-heading' : 'list-heading'}>{row.text}</h2>
   return (

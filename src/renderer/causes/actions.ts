@@ -10,9 +10,20 @@ export function findChange({ changes, outputs }: PlanResult, id: string): Change
   return [...changes, ...outputs].find((change) => changeIdOf(change) === id)
 }
 
+/** A prediction's causes come and go with the typing, so the details turn to what is drawn rather than report each loss. */
+export function dropLostSubject({ prediction: { shown }, selection }: OpenRoot): void {
+  const { subject } = selection.store.getState()
+  if (!shown || !subject) return
+  const isLost =
+    (subject.kind === 'cause' && !causeIdsOf(shown).includes(subject.id)) ||
+    (subject.kind === 'edit' && !editIdsOf(shown).includes(subject.id)) ||
+    (subject.kind === 'change' && !findChange(shown, subject.id))
+  if (isLost) selection.inspect(null)
+}
+
 /** Draws the cause's cascade, tells its story and opens its source. */
 export function explainCause(root: OpenRoot, id: string): void {
-  const plan = root.plan.store.getState()
+  const plan = root.prediction.shown
   const cause = plan?.causes[causeIdsOf(plan).indexOf(id)]
   const range = plan && cause && siteOfCause(plan, cause)
   root.graph.showCause(id)
@@ -22,7 +33,8 @@ export function explainCause(root: OpenRoot, id: string): void {
 
 /** An edit is told as its cause, where it is one. */
 export function explainEdit(root: OpenRoot, edit: Edit): void {
-  const plan = root.plan.store.getState()
+  if (root.plan.store.getState()?.edits?.includes(edit)) root.prediction.preferPlan(true)
+  const plan = root.prediction.shown
   const index = plan?.edits?.indexOf(edit) ?? -1
   if (!plan || index < 0) return
   const cause = causeIdsOf(plan)[plan.causes.findIndex((each) => each.edit === index)]
@@ -38,7 +50,7 @@ export async function explainChange(
   id: string,
   { cause, openBlock }: { cause?: string; openBlock?: boolean } = {},
 ): Promise<void> {
-  const plan = root.plan.store.getState()
+  const plan = root.prediction.shown
   const change = plan && findChange(plan, id)
   if (!change) return
   const ids = causeIdsOf(plan)

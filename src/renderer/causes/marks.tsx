@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS, type ActionCounts } from '../../core/base/actions'
 import type { Cause, CauseKind, Change } from '../../core/results/plan-result'
+import { isPlanned } from '../../core/results/prediction'
 import { ACTION_WORDS } from '../graph/words'
+import { ForeseenCounts } from '../prediction/marks'
+import { useShown } from '../state/hooks'
 
 const KIND_MARKS: Partial<Record<CauseKind, string>> = {
   input: 'input',
@@ -41,6 +44,7 @@ export function BaseMark(): ReactNode {
 export function ChangeMarks({ changes }: { changes: Change[] }): ReactNode {
   return (
     <>
+      {changes.every(isPlanned) && <span className="pill tone-calm">already planned</span>}
       {changes.every(({ cosmetic }) => cosmetic) && (
         <span className="pill tone-calm" title="Only white space, line ends or the order of JSON keys differ">
           cosmetic
@@ -53,6 +57,12 @@ export function ChangeMarks({ changes }: { changes: Change[] }): ReactNode {
       )}
     </>
   )
+}
+
+export function CauseCounts({ cause, worded }: { cause: Cause; worded?: boolean }): ReactNode {
+  const shown = useShown()
+  const changes = cause.changes.flatMap((index) => shown?.changes[index] ?? [])
+  return changes[0]?.foreseen ? <ForeseenCounts changes={changes} worded={worded} /> : <Counts counts={cause.counts} worded={worded} />
 }
 
 export function Counts({ counts, worded }: { counts: ActionCounts; worded?: boolean }): ReactNode {

@@ -1,10 +1,12 @@
-import { ACTIONS } from '../../core/base/actions'
-import { append } from '../../core/base/collections'
+import { ACTIONS, verbOf } from '../../core/base/actions'
+import { append, groupBy } from '../../core/base/collections'
 import type { Edit, EditEffect } from '../../core/results/edit'
 import { editOf, siteOf } from '../../core/results/edit-facts'
 import { foldAddresses } from '../../core/results/fold'
 import { causeIdsOf } from '../../core/results/identity'
 import type { Cause, Change, PlanResult } from '../../core/results/plan-result'
+import type { BareChange } from '../../core/results/plan-result'
+import { isPlanned, isPlannedCause } from '../../core/results/prediction'
 import type { Step } from '../../core/results/step'
 import { editIdsOf } from './edits'
 
@@ -15,15 +17,20 @@ export type Row =
   | { kind: 'heading'; text: string; nested: boolean }
   /** The instances of one block that undergo one action. `change` is the first. */
   | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string; isOnBase?: boolean }
+  /** What the last plan holds, and a prediction does not. */
+  | { kind: 'spared'; label: string; change: BareChange }
   | { kind: 'move'; step: Step }
 
 const distanceOf = ({ chains }: Change): number => chains[0]?.steps.length ?? 0
 const worstThenNearest = (a: Change, b: Change): number =>
-  ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || distanceOf(a) - distanceOf(b)
+  Number(isPlanned(a)) - Number(isPlanned(b)) || ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || distanceOf(a) - distanceOf(b)
+
+const groupOf = ({ block, action, deposed, foreseen }: BareChange): string =>
+  `${block} ${verbOf(action, foreseen)} ${deposed} ${foreseen?.isPlanned}`
 
 function folded(changes: Change[], cause?: string, isOnBase?: boolean): Row[] {
   const groups = new Map<string, Change[]>()
-  for (const change of changes.toSorted(worstThenNearest)) append(groups, `${change.block} ${change.action} ${change.deposed}`, change)
+  for (const change of changes.toSorted(worstThenNearest)) append(groups, groupOf(change), change)
   return [...groups.values()].map((group) => ({
     kind: 'changes',
     label: foldAddresses(group.map(({ address }) => address)),
@@ -31,6 +38,15 @@ function folded(changes: Change[], cause?: string, isOnBase?: boolean): Row[] {
     changes: group,
     cause,
     isOnBase,
+  }))
+}
+
+function sparedRows(spared: BareChange[]): Row[] {
+  const worstFirst = spared.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
+  return [...groupBy(worstFirst, groupOf).values()].map((group) => ({
+    kind: 'spared',
+    label: foldAddresses(group.map(({ address }) => address)),
+    change: group[0]!,
   }))
 }
 
@@ -45,13 +61,13 @@ function wordsOf(edit: Edit): string {
 }
 
 /** The lines of the Causes list. A cause that matches the filter keeps all of its changes. */
-export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>): Row[] {
+export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>, spared: BareChange[] = []): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
   const ids = causeIdsOf(plan)
-  const causes = (onBase: boolean): Row[] =>
+  const causes = (onBase: boolean, planned = false): Row[] =>
     plan.causes.flatMap((cause, at): Row[] => {
-      if ((cause.onBase ?? false) !== onBase) return []
+      if ((cause.onBase ?? false) !== onBase || (!onBase && isPlannedCause(plan, cause) !== planned)) return []
       const edit = editOf(plan, cause)
       const id = ids[at]!
       const about = `${cause.title} ${cause.kind} ${cause.range?.filename ?? ''} ${edit ? wordsOf(edit) : ''}`
@@ -90,6 +106,8 @@ export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<str
   const own = (...effects: EditEffect[]): Row[] => edits(({ effect, onBase }) => !onBase && effects.includes(effect))
   return [
     ...causes(false),
+    ...section('Would no longer happen', sparedRows(spared.filter(({ address }) => matches(address))), false),
+    ...section('Already in the last plan', causes(false, true), false),
     ...section('Outputs', outputs, false),
     ...section('Moves and imports', moves, false),
     ...section('Other edits', own('destroys', 'replaces', 'changes'), false),

@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { SubjectDetails } from '../graph/SubjectDetails'
-import { useFindings, useFolder, useGraph, useOutput, usePanes, usePlan, useSelection, useWorkspace } from '../state/hooks'
+import { useFindings, useFolder, useGraph, useOutput, usePanes, usePrediction, useSelection, useWorkspace } from '../state/hooks'
 import type { Subject } from '../state/selection'
 import { ValuePane } from '../values/ValuePane'
 import { Empty } from '../widgets/Empty'
@@ -12,7 +12,7 @@ import './details.css'
 function Details(): ReactNode {
   const subject = useSelection((selection) => selection.subject)
   const scope = useGraph((graph) => graph.options.scope)
-  const hasCauses = usePlan((plan) => Boolean(plan?.causes.length))
+  const hasCauses = usePrediction(({ shown }) => Boolean(shown?.causes.length))
   const lead = useFindings((findings) => findings.lead?.id)
   const finding = scope.kind === 'cycle' ? scope.finding : lead
   const cause = scope.kind === 'cause' && hasCauses ? scope : null

@@ -47,6 +47,11 @@ export class Documents {
     return this.#all().some(isUnsent)
   }
 
+  /** The loaded files as the host has them, which may be a few keystrokes behind. */
+  textsOnHost(): [string, string][] {
+    return this.#all().map(({ path, held, disk }) => [path, held?.text ?? disk.text])
+  }
+
   load(path: string): Promise<void> {
     return this.#inTurn(async () => {
       if (this.#at(path)) return

@@ -3,10 +3,14 @@ import { groupBy } from '../../core/base/collections'
 import { counted } from '../../core/base/words'
 import type { Edit } from '../../core/results/edit'
 import { siteOf } from '../../core/results/edit-facts'
-import { explainEdit } from '../causes/actions'
+import type { EditMark } from '../../core/results/prediction'
+import { explainChange, explainEdit } from '../causes/actions'
 import { verdictOf } from '../causes/edits'
+import { isPredicting } from '../state/prediction'
 import type { OpenRoot } from '../state/root'
+import { attempt } from '../state/shell'
 import { dayOf } from '../widgets/format'
+import { followForeseenMarks, foreseenOptionsOf } from './foreseen-marks'
 import { escapeMarkdown } from './markdown'
 import { pathOf, toEditorRange } from './models'
 import { oldTextZone } from './old-text'
@@ -62,21 +66,24 @@ function glyphOf(edit: Edit): string {
   return `edit-mark tone-${tone} edit-mark-${tone === 'calm' ? edit.effect : tone}`
 }
 
-/** `marks` start on one line, worst first. */
-function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDeltaDecoration[] {
-  const { edit, line } = marks[0]!
+function endOf(line: number, model: editor.ITextModel): IRange {
   const end = model.getLineMaxColumn(line)
-  const lineEnd = { startLineNumber: line, startColumn: end, endLineNumber: line, endColumn: end }
-  const { tone } = verdictOf(edit)
+  return { startLineNumber: line, startColumn: end, endLineNumber: line, endColumn: end }
+}
+
+/** `marks` start on one line, worst first. Beside a prediction they are `dated`, as the edits since may have undone them. */
+function decorationsOf(marks: Mark[], model: editor.ITextModel, dated: boolean): editor.IModelDeltaDecoration[] {
+  const { edit, line } = marks[0]!
+  const tone = dated ? 'calm' : verdictOf(edit).tone
   return [
     {
-      range: lineEnd,
+      range: endOf(line, model),
       options: {
         showIfCollapsed: true,
         glyphMarginClassName: glyphOf(edit),
         glyphMarginHoverMessage: marks.map((mark) => ({ value: factsOf(mark.edit).map(escapeMarkdown).join('  \n') })),
         after: {
-          content: CAPTION_GAP + captionOf(marks),
+          content: CAPTION_GAP + (dated ? 'last plan: ' : '') + captionOf(marks),
           inlineClassName: `edit-caption edit-caption-${tone}`,
           cursorStops: editor.InjectedTextCursorStops.None,
         },
@@ -105,10 +112,11 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel): editor.IModelDe
   ]
 }
 
-/** Shows the plan's edits in the file that `view` holds: the old text, and a mark in the gutter that leads to the cause. */
+/** Shows the edits in the file that `view` holds: the plan's old text, and a mark, planned or predicted, that leads to the cause. */
 export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: editor.ITextModel): IDisposable {
   let decorations: string[] = []
   let byLine = new Map<number, Mark[]>()
+  let foreseen = new Map<number, EditMark>()
   const zones = new Map<string, Edit>()
   let drawn: Mark[] = []
 
@@ -132,22 +140,26 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
     })
   }
 
-  function draw(marks: Mark[]): void {
-    const onLines = marks.filter(({ range, isGap, line }) => range && !isGap && line <= model.getLineCount())
+  function draw(marks: Mark[], predicted: Map<number, EditMark>): void {
+    foreseen = predicted
+    const dated = isPredicting(root.prediction.store.getState())
+    const onLines = marks.filter(({ range, isGap, line }) => range && !isGap && line <= model.getLineCount() && !foreseen.has(line))
     byLine = groupBy(onLines, ({ line }) => line)
-    decorations = model.deltaDecorations(
-      decorations,
-      [...byLine.values()].flatMap((sharing) => decorationsOf(sharing, model)),
-    )
+    decorations = model.deltaDecorations(decorations, [
+      ...[...byLine.values()].flatMap((sharing) => decorationsOf(sharing, model, dated)),
+      ...[...foreseen].map(([line, mark]) => ({ range: endOf(line, model), options: foreseenOptionsOf(mark, CAPTION_GAP) })),
+    ])
     const isSame = marks.length === drawn.length && marks.every(({ edit, line }, at) => edit === drawn[at]?.edit && line === drawn[at].line)
     if (!isSame) drawZones(marks)
     drawn = marks
   }
 
-  let disposed = false
+  const drawAll = (): void => draw(marksIn(root, model), foreseenMarks())
+  const shown = new AbortController()
   // Monaco must have finished with a keystroke before its decorations are replaced.
-  const redraw = (): void => queueMicrotask(() => disposed || model.isDisposed() || draw(marksIn(root, model)))
-  const stops = [root.plan.store.subscribe(redraw), root.folder.documents.store.subscribe(redraw)]
+  const redraw = (): void => queueMicrotask(() => shown.signal.aborted || model.isDisposed() || drawAll())
+  const foreseenMarks = followForeseenMarks(root, model, AbortSignal.any([root.signal, shown.signal]), redraw)
+  const stops = [root.prediction.store.subscribe(redraw), root.folder.documents.store.subscribe(redraw)]
   const clicks = view.onMouseDown(({ target }) => {
     const { GUTTER_GLYPH_MARGIN, GUTTER_VIEW_ZONE } = editor.MouseTargetType
     const edit =
@@ -155,14 +167,17 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
         ? zones.get(target.detail.viewZoneId)
         : target.type === GUTTER_GLYPH_MARGIN && byLine.get(target.position.lineNumber)?.[0]?.edit
     if (edit) explainEdit(root, edit)
+    const mark = target.type === GUTTER_GLYPH_MARGIN ? foreseen.get(target.position.lineNumber) : undefined
+    if (mark?.changes[0]) attempt(explainChange(root, mark.changes[0]))
+    else if (mark) root.folder.panes.showSidebar('causes')
   })
-  draw(marksIn(root, model))
+  drawAll()
   return {
     dispose() {
-      disposed = true
+      shown.abort()
       for (const stop of stops) stop()
       clicks.dispose()
-      if (!model.isDisposed()) draw([])
+      if (!model.isDisposed()) draw([], new Map())
     },
   }
 }

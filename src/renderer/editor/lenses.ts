@@ -2,7 +2,7 @@ import { editor, Emitter, languages, type IDisposable } from 'monaco-editor/edit
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'
-import { ACTION_WORDS } from '../graph/words'
+import { wordsOf } from '../graph/words'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
 import { unlessWithdrawn } from './cancellation'
@@ -10,20 +10,20 @@ import { pathOf, toEditorRange } from './models'
 
 const EXPLAIN = 'whyform.explain'
 
-/** Puts the planned action and a "why?" above each block that changes. */
+/** Puts the planned or predicted action and a "why?" above each block that changes. */
 export function registerPlanLenses(root: OpenRoot): IDisposable[] {
   const changed = new Emitter<languages.CodeLensProvider>()
   const provider: languages.CodeLensProvider = {
     onDidChange: changed.event,
     async provideCodeLenses(model, token) {
-      if (!root.plan.store.getState()) return { lenses: [] }
+      if (!root.prediction.shown) return { lenses: [] }
       const blocks = await unlessWithdrawn(root.signal, token, async (signal) => {
         await root.folder.documents.sendDrafts()
-        return ask('plannedBlocks', { filename: pathOf(model.uri) }, signal)
+        return ask('plannedBlocks', { filename: pathOf(model.uri), lastPlan: root.prediction.store.getState().prefersPlan }, signal)
       })
       if (!blocks || model.isDisposed()) return { lenses: [] }
-      const lenses = blocks.map(({ range, action, count, change }) => {
-        const title = `${ACTION_SYMBOLS[action]} ${count > 1 ? `${count} ` : ''}${ACTION_WORDS[action]} · why?`
+      const lenses = blocks.map(({ range, action, count, change, foreseen }) => {
+        const title = `${ACTION_SYMBOLS[action]} ${count > 1 ? `${count} ` : ''}${wordsOf(action, foreseen)} · why?`
         return { range: toEditorRange(model, range), command: { id: EXPLAIN, title, arguments: [change] } }
       })
       return { lenses }
@@ -32,6 +32,6 @@ export function registerPlanLenses(root: OpenRoot): IDisposable[] {
   return [
     editor.registerCommand(EXPLAIN, (_accessor, change: string) => attempt(explainChange(root, change))),
     languages.registerCodeLensProvider('hcl', provider),
-    { dispose: root.plan.store.subscribe(() => changed.fire(provider)) },
+    { dispose: root.prediction.store.subscribe((now, before) => now.shown !== before.shown && changed.fire(provider)) },
   ]
 }

@@ -2,7 +2,7 @@ import { Wrench } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { uniqueBy } from '../../core/base/collections'
 import type { FixOffer } from '../../core/results/fix'
-import { usePlan, useRoot } from '../state/hooks'
+import { useShown, useRoot } from '../state/hooks'
 import { useQuery } from '../state/query'
 import { attempt } from '../state/shell'
 import { previewFix } from './actions'
@@ -13,7 +13,7 @@ const MAX_OFFERS = 3
 export function FixOffers({ belongs }: { belongs: (offer: FixOffer) => boolean }): ReactNode {
   const root = useRoot()
   const { value: fromSource = [] } = useQuery('fixes', {})
-  const fromPlan = usePlan((plan) => plan?.fixes)
+  const fromPlan = useShown()?.fixes
   const offers = uniqueBy([...fromSource, ...(fromPlan ?? [])], ({ id }) => id).filter(belongs)
   return offers.slice(0, MAX_OFFERS).map((offer) => (
     <p key={offer.id} className="fix-offer">

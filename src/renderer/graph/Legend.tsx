@@ -33,6 +33,7 @@ export function Legend(): ReactNode {
           </li>
         ))}
       </ul>
+      <p>In a prediction, a hollow badge is certain, a dashed one with “?” is possible, and a grey one is already in the last plan.</p>
       <ul>
         {KEY_HELP.map(([keys, does]) => (
           <li key={keys}>

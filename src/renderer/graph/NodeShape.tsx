@@ -6,7 +6,7 @@ import { useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'
 import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
-import { ACTION_WORDS } from './words'
+import { wordsOf } from './words'
 
 interface Props {
   node: ViewNode
@@ -29,7 +29,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
   const inset = canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET
   const actions = ACTIONS.filter((action) => node.actions[action])
   const title = node.shape === 'fold' ? node.name : node.id
-  const description = [title, ...actions.map((action) => `${node.actions[action]} ${ACTION_WORDS[action]}`)].join(', ')
+  const description = [title, ...actions.map((action) => `${node.actions[action]} ${wordsOf(action, node.foreseen?.[action])}`)].join(', ')
   const name = shorten(node.name)
   return (
     <g
@@ -90,11 +90,14 @@ function Badges({ node, right }: { node: ViewNode; right: number }): ReactNode {
   for (const action of ACTIONS.toReversed()) {
     const count = node.actions[action]
     if (!count) continue
-    const text = ACTION_SYMBOLS[action] + (count > 1 || (node.shape !== 'block' && node.shape !== 'removed') ? count : '')
+    const foreseen = node.foreseen?.[action]
+    const standing = foreseen && (foreseen.isPlanned ? 'planned' : foreseen.certain ? 'certain' : 'possible')
+    const isCounted = count > 1 || (node.shape !== 'block' && node.shape !== 'removed')
+    const text = ACTION_SYMBOLS[action] + (isCounted ? count : '') + (standing === 'possible' ? '?' : '')
     const width = text.length * NAME_ADVANCE + 10
     x -= width + 2
     badges.push(
-      <g key={action} className="graph-badge" data-action={action} transform={`translate(${x} -9)`}>
+      <g key={action} className="graph-badge" data-action={action} data-foreseen={standing} transform={`translate(${x} -9)`}>
         <rect width={width} height={16} rx={8} />
         <text x={width / 2} y={12}>
           {text}

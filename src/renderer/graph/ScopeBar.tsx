@@ -3,7 +3,8 @@ import { useMemo, type ReactNode } from 'react'
 import { causeIdsOf } from '../../core/results/identity'
 import { explainCause } from '../causes/actions'
 import { explainFinding } from '../findings/actions'
-import { useFindings, useGraph, usePlan, useRoot } from '../state/hooks'
+import { PredictionTag } from '../prediction/marks'
+import { useFindings, useGraph, useShown, useRoot } from '../state/hooks'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { cycleScopeOf, nameOf } from './store'
 import { Tool } from './Tool'
@@ -17,7 +18,7 @@ export function ScopeBar(): ReactNode {
   const root = useRoot()
   const scope = useGraph((state) => state.options.scope)
   const pathStart = useGraph((state) => state.pathStart)
-  const plan = usePlan()
+  const plan = useShown()
   const findings = useFindings((state) => state.findings)
   const causes = useMemo(
     () => (plan ? causeIdsOf(plan).map((value, at) => ({ value, label: `Cause: ${plan.causes[at]?.title}` })) : []),
@@ -52,6 +53,7 @@ export function ScopeBar(): ReactNode {
       <Menu title="Choose what to draw" label={current.label}>
         <MenuChoices value={current.value} options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]} onChange={choose} />
       </Menu>
+      <PredictionTag />
     </div>
   )
 }

@@ -14,11 +14,11 @@ import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { AboutFinding } from '../findings/AboutFinding'
 import { AboutRun } from '../history/AboutRun'
-import { useRoot } from '../state/hooks'
+import { usePrediction, useRoot } from '../state/hooks'
 import { useQuery } from '../state/query'
 import type { Subject } from '../state/selection'
 import { attempt } from '../state/shell'
-import { ACTION_WORDS, EDGE_WORDS } from './words'
+import { ACTION_WORDS, EDGE_WORDS, wordsOf } from './words'
 import './details.css'
 
 export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
@@ -40,7 +40,7 @@ export function SubjectDetails({ subject }: { subject: Subject }): ReactNode {
 function AboutNode({ address }: { address: string }): ReactNode {
   const root = useRoot()
   const { graph, selection } = root
-  const { value: node, problem } = useQuery('nodeDetails', { address })
+  const { value: node, problem } = useQuery('nodeDetails', { address, lastPlan: usePrediction(({ prefersPlan }) => prefersPlan) })
   if (!node) return <Trouble problem={problem} />
   const { range, changes } = node
   return (
@@ -77,7 +77,10 @@ function AboutNode({ address }: { address: string }): ReactNode {
               <b className="graph-symbol mono" data-action={change.action}>
                 {ACTION_SYMBOLS[change.action]}
               </b>
-              <span className="mono">{change.address}</span> <span className="muted">will be {ACTION_WORDS[change.action]}</span>{' '}
+              <span className="mono">{change.address}</span>{' '}
+              <span className="muted">
+                {change.foreseen ? wordsOf(change.action, change.foreseen) : `will be ${ACTION_WORDS[change.action]}`}
+              </span>{' '}
               <button className="subject-link" onClick={() => attempt(explainChange(root, changeIdOf(change)))}>
                 why?
               </button>

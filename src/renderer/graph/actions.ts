@@ -22,7 +22,7 @@ export async function activateNode(root: OpenRoot, node: ViewNode): Promise<void
   const { options, pathStart } = root.graph.store.getState()
   if (options.scope.kind === 'cycle' && node.shape === 'removed')
     return root.selection.inspect({ kind: 'finding', id: options.scope.finding })
-  const change = root.plan.store.getState()?.changes.find(({ block }) => block === node.id)
+  const change = root.prediction.shown?.changes.find(({ block }) => block === node.id)
   if (!change || options.scope.kind !== 'cause' || pathStart !== null) return chooseNode(root, node.id)
   return explainChange(root, changeIdOf(change), { openBlock: node.shape !== 'removed' })
 }

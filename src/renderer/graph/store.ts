@@ -1,10 +1,11 @@
 import { createStore, type StoreApi } from 'zustand'
-import { causeIdsOf } from '../../core/results/identity'
+import { causeIdsOf, leadingCauseIdsOf } from '../../core/results/identity'
 import type { PlanResult } from '../../core/results/plan-result'
 import { linksOf } from '../../core/view/links'
 import type { Direction, ViewOptions, ViewScope } from '../../core/view/types'
 import { isLoop, type Findings, type ListedFinding } from '../state/findings'
 import { watch } from '../state/lifetime'
+import { isPredicting, type PredictionState } from '../state/prediction'
 import type { Selection } from '../state/selection'
 
 interface GraphState {
@@ -32,7 +33,9 @@ export function cycleScopeOf(finding: ListedFinding): ViewScope | undefined {
 function afterResults(state: GraphState, plan: PlanResult | null, findings: ListedFinding[]): GraphState {
   const { options, chosen } = state
   const { scope } = options
-  const causes = (plan ? causeIdsOf(plan) : []).map((id): ViewScope => ({ kind: 'cause', id }))
+  const causes = (
+    plan ? (chosen && scope.kind === 'cause' && causeIdsOf(plan).includes(scope.id) ? [scope.id] : leadingCauseIdsOf(plan)) : []
+  ).map((id): ViewScope => ({ kind: 'cause', id }))
   const loops = (failing: boolean): ViewScope[] =>
     findings.flatMap((finding) => ((finding.severity === 'error') === failing && cycleScopeOf(finding)) || [])
   // A loop that only might fail gives way to a plan that works.
@@ -57,13 +60,22 @@ export class GraphChoices {
   readonly store = createStore<GraphState>(() => INITIAL)
 
   constructor(
-    plan: StoreApi<PlanResult | null>,
+    prediction: StoreApi<PredictionState>,
     findings: StoreApi<Findings>,
     private readonly selection: Selection,
     lifetime: AbortSignal,
   ) {
-    const followResults = (): void => this.store.setState((state) => afterResults(state, plan.getState(), findings.getState().findings))
-    watch(plan, lifetime, followResults)
+    const followResults = (): void =>
+      this.store.setState((state) => afterResults(state, prediction.getState().shown, findings.getState().findings))
+    watch(prediction, lifetime, (now, before) => {
+      if (now.shown === before.shown) return
+      const { options, chosen } = this.store.getState()
+      // A cause that was chosen in the plan must not hide what the first keystroke does.
+      const givesWay = isPredicting(now) && !isPredicting(before) && options.scope.kind === 'cause'
+      const lastPlan = now.prefersPlan || undefined
+      this.store.setState({ chosen: chosen && !givesWay, options: lastPlan === options.lastPlan ? options : { ...options, lastPlan } })
+      followResults()
+    })
     watch(findings, lifetime, followResults)
   }
 

@@ -1,4 +1,4 @@
-import type { Action } from '../../core/base/actions'
+import { predicateOf, type Action, type Foreseen } from '../../core/base/actions'
 import type { ViewScope, ViewEdgeKind } from '../../core/view/types'
 
 export const ACTION_WORDS: Record<Action, string> = {
@@ -8,6 +8,12 @@ export const ACTION_WORDS: Record<Action, string> = {
   delete: 'destroyed',
   read: 'read during apply',
   forget: 'forgotten',
+}
+
+/** Such as `replaced`, or in a prediction `would be replaced` or `replaced, as planned`. */
+export function wordsOf(action: Action, foreseen?: Foreseen): string {
+  if (!foreseen) return ACTION_WORDS[action]
+  return foreseen.isPlanned ? `${ACTION_WORDS[action]}, as planned` : predicateOf(action, foreseen)
 }
 
 export const EDGE_WORDS: Record<ViewEdgeKind, string> = {

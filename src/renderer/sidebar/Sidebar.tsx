@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { CauseList } from '../causes/CauseList'
 import { FindingList } from '../findings/FindingList'
 import { HistoryList } from '../history/HistoryList'
-import { useFindings, useFolder, usePanes, usePlan } from '../state/hooks'
+import { useFindings, useFolder, usePanes, useShown } from '../state/hooks'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
 import './sidebar.css'
@@ -10,7 +10,7 @@ import './sidebar.css'
 export function Sidebar(): ReactNode {
   const { panes } = useFolder()
   const active = usePanes((state) => state.sidebarTab)
-  const plan = usePlan()
+  const plan = useShown()
   const entries = useFindings((state) => state.entries)
   return (
     <TabbedPane

@@ -1,5 +1,6 @@
 import { createContext, use } from 'react'
 import { useStore, type StoreApi } from 'zustand'
+import type { PlanResult } from '../../core/results/plan-result'
 import type { OpenFolder } from './folder'
 import type { OpenRoot } from './root'
 
@@ -23,6 +24,9 @@ function hookFor<State>(storeOf: (root: OpenRoot) => StoreApi<State>): <Part = S
 
 export const useWorkspace = hookFor((root) => root.workspace)
 export const usePlan = hookFor((root) => root.plan.store)
+export const usePrediction = hookFor((root) => root.prediction.store)
+/** The prediction while one is on show, or else the plan. */
+export const useShown = (): PlanResult | null => usePrediction(({ shown }) => shown)
 export const useFindings = hookFor((root) => root.findings)
 export const useSelection = hookFor((root) => root.selection.store)
 export const useGraph = hookFor((root) => root.graph.store)

@@ -9,6 +9,8 @@ import { attempt } from './shell'
 /** The host's plan, fetched once for the whole screen. The old one stays until the next has arrived. */
 export class CurrentPlan {
   readonly store = createStore<PlanResult | null>(() => null)
+  /** Settles when the latest request for it has. */
+  loaded: Promise<unknown> = Promise.resolve()
   readonly #nextSignal: () => AbortSignal
 
   constructor(
@@ -23,7 +25,13 @@ export class CurrentPlan {
     attempt(this.load())
   }
 
-  async load(): Promise<void> {
+  load(): Promise<void> {
+    const fetching = this.#fetch()
+    this.loaded = fetching.catch(() => undefined)
+    return fetching
+  }
+
+  async #fetch(): Promise<void> {
     const signal = this.#nextSignal()
     const plan = this.workspace.getState().plan ? await ask('plan', {}, signal) : null
     if (plan) this.positions.adopt(plan, await ask('plannedTexts', {}, signal))

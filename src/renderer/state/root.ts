@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand'
 import type { WorkspaceState } from '../../shared/api'
+import { dropLostSubject } from '../causes/actions'
 import { landOnEdits } from '../causes/landing'
 import { FixPreview } from '../fixes/preview'
 import { GraphChoices } from '../graph/store'
@@ -11,6 +12,7 @@ import { watch } from './lifetime'
 import { TerraformOutput } from './output'
 import { CurrentPlan } from './plan'
 import { Positions } from './positions'
+import { CurrentPrediction } from './prediction'
 import { Selection, type SelectionState } from './selection'
 import { attempt } from './shell'
 
@@ -24,6 +26,7 @@ export class OpenRoot {
   readonly selection = new Selection()
   readonly positions: Positions
   readonly plan: CurrentPlan
+  readonly prediction: CurrentPrediction
   readonly findings: StoreApi<Findings>
   readonly graph: GraphChoices
   readonly output: TerraformOutput
@@ -41,11 +44,13 @@ export class OpenRoot {
     attempt(resumed)
     this.positions = new Positions(folder.documents.store)
     this.plan = new CurrentPlan(this.workspace, this.positions, signal)
+    this.prediction = new CurrentPrediction(this.workspace, this.plan, folder.documents, this.positions, signal)
     this.findings = followFindings(this.workspace, this.plan.store, signal)
-    this.graph = new GraphChoices(this.plan.store, this.findings, this.selection, signal)
+    this.graph = new GraphChoices(this.prediction.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
     this.watched = new WatchedValue(folder.panes)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
+    watch(this.prediction.store, signal, (now, before) => (now.prediction ?? before.prediction) && dropLostSubject(this))
     this.#openTabsOnceAnalysed(resumed)
   }
 

@@ -3,8 +3,9 @@ import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, type Action } from '../../core/base/actions'
 import { describeExtras, hasFailed, OUTCOME_WORDS } from '../../core/results/outcome'
 import type { PlanStatus, WorkspaceState } from '../../shared/api'
+import { PredictionStatus } from '../prediction/PredictionStatus'
 import { CommandButton } from '../shell/CommandButton'
-import { useFolder, useWorkspace } from '../state/hooks'
+import { useFolder, useRoot, useWorkspace } from '../state/hooks'
 import { Elapsed } from '../widgets/Elapsed'
 
 const ALWAYS_COUNTED: Action[] = ['create', 'update', 'replace', 'delete']
@@ -13,16 +14,16 @@ const COUNTED_WHEN_PRESENT: Action[] = ['read', 'forget']
 function PlanSummary({ plan, isEarlier }: { plan: PlanStatus; isEarlier: boolean }): ReactNode {
   const { counts, outcome, stale, source, fileName, finishedAt, workspace: planned } = plan
   const isElsewhere = useWorkspace(({ currentWorkspace }) => planned !== undefined && planned !== currentWorkspace)
-  const { panes } = useFolder()
+  const { folder, prediction } = useRoot()
+  const show = (): void => {
+    prediction.preferPlan(true)
+    folder.panes.showSidebar(hasFailed(outcome) ? 'findings' : 'causes')
+  }
   const actions = [...ALWAYS_COUNTED, ...COUNTED_WHEN_PRESENT.filter((action) => counts[action] > 0)]
   const failed = outcome === 'failed'
   const needsInit = useWorkspace((workspace) => workspace.problem?.remedy === 'init') && failed
   return (
-    <button
-      className="quiet-button plan-summary"
-      data-plan={source}
-      onClick={() => panes.showSidebar(hasFailed(outcome) ? 'findings' : 'causes')}
-    >
+    <button className="quiet-button plan-summary" data-plan={source} onClick={show}>
       {needsInit ? (
         <span className="muted">Not initialised</span>
       ) : hasFailed(outcome) ? (
@@ -92,6 +93,7 @@ export function RunStatus({ workspace: { activity, unfinished, plan } }: { works
           </span>
         </button>
       )}
+      <PredictionStatus />
       {plan && <PlanSummary plan={plan} isEarlier={unfinished?.kind === 'plan'} />}
       <CommandButton firstClickOnly command={activity ? 'cancel' : 'plan'} icon={activity ? Square : Play} />
     </>

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react'
+import { usePrediction, useRoot } from '../state/hooks'
+import { ForecastCounts } from './marks'
+
+/** Keeps the prediction in sight while the sidebar shows something else. */
+export function PredictionStatus(): ReactNode {
+  const root = useRoot()
+  const prediction = usePrediction((state) => state.prediction)
+  if (!prediction) return null
+  const show = (): void => {
+    root.prediction.preferPlan(false)
+    root.folder.panes.showSidebar('causes')
+  }
+  return (
+    <button className="quiet-button prediction-status" title="What your edits would do, beyond the last plan" onClick={show}>
+      <i>Predicted</i>
+      <ForecastCounts {...prediction} />
+      {prediction.spared.length > 0 && <span className="pill tone-calm">{prediction.spared.length} fewer</span>}
+    </button>
+  )
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react'
+import { ACTION_SYMBOLS, ACTIONS, countActions, verbOf, type Action } from '../../core/base/actions'
+import type { BareChange } from '../../core/results/plan-result'
+import { isPlanned, type Forecast } from '../../core/results/prediction'
+import { usePrediction } from '../state/hooks'
+import { isPredicting } from '../state/prediction'
+import './prediction.css'
+
+export function PredictionTag(): ReactNode {
+  return (
+    usePrediction(isPredicting) && (
+      <span className="pill prediction-tag" title="Worked out from the text on screen and the last plan, without Terraform">
+        prediction
+      </span>
+    )
+  )
+}
+
+function Count({ action, count, certain, worded }: { action: Action; count: number; certain: boolean; worded?: boolean }): ReactNode {
+  const words = `${verbOf(action, { certain })} ${count}`
+  return (
+    count > 0 && (
+      <span className={`pill action-count foreseen-count tone-${action}`} data-certain={certain} title={words}>
+        {worded ? `${ACTION_SYMBOLS[action]} ${words}` : `${ACTION_SYMBOLS[action]}${count}${certain ? '' : '?'}`}
+      </span>
+    )
+  )
+}
+
+/** Hollow, where a plan's counts are filled. What is only possible is dashed, and has a question mark or says "may". */
+export function ForecastCounts({ certain, possible, worded }: Pick<Forecast, 'certain' | 'possible'> & { worded?: boolean }): ReactNode {
+  return ACTIONS.flatMap((action) => [
+    <Count key={action} action={action} count={certain[action]} certain worded={worded} />,
+    <Count key={`${action}?`} action={action} count={possible[action]} certain={false} worded={worded} />,
+  ])
+}
+
+export function ForeseenCounts({ changes, worded }: { changes: BareChange[]; worded?: boolean }): ReactNode {
+  const fresh = changes.filter((change) => !isPlanned(change))
+  const planned = changes.length - fresh.length
+  return (
+    <>
+      <ForecastCounts
+        certain={countActions(fresh.filter(({ foreseen }) => foreseen?.certain))}
+        possible={countActions(fresh.filter(({ foreseen }) => !foreseen?.certain))}
+        worded={worded}
+      />
+      {planned > 0 && <span className="pill tone-calm">{planned} already planned</span>}
+    </>
+  )
+}

@@ -28,8 +28,9 @@ export function attributeMarks(
   const argument = (name: string): Value | undefined =>
     cached(values, name, () => evaluator.run(() => argumentValue(resource.body, name, instanceContext(evaluator, scope, resource, index))))
   return (path, isLeaf) => {
-    if (maskAt(mask, path) === true) return SENSITIVE
     const [first, ...rest] = path
+    // Terraform drops the mark of another root's output, so one that is marked here is only to be hidden.
+    if (maskAt(mask, path) === true) return first === 'outputs' && resource.type === 'terraform_remote_state' ? COPY : SENSITIVE
     const name = first === 'output' && resource.type === 'terraform_data' ? 'input' : String(first)
     if (maskAt(mask, [name, ...rest]) === true) return COPY
     if (!written.has(name)) return undefined

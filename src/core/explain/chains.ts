@@ -54,7 +54,9 @@ export class Chains {
   /** An attribute that the source sets has its own reasons; one that the provider computes has those of the whole change. */
   #behind({ upstream }: Reason): Reason[] {
     const reasons = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
-    const own = upstream?.path?.length ? reasons.filter(({ path }) => path && upstream.path && overlaps(path, upstream.path)) : []
+    const used = upstream?.path ?? []
+    const isUsed = ({ path, keepsKeys }: Reason): boolean => path !== undefined && overlaps(path, used) && !(keepsKeys && used.length < path.length)
+    const own = used.length > 0 ? reasons.filter(isUsed) : []
     const behind = own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
     // An edit that only shapes a value does not bring about the change that makes something else unknown.
     return own.length > 0 && !upstream?.isUnknown ? behind : preferring(behind, ({ edit }) => edit?.sufficient !== false)

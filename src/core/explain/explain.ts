@@ -134,7 +134,7 @@ export class Explainer {
   }
 
   #intern(unquoted: UnquotedStep): number {
-    const key = [unquoted.address, unquoted.summary, unquoted.note, ...unquoted.spans.map(spanKey)].join('\n')
+    const key = [unquoted.root, unquoted.address, unquoted.summary, unquoted.note, ...unquoted.spans.map(spanKey)].join('\n')
     return cached(this.#stepIndexes, key, () => this.#steps.push(finishStep(this.facts.model, unquoted)) - 1)
   }
 
@@ -145,13 +145,13 @@ export class Explainer {
     for (const [index, { chains }] of byHarm) for (const cause of new Set(chains.map((chain) => chain.cause))) members[cause]?.push(index)
     const causes = Array.from(
       this.#origins.values(),
-      ({ origin: { kind, title, span, before, after, uncertain = false, edit }, index }): Cause => {
+      ({ origin: { kind, title, span, range, before, after, uncertain = false, edit }, index }): Cause => {
         const own = members[index] ?? []
         const counts = countActions(own.flatMap((member) => changes[member] ?? []))
         return {
           kind,
           title,
-          range: span && rangeOf(span),
+          range: span ? rangeOf(span) : range,
           before,
           after,
           uncertain,

@@ -1,5 +1,6 @@
 import { predicateOf, type Action, type Foreseen } from '../base/actions'
 import type { Path } from '../base/json'
+import type { Range } from '../base/range'
 import type { SourceEdit } from '../edits/compare'
 import type { Hop, Owner } from '../eval/trace'
 import type { Span } from '../hcl/source'
@@ -10,8 +11,8 @@ import type { Blamed } from './blame'
 import type { Past } from './pasts'
 import type { Shown } from './show'
 
-/** A step whose source lines are not yet quoted, because more secrets may still come to light. */
-export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & {
+/** A step whose source lines are not yet quoted, because more secrets may still come to light. One from another root brings its own. */
+export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & Partial<Pick<Step, 'ranges' | 'snippets'>> & {
   spans: Span[]
   /** Stands in for the first span's line, where that span is only the gap that a removal left. */
   removed?: string | undefined
@@ -23,6 +24,8 @@ export interface CauseOrigin extends Omit<Shown, 'diff'> {
   kind: CauseKind
   title: string
   span?: Span | undefined
+  /** In place of `span`, for an origin in another root. */
+  range?: Range | undefined
   uncertain?: boolean
   edit?: SourceEdit
 }
@@ -51,6 +54,8 @@ export interface Reason {
   path?: Path
   /** Enough by itself for the subject's action, unlike a tag that changes alongside a replacement. */
   decisive: boolean
+  /** It changes what lies at `path`, and not which keys the object around that has. */
+  keepsKeys?: boolean
   upstream?: { change: InstanceChange; path?: Path; isUnknown?: boolean }
   /** The edit that it starts from, and the version that showed it. */
   edit?: Blamed & { past: Past }

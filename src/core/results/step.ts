@@ -6,6 +6,8 @@ import type { ValueDiff } from './value-diff'
 export interface Step {
   address: string
   summary: string
+  /** Set for a step that lies in another root module than its chain's last. */
+  root?: string
   ranges: Range[]
   /** The source line of each range, trimmed, with secrets masked. */
   snippets: string[]

@@ -11,7 +11,7 @@ const CORE_ROWS = [
   ['edits', 'language', 'roots'],
   ['explain'],
   ['findings', 'impact', 'predict', 'values'],
-  ['fix', 'view'],
+  ['downstream', 'fix', 'view'],
   ['report'],
   ['api'],
 ]

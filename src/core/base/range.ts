@@ -35,3 +35,8 @@ export function placeOf({ filename, start }: Range): string {
 export function withPlace(text: string, range: Range | undefined): string {
   return range ? `${text} (${placeOf(range)})` : text
 }
+
+export function rangesOverlap(a: Range, b: Range): boolean {
+  const isBefore = (one: Position, other: Position): boolean => (one.line - other.line || one.column - other.column) < 0
+  return a.filename === b.filename && isBefore(a.start, b.end) && isBefore(b.start, a.end)
+}

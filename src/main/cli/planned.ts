@@ -17,6 +17,7 @@ import { openRoot } from './workspace'
 
 export interface Planned {
   model: RootModel
+  output: PlanOutput
   result: PlanResult
   /** Why Terraform failed, when it did. */
   problem?: Problem
@@ -43,15 +44,19 @@ export function inputsOf({ chdir, flags = [] }: PlanCommandOptions): VariableInp
 export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const inputs = inputsOf(options)
   const historyOf = await openHistory(options)
-  const { output, ...run } = await planOutput(options, inputs)
-  return { ...run, result: interpret(run.model, output, historyOf(run.model)) }
+  const run = await planOutput(options, inputs)
+  const { model, output } = run
+  const result = interpret(model, output, historyOf(model))
+  if (!result.causes.some(({ kind }) => kind === 'data')) return { ...run, result }
+  const { nameRemoteCauses } = await import('../downstream/remote-causes')
+  return { ...run, result: await nameRemoteCauses(path.resolve(options.chdir), model, output.json, result, historyOf) }
 }
 
 /** Reads the plan that the options name, or else runs one. */
 export async function planOutput(
   options: PlanCommandOptions,
   inputs: VariableInput[],
-): Promise<Omit<Planned, 'result'> & { output: PlanOutput }> {
+): Promise<Omit<Planned, 'result'>> {
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {

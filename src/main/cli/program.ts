@@ -81,6 +81,7 @@ export function createProgram(): Command {
     .addOption(
       new Option('--format <format>', 'how to print the answer').choices(['text', 'table', 'json']).default('text').conflicts('json'),
     )
+    .option('--downstream', 'also plan the roots that read this one, and foresee them once it is applied')
     .action(async (address: string | undefined, options: WhyOptions) => (await import('./why')).why(address, options))
 
   withPlanOptions(

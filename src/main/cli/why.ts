@@ -1,4 +1,5 @@
 import { findingsOf } from '../../core/api/findings'
+import { downstreamDocument, downstreamText } from '../../core/report/downstream'
 import { snakeCased } from '../../core/report/json'
 import { planDocument } from '../../core/report/plan-json'
 import { planTable } from '../../core/report/plan-table'
@@ -12,10 +13,12 @@ import { sourceDiagnostics } from './workspace'
 
 export interface WhyOptions extends PlanCommandOptions {
   format: 'text' | 'table' | 'json'
+  downstream?: boolean
 }
 
 export async function why(address: string | undefined, options: WhyOptions): Promise<void> {
-  const { model, result, problem } = await planned(options)
+  const run = await planned(options)
+  const { model, result, problem } = run
   if (problem && result.status === 'failed') {
     reportFindings(result.findings)
     reportDiagnostics(result.diagnostics)
@@ -25,8 +28,12 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   const selected = address === undefined ? result : selectAddress(result, model.graph, address)
   const diagnostics = [...sourceDiagnostics(model), ...result.diagnostics]
   const print = options.format === 'table' ? planTable : planText
-  if (options.json || options.format === 'json') printJson(snakeCased(planDocument({ ...selected, diagnostics })))
-  else printText((palette) => print(selected, address, palette))
+  const downstream = options.downstream && !result.errored ? await (await import('./downstream')).downstreamOf(run, options) : undefined
+  if (options.json || options.format === 'json')
+    printJson(snakeCased({ ...planDocument({ ...selected, diagnostics }), ...(downstream && downstreamDocument(downstream)) }))
+  else printText((palette) => print(selected, address, palette) + (downstream ? `\n\n${downstreamText(downstream, palette)}` : ''))
+  if (options.downstream && !downstream) console.error('The plan failed, so its readers are not foreseen.')
+  if (downstream?.readers.some(({ prediction }) => !prediction)) process.exitCode = 2
   reportFindings(result.findings)
   reportDiagnostics(diagnostics)
   if (problem || result.errored) process.exitCode = 2

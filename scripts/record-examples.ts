@@ -1,6 +1,6 @@
 // Records the plan that each example shows when there is no Terraform: node scripts/record-examples.ts
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 
@@ -8,7 +8,8 @@ const EXAMPLES = path.resolve(import.meta.dirname, '../resources/examples')
 
 function record(example: string): void {
   const copy = mkdtempSync(path.join(tmpdir(), 'whyform-recording-'))
-  const terraform = (...args: string[]): string => execFileSync('terraform', args, { cwd: copy, encoding: 'utf8' })
+  const { root = '.' } = JSON.parse(readFileSync(path.join(example, 'example.json'), 'utf8')) as { root?: string }
+  const terraform = (...args: string[]): string => execFileSync('terraform', args, { cwd: path.join(copy, root), encoding: 'utf8' })
   try {
     cpSync(path.join(example, 'config'), copy, { recursive: true })
     terraform('init', '-input=false')

@@ -3,6 +3,7 @@ import type { Range } from '../core/base/range'
 import type { Impact } from '../core/impact/impact'
 import type { Hover, PathAnswer, ProviderAnswer } from '../core/results/answers'
 import type { ChangeSummary, Comparison } from '../core/results/compare'
+import type { Downstream, ReaderBlock } from '../core/results/downstream'
 import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
@@ -158,6 +159,10 @@ export const REQUESTS = {
   proveFix: repeatable(byId, returns<{ offer: FixOffer; proof: Proof; files: FileEdit[] }>()),
   /** Only the fix that was last proven, if it helps and nothing has changed since. */
   applyFix: once(byId, returns<null>()),
+  /** Plans the roots that read this one, and foresees them once its plan is applied. `cancel` makes it fail with the code `cancelled`. */
+  downstream: repeatable(nothing, returns<Downstream>()),
+  /** The blocks of other roots that these outputs could change. It runs nothing. */
+  readerBlocks: repeatable(z.object({ addresses: z.array(z.string()) }), returns<ReaderBlock[]>()),
   undoFix: once(nothing, returns<null>()),
   exportReport: repeatable(reportChoice, returns<string>()),
   /** Latest first. */

@@ -47,7 +47,7 @@ export interface PlanStatus extends Tally {
 }
 
 export interface Activity {
-  kind: 'init' | 'plan' | 'graph' | 'fix'
+  kind: 'init' | 'plan' | 'graph' | 'fix' | 'downstream'
   startedAt: number
   message: string
 }

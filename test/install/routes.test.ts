@@ -60,7 +60,7 @@ async function expectWorkbench(node: string, args: string[], stores: boolean) {
     socket.send(JSON.stringify({ id: 1, name: 'state', params: {} }))
     socket.send(JSON.stringify({ id: 2, name: 'searchNodes', params: { text: 'appliance' } }))
     await expect.poll(() => replies[2]?.value[0].address, { timeout: 60_000 }).toBe('module.firewall.terraform_data.appliance')
-    expect(replies[1].value.examples).toHaveLength(5)
+    expect(replies[1].value.examples).toHaveLength(6)
     expect(replies[1].value.storeProblem === null).toBe(stores)
   } finally {
     server.kill()

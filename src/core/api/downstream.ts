@@ -19,7 +19,12 @@ export function appliedFrom(model: RootModel, output: PlanOutput, result: PlanRe
 }
 
 /** `failure` says why the reader's own plan gives too little to go on. */
-export function foreseenFrom(model: RootModel, output: PlanOutput, feeds: Feed[], history: History): ReturnType<typeof foreseeReader> | { failure?: string } {
+export function foreseenFrom(
+  model: RootModel,
+  output: PlanOutput,
+  feeds: Feed[],
+  history: History,
+): ReturnType<typeof foreseeReader> | { failure?: string } {
   const { plan, diagnostics } = learnOutput(model, output)
   const errors = diagnostics.filter(({ severity }) => severity === 'error')
   const [first] = errors

@@ -1,5 +1,5 @@
-import type { Span } from '../hcl/source'
 import { directReason, subjectStep, type Reason } from '../explain/reason'
+import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
 import { holdersOf } from './answers'

@@ -10,7 +10,10 @@ const MAX_NAMED = 3
 const fails = (value: Value | undefined): boolean => value !== undefined && blankIn(value) === 'error'
 
 /** Says which blocks could no longer be evaluated, as when they name an output that is gone. */
-export function failureIn({ model, evaluator, expander, altered }: Foresight, outcomes: ReturnType<Foresight['outcomes']>): string | undefined {
+export function failureIn(
+  { model, evaluator, expander, altered }: Foresight,
+  outcomes: ReturnType<Foresight['outcomes']>,
+): string | undefined {
   const blocks = new Set<string>()
   for (const { address, kind, module, declaration } of model.graph.nodes.filter((node) => altered.has(node) || node.kind === 'module')) {
     if (!declaration || !('body' in declaration)) continue

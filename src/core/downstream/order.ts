@@ -16,7 +16,10 @@ export function readersOf(start: string, all: RootLink[], workspaceOf: (root: st
   const byRoot = groupBy(known.filter(isSameState), ({ root }) => root)
   const reached = new Set([start])
   for (const root of reached) for (const { reader } of byRoot.get(root) ?? []) reached.add(reader)
-  const waiting = groupBy([...reached].flatMap((root) => byRoot.get(root) ?? []), ({ reader }) => reader)
+  const waiting = groupBy(
+    [...reached].flatMap((root) => byRoot.get(root) ?? []),
+    ({ reader }) => reader,
+  )
   const warnings = [
     ...known.flatMap(({ reader, root, workspace }) =>
       reached.has(root) && !reached.has(reader)

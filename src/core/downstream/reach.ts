@@ -44,7 +44,8 @@ export function readerBlocks(start: string, addresses: string[], models: Readonl
       const uncertain = isUnsure || link.match === 'guess'
       for (const address of model ? blocksUsing(model, link, output) : []) {
         const kind = model?.graph.byAddress.get(address)?.kind
-        if (kind === 'resource' || kind === 'data' || address.startsWith('output.')) found.push({ root: link.reader, address, from, output, uncertain })
+        if (kind === 'resource' || kind === 'data' || address.startsWith('output.'))
+          found.push({ root: link.reader, address, from, output, uncertain })
         reach(link.reader, address, uncertain)
       }
     }

@@ -9,8 +9,10 @@ import { Foresight } from '../predict/foresight'
 import { predictionOf } from '../predict/predict'
 import type { Answer } from '../predict/reads'
 import type { Change, PlanResult } from '../results/plan-result'
+import type { OutputRead } from '../results/root-map'
 import { collectSecrets } from '../secrets/in-plan'
 import { answerOf, doubtedAnswer, readsState, withMarks } from './answers'
+import { withNamedOutputs } from './by-name'
 import { crossingReasons, unplannedReason } from './crossing'
 import { failureIn } from './failures'
 import { nextOutputs, type NextOutput } from './outputs'
@@ -27,6 +29,8 @@ export interface Feed {
   address: string
   root: string
   isGuess: boolean
+  /** Where the reader names its outputs. */
+  outputs: OutputRead[]
   /** Missing when that root could not be foreseen. */
   applied: Applied | undefined
 }
@@ -56,7 +60,12 @@ function asPlanned(result: PlanResult, answers: ReadonlyMap<string, Answer>, mas
     outputs: result.outputs.map(finished),
     causes: result.causes.filter((_, index) => used.has(index)).map(reindexed),
     edits: result.edits?.map(reindexed),
-    steps: result.steps.map((step) => ({ ...step, address: mask(step.address), summary: mask(step.summary), note: step.note && mask(step.note) })),
+    steps: result.steps.map((step) => ({
+      ...step,
+      address: mask(step.address),
+      summary: mask(step.summary),
+      note: step.note && mask(step.note),
+    })),
     warnings: result.warnings.map(mask),
   }
 }
@@ -88,16 +97,18 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
   }
   const marked = { ...plan, priorState }
   model.learn(marked)
-  for (const { values, sensitive } of answers.values()) collectSecrets(model.secrets, values, sensitive)
+  for (const { before, after, isSensitive } of feeds.flatMap(({ applied }) => [...(applied?.outputs.values() ?? [])]))
+    collectSecrets(model.secrets, [before, after], isSensitive)
   const version = { label: 'the files as they are', source: model.source, records: () => true }
   const foresight = new Foresight(model, new Basis(marked, model, { model, version }), { answers })
   const prediction = predictionOf(foresight, history, (change) =>
     change.foreseen?.isAskedAnew && change.action === 'update' ? reasons.get(change.address)?.(change) : undefined,
   )
+  const named = withNamedOutputs(prediction, new Map(feeds.map(({ address, outputs }) => [address, outputs])))
   const failure = failureIn(foresight, foresight.outcomes())
   const all = [...(failure ? [failure] : []), ...warnings, ...prediction.warnings]
   return {
-    result: asPlanned({ ...prediction, warnings: all }, answers, (text) => model.secrets.mask(text)),
+    result: asPlanned({ ...named, warnings: all }, answers, (text) => model.secrets.mask(text)),
     outputs: nextOutputs(model, foreseenPlan(foresight), (trace) => foresight.doubtIn(trace) !== undefined),
     wouldFail: failure !== undefined,
   }

@@ -57,19 +57,39 @@ function stepsTo(written: Written, plan: Plan, name: string, given: Json | undef
   const address = `output.${name}`
   const header = model.configuration.root.definition.outputs.get(name)?.header
   const edit = given === undefined ? undefined : lastEdit(model, history, name, given)
-  const when = edit?.commit ? `commit ${edit.commit.hash.slice(0, 7)}, “${model.secrets.mask(edit.commit.subject)}”` : 'an edit that is not committed'
+  const when = edit?.commit
+    ? `commit ${edit.commit.hash.slice(0, 7)}, “${model.secrets.mask(edit.commit.subject)}”`
+    : 'an edit that is not committed'
   const note = edit && `The source of ${root} has given the value that is read since ${when}.`
   const summary = header ? `${root} returns it as its output ${name}` : `${root} does not declare the output ${name}`
   const own: Step = { ...model.step(address, summary, header ? [header] : []), root, note, uncertain: written.isGuess || undefined }
   if (!edit || given === undefined || !sameJson(sourceValue(model, name), given)) return [own]
   const evaluator = new Evaluator(model.configuration, model.source, sourceWorld(model.inputs, model.options.workspace))
   const hidden = header !== undefined && model.hides(evaluator.run(() => outputValue(evaluator, evaluator.root, name)))
-  const change: ValueChange = { action: 'update', before: edit.before, after: given, afterUnknown: false, beforeSensitive: hidden, afterSensitive: hidden }
+  const change: ValueChange = {
+    action: 'update',
+    before: edit.before,
+    after: given,
+    afterUnknown: false,
+    beforeSensitive: hidden,
+    afterSensitive: hidden,
+  }
   const [priorState, variables, blocks] = [new Map(), new Map(), new Map()]
-  const applied: Plan = { ...plan, changes: [], drift: [], sensitiveVariables: [], priorState, variables, blocks, outputs: new Map([[name, change]]) }
+  const applied: Plan = {
+    ...plan,
+    changes: [],
+    drift: [],
+    sensitiveVariables: [],
+    priorState,
+    variables,
+    blocks,
+    outputs: new Map([[name, change]]),
+  }
   const { outputs, causes, steps } = new Explainer(new Facts(model, applied, history)).explain()
   const edited = (outputs[0]?.chains ?? []).filter(({ cause }) => causes[cause]?.edit !== undefined)
-  const way = [...new Set(edited.flatMap((chain) => chain.steps))].flatMap((index) => steps[index] ?? []).filter((step) => step.address !== address || !step.action)
+  const way = [...new Set(edited.flatMap((chain) => chain.steps))]
+    .flatMap((index) => steps[index] ?? [])
+    .filter((step) => step.address !== address || !step.action)
   // The reader may have missed earlier changes too, so the latest edit need not be the one that matters to it.
   return [...way.map((step) => ({ ...step, root, edge: undefined, uncertain: true })), own]
 }
@@ -95,7 +115,11 @@ export function withRemoteCauses(result: PlanResult, plan: Plan, sources: Writte
       names.add(only.name)
       const key = `${written.address} ${only.name}`
       const given = childOf(childOf(read.values, holdersOf(read)[0]), only.name)
-      if (!told.has(key)) told.set(key, stepsTo(written, plan, only.name, given).map((step) => steps.push(step) - 1))
+      if (!told.has(key))
+        told.set(
+          key,
+          stepsTo(written, plan, only.name, given).map((step) => steps.push(step) - 1),
+        )
       return { ...chain, steps: [...(told.get(key) ?? []), ...chain.steps] }
     }),
   })
@@ -103,7 +127,9 @@ export function withRemoteCauses(result: PlanResult, plan: Plan, sources: Writte
   const causes = result.causes.map((cause, index) => {
     const { written, names = new Set<string>() } = named.get(index) ?? {}
     const what = names.size > 0 ? `the output${names.size > 1 ? 's' : ''} ${listOf([...names], MAX_NAMED)}` : 'the outputs'
-    return written ? { ...cause, title: `${cause.title}, from ${what} of ${written.isGuess ? 'what is probably ' : ''}${written.root}` } : cause
+    return written
+      ? { ...cause, title: `${cause.title}, from ${what} of ${written.isGuess ? 'what is probably ' : ''}${written.root}` }
+      : cause
   })
   return { ...result, changes, outputs, causes, steps }
 }

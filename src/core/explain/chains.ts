@@ -55,7 +55,8 @@ export class Chains {
   #behind({ upstream }: Reason): Reason[] {
     const reasons = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
     const used = upstream?.path ?? []
-    const isUsed = ({ path, keepsKeys }: Reason): boolean => path !== undefined && overlaps(path, used) && !(keepsKeys && used.length < path.length)
+    const isUsed = ({ path, keepsKeys }: Reason): boolean =>
+      path !== undefined && overlaps(path, used) && !(keepsKeys && used.length < path.length)
     const own = used.length > 0 ? reasons.filter(isUsed) : []
     const behind = own.length > 0 ? own : reasons.filter(({ decisive }) => decisive)
     // An edit that only shapes a value does not bring about the change that makes something else unknown.

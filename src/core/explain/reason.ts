@@ -12,11 +12,12 @@ import type { Past } from './pasts'
 import type { Shown } from './show'
 
 /** A step whose source lines are not yet quoted, because more secrets may still come to light. One from another root brings its own. */
-export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> & Partial<Pick<Step, 'ranges' | 'snippets'>> & {
-  spans: Span[]
-  /** Stands in for the first span's line, where that span is only the gap that a removal left. */
-  removed?: string | undefined
-}
+export type UnquotedStep = Omit<Step, 'ranges' | 'snippets'> &
+  Partial<Pick<Step, 'ranges' | 'snippets'>> & {
+    spans: Span[]
+    /** Stands in for the first span's line, where that span is only the gap that a removal left. */
+    removed?: string | undefined
+  }
 
 /** Where a chain begins. Changes whose origins have the same key share a cause. */
 export interface CauseOrigin extends Omit<Shown, 'diff'> {

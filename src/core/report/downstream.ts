@@ -7,7 +7,10 @@ import { planText } from './plan-text'
 import { printable, printableLine, type Palette } from './terminal'
 
 export function downstreamDocument({ readers, warnings }: Downstream): object {
-  const downstream = readers.map(({ prediction, ...reader }) => ({ ...reader, ...(prediction ? planDocument(prediction) : { status: 'failed', changes: [] }) }))
+  const downstream = readers.map(({ prediction, ...reader }) => ({
+    ...reader,
+    ...(prediction ? planDocument(prediction) : { status: 'failed', changes: [] }),
+  }))
   return { downstream, downstreamWarnings: warnings }
 }
 
@@ -39,12 +42,15 @@ export function downstreamText({ readers, warnings }: Downstream, palette: Palet
 }
 
 export function readerBlocksText(blocks: ReaderBlock[], { bold, dim, yellow }: Palette): string {
-  const sections = Array.from(groupBy(blocks, ({ root }) => root), ([root, own]) => [
-    bold(`${plural(own.length, 'block')} in ${printableLine(root)} could change`),
-    ...own.map(
-      ({ address, from, output, uncertain }) =>
-        `  ${printableLine(address)}  ${dim(printableLine(`from output.${output} of ${from}`))}${uncertain ? yellow(' (uncertain)') : ''}`,
-    ),
-  ])
+  const sections = Array.from(
+    groupBy(blocks, ({ root }) => root),
+    ([root, own]) => [
+      bold(`${plural(own.length, 'block')} in ${printableLine(root)} could change`),
+      ...own.map(
+        ({ address, from, output, uncertain }) =>
+          `  ${printableLine(address)}  ${dim(printableLine(`from output.${output} of ${from}`))}${uncertain ? yellow(' (uncertain)') : ''}`,
+      ),
+    ],
+  )
   return sections.map((lines) => lines.join('\n')).join('\n\n')
 }

@@ -49,14 +49,11 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const result = interpret(model, output, historyOf(model))
   if (!result.causes.some(({ kind }) => kind === 'data')) return { ...run, result }
   const { nameRemoteCauses } = await import('../downstream/remote-causes')
-  return { ...run, result: await nameRemoteCauses(path.resolve(options.chdir), model, output.json, result, historyOf) }
+  return { ...run, result: await nameRemoteCauses(path.resolve(options.chdir), model.options, output.json, result, historyOf) }
 }
 
 /** Reads the plan that the options name, or else runs one. */
-export async function planOutput(
-  options: PlanCommandOptions,
-  inputs: VariableInput[],
-): Promise<Omit<Planned, 'result'>> {
+export async function planOutput(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'result'>> {
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {

@@ -5,12 +5,11 @@ import { readersOf } from '../../core/downstream/order'
 import type { Applied, Feed } from '../../core/downstream/reader'
 import type { PlanOutput } from '../../core/plan/types'
 import type { Downstream, ForeseenRoot } from '../../core/results/downstream'
-import { relativePath } from '../files/disk'
 import { realLocation } from '../files/location'
 import { problemOf } from '../problem'
 import { surveyRoots } from '../roots/survey'
-import { inputsFrom } from './inputs'
 import type { PlanRun } from '../terraform/runner'
+import { inputsFrom, localName, localReads } from './rebasing'
 
 /** What differs between the command line and the workbench. Each `root` is relative to `folder`. */
 export interface DownstreamHost {
@@ -35,7 +34,7 @@ export function readerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 /** Plans each root that reads `start`, in order, and foresees it over what those before it will write. */
 export async function foreseeDownstream(host: DownstreamHost, first: Applied): Promise<Downstream> {
   const folder = realLocation(host.folder)
-  const local = (root: string, top: string): string => relativePath(folder, path.join(top, root)) || '.'
+  const local = (root: string, top: string): string => localName(folder, top, root)
   const { top, here, models, links, warnings } = await surveyRoots(path.join(folder, host.start), {
     looksAtParent: true,
     env: readerEnvironment(host.env),
@@ -49,12 +48,20 @@ export async function foreseeDownstream(host: DownstreamHost, first: Applied): P
   const applied = new Map([[here, first]])
   const readers: ForeseenRoot[] = []
   for (const { root, links: own } of order.turns) {
-    const feeds = own.map((link): Feed => ({ address: link.address, root: link.root, isGuess: link.match === 'guess', applied: applied.get(link.root) }))
+    const feeds = own.map((link): Feed => ({
+      address: link.address,
+      root: link.root,
+      isGuess: link.match === 'guess',
+      outputs: localReads(folder, top, link.outputs),
+      applied: applied.get(link.root),
+    }))
     const reader: ForeseenRoot = { root, workspace: workspaceOf(root), reads: [...new Set(own.map((link) => link.root))] }
     try {
       const { problem, ...output } = await host.plan(local(root, top), root)
       const foreseen = await host.foresee(local(root, top), output, feeds)
-      if (!('result' in foreseen)) reader.failure = problem && problem.code !== 'terraform-error' ? `${problem.title}. ${problem.advice}` : (foreseen.failure ?? problem?.title)
+      if (!('result' in foreseen))
+        reader.failure =
+          problem && problem.code !== 'terraform-error' ? `${problem.title}. ${problem.advice}` : (foreseen.failure ?? problem?.title)
       else reader.prediction = foreseen.result
       if ('result' in foreseen && !foreseen.wouldFail) applied.set(root, foreseen)
     } catch (error) {

@@ -1,22 +1,22 @@
 import path from 'node:path'
 import { once } from '../../core/base/collections'
-import type { Range } from '../../core/base/range'
+import type { RootOptions } from '../../core/config/options'
 import { withRemoteCauses, type Written } from '../../core/downstream/remote-cause'
 import type { History } from '../../core/edits/history'
 import { RootModel } from '../../core/model/root-model'
 import { readPlan } from '../../core/plan/read'
 import type { PlanResult } from '../../core/results/plan-result'
-import { diskSource, relativePath } from '../files/disk'
+import { diskSource } from '../files/disk'
 import { realLocation } from '../files/location'
 import { surveyRoots } from '../roots/survey'
-import { inputsFrom } from './inputs'
+import { inputsFrom, localName, localReads } from './rebasing'
 
 const READS_STATE = /\bdata\.(terraform_remote_state|tfe_outputs)\./
 
 /** Looks at the other roots only when a cause lies in one. */
 export async function nameRemoteCauses(
   opened: string,
-  { options }: RootModel,
+  options: RootOptions,
   json: string | undefined,
   result: PlanResult,
   historyOf: (model: RootModel) => History,
@@ -26,19 +26,21 @@ export async function nameRemoteCauses(
   const dir = path.join(folder, options.root)
   const { top, here, models, links } = await surveyRoots(dir, {
     looksAtParent: true,
-    optionsOf: (root, at) => (path.join(at, root) === dir ? { workspace: options.workspace, inputs: inputsFrom(at, folder, options) } : undefined),
+    optionsOf: (root, at) =>
+      path.join(at, root) === dir ? { workspace: options.workspace, inputs: inputsFrom(at, folder, options) } : undefined,
   })
-  const local = (name: string): string => relativePath(folder, path.join(top, name)) || '.'
-  const localRange = (range: Range): Range => ({ ...range, filename: local(range.filename) })
   const sources = links.flatMap(({ reader, address, root, match, workspace, outputs }): Written[] => {
     const surveyed = root === null ? undefined : models.get(root)
     if (reader !== here || root === null || !surveyed) return []
     const open = once(() => {
-      const model = new RootModel(diskSource(folder), { root: local(root), flavour: surveyed.options.flavour, workspace: workspace ?? undefined })
+      const model = new RootModel(diskSource(folder), {
+        root: localName(folder, top, root),
+        flavour: surveyed.options.flavour,
+        workspace: workspace ?? undefined,
+      })
       return { model, history: historyOf(model) }
     })
-    const reads = outputs.map(({ name, ranges }) => ({ name, ranges: ranges.map(localRange) }))
-    return [{ address, root, isGuess: match === 'guess', outputs: reads, open }]
+    return [{ address, root, isGuess: match === 'guess', outputs: localReads(folder, top, outputs), open }]
   })
   return withRemoteCauses(result, readPlan(json, options.flavour), sources)
 }

@@ -6,7 +6,7 @@ import type { StoredText, StoredVersion } from '../store/versions'
 
 /** What a bundled example's state was applied from: its `config`, with the files of its `before` in their place. */
 export function appliedExample(example: string, folder: string): StoredVersion[] {
-  if (!existsSync(path.join(example, 'config', 'terraform.tfstate'))) return []
+  if (!['config/terraform.tfstate', 'before'].some((name) => existsSync(path.join(example, name)))) return []
   const files = new Map<string, StoredText>()
   for (const dir of ['config', 'before'].map((name) => path.join(example, name))) {
     for (const name of unlessMissing(() => readdirSync(dir, { recursive: true, encoding: 'utf8' })) ?? []) {

@@ -7,13 +7,13 @@ import type { Call, Services } from './threads/thread'
 
 const service = { queries: new QueryService(), plans: new PlanService() }[workerData as keyof Services]
 
-function answer({ method, args }: Call): void {
+async function answer({ method, args }: Call): Promise<void> {
   const send = (reply: Reply<unknown>): void => parentPort?.postMessage(reply)
   try {
-    send({ ok: true, value: Reflect.apply(Reflect.get(service, method) as () => unknown, service, args) })
+    send({ ok: true, value: await Reflect.apply(Reflect.get(service, method) as () => unknown, service, args) })
   } catch (error) {
     send({ ok: false, problem: problemOf(error) })
   }
 }
 
-parentPort?.on('message', answer)
+parentPort?.on('message', (call: Call) => void answer(call))

@@ -60,16 +60,20 @@ export class Fixer {
       attempt: (ids) => plans.call('attemptFix', ids),
       prove: (attempt, output) => plans.call('proveFix', attempt, output),
     }
-    const proven = await this.planner.runFix(async (invocation) => {
-      const project = root.project()
-      const { overview, key } = await plans.call('prepareTrials', project, root.facts)
-      const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, async (prover) => {
-        const tried = await prover.prove([id])
-        if (!tried && prover.failure) throw new ProblemError(prover.failure)
-        return tried
-      })
-      return found && { ...found, id, key }
-    }, signal)
+    const proven = await this.planner.runAside(
+      { kind: 'fix', message: 'Trying the fix…' },
+      async (invocation) => {
+        const project = root.project()
+        const { overview, key } = await plans.call('prepareTrials', project, root.facts)
+        const found = await withProver({ ...project, overview }, invocation, root.planOptions(), examiner, async (prover) => {
+          const tried = await prover.prove([id])
+          if (!tried && prover.failure) throw new ProblemError(prover.failure)
+          return tried
+        })
+        return found && { ...found, id, key }
+      },
+      signal,
+    )
     const [offer] = proven?.offers ?? []
     if (!proven || !offer) {
       throw new ProblemError({

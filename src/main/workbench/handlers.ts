@@ -1,9 +1,11 @@
-import { posix } from 'node:path'
+import { join, posix } from 'node:path'
 import type { WorkbenchState } from '../../shared/api'
+import { readersReachedBy } from '../downstream/readers'
 import { repositoryOf } from '../files/repository'
 import { ProblemError } from '../problem'
 import { mayOpen } from './access'
 import type { Context } from './context'
+import { foreseeReaders } from './downstream'
 import type { Folders } from './folders'
 import { compareRuns, pastRun } from './history'
 import type { Planner } from './planner'
@@ -19,7 +21,8 @@ async function done(work: Promise<void> | void): Promise<null> {
 const normal = (file: string): string => posix.normalize(file)
 
 /** Routes each request to the part of the workbench that answers it. */
-export function handlersFor({ store, env }: Context, folders: Folders, state: () => WorkbenchState): Handlers {
+export function handlersFor(context: Context, folders: Folders, state: () => WorkbenchState): Handlers {
+  const { store, env } = context
   const current = (): Workspace => folders.current()
 
   function plannerIfAllowed(): Planner {
@@ -62,6 +65,11 @@ export function handlersFor({ store, env }: Context, folders: Folders, state: ()
       plannerIfAllowed()
       return current().selected.fixer.prove(id, signal)
     },
+    downstream: (_, signal) => {
+      plannerIfAllowed()
+      return foreseeReaders(context, current().selected, signal)
+    },
+    readerBlocks: ({ addresses }) => readersReachedBy(join(current().folder, current().root.id.root), addresses, env),
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
     exportReport: async (params, signal) => {

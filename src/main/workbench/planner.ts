@@ -1,3 +1,4 @@
+import type { Activity } from '../../shared/api'
 import { ProblemError } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
 import * as terraform from '../terraform/runner'
@@ -93,7 +94,7 @@ export class Planner {
   saved(): void {
     if (this.pinned) return
     if (this.root.plansOnSave()) this.plan(DEBOUNCE_MILLISECONDS)
-    else if (this.jobs.activity?.kind === 'graph' || this.jobs.activity?.kind === 'fix') void this.jobs.cancel()
+    else if (['graph', 'fix', 'downstream'].includes(this.jobs.activity?.kind ?? '')) void this.jobs.cancel()
   }
 
   plan(delay = 0): void {
@@ -113,15 +114,19 @@ export class Planner {
     if (!this.jobs.obstacle()) this.jobs.begin('init', 'Initialising…')
   }
 
-  /** Runs trial plans in place of whatever is running. A save, `cancel` or `signal` ends them. */
-  async runFix<Value>(job: (invocation: terraform.Invocation) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  /** Runs other plans than the root's own, in place of whatever is running. A save, `cancel` or `signal` ends them. */
+  async runAside<Value>(
+    activity: Pick<Activity, 'kind' | 'message'>,
+    job: (invocation: terraform.Invocation) => Promise<Value>,
+    signal?: AbortSignal,
+  ): Promise<Value> {
     if (this.jobs.activity?.kind === 'init')
       throw new ProblemError({ code: 'busy', title: 'Init is still running', advice: 'Try again when it has finished.' })
     const interruptsPlan = this.jobs.activity?.kind === 'plan'
     this.jobs.leaveUnfinished('cancelled')
     let finished: Promise<Value> | undefined
     await this.jobs.start(async (invocation) => {
-      this.jobs.setActivity({ kind: 'fix', startedAt: Date.now(), message: 'Trying the fix…' })
+      this.jobs.setActivity({ ...activity, startedAt: Date.now() })
       // Once this job has been replaced, cancelling would end its successor.
       const withdraw = (): void => void (invocation.signal?.aborted || this.jobs.cancel())
       if (signal?.aborted) return withdraw()

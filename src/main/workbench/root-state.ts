@@ -177,7 +177,7 @@ export class RootState {
     await this.learn(interpreted.facts)
     this.context.store.addLessons(interpreted.lessons)
     if (output.json !== undefined) await this.keepPlan(output.json, begun.key, project, interpreted.run.result, past)
-    return interpreted.run
+    return { ...interpreted.run, result: await this.withRemoteCauses(project, interpreted.run.result, past) }
   }
 
   /** Explains the run on show against the base that is now chosen, if its plan is still in memory. */
@@ -189,7 +189,12 @@ export class RootState {
     const { run: record } = (await this.plans.call('interpretAgain', project, this.facts, past)) ?? {}
     if (!record) return
     await this.queries.call('setPast', project.folder, past)
-    const run = { key, finishedAt, result: record.result, circumstances: this.circumstances(project) }
+    const run = {
+      key,
+      finishedAt,
+      result: await this.withRemoteCauses(project, record.result, past),
+      circumstances: this.circumstances(project),
+    }
     this.context.store.explainAgain(this.id, run)
     await this.show({ ...run, sources: record.sources }, 'run')
   }
@@ -228,6 +233,10 @@ export class RootState {
       ...ending,
       ...tallyOf(result),
     }
+  }
+
+  private async withRemoteCauses(project: Project, result: PlanResult, past: Past): Promise<PlanResult> {
+    return result.causes.some(({ kind }) => kind === 'data') ? this.plans.call('nameRemoteCauses', project, result, past) : result
   }
 
   private past(): Promise<Past> {

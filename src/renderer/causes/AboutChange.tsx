@@ -9,6 +9,7 @@ import { changeIdOf } from '../../core/results/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/results/plan-result'
 import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
+import { AboutReaders } from '../downstream/AboutReaders'
 import { FixOffers } from '../fixes/FixOffers'
 import { wordsOf } from '../graph/words'
 import { PredictionTag } from '../prediction/marks'
@@ -92,6 +93,7 @@ export function AboutChange({ id }: { id: string }): ReactNode {
         <Instances plan={plan} change={change} />
       </header>
       <FixOffers belongs={aimsAt(stepsOf(plan, change))} />
+      {plan.outputs.includes(change) && <AboutReaders plan={plan} />}
       <div className="why-columns">
         <div>
           <Chains plan={plan} change={change} />

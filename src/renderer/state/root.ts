@@ -2,6 +2,7 @@ import { createStore, type StoreApi } from 'zustand'
 import type { WorkspaceState } from '../../shared/api'
 import { dropLostSubject } from '../causes/actions'
 import { landOnEdits } from '../causes/landing'
+import { Readers } from '../downstream/store'
 import { FixPreview } from '../fixes/preview'
 import { GraphChoices } from '../graph/store'
 import { WatchedValue } from '../values/store'
@@ -30,6 +31,7 @@ export class OpenRoot {
   readonly findings: StoreApi<Findings>
   readonly graph: GraphChoices
   readonly output: TerraformOutput
+  readonly readers: Readers
   readonly preview: FixPreview
   readonly watched: WatchedValue
 
@@ -48,6 +50,7 @@ export class OpenRoot {
     this.findings = followFindings(this.workspace, this.plan.store, signal)
     this.graph = new GraphChoices(this.prediction.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
+    this.readers = new Readers(signal)
     this.watched = new WatchedValue(folder.panes)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
     watch(this.prediction.store, signal, (now, before) => (now.prediction ?? before.prediction) && dropLostSubject(this))

@@ -1,6 +1,9 @@
+import { appliedFrom, foreseenFrom } from '../../../core/api/downstream'
 import { interpret, learnOutput } from '../../../core/api/interpret'
 import { UserError } from '../../../core/base/errors'
 import { ParseCache } from '../../../core/config/parse-cache'
+import type { Applied, Feed } from '../../../core/downstream/reader'
+import type { History } from '../../../core/edits/history'
 import { Trials, type Attempt } from '../../../core/fix/trials'
 import { RootModel } from '../../../core/model/root-model'
 import type { Plan, PlanOutput } from '../../../core/plan/types'
@@ -9,6 +12,7 @@ import type { Overview } from '../../../core/results/answers'
 import type { Proof } from '../../../core/results/fix'
 import type { Lessons } from '../../../core/results/lessons'
 import type { PlanResult } from '../../../core/results/plan-result'
+import { nameRemoteCauses } from '../../downstream/remote-causes'
 import { decodeText } from '../../files/text'
 import { recordOf } from '../../history/record'
 import { findBase, findRepository, referencesIn } from '../../history/repository'
@@ -58,6 +62,24 @@ export class PlanService {
     const { latest } = this
     const now = takeSnapshot(project, this.cache).fingerprint
     return latest?.begun.key === now.key ? this.interpret(project, now, latest.output, earlier, past) : undefined
+  }
+
+  /** The root's outputs once `result` is applied. With no `output`, it is `undefined` unless the latest plan is of the saved files. */
+  applied(project: Project, result: PlanResult, output: PlanOutput | undefined): Applied | undefined {
+    const { model, fingerprint } = takeSnapshot(project, this.cache)
+    const planned = output ?? (this.latest?.begun.key === fingerprint.key ? this.latest.output : undefined)
+    return planned && appliedFrom(model, planned, result)
+  }
+
+  foreseeReader(project: Project, output: PlanOutput, feeds: Feed[], past: Past): ReturnType<typeof foreseenFrom> {
+    const { model } = takeSnapshot(project, new ParseCache())
+    return foreseenFrom(model, output, feeds, historyIn(model, project.folder, past).history)
+  }
+
+  /** For the result of the latest plan. */
+  nameRemoteCauses({ folder, options }: Project, result: PlanResult, past: Past): Promise<PlanResult> {
+    const historyOf = (model: RootModel): History => historyIn(model, folder, { ...past, base: undefined, versions: [] }).history
+    return nameRemoteCauses(folder, options, this.latest?.output.json, result, historyOf)
   }
 
   /** Branches and tags. */

@@ -16,7 +16,7 @@ export interface Call {
 }
 
 type Args<Method> = Method extends (...args: infer List) => unknown ? List : never
-type Returned<Method> = Method extends (...args: never[]) => infer Value ? Value : never
+type Returned<Method> = Method extends (...args: never[]) => infer Value ? Awaited<Value> : never
 
 /** Left alone, V8 would let short-lived objects take 192 MB a thread in a window that stays open. */
 const YOUNG_HEAP_MEGABYTES = { queries: 48, plans: 12 }

@@ -1,0 +1,19 @@
+# This plan only adds a subnet. The surprise waits in ../services, which reads the outputs.
+# In Causes, select output.zones and press "Predict downstream".
+
+locals {
+  zones = ["eu-west-1a", "eu-west-1c"]
+}
+
+resource "terraform_data" "subnet" {
+  for_each         = toset(local.zones)
+  triggers_replace = each.key
+}
+
+output "zones" {
+  value = local.zones
+}
+
+output "domain" {
+  value = "example.com"
+}

@@ -74,15 +74,14 @@ function stepsTo(written: Written, plan: Plan, name: string, given: Json | undef
     beforeSensitive: hidden,
     afterSensitive: hidden,
   }
-  const [priorState, variables, blocks] = [new Map(), new Map(), new Map()]
   const applied: Plan = {
     ...plan,
     changes: [],
     drift: [],
     sensitiveVariables: [],
-    priorState,
-    variables,
-    blocks,
+    priorState: new Map(),
+    variables: new Map(),
+    blocks: new Map(),
     outputs: new Map([[name, change]]),
   }
   const { outputs, causes, steps } = new Explainer(new Facts(model, applied, history)).explain()

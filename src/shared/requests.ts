@@ -76,6 +76,7 @@ export const QUERIES = {
   fixes: repeatable(nothing, returns<FixOffer[]>()),
   impact: repeatable(byAddress, returns<Impact>()),
   /** What is named at a place, or else the block around it. */
+  subjectAt: repeatable(location, returns<string | null>()),
   addressAt: repeatable(location, returns<string | null>()),
   /** `exportReport` adds the repository and the plan's origin to this. */
   report: repeatable(reportRequest, returns<string>()),

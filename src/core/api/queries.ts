@@ -1,8 +1,10 @@
+import { cached } from '../base/collections'
 import type { Location } from '../base/range'
 import { pathBetween } from '../explain/dependency-path'
 import { explainProvider } from '../explain/provider-choice'
 import { offerOf, proposalsFor } from '../fix/proposals'
-import { impactOf } from '../impact/impact'
+import { subjectAt } from '../impact/cursor'
+import { impactOf, type Impact } from '../impact/impact'
 import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
@@ -18,6 +20,10 @@ import { predictionQueries } from './predictions'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
 export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor) {
+  // The list and the drawing ask the same question.
+  const impacts = new Map<string, Impact>()
+  const impact = (address: string): Impact =>
+    cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, predictor?.basis()))
   return {
     ...viewQueries(model, plan, () => predictor?.current()),
     ...predictionQueries(model, predictor),
@@ -25,7 +31,8 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     ...partQueries(model, facts),
     findings: () => findingsOf(model, plan),
     fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
-    impact: ({ address }: { address: string }) => impactOf(model, address, plan?.terraformVersion),
+    impact: ({ address }: { address: string }) => impact(address),
+    subjectAt: (at: Location) => subjectAt(model, at),
     addressAt: (at: Location) => addressAt(model, at),
     report: (options: ReportOptions & { format: ReportFormat }) => renderReport(reportOf(model, plan, options), options.format),
     hover: (at: Location) => hoverAt(model, plan, at),

@@ -91,6 +91,8 @@ function apply(call: Call, args: Value[], context: Context): Value {
   if (sliced) return sliced
   const hop: Hop = { kind: 'hop', owner, span: call }
   const decoder = DECODERS.get(name)
+  const { variation } = context.evaluator.world
+  if (decoder && variation && args.length === 1) return variation.decoded(args[0], (text) => decode(decoder, text ? [text] : [], hop))
   if (decoder) return decode(decoder, args, hop)
   const structural = STRUCTURAL_FUNCTIONS.get(name)
   if (structural) {

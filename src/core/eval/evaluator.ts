@@ -8,6 +8,7 @@ import { DataFiles } from './data-files'
 import { ModuleInstance, type Context } from './module-instance'
 import { NO_TRACE } from './trace'
 import { blank, type Value } from './value'
+import type { Variation } from './variation'
 
 /** What the source cannot say: the values of resources and of root variables. */
 export interface World {
@@ -21,6 +22,8 @@ export interface World {
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
   /** The instance keys that a module call is known to have. Only a plan can tell. */
   moduleKeys(address: string): Key[] | undefined
+  /** What is supposed to change. */
+  variation?: Variation | undefined
 }
 
 /** Past this many nested expressions, a named value is computed from the top of the stack instead. */
@@ -96,12 +99,14 @@ export class Evaluator {
   }
 
   /** A value that is asked for while it is being computed is part of a cycle, and is opaque. */
-  remember({ memo }: ModuleInstance, key: string | Expression, compute: () => Value): Value {
+  remember(scope: ModuleInstance, key: string | Expression, compute: () => Value): Value {
+    const { memo } = scope
     const known = memo.get(key)
     if (known) return known
     memo.set(key, IN_PROGRESS)
     const task = (): Value => {
-      const value = compute()
+      const { variation, generic } = this.world
+      const value = variation && typeof key === 'string' ? variation.named(scope, key, compute(), generic) : compute()
       memo.set(key, value)
       return value
     }

@@ -21,6 +21,15 @@ const EXISTENCE = new Map<string | undefined, boolean | null>([
 ])
 
 export function callFileFunction(call: Call, args: Value[], context: Context): Value {
+  const { world, files } = context.evaluator
+  const value = fileResult(call, args, context)
+  if (!world.variation || call.name === 'fileset' || call.name === 'fileexists') return value
+  const written = args[0] && asString(args[0])
+  const read = world.variation.read(written === undefined ? undefined : (files.resolve(written) ?? written), value)
+  return read === value ? value : routed(read, { kind: 'hop', owner: context.owner, span: call })
+}
+
+function fileResult(call: Call, args: Value[], context: Context): Value {
   const [pathValue, second] = args
   const written = pathValue && asString(pathValue)
   if (!pathValue || written === undefined) return blankFrom(args) ?? blank('error', allOf(args.map(traceOf)))

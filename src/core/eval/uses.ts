@@ -6,7 +6,7 @@ import type { Edge, GraphNode } from '../graph/types'
 import { isResource } from '../graph/walk'
 import { attributeOf, blocksOf, entriesOf } from '../hcl/ast'
 import { argumentNamesOf, argumentValue } from './body'
-import { Evaluator } from './evaluator'
+import { Evaluator, type World } from './evaluator'
 import { expansionOf, instanceContext, keysOf } from './expansion'
 import type { ModuleInstance } from './module-instance'
 import { outputValue } from './named'
@@ -61,12 +61,8 @@ export class Uses {
   readonly #evaluator: Evaluator
   readonly #uses = new Map<GraphNode, Use[]>()
 
-  /** `marked` is a local or variable to treat as a source of its own, as a resource always is. */
-  constructor({ configuration, source }: { configuration: Configuration; source: FileSource }, marked?: GraphNode) {
-    this.#evaluator = new Evaluator(configuration, source, STATIC_WORLD)
-    if (!marked) return
-    const value = blank('opaque', { kind: 'attribute', instance: marked.address, path: [], unknown: false })
-    this.#scopeOf(marked.module).memo.set(marked.address.slice(marked.module.prefix.length), value)
+  constructor({ configuration, source }: { configuration: Configuration; source: FileSource }, world: World = STATIC_WORLD) {
+    this.#evaluator = new Evaluator(configuration, source, world)
   }
 
   /** False when its own `count` or `for_each`, or that of a module around it, is certainly empty. */
@@ -110,7 +106,7 @@ export class Uses {
     return candidates
   }
 
-  /** One use for each block that a resource's, or the marked node's, value really reaches. */
+  /** One use for each block that a resource's value really reaches. */
   *consumersOf(node: GraphNode): Generator<Use> {
     const isNode = ({ source }: Use): boolean => source.kind === 'attribute' && source.instance === node.address
     for (const candidate of this.candidatesFor(node)) {

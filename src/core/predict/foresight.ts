@@ -6,6 +6,7 @@ import { Evaluator, type World } from '../eval/evaluator'
 import type { ModuleInstance } from '../eval/module-instance'
 import { sourcesOf, type Found } from '../eval/sources'
 import type { Trace } from '../eval/trace'
+import type { Variation } from '../eval/variation'
 import { blockInModule, PlanWorld } from '../eval/worlds'
 import { printOf } from '../explain/prints'
 import { importTargetOf } from '../graph/build'
@@ -19,7 +20,7 @@ import { editedNodes, inOrder } from './edited-nodes'
 import { lessonFor, lessonKeys } from './lessons'
 import { arrival, survival } from './managed'
 import { heldByBlock, type Held } from './moves'
-import { isPending, type Outcome } from './outcome'
+import { inDoubt, isPending, type Outcome } from './outcome'
 import { reading, Watched, type Answer } from './reads'
 import { Expander } from './scopes'
 import type { Site } from './site'
@@ -31,6 +32,10 @@ export interface Suppositions {
   answers?: ReadonlyMap<string, Answer>
   /** Whether to suppose that a source, or a reference that it passes, gives something else. What follows from it is possible. */
   varies?: (found: Found) => boolean
+  /** Values to suppose could be anything. `varies` tells their marks. */
+  variation?: Variation
+  /** Whether to suppose that an instance itself changes, in any of its attributes. */
+  changes?: (at: Instance) => boolean
 }
 
 /**
@@ -101,6 +106,7 @@ export class Foresight {
     const { world, plan } = basis
     return {
       generic: false,
+      variation: this.#suppositions.variation,
       shortCircuits: world.shortCircuits,
       workspace: model.options.workspace,
       moduleKeys: (address) => world.moduleKeys(address),
@@ -233,7 +239,8 @@ export class Foresight {
               ? survival(site, held)
               : arrival(site, imported.has(at.address))
         const swayedBy = outcome.swayedBy ?? own.swayedBy ?? call.swayedBy
-        outcomes.push(swayedBy && isPending(outcome) ? { ...outcome, swayedBy } : outcome)
+        if (this.#suppositions.changes?.(at)) outcomes.push(inDoubt(outcome))
+        else outcomes.push(swayedBy && isPending(outcome) ? { ...outcome, swayedBy } : outcome)
       }
     }
     const areCallsSure = scopes.every(({ isSure }) => isSure)

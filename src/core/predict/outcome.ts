@@ -19,6 +19,17 @@ export const isPending = ({ change }: Outcome): boolean => change.action !== 'no
 
 export const isCertain = ({ change }: Outcome): boolean => change.foreseen?.certain === true
 
+/** An outcome of which nothing can be relied on. */
+export function inDoubt(outcome: Outcome): Outcome {
+  const { change } = outcome
+  const isOpen = change.action === 'no-op' || change.action === 'update'
+  return {
+    ...outcome,
+    change: isOpen ? { ...change, action: 'update', foreseen: { certain: false, mayReplace: true } } : change,
+    doubts: [[]],
+  }
+}
+
 export function standing({ address, module, block, key, index }: Instance, values: Json, sensitive: Json | undefined): InstanceChange {
   return {
     address,

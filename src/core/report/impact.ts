@@ -1,6 +1,8 @@
 import { placeOf } from '../base/range'
 import { plural } from '../base/words'
-import type { Impact } from '../impact/impact'
+import { byEffect } from '../impact/effects'
+import type { Affected, Impact } from '../impact/impact'
+import { foldAddresses } from '../results/fold'
 import { printableLine, stepLines, type Palette } from './terminal'
 
 export function impactText({ address, defers, mayChange }: Impact, palette: Palette): string {
@@ -11,13 +13,14 @@ export function impactText({ address, defers, mayChange }: Impact, palette: Pale
     `  ${cyan('<=')} ${bold(printableLine(each.address))}`,
     ...stepLines(each.steps, '     ', palette),
   ])
-  const possible = mayChange.map(({ address: affected, through, steps }) => {
+  const lineOf = ({ address: affected, through, steps, instances = [] }: Affected): string => {
     const range = steps.at(-1)?.ranges[0]
-    return `  ${printableLine(affected)}  ${dim(printableLine(`from ${through}${range ? `, at ${placeOf(range)}` : ''}`))}`
-  })
+    const name = instances.length > 0 ? foldAddresses(instances) : affected
+    return `  ${printableLine(name)}  ${dim(printableLine(`from ${through}${range ? `, at ${placeOf(range)}` : ''}`))}`
+  }
   const sections = [
     defers.length > 0 ? [bold(`Any change to ${printableLine(address)} defers ${plural(defers.length, 'data source')}`), ...deferred] : [],
-    possible.length > 0 ? [bold(`${plural(possible.length, defers.length > 0 ? 'other block' : 'block')} could change`), ...possible] : [],
+    ...byEffect(mayChange).map(({ title, affected }) => [bold(`${title}: ${plural(affected.length, 'block')}`), ...affected.map(lineOf)]),
   ]
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')
 }

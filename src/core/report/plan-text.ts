@@ -164,15 +164,15 @@ function noChangesIn({ outputs, moves }: PlanResult, address: string | undefined
   return address === undefined ? `No changes${limit}.` : `${printableLine(address)} has no planned change${limit}.`
 }
 
-/** With `address`, `result` has been narrowed to it, and is told in more detail. */
-export function planText(result: PlanResult, address: string | undefined, palette: Palette): string {
+/** With `address`, `result` has been narrowed to it, and is told in more detail. `opening` stands in for the headline. */
+export function planText(result: PlanResult, address: string | undefined, palette: Palette, opening?: string[][]): string {
   const narrowed = address !== undefined
   const headline = result.changes.length > 0 ? palette.bold(printableLine(headlineOf(result))) : nothingChanges(result, address)
   const outputs = result.outputs.flatMap((output) => outputLines(result, output, narrowed, palette))
   const moves = result.moves.flatMap((step) => linkLines(step, ' ', palette))
   return [
     warningLines(result, palette),
-    [headline, ...remarksOf(result).map(printableLine)].filter(Boolean),
+    ...(opening ?? [[headline, ...remarksOf(result).map(printableLine)].filter(Boolean)]),
     ...causeSections(result, undefined, palette),
     ...editSections(result, palette),
     narrowed ? diffSection(result, palette) : [],

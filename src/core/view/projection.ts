@@ -4,6 +4,7 @@ import { counted } from '../base/words'
 import type { ModuleNode } from '../config/types'
 import type { GraphNode } from '../graph/types'
 import { rangeOf } from '../hcl/source'
+import type { Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import type { BareChange, Change, PlanResult } from '../results/plan-result'
 import { isBlock, lineageOf } from './nodes'
@@ -34,7 +35,7 @@ export function project(
 ): Projection {
   const { graph } = model
   const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
-  const subgraph = subgraphOf(model, plan, options.scope)
+  const subgraph = subgraphOf(model, plan, options.scope, reach)
   const placement = placementOf(model, changes, subgraph, options)
   const { places, placeOf } = placement
   const routes = new Routes(graph, subgraph, placement)

@@ -3,7 +3,7 @@ import { counted } from '../base/words'
 import type { Edge, Graph, GraphNode } from '../graph/types'
 import { isStructural, pathTo, searchFrom } from '../graph/walk'
 import { rangeOf } from '../hcl/source'
-import { impactOf } from '../impact/impact'
+import { impactOf, type Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import { causeIndexOf } from '../results/identity'
 import type { Change, PlanResult } from '../results/plan-result'
@@ -26,17 +26,25 @@ export interface Subgraph {
   removed?: Change[]
 }
 
-export function subgraphOf(model: RootModel, plan: PlanResult | undefined, scope: GraphScope): Subgraph {
+export function subgraphOf(
+  model: RootModel,
+  plan: PlanResult | undefined,
+  scope: GraphScope,
+  reach?: (address: string) => Impact,
+): Subgraph {
   const { graph } = model
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, model.nodeAt(scope.address), scope.direction)
   if (scope.kind === 'path') return between(graph, model.nodeAt(scope.from), model.nodeAt(scope.to))
   if (scope.kind === 'finding') return along(graph, scope.links)
   if (scope.kind === 'impact') {
-    const { address, defers, mayChange } = impactOf(model, scope.address, plan?.terraformVersion)
+    const { address, defers, mayChange } = reach?.(scope.address) ?? impactOf(model, scope.address, plan?.terraformVersion)
     const steps = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((affected) => affected.steps)
     const subgraph = along(graph, linksOf(steps))
-    subgraph.nodes.set(model.nodeAt(address), 0)
+    const affected = [...defers, ...mayChange].slice(0, MAX_AFFECTED).flatMap((each) => graph.byAddress.get(each.address) ?? [])
+    for (const node of affected) if (!subgraph.nodes.has(node) && isBlock(node)) subgraph.nodes.set(node, subgraph.nodes.size)
+    const asked = graph.byAddress.get(address)
+    if (asked) subgraph.nodes.set(asked, 0)
     if (defers.length + mayChange.length > MAX_AFFECTED) subgraph.notes.push(`Drew the nearest ${MAX_AFFECTED} blocks.`)
     return subgraph
   }

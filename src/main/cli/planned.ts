@@ -21,6 +21,8 @@ export interface Planned {
   result: PlanResult
   /** Why Terraform failed, when it did. */
   problem?: Problem
+  /** The model is of the source that a binary plan holds, and not of the folder. */
+  isArchived?: boolean
   /** The one that a plan file records. Plan JSON has none. */
   workspace?: string
 }
@@ -67,6 +69,7 @@ export async function planOutput(options: PlanCommandOptions, inputs: VariableIn
     return {
       model,
       output: { json },
+      isArchived: isBinaryPlan(bytes),
       workspace: isBinaryPlan(bytes) ? model.options.workspace : undefined,
     }
   }

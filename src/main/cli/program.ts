@@ -91,7 +91,14 @@ export function createProgram(): Command {
     .action(async (options: CheckOptions) => (await import('./check')).check(options))
 
   withPlanOptions(
-    question('predict', 'foresee the plan of the files as they are now, from an earlier plan', 'whyform predict --plan earlier.json'),
+    question(
+      'predict',
+      'Predict the next plan from an earlier one and the files as they are now. Needs no credentials.',
+      'whyform predict --plan earlier.json',
+      'whyform predict --plan tfplan -var-file=prod.tfvars',
+      'whyform predict --plan main.json --base origin/main --fail-on replace,delete',
+    ).requiredOption('--plan <file>', 'the earlier plan: a binary plan, or its JSON; - for standard input'),
+    { plans: false },
   ).action(async (options: PlanCommandOptions) => (await import('./predict')).predict(options))
 
   withPlanOptions(
@@ -121,12 +128,16 @@ export function createProgram(): Command {
     .addOption(new Option('--rule <rule>', 'only the fixes of this rule; with --write, even if they change behaviour').choices(FIX_RULES))
     .action(async (address: string | undefined, options: FixOptions) => (await import('./fix')).fix(address, options))
 
-  question(
-    'impact <address>',
-    'Show what a change to a block would defer, and what else it could change. Runs no Terraform.',
-    'whyform impact aws_vpc.main',
-    'whyform impact var.region',
-  ).action(async (address: string, options: CommonOptions) => (await import('./impact')).impact(address, options))
+  withPlanOptions(
+    question(
+      'impact <address>',
+      'Show what a change to a block, module, file or key would defer, replace or change. Runs no plan.',
+      'whyform impact aws_vpc.main',
+      'whyform impact var.tags.team --plan earlier.json',
+      'whyform impact services.yaml:billing.port',
+    ).option('--plan <file>', 'narrow the answer by a binary plan, or its JSON; - for standard input'),
+    { plans: false, reviews: false },
+  ).action(async (address: string, options: PlanCommandOptions) => (await import('./impact')).impact(address, options))
 
   question(
     'provider <address>',

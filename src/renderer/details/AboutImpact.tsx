@@ -1,24 +1,31 @@
 import { useState, type ReactNode } from 'react'
-import { counted } from '../../core/base/words'
+import { counted, listOf } from '../../core/base/words'
+import { byEffect } from '../../core/impact/effects'
 import type { Affected } from '../../core/impact/impact'
 import { useQuery } from '../state/query'
 import { Dotted } from '../widgets/Dotted'
 import { StepList } from './StepList'
 
 const PAGE = 40
+const MAX_NAMED = 20
 
-function AffectedList({ title, affected, empty }: { title: string; affected: Affected[]; empty: string }): ReactNode {
+function AffectedList({ title, affected }: { title: string; affected: Affected[] }): ReactNode {
   const [shown, setShown] = useState(PAGE)
   return (
     <section aria-label={title}>
       <h3>
         {title}: {affected.length}
       </h3>
-      {affected.length === 0 && <p className="muted">{empty}</p>}
-      {affected.slice(0, shown).map(({ address, steps }) => (
+      {affected.slice(0, shown).map(({ address, steps, instances = [] }) => (
         <details key={address} className="affected" open={affected.length === 1}>
           <summary className="mono">
-            <Dotted text={address} />
+            <Dotted text={instances.length === 1 ? (instances[0] ?? address) : address} />
+            {instances.length > 1 && (
+              <span className="muted" title={listOf(instances, MAX_NAMED)}>
+                {' '}
+                {counted(instances.length, 'instance')}
+              </span>
+            )}
           </summary>
           <StepList steps={steps} />
         </details>
@@ -41,9 +48,19 @@ export function AboutImpact({ address }: { address: string }): ReactNode {
       </h2>
       {problem && <p className="muted">{`${problem.title} ${problem.advice}`}</p>}
       {impact && (
+        <p className="muted">
+          {impact.defers.length + impact.mayChange.length === 0 && 'Its values reach nothing else. '}
+          {impact.basis === 'plan'
+            ? 'Predicted from the last plan’s values and instances.'
+            : 'From the source alone. A plan would narrow it down.'}
+        </p>
+      )}
+      {impact && (
         <div className="subject-columns">
-          <AffectedList title="Read during apply" affected={impact.defers} empty="No data source is certain to wait for it." />
-          <AffectedList title="Could change" affected={impact.mayChange} empty="Its values reach nothing else." />
+          {impact.defers.length > 0 && <AffectedList title="Read during apply" affected={impact.defers} />}
+          {byEffect(impact.mayChange).map((group) => (
+            <AffectedList key={group.title} {...group} />
+          ))}
         </div>
       )}
     </>

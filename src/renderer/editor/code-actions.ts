@@ -13,7 +13,7 @@ const PREVIEW = 'whyform.previewFix'
 async function showImpactAtCursor({ folder, graph, signal }: OpenRoot, view: editor.ICodeEditor): Promise<void> {
   const [model, position] = [view.getModel(), view.getPosition()]
   await folder.documents.sendDrafts()
-  const address = model && position && (await ask('addressAt', toLocation(model, position), signal))
+  const address = model && position && (await ask('subjectAt', toLocation(model, position), signal))
   if (address) graph.showImpact(address)
 }
 

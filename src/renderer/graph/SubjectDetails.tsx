@@ -53,11 +53,9 @@ function AboutNode({ address }: { address: string }): ReactNode {
           </button>
         )}
         <span className="subject-tools">
-          {node.kind !== 'module' && (
-            <button className="button" onClick={() => graph.showImpact(address)}>
-              <Zap /> What if this changes?
-            </button>
-          )}
+          <button className="button" onClick={() => graph.showImpact(address)}>
+            <Zap /> What if this changes?
+          </button>
           <button className="button" title="Draw everything that it waits for" onClick={() => graph.focusOn(address, 'upstream')}>
             <ArrowUpFromLine /> Upstream
           </button>

@@ -25,7 +25,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
   const impact = (address: string): Impact =>
     cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, predictor?.basis()))
   return {
-    ...viewQueries(model, plan, () => predictor?.current()),
+    ...viewQueries(model, plan, () => predictor?.current(), impact),
     ...predictionQueries(model, predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),

@@ -16,7 +16,7 @@ export interface Outlook {
   spared: BareChange[]
 }
 
-function bareChangesOf({ changes, outputs }: Plan): Pick<Outlook, 'changes' | 'outputs'> {
+export function bareChangesOf({ changes, outputs }: Plan): Pick<Outlook, 'changes' | 'outputs'> {
   return {
     changes: changes.flatMap(({ address, block, action, deposed, foreseen }) => {
       if (action === 'no-op') return []

@@ -42,7 +42,7 @@ function disagreements(model: RootModel, plan: Plan): Map<string, Disagreement> 
   return found
 }
 
-function* candidates(history: History, likeliest: PastVersion | undefined): Generator<PastVersion> {
+function* candidates(history: History, likeliest?: PastVersion): Generator<PastVersion> {
   if (likeliest) yield likeliest
   const commits = history.commits()[Symbol.iterator]()
   const head = commits.next()
@@ -56,7 +56,7 @@ export function referenceOf(model: RootModel): Reference {
   return { model, version: { label: 'the last plan', source: model.source, records: () => true } }
 }
 
-/** A binary plan holds its configuration, but no variable or data file. Those are sought in the history, and last among today's. */
+/** A binary plan holds its configuration, but no variable or data file. Those are sought in the history, and among today's. */
 export function referenceAround(archived: RootModel, history: History, today: RootModel, plan: Plan): Reference | undefined {
   const files = new Map(Array.from(archived.configuration.files, ([name, { text }]) => [joinPath(today.options.root, name), text]))
   const namesIn = groupBy(files.keys(), (path) => joinPath(path, '..'))
@@ -74,24 +74,26 @@ export function referenceAround(archived: RootModel, history: History, today: Ro
     },
   })
   function* versions(): Generator<PastVersion> {
-    let isEmpty = true
-    for (const version of candidates(history)) {
-      yield around(version)
-      if (isEmpty) yield around({ source: today.source, records: () => false })
-      isEmpty = false
-    }
-    if (isEmpty) yield around({ source: today.source, records: () => false })
+    const past = candidates(history)
+    const newest = past.next()
+    if (!newest.done) yield around(newest.value)
+    yield around({ source: today.source, records: () => false })
+    for (const version of past) yield around(version)
   }
   return nearestOf(versions(), today, plan)
 }
 
 /** Finds the files that a plan was made from: the newest version that gives it, or else the nearest. */
 export function referenceIn(history: History, today: RootModel, plan: Plan, likeliest?: PastVersion): Reference | undefined {
+  return nearestOf(candidates(history, likeliest), today, plan)
+}
+
+function nearestOf(past: Iterable<PastVersion>, today: RootModel, plan: Plan): Reference | undefined {
   const versions = new Versions(today)
   const tried: { version: PastVersion; model: RootModel; found: Map<string, Disagreement> }[] = []
   let best: (typeof tried)[number] | undefined
   let worse = 0
-  for (const version of candidates(history, likeliest)) {
+  for (const version of past) {
     const model = versions.modelOf(version.source)
     const found = disagreements(model, plan)
     if (found.size === 0) return { model, version }

@@ -1,7 +1,6 @@
 import { ACTIONS, countActions, predicateOf } from '../base/actions'
 import { groupBy } from '../base/collections'
 import { describeCounts, listOf, plural } from '../base/words'
-import type { BareChanges } from '../predict/live'
 import { foldAddresses } from '../results/fold'
 import type { BareChange, Change, PlanResult } from '../results/plan-result'
 import { planDocument } from './plan-json'
@@ -11,7 +10,7 @@ import { printableLine, type Palette } from './terminal'
 /** A prediction, beside the plan that it starts from. */
 export interface Predicted {
   result: PlanResult
-  earlier: BareChanges
+  earlier: { changes: BareChange[]; outputs: BareChange[] }
   /** The version of the files that the earlier plan was made from, or the nearest to it. */
   planned: { label: string; isExact: boolean } | undefined
 }

@@ -32,6 +32,7 @@ export function project(
   plan: PlanResult | undefined,
   asked: ViewOptions<GraphScope>,
   changes: BareChange[] = plan?.changes ?? [],
+  reach?: (address: string) => Impact,
 ): Projection {
   const { graph } = model
   const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked

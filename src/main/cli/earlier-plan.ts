@@ -7,6 +7,8 @@ import type { RootModel } from '../../core/model/root-model'
 import { Basis } from '../../core/predict/basis'
 import { isUnfinished } from '../../core/predict/predict'
 import { referenceAround, referenceIn } from '../../core/predict/reference'
+import { dataHome, storeIn } from '../paths'
+import { readLessons } from '../store/lessons'
 import { openHistory } from './history'
 import { reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
@@ -42,5 +44,5 @@ export async function openEarlierPlan(options: PlanCommandOptions): Promise<{ mo
     reference.model.learn(plan)
     for (const text of reference.model.secrets.texts()) model.secrets.addText(text)
   }
-  return { model, basis: new Basis(plan, model, reference), history }
+  return { model, basis: new Basis(plan, model, reference, readLessons(storeIn(dataHome()))), history }
 }

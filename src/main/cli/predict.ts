@@ -1,5 +1,5 @@
 import { Foresight } from '../../core/predict/foresight'
-import { bareChangesOf } from '../../core/predict/live'
+import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
 import { snakeCased } from '../../core/report/json'
 import { atWorst, predictionDocument, predictionText } from '../../core/report/prediction'

@@ -35,7 +35,9 @@ async function predicted(dir: string, plan: string, ...flags: string[]) {
   return [
     ...changes.map(({ address, action, in_last_plan }) => `${in_last_plan ? 'held ' : ''}${action} ${address}`),
     ...prediction.no_longer_expected.map(({ address }) => `spared ${address}`),
-  ].toSorted()
+  ]
+    .map(String)
+    .toSorted()
 }
 
 test('finds the planned files some commits back, and keeps the variables that the plan was given', SLOW, async () => {

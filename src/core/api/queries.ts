@@ -8,6 +8,7 @@ import { impactOf, type Impact } from '../impact/impact'
 import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
 import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
+import { isUnfinished } from '../predict/predict'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
@@ -23,7 +24,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
   // The list and the drawing ask the same question.
   const impacts = new Map<string, Impact>()
   const impact = (address: string): Impact =>
-    cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, predictor?.basis()))
+    cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, isUnfinished(model) ? undefined : predictor?.basis()))
   return {
     ...viewQueries(model, plan, () => predictor?.current(), impact),
     ...predictionQueries(model, predictor),

@@ -36,6 +36,8 @@ export interface Suppositions {
   variation?: Variation
   /** Whether to suppose that an instance itself changes, in any of its attributes. */
   changes?: (at: Instance) => boolean
+  /** Gives each root variable its planned value, whatever the files say. */
+  keepsInputs?: boolean
 }
 
 /**
@@ -110,7 +112,7 @@ export class Foresight {
       shortCircuits: world.shortCircuits,
       workspace: model.options.workspace,
       moduleKeys: (address) => world.moduleKeys(address),
-      input: (...args) => inputOf(basis, model, ...args),
+      input: (...args) => (this.#suppositions.keepsInputs ? world.input(...args) : inputOf(basis, model, ...args)),
       resource: (scope, resource, evaluator) => {
         if (!this.#decided.has(scope.module.prefix + resource.key)) return world.resource(scope, resource, evaluator)
         const changes = this.#outcomesIn(scope, resource.key).map(({ change }) => change)

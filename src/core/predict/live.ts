@@ -18,7 +18,7 @@ export interface LiveOutlook extends Outlook {
 export class Predictor {
   /** The text is half typed, so the current outlook is of the last text that was whole. */
   isKept = false
-  readonly #basis: () => Basis
+  readonly basis: () => Basis
   readonly #shares: () => Shares
   readonly #history: () => History | undefined
   readonly #checkpoint: () => void
@@ -26,8 +26,8 @@ export class Predictor {
 
   /** The slower parts call `checkpoint` often. It may throw to abandon them, and they begin again when next asked for. */
   constructor(basis: () => Basis, history: () => History | undefined, checkpoint: () => void = () => undefined) {
-    this.#basis = once(basis)
-    this.#shares = once(() => new Shares(this.#basis(), checkpoint))
+    this.basis = once(basis)
+    this.#shares = once(() => new Shares(this.basis(), checkpoint))
     this.#history = history
     this.#checkpoint = checkpoint
   }
@@ -49,7 +49,7 @@ export class Predictor {
   }
 
   #foresee(model: RootModel): LiveOutlook | undefined {
-    const foresight = new Foresight(model, this.#basis())
+    const foresight = new Foresight(model, this.basis())
     const outlook = outlookOf(foresight)
     if (outlook.fresh.length + outlook.spared.length === 0) return undefined
     return {

@@ -22,11 +22,11 @@ interface Disagreement {
 }
 
 /** Where a version's own prediction parts from the plan, by `address attribute`. */
-function disagreements(model: RootModel, plan: Plan): Map<string, Disagreement> {
+function disagreements(model: RootModel, plan: Plan, keepsInputs = false): Map<string, Disagreement> {
   const basis = new Basis(plan, model, undefined)
   const found = new Map<string, Disagreement>()
   const unseen = new Map(basis.byAddress)
-  for (const { change, swayedBy } of new Foresight(model, basis).outcomes()) {
+  for (const { change, swayedBy } of new Foresight(model, basis, { keepsInputs }).outcomes()) {
     const planned = unseen.get(change.address)?.change
     unseen.delete(change.address)
     if (planned === change || (planned && swayedBy)) continue
@@ -109,7 +109,8 @@ function nearestOf(past: Iterable<PastVersion>, today: RootModel, plan: Plan): R
   // A file of which no old version is kept reads as it is today in all of them, edited or not.
   const isRecorded = [...today.dataFiles().named].every((path) => version.records(path) || today.source.read(path) === undefined)
   const isProviders = (part: string, { block, isStanding }: Disagreement): boolean =>
-    isRecorded && isStanding && !block.split('.').includes(BUILT_IN) && all.every((found) => found.has(part))
-  const strays = new Set([...best.found].flatMap(([part, each]) => (isProviders(part, each) ? [] : each.block)))
+    isRecorded && isStanding === true && !block.split('.').includes(BUILT_IN) && all.every((found) => found.has(part))
+  // The plan may have been given variables by flags, or by a file that Git ignores.
+  const strays = new Set([...disagreements(best.model, plan, true)].flatMap(([part, each]) => (isProviders(part, each) ? [] : each.block)))
   return { model: best.model, version: best.version, strays }
 }

@@ -22,6 +22,15 @@ function wasGiven({ planned, reference }: Basis, name: string): boolean {
   return sourcesOf(shapeOf(rootVariable(planned.after, name)), false).some(({ source }) => source.kind === 'input')
 }
 
+/** The variables that keep the value that the plan was given, though today's files give them another. */
+export function overriddenVariables(basis: Basis, { inputs }: RootModel, evaluator: Evaluator): string[] {
+  return [...inputs.assignments].flatMap(([name, assignments]) => {
+    const isFromFile = assignments.slice(-1).some((strongest) => !('text' in strongest))
+    const isOutside = (): boolean => sourcesOf(shapeOf(rootVariable(evaluator, name)), false).some(({ source }) => source.kind === 'input')
+    return isFromFile && wasGiven(basis, name) && isOutside() ? `var.${name}` : []
+  })
+}
+
 /** A root variable takes what today's flags and files give it, and otherwise what the plan was given. */
 export function inputOf(basis: Basis, { inputs }: RootModel, variable: Variable, context: Context, typed: (value: Value) => Value): Value {
   const strongest = inputs.assignments.get(variable.name)?.at(-1)

@@ -13,6 +13,8 @@ export interface Predicted {
   earlier: { changes: BareChange[]; outputs: BareChange[] }
   /** The version of the files that the earlier plan was made from, or the nearest to it. */
   planned: { label: string; isExact: boolean } | undefined
+  /** The variables that keep the earlier plan's value over the one in the files. */
+  kept: string[]
 }
 
 const MAX_LISTED = 40
@@ -58,7 +60,7 @@ function listing(title: string, changes: BareChange[], words: (change: BareChang
 }
 
 export function predictionText(predicted: Predicted, palette: Palette): string {
-  const { result, planned } = predicted
+  const { result, planned, kept } = predicted
   const groups = groupBy(result.changes, standingOf)
   const titled = (title: string, standing: Standing): string[] => {
     const changes = groups.get(standing) ?? []
@@ -77,6 +79,9 @@ export function predictionText(predicted: Predicted, palette: Palette): string {
         `Prediction, not a plan${isQuiet ? `: no resource would change${groups.has('held') ? ' beyond the earlier plan' : ''}` : ''}`,
       ),
       printableLine(`It takes the state and the data sources’ answers from the earlier plan. ${source}`.trim()),
+      ...kept.map((name) =>
+        printableLine(`${name} keeps the value that the plan was given, not the one in the files. Set another with -var or -var-file.`),
+      ),
     ],
     titled('Certain', 'certain'),
     titled('Possible', 'possible'),
@@ -94,13 +99,14 @@ export function predictionText(predicted: Predicted, palette: Palette): string {
 
 /** What `predict --json` prints: the fields of `why --json`, and those that set a prediction apart. */
 export function predictionDocument(predicted: Predicted): object {
-  const { result, planned } = predicted
+  const { result, planned, kept } = predicted
   const counts = (isCertain: boolean): object => countActions(result.changes.filter(({ foreseen }) => foreseen?.certain === isCertain))
   return {
     prediction: {
       certain: counts(true),
       possible: counts(false),
       noLongerExpected: sparedIn(predicted).map(({ address, action, deposed }) => ({ address, action, deposed })),
+      keptVariables: kept,
       plannedFiles: planned ? { label: planned.label, exact: planned.isExact } : null,
     },
     ...planDocument(result),

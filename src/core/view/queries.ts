@@ -1,4 +1,5 @@
 import type { Location } from '../base/range'
+import type { Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import type { PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
@@ -12,6 +13,8 @@ import type { Highlight, ShownChanges, Steps, View, ViewOptions } from './types'
 
 type Which = Pick<ViewOptions, 'lastPlan'>
 
+type Reach = ((address: string) => Impact) | undefined
+
 interface Drawing {
   view: View
   hopsOf(id: string): Steps | null
@@ -23,10 +26,11 @@ function draw(
   plan: PlanResult | undefined,
   predicted: ShownChanges | undefined,
   { scope, ...options }: ViewOptions,
+  reach: Reach,
 ): Drawing {
   if (scope.kind === 'cycle') return new CycleView(model, scope.links)
   const explained = scope.kind === 'cause' && predicted ? predicted.explain() : plan
-  const projection = project(model, explained, { ...options, scope }, predicted?.changes)
+  const projection = project(model, explained, { ...options, scope }, predicted?.changes, reach)
   return {
     view: projection.view,
     hopsOf: (id) => {
@@ -40,20 +44,26 @@ function draw(
 /** Every move of the cursor asks about the view that is on screen, so the last one is kept. */
 const latest = new WeakMap<RootModel, { key: string; shown: PlanResult | ShownChanges | undefined; drawing: Drawing }>()
 
-function drawingOf(model: RootModel, plan: PlanResult | undefined, predicted: ShownChanges | undefined, options: ViewOptions): Drawing {
+function drawingOf(
+  model: RootModel,
+  plan: PlanResult | undefined,
+  predicted: ShownChanges | undefined,
+  options: ViewOptions,
+  reach: Reach,
+): Drawing {
   const key = JSON.stringify(options)
   const shown = predicted ?? plan
   const known = latest.get(model)
   if (known?.key === key && known.shown === shown) return known.drawing
-  const drawing = draw(model, plan, predicted, options)
+  const drawing = draw(model, plan, predicted, options, reach)
   latest.set(model, { key, shown, drawing })
   return drawing
 }
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => ShownChanges | undefined) {
+export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () => ShownChanges | undefined, reach?: Reach) {
   const wanted = ({ lastPlan }: Which): ShownChanges | undefined => (lastPlan ? undefined : predicted?.())
-  const drawn = (options: ViewOptions): Drawing => drawingOf(model, plan, wanted(options), options)
+  const drawn = (options: ViewOptions): Drawing => drawingOf(model, plan, wanted(options), options, reach)
   return {
     view: (options: ViewOptions) => drawn(options).view,
     viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawn(view).hopsOf(id),

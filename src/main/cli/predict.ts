@@ -1,6 +1,7 @@
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
+import { overriddenVariables } from '../../core/predict/variables'
 import { snakeCased } from '../../core/report/json'
 import { atWorst, predictionDocument, predictionText } from '../../core/report/prediction'
 import { openEarlierPlan } from './earlier-plan'
@@ -11,10 +12,11 @@ import { sourceDiagnostics } from './workspace'
 export async function predict(options: PlanCommandOptions): Promise<void> {
   const { model, basis, history } = await openEarlierPlan(options)
   const diagnostics = sourceDiagnostics(model)
-  const result = { ...predictionOf(new Foresight(model, basis), history), diagnostics }
+  const foresight = new Foresight(model, basis)
+  const result = { ...predictionOf(foresight, history), diagnostics }
   const { reference, plan } = basis
   const planned = reference && { label: reference.version.label, isExact: !reference.strays?.size }
-  const outlook = { result, earlier: bareChangesOf(plan), planned }
+  const outlook = { result, earlier: bareChangesOf(plan), planned, kept: overriddenVariables(basis, model, foresight.evaluator) }
   if (options.json) printJson(snakeCased(predictionDocument(outlook)))
   else printText((palette) => predictionText(outlook, palette))
   reportDiagnostics(diagnostics)

@@ -5,6 +5,7 @@ import { checkEdits, commitEdits, writeApplied } from './edits.ts'
 import { timeHovers } from './hover.ts'
 import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
+import { generateRoots } from './roots.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
@@ -153,6 +154,12 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
         ),
       )
     return rows
+  },
+
+  async roots(scratch) {
+    const [small, large] = [await generateRoots(scratch, 20), await generateRoots(scratch, 200)]
+    const args = ['roots', '--affected', '--json']
+    return growth('roots --affected, ten times the roots', await whyform(small, ...args), await whyform(large, ...args))
   },
 
   async instances(scratch) {

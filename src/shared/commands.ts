@@ -18,6 +18,7 @@ const TABLE = {
   trust: { title: 'Trust this folder' },
   'undo-fix': { title: 'Undo the fix' },
   'select-root': { title: 'Switch root module…' },
+  'show-roots': { title: 'Show the map of the roots' },
   'open-folder': { title: 'Open folder…', keys: 'O', withoutFolder: true },
   'open-recent': { title: 'Open recent…', desktopKeys: 'R', withoutFolder: true },
   'open-example': { title: 'Open example…', withoutFolder: true },

@@ -8,6 +8,7 @@ import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
+import type { RootMap } from '../core/results/root-map'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
 import {
@@ -110,6 +111,8 @@ export const REQUESTS = {
   openExample: once(z.extend(byId, { fresh: z.optional(z.boolean()) }), returns<null>()),
   closeFolder: repeatable(nothing, returns<null>()),
   selectRoot: repeatable(z.object({ root: anyPath }), returns<null>()),
+  /** Its paths start at the top of the repository, and `here` is the open folder among them. */
+  rootMap: repeatable(nothing, returns<RootMap & { here: string }>()),
   updateSettings: repeatable(settingChanges, returns<null>()),
   /** Asks Terraform again, beside whatever is running. */
   listWorkspaces: repeatable(nothing, returns<string[]>()),

@@ -21,3 +21,37 @@ test('another root drops the selection and keeps unsaved text, and the editor th
   await lenses.first().click()
   await expect(page.locator('[data-subject="change"]')).toContainText('terraform_data.prod')
 })
+
+test('the map marks what a draft affects, settles a guess, and leads across roots', async ({ workbench }) => {
+  const reads = (backend: string, config: string, output: string) =>
+    `data "terraform_remote_state" "up" {\n  backend = "${backend}"\n  config = { ${config} }\n}\noutput "url" { value = data.terraform_remote_state.up.outputs.${output} }\n`
+  await workbench.open({
+    '.git/keep': '',
+    'app/main.tf': reads('s3', 'bucket = "b", key = "k"', 'vpc_id'),
+    'dns/main.tf': reads('local', 'path = "../app/terraform.tfstate"', 'url'),
+    'net/main.tf': 'terraform {\n  backend "s3" {}\n}\noutput "vpc_id" { value = 1 }\n',
+  })
+  const page = await workbench.start(`${workbench.folder}/app`)
+  const showMap = async () => {
+    await page.keyboard.press('ControlOrMeta+Shift+P')
+    await page.keyboard.type('map of the roots')
+    await page.getByRole('option', { name: 'Show the map of the roots' }).click()
+  }
+  await showMap()
+  await expect(page.locator('[data-root="app"]')).not.toContainText('edited')
+  await page.getByRole('button', { name: 'Confirm' }).click()
+  await expect(workbench.editor).toContainText('whyform:reads ../net')
+
+  await workbench.editor.getByText('vpc_id').click()
+  await page.keyboard.press('F12')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', '../net/main.tf')
+  await expect.poll(() => workbench.selectedText()).toContain('output "vpc_id"')
+
+  await showMap()
+  await expect(page.locator('[data-root="app"]')).toContainText('edited')
+  await expect(page.locator('[data-root="dns"]')).toContainText('affected')
+  await expect(page.getByRole('button', { name: 'Confirm' })).toHaveCount(0)
+  await workbench.clickEdge(page.locator(`[data-edge='["dns","app"]']`))
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', '../dns/main.tf')
+  await expect.poll(() => workbench.selectedText()).toBe('data.terraform_remote_state.up.outputs.url')
+})

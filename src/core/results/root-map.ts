@@ -1,3 +1,4 @@
+import type { Key } from '../base/json'
 import type { Range } from '../base/range'
 
 /** One output of another root, and the expressions that name it. */
@@ -11,6 +12,8 @@ export interface RootLink {
   reader: string
   /** The data source's instance, such as `module.m.data.terraform_remote_state.x["a"]`. */
   address: string
+  /** Its `count` or `for_each` key. */
+  key: Key | null
   range: Range
   /** The root that it reads. `null` when no root, or more than one, fits. */
   root: string | null

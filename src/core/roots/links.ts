@@ -49,7 +49,8 @@ function fitOf(writer: Writer, asked: Store, state: string): Fit | undefined {
     ...(left.length > 0 ? [`the backend of ${root} does not give its ${listOf(left, 3)}`] : []),
     ...(uncomputed.length > 0 ? [`the source does not decide the ${listOf(uncomputed, 3)} that is asked for`] : []),
   ]
-  return { writer, workspace, doubts }
+  // A cloud block's workspace has the same name on both sides.
+  return { writer, workspace: writer.backend === 'cloud' ? state : workspace, doubts }
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
@@ -120,8 +121,8 @@ export function linksAmong(models: RootModel[]): RootLink[] {
   return models.flatMap((model) => {
     const reader = model.configuration.root.definition.dir
     return readingsOf(model).map((reading) => {
-      const { address, resource, outputs } = reading
-      return { reader, address, range: rangeOf(resource.header), ...writers.match(reading, reader), outputs }
+      const { address, key = null, resource, outputs } = reading
+      return { reader, address, key, range: rangeOf(resource.header), ...writers.match(reading, reader), outputs }
     })
   })
 }

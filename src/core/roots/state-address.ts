@@ -75,7 +75,8 @@ export function storeOf(type: string, get: Settings, root: string, source: FileS
 }
 
 /** The name of one workspace's state. */
-export function stateName({ fixed, around }: Store, workspace: string): string {
+export function stateName({ kind, fixed, around }: Store, workspace: string): string {
+  if (kind === 'hosted' && around && workspace.startsWith(around[0])) return workspace
   return around && (workspace !== 'default' || fixed === undefined) ? around.join(workspace) : (fixed ?? HOLE)
 }
 

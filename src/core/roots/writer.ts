@@ -1,6 +1,7 @@
 import { childOf, type Json } from '../base/json'
 import { joinPath } from '../base/paths'
 import { backendOf } from '../config/backend'
+import type { Configuration } from '../config/types'
 import { Evaluator } from '../eval/evaluator'
 import { sourceWorld } from '../eval/source-world'
 import type { RootModel } from '../model/root-model'
@@ -33,11 +34,16 @@ function recordedSettings({ source, options }: RootModel, type: string): Setting
   }
 }
 
+export function backendTypeOf(configuration: Configuration): string {
+  const block = backendOf(configuration)
+  return block?.type === 'cloud' ? 'cloud' : (block?.labels[0] ?? 'local')
+}
+
 export function writerOf(model: RootModel): Writer {
   const { configuration, source, inputs, options } = model
   const { dir: root, outputs } = configuration.root.definition
   const block = backendOf(configuration)
-  const backend = block?.type === 'cloud' ? 'cloud' : (block?.labels[0] ?? 'local')
+  const backend = backendTypeOf(configuration)
   // OpenTofu allows variables and locals here.
   const evaluator = new Evaluator(configuration, source, sourceWorld(inputs, options.workspace))
   const context = evaluator.contextOf(evaluator.root, 'terraform', 'local')

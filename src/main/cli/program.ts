@@ -8,6 +8,7 @@ import type { FixOptions } from './fix'
 import type { GraphOptions } from './graph'
 import { withPlanOptions, type PlanCommandOptions } from './plan-options'
 import type { ReportCommandOptions } from './report'
+import type { RootsOptions } from './roots'
 import { print } from './stdout'
 import type { ValueOptions } from './value'
 import type { WhyOptions } from './why'
@@ -138,6 +139,18 @@ export function createProgram(): Command {
     ).option('--plan <file>', 'narrow the answer by a binary plan, or its JSON; - for standard input'),
     { plans: false, reviews: false },
   ).action(async (address: string, options: PlanCommandOptions) => (await import('./impact')).impact(address, options))
+
+  command(
+    'roots',
+    'List the repository’s roots in order of applying, and which reads which. Runs no Terraform.',
+    'whyform roots',
+    "whyform roots --affected --base origin/main --json | jq -r '.stages[][]'",
+  )
+    .option('-C, --chdir <dir>', 'any folder of the repository', '.')
+    .option('--json', 'print JSON')
+    .option('--affected', 'only the roots that the edits touch, and their readers')
+    .option('--base <ref>', 'count the edits from the merge base with this Git reference, not from the last commit')
+    .action(async (options: RootsOptions) => (await import('./roots')).roots(options))
 
   question(
     'provider <address>',

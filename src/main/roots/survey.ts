@@ -16,8 +16,9 @@ import { withEnvironment } from '../files/environment'
 import { realLocation } from '../files/location'
 import { scan } from '../workbench/listing'
 
-const FIXTURES = /(^|\/)(tests?|fixtures?|test[-_]?(data|fixtures)|__fixtures__)(\/|$)/
-const LIBRARIES = /(^|\/)(modules|examples?)(\/|$)/
+const FIXTURES = /(^|\/)(fixtures?|test[-_]?(data|fixtures)|__fixtures__)(\/|$)/
+/** These hold roots only where a backend or a state says so. `envs/test` is an environment. */
+const LIBRARIES = /(^|\/)(modules|examples?|(?<!(envs?|environments|stages|live)\/)tests?)(\/|$)/
 
 /** A repository's roots, and which reads which. Every path but `top` is relative to `top`. */
 export interface Survey {
@@ -32,6 +33,8 @@ export interface Survey {
 export interface SurveyOptions {
   /** Outside Git, a root's neighbours are sought in its parent folder. */
   looksAtParent?: boolean
+  /** Folders that only `sourceAt` has. */
+  alsoTries?: string[]
   env?: NodeJS.ProcessEnv
   /** The files under `top`, where they differ from the disk. */
   sourceAt?(top: string): FileSource
@@ -39,25 +42,37 @@ export interface SurveyOptions {
   optionsOf?(root: string, top: string): Partial<RootOptions> | undefined
 }
 
-function topOf(folder: string, looksAtParent: boolean): string {
-  for (let dir = folder; dir !== path.dirname(dir); dir = path.dirname(dir)) if (existsSync(path.join(dir, '.git'))) return dir
+/** A home folder under Git holds settings, and the rest of it is no part of a project. */
+function gitTopOf(folder: string): string | undefined {
+  const home = realLocation(homedir())
+  for (let dir = folder; dir !== path.dirname(dir) && dir !== home; dir = path.dirname(dir))
+    if (existsSync(path.join(dir, '.git'))) return dir
+  return undefined
+}
+
+function parentOfRoot(folder: string): string | undefined {
   const parent = path.dirname(folder)
   const holdsAnything = [homedir(), tmpdir(), path.dirname(parent)].some((dir) => realLocation(dir) === parent)
-  return looksAtParent && !holdsAnything && diskSource(folder).list('.')?.some(isConfiguration) ? parent : folder
+  return !holdsAnything && diskSource(folder).list('.')?.some(isConfiguration) ? parent : undefined
+}
+
+export function topOf(folder: string, looksAtParent: boolean): Pick<Survey, 'top' | 'here'> {
+  const real = realLocation(folder)
+  const top = gitTopOf(real) ?? (looksAtParent ? parentOfRoot(real) : undefined) ?? real
+  return { top, here: relativePath(top, real) }
 }
 
 /** Finds the roots around `folder`, which is any folder of the repository, and their links. It runs nothing. */
 export async function surveyRoots(folder: string, options: SurveyOptions = {}): Promise<Survey> {
   const { looksAtParent = false, env = process.env, sourceAt = diskSource, optionsOf } = options
-  const top = topOf(realLocation(folder), looksAtParent)
-  const here = relativePath(top, realLocation(folder))
+  const { top, here } = topOf(folder, looksAtParent)
   const source = sourceAt(top)
   const cache = new ParseCache()
   // One load for all the roots, so that a shared module is parsed once.
   const parser: Parser = { parse: (name, text) => cache.parse(name, text) }
   const models = new Map<string, RootModel>()
   const warnings: string[] = []
-  for (const root of (await scan(top)).roots.toSorted()) {
+  for (const root of [...(await scan(top)).roots, ...(options.alsoTries ?? [])].toSorted()) {
     // Someone who works inside a folder of fixtures or examples means those.
     const way = path.posix.relative(`/${here}`, `/${root}`)
     if (FIXTURES.test(way)) continue
@@ -69,7 +84,8 @@ export async function surveyRoots(folder: string, options: SurveyOptions = {}): 
       const { resources, calls, outputs } = model.configuration.root.definition
       const isDeployed = backendOf(model.configuration) !== undefined || names.includes('terraform.tfstate')
       const isBroken = model.diagnostics.some(({ severity }) => severity === 'error')
-      if (!isDeployed && (LIBRARIES.test(way) || (!isBroken && resources.size + calls.size + outputs.size === 0))) continue
+      if (!isDeployed && ((LIBRARIES.test(way) && LIBRARIES.test(root)) || (!isBroken && resources.size + calls.size + outputs.size === 0)))
+        continue
       models.set(root, model)
       if (isBroken) warnings.push(`${root} has errors, so some of what it reads may be missing.`)
     } catch (error) {

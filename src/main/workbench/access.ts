@@ -7,9 +7,15 @@ import { ProblemError } from '../problem'
 
 /**
  * Where a path from the renderer really leads, provided that it may be opened: anything in the folder except state, and
- * outside it only a module's configuration and the files under that module which the plan reads.
+ * outside it only a module's configuration and the files under that module which the plan reads. Configuration that is
+ * `cited` from another root of the repository may be read too.
  */
-export function locate(folder: string, overview: Overview | null, file: string): { real: string; readOnly: boolean } {
+export function locate(
+  folder: string,
+  overview: Overview | null,
+  file: string,
+  cited?: ReadonlySet<string>,
+): { real: string; readOnly: boolean } {
   const resolve = (relative: string): string => realLocation(path.resolve(folder, relative))
   const real = resolve(file)
   const files = overview?.files ?? []
@@ -22,6 +28,7 @@ export function locate(folder: string, overview: Overview | null, file: string):
     ({ name, directory }) => isModule(name) && (isConfiguration(real) ? path.dirname(real) === directory : files.includes(file)),
   )
   if (!isInside(folder, real) && !belongsToModule) {
+    if (cited?.has(file) && isConfiguration(real)) return { real, readOnly: true }
     throw new ProblemError({
       code: 'outside-workspace',
       title: `${file} is outside the opened folder and its modules`,

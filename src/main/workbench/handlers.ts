@@ -41,6 +41,7 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
       done(current().updateSettings({ ...rest, ...(varFiles && { varFiles: varFiles.map(normal) }) })),
     listWorkspaces: (_, signal) => plannerIfAllowed().listWorkspaces(signal),
     listReferences: () => current().root.references(),
+    rootMap: (_, signal) => current().rootMap(signal),
     setBase: ({ base }) => done(current().setBase(base ?? undefined)),
     setTrust: ({ trusted }) => done(current().setTrust(trusted)),
     recallAppearance: () => store.preference('appearance', []) ?? { theme: null, splits: {}, hidden: [] },

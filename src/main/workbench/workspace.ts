@@ -1,9 +1,11 @@
 import path from 'node:path'
+import { relativePath } from '../../core/base/paths'
 import { isConfiguration } from '../../core/config/module-files'
 import type { ViewOptions } from '../../core/view/types'
-import type { FileContent, Params, Problem, RootSettings, WorkspaceState } from '../../shared/api'
+import type { FileContent, Params, Problem, Result, RootSettings, WorkspaceState } from '../../shared/api'
 import type { QueryName } from '../../shared/requests'
 import { ProblemError } from '../problem'
+import { findProgram } from '../terraform/binary'
 import { locate } from './access'
 import type { Context } from './context'
 import { DiskFollower } from './disk-follower'
@@ -43,6 +45,8 @@ export class Workspace {
   selected: OpenRoot
   private listing: Listing
   private layoutProblem: Problem | null = null
+  /** The files of other roots that the map or a definition has led to. */
+  private readonly cited = new Set<string>()
   private trusted: boolean
   private readonly isArchived: boolean
   private closed = false
@@ -67,7 +71,7 @@ export class Workspace {
     this.documents = new Documents(
       this.drafts,
       (file) => ({
-        ...locate(folder, this.root.overview, file),
+        ...locate(folder, this.root.overview, file, this.cited),
         ...(this.isArchived && { readOnly: true }),
       }),
       (file) => context.emit('draftsChanged', { path: file }),
@@ -130,7 +134,18 @@ export class Workspace {
     await this.loaded
     const { queries } = this.root
     if (isPatient(name, params)) return queries.callPatiently(signal, 'query', name, params, queries.urgent)
-    return queries.callUnless(signal, 'query', name, params)
+    const across = name === 'definition' ? await queries.callUnless(signal, 'definitionAcross', params as Params<'definition'>) : []
+    for (const { filename } of across) this.cited.add(filename)
+    return across.length > 0 ? across : queries.callUnless(signal, 'query', name, params)
+  }
+
+  async rootMap(signal?: AbortSignal): Promise<Result<'rootMap'>> {
+    await this.loaded
+    const git = await findProgram('git', this.folder, this.context.env)
+    const map = await this.root.queries.callUnless(signal, 'rootMap', { git, base: this.root.base, isTrusted: this.trusted })
+    const ranges = map.links.flatMap(({ range, outputs }) => [range, ...outputs.flatMap((output) => output.ranges)])
+    for (const { filename } of ranges) this.cited.add(relativePath(map.here, filename))
+    return map
   }
 
   /** Waits for the first analysis, which says what modules outside the folder may be opened. */

@@ -64,12 +64,13 @@ function placeChoices(list: Exclude<PaletteList, 'anything'>): Choice[] {
   const { workspace, recent, examples } = useWorkbench.getState()
   if (list === 'examples') return examples.map(({ id, title }) => ({ id, label: title, run: () => openExample(id) }))
   if (list === 'recent') return recent.map((path) => ({ id: path, label: splitPath(path).name, detail: path, run: () => openFolder(path) }))
-  return (workspace?.roots ?? []).map((root) => ({
+  const roots = (workspace?.roots ?? []).map((root): Choice => ({
     id: root,
     label: rootLabel(root),
     hint: root === workspace?.root ? 'current' : undefined,
     run: () => ask('selectRoot', { root }),
   }))
+  return [{ id: '/map', label: describeCommand('show-roots').title, run: () => runCommand('show-roots') }, ...roots]
 }
 
 /** `undefined` until the host has answered. */

@@ -6,6 +6,7 @@ import { EditorPane } from '../editor/EditorPane'
 import { FixDialog } from '../fixes/FixDialog'
 import { GraphPane } from '../graph/GraphPane'
 import { Palette } from '../palette/Palette'
+import { RootMapDialog } from '../roots/RootMapDialog'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useAppearance } from '../state/appearance'
 import { RootContext, useWorkspace } from '../state/hooks'
@@ -74,6 +75,7 @@ function Panes(): ReactNode {
 export function App(): ReactNode {
   const root = useOpenedRoot()
   const choosingFolder = useShell((shell) => shell.choosingFolder)
+  const rootMapOpen = useShell((shell) => shell.rootMapOpen)
   const hostHasAnswered = useWorkbench((state) => state !== useWorkbench.getInitialState())
   return (
     <RootContext value={root}>
@@ -82,6 +84,7 @@ export function App(): ReactNode {
         <Banners />
         <main>{root ? <Panes key={root.folder.path} /> : hostHasAnswered && <Welcome />}</main>
         {root && <FixDialog />}
+        {root && rootMapOpen && <RootMapDialog />}
         {choosingFolder && <FolderDialog />}
         <Palette />
         <QuestionDialog />

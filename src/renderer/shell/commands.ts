@@ -65,6 +65,10 @@ const ACTIONS: Record<CommandId, Action> = {
   trust: () => ask('setTrust', { trusted: true }),
   'undo-fix': () => ask('undoFix', {}),
   'select-root': () => openPalette('roots'),
+  'show-roots': withRoot(async ({ folder }) => {
+    await folder.documents.sendDrafts()
+    useShell.setState({ rootMapOpen: true })
+  }),
   'open-folder': chooseFolder,
   'open-recent': () => openPalette('recent'),
   'open-example': () => openPalette('examples'),

@@ -19,6 +19,7 @@ interface Shell {
   /** The name of a plan file that is being read. */
   openingPlan: string | null
   settingsOpen: boolean
+  rootMapOpen: boolean
   choosingFolder: boolean
 }
 
@@ -28,6 +29,7 @@ export const useShell = create<Shell>(() => ({
   question: null,
   openingPlan: null,
   settingsOpen: false,
+  rootMapOpen: false,
   choosingFolder: false,
 }))
 

@@ -26,6 +26,7 @@ const FOLDER_COMMANDS: CommandId[] = [
   'open-example',
   'reset-example',
   'open-plan',
+  'show-roots',
   'save',
   'save-all',
   'init',

@@ -21,6 +21,7 @@ import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
 import type { Past } from '../past'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import { definitionAcross, mapAround, type EditSearch, type OpenProject } from './across-roots'
 import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
 import { YIELDED } from './thread'
@@ -48,6 +49,7 @@ export class QueryService {
   /** Set while a patient query runs. */
   private urgent: Int32Array | undefined
   private past: { folder: string; past: Past; history?: () => History } | undefined
+  private open: OpenProject | undefined
   private isEdited = false
   /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
   private liveFacts: LiveFacts | undefined
@@ -55,6 +57,7 @@ export class QueryService {
   /** `reread` says that the disk may have changed, and not only the drafts. */
   load(project: Project, drafts: ReadonlyMap<string, string>, reread: boolean): { overview: Overview; fingerprint: Fingerprint } {
     this.project = project
+    this.open = { project, drafts }
     if (reread || !this.saved) this.saved = takeSnapshot(project, this.cache)
     this.live =
       drafts.size === 0 ? this.saved.model : new RootModel(withDrafts(this.saved, project.folder, drafts), project.options, this.cache)
@@ -137,6 +140,15 @@ export class QueryService {
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
     return Reflect.apply(answer, answers, [params])
+  }
+
+  async rootMap(search: EditSearch): Promise<Result<'rootMap'>> {
+    if (!this.open) throw new Error('No root is open.')
+    return mapAround(this.open, search)
+  }
+
+  async definitionAcross(at: Params<'definition'>): Promise<Result<'definition'>> {
+    return this.open && this.live ? definitionAcross(this.open, this.live, at) : []
   }
 
   signature(): string | undefined {

@@ -38,16 +38,29 @@ describe('a state is matched by its backend’s addressing', () => {
     ['azurerm', `${AZURE.replace(',', ';')}; key = "k"`, `${AZURE}, key = "kenv:eu"`, '', 'eu'],
     ['remote', 'organization = "o"; workspaces { name = "n" }', 'organization = "o", workspaces = { name = "n" }', '', 'default'],
     ['remote', 'organization = "o"; workspaces { prefix = "n-" }', 'organization = "o", workspaces = { name = "n-eu" }', '', 'eu'],
-    ['remote', 'organization = "o"; workspaces { prefix = "n-" }', 'organization = "o", workspaces = { prefix = "n-" }', 'workspace = "n-eu"', 'eu'],
+    [
+      'remote',
+      'organization = "o"; workspaces { prefix = "n-" }',
+      'organization = "o", workspaces = { prefix = "n-" }',
+      'workspace = "n-eu"',
+      'eu',
+    ],
     ['cloud', 'organization = "o"; workspaces { name = "n" }', 'organization = "o", workspaces = { name = "n" }', '', 'n'],
-    ['cloud', 'organization = "o"; workspaces { name = "n" }', 'hostname = "h", organization = "o", workspaces = { name = "n" }', '', undefined],
+    [
+      'cloud',
+      'organization = "o"; workspaces { name = "n" }',
+      'hostname = "h", organization = "o", workspaces = { name = "n" }',
+      '',
+      undefined,
+    ],
   ])('%s { %s } and { %s } %s', (type, settings, config, rest, workspace) => {
     const links = linksOf({ 'net/main.tf': writer(type, settings), 'app/main.tf': reader(type.replace('cloud', 'remote'), config, rest) })
     expect(links).toMatchObject([workspace ? { root: 'net', workspace, match: 'certain' } : { root: null, match: 'none' }])
   })
 
   test('tfe_outputs takes its organization from the provider', () => {
-    const app = 'provider "tfe" { organization = "o" }\ndata "tfe_outputs" "x" { workspace = "n" }\nlocals { a = data.tfe_outputs.x.values.id }'
+    const app =
+      'provider "tfe" { organization = "o" }\ndata "tfe_outputs" "x" { workspace = "n" }\nlocals { a = data.tfe_outputs.x.values.id }'
     const links = linksOf({ 'net/main.tf': writer('cloud', 'organization = "o"; workspaces { name = "n" }'), 'app/main.tf': app })
     expect(links).toMatchObject([{ root: 'net', match: 'certain', outputs: [{ name: 'id' }] }])
   })
@@ -73,7 +86,11 @@ test('outputs are followed through modules, instances, locals and loops', () => 
       output "two" { value = lookup(module.up.all["b"], "second", 0) }
       output "each" { value = [for outputs in module.up.all : outputs["id"]] }`,
   })
-  const told = links.map(({ address, root, outputs }) => [address, root, outputs.map(({ name, ranges }) => `${name}:${ranges[0].start.line}`)])
+  const told = links.map(({ address, root, outputs }) => [
+    address,
+    root,
+    outputs.map(({ name, ranges }) => `${name}:${ranges[0].start.line}`),
+  ])
   expect(told).toEqual([
     ['module.up.data.terraform_remote_state.x["a"]', 'a', ['first:6', 'id:8']],
     ['module.up.data.terraform_remote_state.x["b"]', 'b', ['second:7', 'id:8']],
@@ -108,7 +125,12 @@ describe('with partial settings', () => {
 
   test('what init recorded decides', () => {
     const record = JSON.stringify({ backend: { type: 's3', config: { bucket: 'b', key: 'k', secret_key: 'hush' } } })
-    const links = linksOf({ ...twins, 'two/.terraform/terraform.tfstate': record, 'one/.terraform/terraform.tfstate': '{', 'app/main.tf': app })
+    const links = linksOf({
+      ...twins,
+      'two/.terraform/terraform.tfstate': record,
+      'one/.terraform/terraform.tfstate': '{',
+      'app/main.tf': app,
+    })
     expect(links).toMatchObject([{ root: 'two', match: 'certain' }])
     expect(JSON.stringify(links)).not.toContain('hush')
   })
@@ -129,7 +151,12 @@ test('a sensitive workspace is not shown', () => {
 })
 
 test('roots are staged after all that they read, and a cycle shares a stage', () => {
-  const models = modelsOf({ 'z/main.tf': '', 'b/main.tf': local('z') + local('c'), 'c/main.tf': local('b'), 'a/main.tf': local('c') + local('z') })
+  const models = modelsOf({
+    'z/main.tf': '',
+    'b/main.tf': local('z') + local('c'),
+    'c/main.tf': local('b'),
+    'a/main.tf': local('c') + local('z'),
+  })
   const { roots, cycles } = rootMapOf(models, linksAmong(models), { files: [], removed: [], formerLinks: [] })
   expect(roots.map(({ root, stage }) => root + stage)).toEqual(['z1', 'b2', 'c2', 'a3'])
   expect(cycles).toEqual([['b', 'c']])

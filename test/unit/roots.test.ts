@@ -150,6 +150,12 @@ test('a sensitive workspace is not shown', () => {
   expect(linksOf({ 'net/main.tf': writer('s3', S3), 'app/main.tf': app })).toMatchObject([{ root: 'net', workspace: null }])
 })
 
+test('a folder that is handed to a provider touches its root', () => {
+  const archive = 'data "archive_file" "a" {\n for_each = toset(["api"])\n source_dir = "${path.module}/../src/${each.key}"\n}'
+  const edits = { files: ['src/api/lib/index.js', 'src/web/index.js'], removed: [], formerLinks: [] }
+  expect(rootMapOf(modelsOf({ 'app/main.tf': archive }), [], edits).roots).toMatchObject([{ edited: ['src/api/lib/index.js'] }])
+})
+
 test('roots are staged after all that they read, and a cycle shares a stage', () => {
   const models = modelsOf({
     'z/main.tf': '',

@@ -1,5 +1,4 @@
 import { cached, groupBy, uniqueBy } from '../base/collections'
-import type { Key } from '../base/json'
 import { iteratorOf, referencesOf } from '../config/references'
 import type { Declaration, ModuleNode } from '../config/types'
 import { asString } from '../eval/convert'
@@ -14,6 +13,7 @@ import type { GraphNode } from '../graph/types'
 import { attributeOf, childrenOf, type Body, type Expression } from '../hcl/ast'
 import { rangeOf, type Span } from '../hcl/source'
 import type { OutputRead } from '../results/root-map'
+import { keysIn } from './instances'
 
 interface Search {
   evaluator: Evaluator
@@ -22,7 +22,6 @@ interface Search {
   starts: GraphNode[]
   /** The instance whose outputs have each trace. */
   owners: ReadonlyMap<Trace, string>
-  keysOf(scope: ModuleInstance, declaration: Declaration): (Key | undefined)[]
 }
 
 const placeOf = ({ file, start }: Span): string => `${file.name}:${start}`
@@ -41,7 +40,7 @@ function mentionsOf(starts: GraphNode[]): Set<string> {
 }
 
 /** The outputs that each instance is asked for, by its address: directly, or through locals, module arguments and loops. */
-export function outputReadsIn({ evaluator, scopes, starts, owners, keysOf }: Search): Map<string, OutputRead[]> {
+export function outputReadsIn({ evaluator, scopes, starts, owners }: Search): Map<string, OutputRead[]> {
   const found: { address: string; name: string; span: Span }[] = []
   const valueOf = (expression: Expression, context: Context): Value => evaluator.run(() => evaluate(expression, context))
   const ownersOf = ({ trace, outline }: Value): string[] =>
@@ -94,7 +93,7 @@ export function outputReadsIn({ evaluator, scopes, starts, owners, keysOf }: Sea
       if (declaration.kind === 'local') search(declaration.expression, context)
       else {
         const { body } = declaration
-        const keys = keysOf(scope, declaration)
+        const keys = keysIn(evaluator, scope, declaration)
         for (const key of keys.length > 0 ? keys : [undefined])
           searchBody(
             body,

@@ -3,7 +3,7 @@ import { keySuffix } from '../config/address'
 import type { Declaration, Resource } from '../config/types'
 import { argumentValue } from '../eval/body'
 import { Evaluator } from '../eval/evaluator'
-import { expansionOf, instanceContext, keysOf } from '../eval/expansion'
+import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
 import { asDeclared, sourceWorld } from '../eval/source-world'
 import { NO_TRACE, type Trace } from '../eval/trace'
@@ -11,6 +11,7 @@ import { blank, map, type Value } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import type { RootModel } from '../model/root-model'
 import type { OutputRead } from '../results/root-map'
+import { keysIn, scopesOf } from './instances'
 import { outputReadsIn } from './output-reads'
 import { settingIn } from './settings'
 import { HOLE, stateName, storeOf, type Settings, type Store } from './state-address'
@@ -36,14 +37,6 @@ export interface Reading {
   /** What it asks for is made of a secret. */
   isHidden: boolean
   outputs: OutputRead[]
-}
-
-/** A block whose instances cannot be computed counts as one. */
-function keysIn(evaluator: Evaluator, scope: ModuleInstance, declaration: Declaration): (Key | undefined)[] {
-  if (declaration.kind === 'local') return [undefined]
-  const context = evaluator.contextOf(scope, declaration.name, declaration.kind)
-  const expansion = evaluator.run(() => expansionOf(declaration.body, context))
-  return (expansion && keysOf(expansion)) ?? [undefined]
 }
 
 function readingOf(model: RootModel, evaluator: Evaluator, scope: ModuleInstance, resource: Resource, key: Key | undefined): Reading {
@@ -93,20 +86,17 @@ export function readingsOf(model: RootModel): Reading[] {
       return asDeclared(scope, resource, evaluator, OUTPUT_ATTRIBUTES.has(resource.type) && resource.kind === 'data' ? find : undefined)
     },
   })
-  const scopes = [evaluator.root]
+  const scopes = scopesOf(evaluator)
   const readings: Reading[] = []
   for (const scope of scopes) {
     for (const resource of [...(scope.module.definition?.resources.values() ?? [])].filter(readsState))
       for (const key of keysIn(evaluator, scope, resource)) readings.push(readingOf(model, evaluator, scope, resource, key))
-    for (const [name, { call }] of scope.module.children)
-      for (const key of call ? keysIn(evaluator, scope, call) : []) scopes.push(...[scope.child(name, key) ?? []].flat())
   }
   const reads = outputReadsIn({
     evaluator,
     scopes,
     starts: model.graph.nodes.filter(({ declaration }) => readsState(declaration)),
     owners,
-    keysOf: (scope, declaration) => keysIn(evaluator, scope, declaration),
   })
   return readings.map((reading) => ({ ...reading, outputs: reads.get(reading.address) ?? [] }))
 }

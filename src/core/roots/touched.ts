@@ -2,6 +2,7 @@ import { append, cached } from '../base/collections'
 import { joinPath } from '../base/paths'
 import { isConfiguration, isVariables } from '../config/module-files'
 import type { RootModel } from '../model/root-model'
+import { handedPaths } from './handed-paths'
 
 /** What Terraform may be handed by a flag, or reads from a root's folder unasked. */
 const isSetting = (file: string): boolean => isVariables(file) || /(\.tfbackend|(^|\/)(\.terraform\.lock|backend[^/]*)\.hcl)$/.test(file)
@@ -27,7 +28,7 @@ export function touchedRoots(models: RootModel[], edited: string[]): Map<string,
     roots.add(root)
     for (const file of [...configuration.files.keys(), ...inputs.files.map(({ name }) => name), ...named])
       append(files, identify(file), root)
-    for (const dir of searched) append(searches, identify(dir), root)
+    for (const dir of [...searched, ...handedPaths(model)]) append(searches, identify(dir), root)
     for (const { definition, installed, parent, source: written } of configuration.modules)
       if (!installed) append(modules, identify(definition?.dir ?? joinPath(parent?.definition?.dir ?? '.', written)), root)
   }
@@ -38,7 +39,7 @@ export function touchedRoots(models: RootModel[], edited: string[]): Map<string,
       files.get(identify(file)),
       isConfiguration(file) ? modules.get(identify(joinPath(file, '..'))) : undefined,
       isSetting(file) ? above.find((dir) => roots.has(dir)) : undefined,
-      ...above.map((dir) => searches.get(identify(dir))),
+      ...[file, ...above].map((dir) => searches.get(identify(dir))),
     ]
     for (const root of new Set(readers.flatMap((each) => each ?? []))) append(touched, root, file)
   }

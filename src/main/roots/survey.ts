@@ -37,9 +37,9 @@ export interface SurveyOptions {
   alsoTries?: string[]
   env?: NodeJS.ProcessEnv
   /** The files under `top`, where they differ from the disk. */
-  sourceAt?(top: string): FileSource
+  sourceAt?: (top: string) => FileSource
   /** What is known of one root beyond its files, such as its variables. */
-  optionsOf?(root: string, top: string): Partial<RootOptions> | undefined
+  optionsOf?: (root: string, top: string) => Partial<RootOptions> | undefined
 }
 
 /** A home folder under Git holds settings, and the rest of it is no part of a project. */

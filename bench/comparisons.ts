@@ -6,6 +6,7 @@ import { timeHovers } from './hover.ts'
 import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { generateRoots } from './roots.ts'
+import { timePredictions, timeTyping, writeCopies } from './predict.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
@@ -118,6 +119,24 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
     return [
       faster('why, 50 edits in 1,000 commits', few.ours.seconds, few.theirs.seconds, 10),
       ...growth('why, ten times the edits', few.ours, many.ours),
+    ]
+  },
+
+  async predict(scratch) {
+    const workspace = generateWorkspace(SEED, 500)
+    const [dir, large] = [path.join(scratch, '500'), path.join(scratch, '2000')]
+    await writeApplied(workspace, dir)
+    await commitEdits(workspace, 0, dir)
+    const theirs = await plan(dir)
+    const { marked, explained } = await timePredictions(dir, workspace.literals)
+    const { plain, predicting } = await timeTyping(large, writeCopies(workspace, path.join(dir, 'plan.json'), 4, large))
+    writeFiles(withEdits(workspace, 100), dir)
+    const command = await whyform(dir, 'predict', '--json', '--plan', path.join(dir, 'plan.json'))
+    return [
+      faster('A keystroke’s prediction', marked, theirs.seconds, 200),
+      faster('The same with its chains', explained, theirs.seconds),
+      faster('predict --json --plan', command.seconds, theirs.seconds, 15),
+      { work: 'Typing at 2,000 blocks, with predictions, time', figures: `${time(plain)} to ${time(predicting)}`, ratio: predicting / plain, atMost: 2 },
     ]
   },
 

@@ -184,6 +184,7 @@ export class RootState {
   async interpretAgain(): Promise<void> {
     if (this.shown?.source !== 'run' || this.shown.key !== this.fingerprint?.key || this.shown.result.status === 'failed') return
     const { key, finishedAt } = this.shown
+    const { contradictions } = this.shown.result
     const project = this.project()
     const past = await this.past()
     const { run: record } = (await this.plans.call('interpretAgain', project, this.facts, past)) ?? {}
@@ -192,7 +193,7 @@ export class RootState {
     const run = {
       key,
       finishedAt,
-      result: await this.withRemoteCauses(project, record.result, past),
+      result: await this.withRemoteCauses(project, { ...record.result, contradictions }, past),
       circumstances: this.circumstances(project),
     }
     this.context.store.explainAgain(this.id, run)

@@ -15,6 +15,7 @@ import { textOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import type { Instance } from '../plan/types'
 import type { Basis } from './basis'
+import { CarryOver, type Decision } from './carry-over'
 import { departure, importedBy } from './departures'
 import { editedNodes, inOrder } from './edited-nodes'
 import { lessonFor, lessonKeys } from './lessons'
@@ -62,8 +63,10 @@ export class Foresight {
   readonly #doubted = new Map<string, Outcome['doubts']>()
   /** Blocks, each within one module instance, whose instances are in doubt. */
   readonly #unsureBlocks = new Set<string>()
+  readonly #unsureByBlock = new Map<string, readonly string[]>()
 
-  constructor(model: RootModel, basis: Basis, suppositions: Suppositions = {}) {
+  /** `earlier` has the same basis and, like this one, no suppositions. What still holds of it is not worked out again. */
+  constructor(model: RootModel, basis: Basis, suppositions: Suppositions = {}, earlier?: Foresight) {
     this.model = model
     this.basis = basis
     this.#suppositions = suppositions
@@ -72,7 +75,9 @@ export class Foresight {
     this.#lessonKey = lessonKeys(model)
     this.evaluator = new Evaluator(model.configuration, model.source, this.#world())
     this.expander = new Expander(this.evaluator, basis, this.doubtIn)
-    this.#walk()
+    // A refusal is noted only where keys are evaluated.
+    const isUsable = earlier?.expander.refused.size === 0
+    this.#walk(isUsable ? CarryOver.between(earlier, this, (block) => earlier.#decisionOn(block)) : undefined)
   }
 
   /** Every instance, no-ops and answers of data sources included. */
@@ -95,6 +100,10 @@ export class Foresight {
 
   #outcomesOf(block: string): Outcome[] {
     return this.#decided.get(block) ?? this.basis.byBlock.get(block) ?? []
+  }
+
+  #decisionOn(block: string): Decision {
+    return { outcomes: this.#outcomesOf(block), unsure: this.#unsureByBlock.get(block) ?? [] }
   }
 
   #outcomesIn({ module, prefix }: ModuleInstance, key: string): Outcome[] {
@@ -122,7 +131,7 @@ export class Foresight {
     }
   }
 
-  #walk(): void {
+  #walk(carryOver: CarryOver | undefined): void {
     const { model, basis, evaluator, altered } = this
     const { graph, configuration } = model
     const unseen = configuration.modules.filter(({ definition }) => !definition)
@@ -137,6 +146,7 @@ export class Foresight {
     const isEdited = this.#editTest()
     // A data source can watch a change through blocks that pass on no value.
     const stirred = new Set<GraphNode>()
+    const imported = new Set(configuration.root.definition.imports.map(importTargetOf))
     const hasOrphans = this.#decided.size > 0
     for (const node of inOrder(graph)) {
       const { declaration, kind, dependencies, address } = node
@@ -144,7 +154,9 @@ export class Foresight {
       const isReached = dependencies.some(({ to, kind: edge }) => edge !== 'depends_on' && altered.has(to)) || isEdited(node)
       const isBlock = (kind === 'resource' || kind === 'data') && declaration !== undefined && 'type' in declaration
       if (isBlock && (isReached || (isStirred && kind === 'data'))) {
-        const outcomes = this.#decide(node, declaration)
+        const { outcomes, unsure } = (imported.has(address) ? undefined : carryOver?.decisionOn(node)) ?? this.#decide(node, declaration)
+        this.#unsureByBlock.set(address, unsure)
+        for (const each of unsure) this.#unsureBlocks.add(each)
         const planned = basis.byBlock.get(address) ?? []
         const isAsPlanned = outcomes.length === planned.length && outcomes.every((outcome) => this.#isAsPlanned(outcome))
         if (!isAsPlanned) this.#settle(address, outcomes)
@@ -152,6 +164,7 @@ export class Foresight {
       } else if (isReached) altered.add(node)
       if (kind === 'resource' && !this.#decided.has(address)) this.#watched.add(address, this.#outcomesOf(address))
       this.#watched.pass(node)
+      carryOver?.pass(node, isBlock ? this.#decisionOn(address) : undefined)
       if (isStirred || altered.has(node)) stirred.add(node)
     }
   }
@@ -191,7 +204,7 @@ export class Foresight {
     for (const outcome of outcomes) if (outcome.doubts.length > 0) this.#doubted.set(outcome.change.address, outcome.doubts)
   }
 
-  #decide(node: GraphNode, resource: Resource): Outcome[] {
+  #decide(node: GraphNode, resource: Resource): Decision {
     const { basis, evaluator, expander, model } = this
     const lesson = lessonFor(basis.lessons, this.#lessonKey(node))
     const imports = model.configuration.root.definition.imports.filter((block) => importTargetOf(block) === node.address)
@@ -215,7 +228,7 @@ export class Foresight {
         () => plannedKeys.get(scope.address) ?? [],
       )
       const surelyExists = call.isSure && own.isSure
-      if (!surelyExists) for (const each of [unsure, this.#unsureBlocks]) each.add(inModule)
+      if (!surelyExists) unsure.add(inModule)
       for (const index of keys) {
         const at: Instance = { address: inModule + keySuffix(index), module: scope.address, block: node.address, key: resource.key, index }
         const outcomesAt = (block: string): Outcome[] => this.#outcomesIn(scope, block.slice(scope.prefix.length))
@@ -249,6 +262,6 @@ export class Foresight {
     const leaving = Array.from(unclaimed.values(), (held) =>
       departure(evaluator, held, areCallsSure && !unsure.has(blockInModule(held.at))),
     )
-    return [...outcomes, ...leaving]
+    return { outcomes: [...outcomes, ...leaving], unsure: [...unsure] }
   }
 }

@@ -22,6 +22,7 @@ export class Predictor {
   readonly #shares: () => Shares
   readonly #history: () => History | undefined
   readonly #checkpoint: () => void
+  #earlier: Foresight | undefined
   #latest: { model: RootModel; outlook: () => LiveOutlook | undefined } | undefined
 
   /** The slower parts call `checkpoint` often. It may throw to abandon them, and they begin again when next asked for. */
@@ -49,7 +50,8 @@ export class Predictor {
   }
 
   #foresee(model: RootModel): LiveOutlook | undefined {
-    const foresight = new Foresight(model, this.basis())
+    const foresight = new Foresight(model, this.basis(), {}, this.#earlier)
+    this.#earlier = foresight
     const outlook = outlookOf(foresight)
     if (outlook.fresh.length + outlook.spared.length === 0) return undefined
     return {

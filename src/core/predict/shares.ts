@@ -33,6 +33,8 @@ export class Shares {
   readonly #basis: Basis
   readonly #checkpoint: () => void
   readonly #alone = new Map<string, Effects>()
+  /** The last trial, which the next may well differ from by a keystroke. */
+  #earlier: Foresight | undefined
 
   constructor(basis: Basis, checkpoint: () => void) {
     this.#basis = basis
@@ -69,7 +71,8 @@ export class Shares {
     this.#checkpoint()
     const model = version()
     if (isUnfinished(model)) return undefined
-    const { fresh, spared } = outlookOf(new Foresight(model, this.#basis))
+    this.#earlier = new Foresight(model, this.#basis, {}, this.#earlier)
+    const { fresh, spared } = outlookOf(this.#earlier)
     return new Set([...fresh, ...spared].map(effectOf))
   }
 }

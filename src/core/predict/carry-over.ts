@@ -1,0 +1,81 @@
+import { sameJson, type Json } from '../base/json'
+import { lockFileOf } from '../config/lock-file'
+import type { Evaluator } from '../eval/evaluator'
+import { printOf } from '../explain/prints'
+import type { GraphNode } from '../graph/types'
+import { textOf } from '../hcl/source'
+import type { RootModel } from '../model/root-model'
+import { editedNodes } from './edited-nodes'
+import type { Outcome } from './outcome'
+import { rootVariable } from './variables'
+
+/** What one block would undergo. */
+export interface Decision {
+  outcomes: Outcome[]
+  /** The block's addresses, one for each module instance, where its instances are in doubt. */
+  unsure: readonly string[]
+}
+
+interface Evaluated {
+  model: RootModel
+  evaluator: Evaluator
+}
+
+/** All that bears on a block and is not among its dependencies. */
+function surroundingsOf({ configuration, options, source }: RootModel): string {
+  const blocks = configuration.modules.map(({ address, definition }) => [
+    address,
+    definition && [...definition.moved, ...definition.removed, ...definition.imports, ...definition.settings].map(textOf),
+  ])
+  return JSON.stringify([options, source.read(lockFileOf(options.root)), blocks])
+}
+
+function isSame(a: Outcome, b: Outcome | undefined): boolean {
+  const plain = ({ swayedBy, ...rest }: Outcome): Json => ({ ...rest, isSwayed: swayedBy !== undefined }) as unknown as Json
+  return a === b || (b !== undefined && sameJson(plain(a), plain(b)))
+}
+
+/**
+ * Lets a prediction take over the decisions of the one before it. A keystroke seldom alters what its block would undergo, so the whole
+ * cascade behind that block stands.
+ */
+export class CarryOver {
+  readonly #isEdited: (node: GraphNode) => boolean
+  readonly #earlier: (block: string) => Decision
+  /** The nodes that may give another value than before. */
+  readonly #differing = new Set<GraphNode>()
+
+  /** `undefined` where nothing can be taken over. */
+  static between(earlier: Evaluated, now: Evaluated, decisionOf: (block: string) => Decision): CarryOver | undefined {
+    return surroundingsOf(earlier.model) === surroundingsOf(now.model) ? new CarryOver(earlier, now, decisionOf) : undefined
+  }
+
+  private constructor(earlier: Evaluated, now: Evaluated, decisionOf: (block: string) => Decision) {
+    const isEdited = editedNodes(now.model, earlier.model)
+    this.#earlier = decisionOf
+    this.#isEdited = (node) => {
+      if (isEdited(node)) return true
+      const name = node.kind === 'variable' && !node.module.parent ? node.declaration?.name : undefined
+      return name !== undefined && printOf(rootVariable(now.evaluator, name)) !== printOf(rootVariable(earlier.evaluator, name))
+    }
+  }
+
+  /** The earlier decision, if nothing that it rests on differs. A data source also rests on whatever it watches. */
+  decisionOn(node: GraphNode): Decision | undefined {
+    return node.kind === 'resource' && !this.#isReached(node) && !this.#isEdited(node) ? this.#earlier(node.address) : undefined
+  }
+
+  /** Call for each node in turn, after all that it waits for, and for a block with what has now been decided. */
+  pass(node: GraphNode, decision: Decision | undefined): void {
+    const differs = ({ outcomes, unsure }: Decision): boolean => {
+      const earlier = this.#earlier(node.address)
+      if (unsure.join() !== earlier.unsure.join() || outcomes.length !== earlier.outcomes.length) return true
+      return !outcomes.every((outcome, index) => isSame(outcome, earlier.outcomes[index]))
+    }
+    if ((decision ? differs(decision) : this.#isReached(node)) || this.#isEdited(node)) this.#differing.add(node)
+  }
+
+  #isReached({ dependencies }: GraphNode): boolean {
+    return this.#differing.size > 0 && dependencies.some(({ to, kind }) => kind !== 'depends_on' && this.#differing.has(to))
+  }
+}

@@ -136,7 +136,12 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
       faster('A keystroke’s prediction', marked, theirs.seconds, 200),
       faster('The same with its chains', explained, theirs.seconds),
       faster('predict --json --plan', command.seconds, theirs.seconds, 15),
-      { work: 'Typing at 2,000 blocks, with predictions, time', figures: `${time(plain)} to ${time(predicting)}`, ratio: predicting / plain, atMost: 2 },
+      {
+        work: 'Typing at 2,000 blocks, with predictions, time',
+        figures: `${time(plain)} to ${time(predicting)}`,
+        ratio: predicting / plain,
+        atMost: 2,
+      },
     ]
   },
 

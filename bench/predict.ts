@@ -40,7 +40,11 @@ export function writeCopies({ files, literals }: Workspace, planFile: string, co
     variables: {},
     output_changes: {},
     resource_changes: names.flatMap((name) =>
-      plan.resource_changes.map((each) => ({ ...each, address: within(name, each.address), module_address: within(name, each.module_address) })),
+      plan.resource_changes.map((each) => ({
+        ...each,
+        address: within(name, each.address),
+        module_address: within(name, each.module_address),
+      })),
     ),
     prior_state: { values: { root_module: { child_modules: names.map((name) => moved(name, plan.prior_state.values.root_module)) } } },
   }
@@ -51,7 +55,11 @@ export function writeCopies({ files, literals }: Workspace, planFile: string, co
 }
 
 /** Types into literals that are spread over the workspace, one after another, and takes each edit back before the next. */
-async function typing(session: Session, literals: Literal[], keystroke: (file: string, type: () => Promise<null>) => Promise<void>): Promise<void> {
+async function typing(
+  session: Session,
+  literals: Literal[],
+  keystroke: (file: string, type: () => Promise<null>) => Promise<void>,
+): Promise<void> {
   for (let place = 0; place < PLACES; place++) {
     const literal = literals[Math.floor((place * literals.length) / PLACES)]!
     const { text } = await session.ask('readFile', { path: literal.file })

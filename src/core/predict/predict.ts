@@ -32,7 +32,7 @@ function warningsOf({ basis, expander, evaluator }: Foresight, plan: Plan): stri
     !basis.reference &&
       'The files that were planned are not at hand, so a difference may only be the form in which a provider keeps a value.',
     expander.refused.size > 0 &&
-      `The plan would fail: the instances of ${listOf([...expander.refused], MAX_NAMED)} would be unknown until apply.`,
+      `The plan would fail: the instances of ${listOf([...expander.refused], MAX_NAMED)} would be unknown until apply, or sensitive.`,
     addresses.length > 0 && `The plan would fail: prevent_destroy guards ${listOf(addresses, MAX_NAMED)}.`,
   ].filter((warning) => warning !== false)
 }

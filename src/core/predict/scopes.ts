@@ -3,6 +3,7 @@ import type { Key } from '../base/json'
 import type { ModuleNode } from '../config/types'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionOf, keysOf } from '../eval/expansion'
+import { isSensitive } from '../eval/marks'
 import type { ModuleInstance } from '../eval/module-instance'
 import { keysTraceOf } from '../eval/outline'
 import type { Found } from '../eval/sources'
@@ -22,7 +23,7 @@ export interface Keys {
 
 /** Expands module calls and blocks. Keys that cannot be computed are taken from the last plan. */
 export class Expander {
-  /** Blocks whose `count` or `for_each` would be unknown, which Terraform refuses. */
+  /** Blocks whose `count` or `for_each` would be unknown or sensitive, which Terraform refuses. */
   readonly refused = new Set<string>()
   readonly #evaluator: Evaluator
   readonly #basis: Basis
@@ -58,6 +59,14 @@ export class Expander {
     const { value } = expansion
     const swayedBy = this.#doubtIn(allOf([keysTraceOf(value), ...entriesOf(value).flatMap(([, entry]) => entry.keyTrace ?? [])]))
     const keys = keysOf(expansion)
+    // Sensitive keys must not become addresses. Those that the last plan has were accepted, and are shown.
+    if (keys && expansion.kind === 'for_each' && isSensitive(value)) {
+      const known = new Set(planned())
+      if (keys.some((each) => !known.has(each))) {
+        this.refused.add(scope.prefix + key)
+        return { keys: [...known], isSure: false, swayedBy }
+      }
+    }
     if (keys) return { keys, isSure: !swayedBy, swayedBy }
     if (value.type === 'unknown' && !swayedBy) this.refused.add(scope.prefix + key)
     const former = this.#formerExpansion(scope, key, kind)

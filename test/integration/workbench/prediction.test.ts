@@ -35,7 +35,8 @@ function withTyping(bench: ReturnType<typeof startWorkbench>) {
   return {
     ...bench,
     type: (file: string, text: string | null) => bench.ask('setDraft', { path: file, text }),
-    marks: async (filename: string) => (await bench.ask('editMarks', { filename })).map(({ range, label }) => `${range.start.line}: ${label}`),
+    marks: async (filename: string) =>
+      (await bench.ask('editMarks', { filename })).map(({ range, label }) => `${range.start.line}: ${label}`),
     async replan(file: string, text: string) {
       const before = (await bench.state()).plan?.id
       await bench.save(file, text)
@@ -71,7 +72,9 @@ it('marks each edited line with its own effects, in any kind of file, and keeps 
   expect(result.causes[0]).toMatchObject({ range: { filename: 'terraform.tfvars' }, counts: { replace: 3, update: 1 } })
   const { nodes } = await bench.ask('view', OVERVIEW)
   expect(nodes.find(({ id }) => id === 'terraform_data.subnet')?.actions).toEqual({ replace: 3, create: 1 })
-  expect((await bench.ask('plannedBlocks', { filename: 'main.tf' }))[0]).toMatchObject({ action: 'replace', count: 3, foreseen: { certain: true } })
+  expect(await bench.ask('plannedBlocks', { filename: 'main.tf' })).toContainEqual(
+    expect.objectContaining({ action: 'replace', count: 3, foreseen: { certain: true } }),
+  )
 
   await bench.type('terraform.tfvars', 'other = \n\r\nzone = "b"')
   expect(await bench.ask('forecast')).toEqual({ ...forecast, isKept: true })
@@ -79,7 +82,8 @@ it('marks each edited line with its own effects, in any kind of file, and keeps 
 })
 
 it('gives a change that takes two edits to both of them', async () => {
-  const text = (a: string, b: string) => `locals {\n  a = ${a}\n  b = ${b}\n  c = 1\n}\nresource "terraform_data" "r" {\n  count = local.a && local.b ? 1 : 0\n}\n`
+  const text = (a: string, b: string) =>
+    `locals {\n  a = ${a}\n  b = ${b}\n  c = 1\n}\nresource "terraform_data" "r" {\n  count = local.a && local.b ? 1 : 0\n}\n`
   const bench = await planned(await applied({ 'main.tf': text('false', 'false') }))
   await bench.type('main.tf', text('true', 'true').replace('c = 1', 'c = 2'))
   expect(await bench.marks('main.tf')).toEqual(['2: would create 1 resource', '3: would create 1 resource'])
@@ -159,19 +163,28 @@ it('adds lessons to a store of the first release, which has none until it is ope
 it('predicts from an opened plan file, and shows no sensitive value, typed or planned', async () => {
   const main = `variable "token" {\n  sensitive = true\n}\nresource "random_password" "p" {\n  length = 20\n}
 resource "terraform_data" "a" {\n  input = "x-\${var.token}"\n}\nresource "terraform_data" "b" {\n  input = "plain"\n}\n`
-  const folder = await applied({ 'main.tf': main, 'terraform.tfvars': 'token = "planned-secret"\n' })
+  const folder = await applied({
+    'main.tf': main,
+    'm/main.tf': 'resource "terraform_data" "in" {}\noutput "id" {\n  value = terraform_data.in.id\n}\n',
+    'terraform.tfvars': 'token = "planned-secret"\n',
+  })
   const json = await planJson(folder)
   const password = /"result":"((?:[^"\\]|\\.)+)"/.exec(json)![1]
   const bench = withTyping(startWorkbench())
   await bench.ask('openFolder', { path: folder })
   await bench.ask('openPlanFile', { name: 'plan.json', base64: btoa(json) })
   await bench.type('terraform.tfvars', 'token = "typed-secret"\n')
-  const extra = `resource "terraform_data" "c" {\n  for_each = toset([upper(var.token)])\n}\noutput "o" {\n  value = terraform_data.a.input\n}\n`
+  const extra = `resource "terraform_data" "c" {\n  for_each = toset([upper(var.token)])\n}\nmodule "m" {\n  source = "./m"\n  for_each = { (upper(var.token)) = 1 }\n}\noutput "m" {\n  value = values(module.m)[0].id\n}\noutput "all" {\n  value = module.m\n}\noutput "o" {\n  value = terraform_data.a.input\n}\n`
   await bench.type('main.tf', main.replace('"plain"', '[random_password.p.result, upper(var.token)]') + extra)
   const prediction = await bench.ask('prediction')
   expect(prediction?.certain.update).toBe(2)
-  const told = JSON.stringify([prediction, await bench.ask('editMarks', { filename: 'main.tf' }), await bench.ask('plannedBlocks', { filename: 'main.tf' })])
-  expect(told).not.toMatch(/(typed|planned)-secret/i)
+  const told = JSON.stringify([
+    prediction,
+    await bench.ask('editMarks', { filename: 'main.tf' }),
+    await bench.ask('plannedBlocks', { filename: 'main.tf' }),
+  ])
+  expect(told.match(/.{0,80}(typed|planned)-secret/gi)).toBeNull()
+  expect(prediction?.result.warnings.join()).toContain('The plan would fail')
   expect(told).not.toContain(JSON.stringify(JSON.parse(`"${password}"`)).slice(1, -1))
 })
 

@@ -20,6 +20,8 @@ export interface Foreseen {
   mayReplace?: true | undefined
   /** The last plan already holds it, just so. */
   isPlanned?: true | undefined
+  /** The last plan holds it, and the edits leave it only possible. */
+  isStill?: true | undefined
   /** A data source that is read during the plan, with an answer that only that plan can give. */
   isAskedAnew?: true | undefined
 }
@@ -33,12 +35,14 @@ const PARTICIPLES: Record<Action, string> = {
   forget: 'forgotten, but not destroyed',
 }
 
+const modalOf = (foreseen?: Foreseen): string => (foreseen?.certain ? 'would' : foreseen?.isStill ? 'may still' : 'may')
+
 /** Such as `is replaced`, or for a prediction `may be updated or replaced`. */
 export function predicateOf(action: Action, foreseen?: Foreseen): string {
   if (!foreseen) return `is ${PARTICIPLES[action]}`
   if (foreseen.isAskedAnew)
     return foreseen.certain ? 'would give another answer' : 'would be read anew, and only a plan can give its answer'
-  return `${foreseen.certain ? 'would' : 'may'} be ${PARTICIPLES[action]}${foreseen.mayReplace ? ' or replaced' : ''}`
+  return `${modalOf(foreseen)} be ${PARTICIPLES[action]}${foreseen.mayReplace ? ' or replaced' : ''}`
 }
 
 const VERBS: Record<Action, string> = {
@@ -53,5 +57,5 @@ const VERBS: Record<Action, string> = {
 /** What an edit does to something, such as `would replace` or `may update or replace`. */
 export function verbOf(action: Action, foreseen?: Foreseen): string {
   if (foreseen?.isAskedAnew) return 'would reread'
-  return `${foreseen?.certain ? 'would' : 'may'} ${VERBS[action]}${foreseen?.mayReplace ? ' or replace' : ''}`
+  return `${modalOf(foreseen)} ${VERBS[action]}${foreseen?.mayReplace ? ' or replace' : ''}`
 }

@@ -85,7 +85,7 @@ export function subjectStep(
   const summary = planned
     ? `${address} ${predicateOf(planned, foreseen)}${forgetsOld ? ', and its old object is forgotten, not destroyed' : ''}: ${why}`
     : `${address}: ${why}`
-  return { address, summary, spans, action: planned, ...more }
+  return { address, summary, spans, action: planned === 'create' && foreseen?.isAskedAnew ? 'read' : planned, ...more }
 }
 
 /** A reason that needs no search: the origin and the subject make one step. */

@@ -26,6 +26,13 @@ function atWorst({ change, doubts }: Outcome): InstanceChange {
   }
 }
 
+/** Taking away the cause of a planned change may leave it in doubt, which must not read as a new danger. */
+function besidePlan({ basis }: Foresight, change: InstanceChange): InstanceChange {
+  const { address, action, foreseen } = change
+  const isStill = foreseen && !foreseen.certain && action !== 'no-op' && basis.byAddress.get(address)?.change.action === action
+  return isStill ? { ...change, foreseen: { ...foreseen, isStill } } : change
+}
+
 /** A root output in its likeliest form. `undefined` for one that neither was nor would be in the state. */
 export function outputOf(
   { basis, evaluator, model, altered, doubtIn }: Foresight,
@@ -76,7 +83,7 @@ export function foreseenPlan(foresight: Foresight): Plan {
     ...plan,
     errored: false,
     complete: true,
-    changes: [...outcomes.filter((outcome) => !isAnswer(outcome)).map(atWorst), ...deposed],
+    changes: [...outcomes.filter((outcome) => !isAnswer(outcome)).map((outcome) => besidePlan(foresight, atWorst(outcome))), ...deposed],
     priorState: new Map(answers),
     outputs: new Map(changedOutputs),
     variables: new Map(given),

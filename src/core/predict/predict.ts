@@ -56,6 +56,17 @@ export function predictionOf(foresight: Foresight, history?: History, given?: Gi
   const plan = foreseenPlan(foresight)
   const facts = new Facts(foresight.model, plan, withReference(foresight, history), checkpoint)
   const explanation = new Explainer(facts, (change) => {
+    // A plan leaves a deferred read out of its state, which does not make that data source new.
+    if (change.foreseen?.isAskedAnew && change.before === null && foresight.basis.byAddress.get(change.address)?.change.action === 'read') {
+      const span = foresight.model.graph.byAddress.get(change.block)?.declaration?.header
+      const origin = {
+        key: `undeferred ${change.block}`,
+        kind: 'edit' as const,
+        title: `${change.block} would no longer wait until apply`,
+        span,
+      }
+      return [directReason(change, origin, 'the last plan deferred it, and so does not hold its answer')]
+    }
     const step = change.importing && change.before === null ? arrivalStep(facts, change) : undefined
     if (!step) return given?.(change)
     const origin = {

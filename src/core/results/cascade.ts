@@ -30,8 +30,9 @@ interface Branch {
   worst: number
 }
 
-function storyOf({ address, action, ranges }: Step): string {
-  return JSON.stringify([blockAddressOf(address), action, ranges[0]])
+/** In a prediction, what may happen is never folded into what would. */
+function storyOf({ address, action, ranges, summary }: Step): string {
+  return JSON.stringify([blockAddressOf(address), action, ranges[0], summary.startsWith(`${address} may `)])
 }
 
 function detailsOf({ address, summary, note = '', diff }: Step): string {
@@ -97,7 +98,8 @@ export function isCosmeticRow({ changes }: PlanResult, row: CascadeRow): boolean
 
 /** The row's sentence, about all of its instances. */
 export function summaryOf({ step, label, addresses }: CascadeRow): string {
-  const opening = `${step.address} is `
-  if (addresses.length < 2 || !step.summary.startsWith(opening)) return step.summary
-  return `${label} are ${step.summary.slice(opening.length)}`
+  const opening = `${step.address} `
+  const rest = step.summary.slice(opening.length)
+  if (addresses.length < 2 || !step.summary.startsWith(opening) || !/^(is|would|may) /.test(rest)) return step.summary
+  return `${label} ${rest.replace(/^is /, 'are ')}`
 }

@@ -33,6 +33,7 @@ function NoPlan(): ReactNode {
 /** What the reader should know before believing the list. */
 function Notices({ plan: { status, warnings, baseline, contradictions = [] } }: { plan: PlanResult }): ReactNode {
   const origin = useWorkspace((workspace) => workspace.plan)
+  const predicting = usePrediction(isPredicting)
   const notices = status === 'partial' && warnings.length === 0 ? ['This plan is partial, so more may change.'] : warnings
   return (
     <div className="plan-notices" role="status">
@@ -59,7 +60,7 @@ function Notices({ plan: { status, warnings, baseline, contradictions = [] } }: 
           <span>{notice}</span>
         </p>
       ))}
-      {baseline?.advice && (
+      {baseline?.advice && !predicting && (
         <p className="note">
           <SeverityIcon severity="info" />
           <span>{baseline.advice}</span>

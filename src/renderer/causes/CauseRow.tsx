@@ -82,7 +82,9 @@ function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>):
         </span>
         {isForeseen && <small className={`foreseen-verb tone-${change.action}`}>{wordsOf(change.action, change.foreseen)}</small>}
         {change.deposed !== undefined && <span className="pill">deposed</span>}
-        {changes.some(({ uncertain }) => uncertain) && <span className="pill tone-warning">uncertain</span>}
+        {changes.some(({ uncertain, foreseen }) => uncertain && (foreseen?.certain ?? true)) && (
+          <span className="pill tone-warning">uncertain</span>
+        )}
         <ChangeMarks changes={changes} />
         {!isOnBase && changes.every(({ onBase }) => onBase) && <BaseMark />}
         {change.provider && (

@@ -60,8 +60,8 @@ function wordsOf(edit: Edit): string {
   return [title, note, (siteOf(edit) ?? edit.oldRange)?.filename, commit?.hash.slice(0, 7), commit?.subject, commit?.author].join(' ')
 }
 
-/** The lines of the Causes list. A cause that matches the filter keeps all of its changes. */
-export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>, spared: BareChange[] = []): Row[] {
+/** The lines of the Causes list. A cause that matches the filter keeps all of its changes. `spared` is given for a prediction. */
+export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>, spared?: BareChange[]): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
   const ids = causeIdsOf(plan)
@@ -106,13 +106,14 @@ export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<str
   const own = (...effects: EditEffect[]): Row[] => edits(({ effect, onBase }) => !onBase && effects.includes(effect))
   return [
     ...causes(false),
-    ...section('Would no longer happen', sparedRows(spared.filter(({ address }) => matches(address))), false),
+    ...section('Would no longer happen', sparedRows((spared ?? []).filter(({ address }) => matches(address))), false),
     ...section('Already in the last plan', causes(false, true), false),
     ...section('Outputs', outputs, false),
     ...section('Moves and imports', moves, false),
     ...section('Other edits', own('destroys', 'replaces', 'changes'), false),
     ...section('Edits that ride along', own('rides'), false),
-    ...section('Edits that change nothing', own('none'), false),
+    // In a prediction, an edit that leaves the state alone may well take back what was planned.
+    ...section('Edits that change nothing', spared ? [] : own('none'), false),
     ...section(
       `Already pending on ${plan.baseline?.base ?? 'the base'}`,
       [...causes(true), ...edits(({ onBase }) => onBase === true)],

@@ -17,7 +17,8 @@ export function PredictionTag(): ReactNode {
 }
 
 function Count({ action, count, certain, worded }: { action: Action; count: number; certain: boolean; worded?: boolean }): ReactNode {
-  const words = `${verbOf(action, { certain })} ${count}`
+  // The possible reads include those that would only be asked anew.
+  const words = `${verbOf(action, { certain })}${action === 'read' && !certain ? ' or reread' : ''} ${count}`
   return (
     count > 0 && (
       <span className={`pill action-count foreseen-count tone-${action}`} data-certain={certain} title={words}>

@@ -9,6 +9,7 @@ interface Step {
   address: string
   root?: string
   note?: string
+  uncertain?: boolean
 }
 interface Reader {
   root: string
@@ -75,6 +76,7 @@ test('a diamond is foreseen in order, and an id that the apply decides is in dou
   const apex: Reader = downstream[2]
   expect(foreseen(apex)).toEqual(['create terraform_data.slot[2]', 'update? terraform_data.link["b"]'])
   const slot = apex.changes.find(({ action }) => action === 'create')!
+  expect(slot.steps.filter(({ uncertain }) => uncertain)).toEqual([])
   expect([...new Set(slot.steps.map(({ root }) => root))]).toEqual(['base', 'right', undefined])
 
   for (const root of ['base', 'left', 'right']) await apply(at(root))

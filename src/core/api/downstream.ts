@@ -1,6 +1,6 @@
 import { UserError } from '../base/errors'
-import { nextOutputs } from '../downstream/outputs'
-import { foreseeReader, type Applied, type Feed } from '../downstream/reader'
+import { nextOutputs, type Applied } from '../downstream/outputs'
+import { foreseeReader, type Feed } from '../downstream/reader'
 import type { History } from '../edits/history'
 import { masked } from '../findings/errors/wording'
 import type { RootModel } from '../model/root-model'

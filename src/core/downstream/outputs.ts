@@ -7,20 +7,27 @@ import type { RootModel } from '../model/root-model'
 import type { InstanceChange, Plan } from '../plan/types'
 import { BUILT_IN } from '../predict/lessons'
 import { fieldsOf } from '../predict/outcome'
+import type { PlanResult } from '../results/plan-result'
 
 /** A value once its root is applied. A part that only the apply decides is in doubt, and is `unknown` if it has no old value to keep. */
-interface Applied {
+interface Settled {
   after: Json
   unknown: Mask
   doubts: Path[]
 }
 
 /** It holds secrets in clear text. */
-export interface NextOutput extends Applied {
+export interface NextOutput extends Settled {
   before: Json
   isChanged: boolean
   isRemoved: boolean
   isSensitive: boolean
+}
+
+/** A root as it will be once it is applied. It is plain data, and holds secrets in clear text. */
+export interface Applied {
+  result: PlanResult
+  outputs: Map<string, NextOutput>
 }
 
 type IsDoubted = (trace: Trace) => boolean
@@ -49,7 +56,7 @@ function unknownsOf(value: Value): Json {
   return 'items' in value ? value.items.map(unknownsOf) : isBlank(value)
 }
 
-function applied(before: Json, planned: Json, mask: Mask, whole: Value | undefined, isDoubted: IsDoubted): Applied {
+function settled(before: Json, planned: Json, mask: Mask, whole: Value | undefined, isDoubted: IsDoubted): Settled {
   const doubts: Path[] = []
   const visit = (json: Json, unknown: Mask, path: Path): [Json, Json] => {
     const value = whole && partAt(whole, path)
@@ -82,7 +89,7 @@ export function nextOutputs(model: RootModel, plan: Plan, isDoubted: IsDoubted =
       const isDeclared = model.configuration.root.definition.outputs.has(name)
       const value = isDeclared ? evaluator.run(() => outputValue(evaluator, evaluator.root, name)) : undefined
       const isSensitive = marksAny(beforeSensitive) || marksAny(afterSensitive) || (value !== undefined && model.hides(value))
-      const next = applied(before, after, afterUnknown, value, isDoubted)
+      const next = settled(before, after, afterUnknown, value, isDoubted)
       // A state holds no null output.
       const isRemoved = next.after === null && next.doubts.length === 0
       return [name, { ...next, before, isChanged: action !== 'no-op', isRemoved, isSensitive }]

@@ -15,13 +15,7 @@ import { answerOf, doubtedAnswer, readsState, withMarks } from './answers'
 import { withNamedOutputs } from './by-name'
 import { crossingReasons, unplannedReason } from './crossing'
 import { failureIn } from './failures'
-import { nextOutputs, type NextOutput } from './outputs'
-
-/** A root as it will be once it is applied. It is plain data, and holds secrets in clear text. */
-export interface Applied {
-  result: PlanResult
-  outputs: Map<string, NextOutput>
-}
+import { nextOutputs, type Applied } from './outputs'
 
 /** One data source of the reader, and the root whose state it reads. */
 export interface Feed {
@@ -89,7 +83,7 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
       const header = [model.graph.byAddress.get(read.block)?.declaration?.header ?? []].flat()
       answers.set(read.address, answer)
       reasons.set(read.address, (change) =>
-        applied ? crossingReasons(change, header, root, applied.result, !isSure) : [unplannedReason(change, header, root)],
+        applied ? crossingReasons(change, header, root, applied, !isSure) : [unplannedReason(change, header, root)],
       )
       if (!fits(read)) warnings.add(`${read.address} does not give the outputs that ${root} has now, so it may read another state.`)
       else if (isGuess) warnings.add(`That ${read.address} reads ${root} is a guess.`)

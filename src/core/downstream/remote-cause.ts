@@ -105,6 +105,7 @@ export function withRemoteCauses(result: PlanResult, plan: Plan, sources: Writte
       const written = result.causes[chain.cause]?.kind === 'data' ? sources.find(({ address }) => address === first?.address) : undefined
       const read = written && plan.priorState.get(written.address)
       if (!written || !read) return chain
+      if (first?.note) steps[chain.steps[0] ?? 0] = { ...first, note: first.note.replace('No edit accounts', 'No edit in this root accounts') }
       const cited = stepsOf(result, { ...change, chains: [chain] }).flatMap(({ ranges }) => ranges)
       const used = written.outputs.filter(({ ranges }) => ranges.some((range) => cited.some((other) => rangesOverlap(range, other))))
       const names = named.get(chain.cause)?.names ?? new Set<string>()

@@ -98,7 +98,9 @@ export class Explainer {
       // An edit that one change is proven to follow from is no guess.
       if (known.origin.uncertain && !origin.uncertain) known.origin = origin
       if (arrival) steps.splice(-1, 0, this.#intern(arrival))
-      return { cause: known.index, root, steps }
+      if (instance || links.length === 1) return { cause: known.index, root, steps }
+      const isOwn = (reason: Reason): boolean => this.#chains.of([reason]).some((each) => each.origin.key === origin.key)
+      return { cause: known.index, root, steps, parts: reasons.filter(isOwn).map(({ path = [] }) => path) }
     })
     return {
       address,

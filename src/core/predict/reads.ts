@@ -106,7 +106,7 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
     const unset = Object.keys(fresh.after).flatMap((name) => (values.has(name) && !swayedBy ? [] : [[name]]))
     return { change, doubts: certain ? fresh.doubts.filter(([name]) => !computed.includes(String(name))) : unset, swayedBy }
   }
-  if (answer && isSame) {
+  if (answer && isSame && !swayedBy) {
     const { values: after, unknown: afterUnknown, sensitive: afterSensitive, doubts } = answer
     const foreseen = { certain: doubts.length === 0, isAskedAnew: true as const }
     return { change: { ...base, action: 'update', after, afterUnknown, afterSensitive, foreseen }, doubts }

@@ -1,5 +1,6 @@
 import type { Action, ActionCounts, Foreseen } from '../base/actions'
 import { lastOfEach } from '../base/collections'
+import type { Path } from '../base/json'
 import type { Diagnostic, Range } from '../base/range'
 import type { Flavour } from '../base/version'
 import type { Baseline, Edit } from './edit'
@@ -31,6 +32,8 @@ export interface Chain {
   root: string
   /** Indexes into `PlanResult.steps`, from the cause to the change. */
   steps: number[]
+  /** For an output with several causes: the parts of it that this one changes. */
+  parts?: Path[]
 }
 
 /** A change without its reasons. */

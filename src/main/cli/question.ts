@@ -8,8 +8,8 @@ export function answerFromSource<Found extends object>(
   options: CommonOptions,
   ask: (model: RootModel) => Found,
   text: (found: Found, palette: Palette) => string,
-  model: RootModel = openRoot(options),
 ): void {
+  const model = openRoot(options)
   const diagnostics = sourceDiagnostics(model)
   reportDiagnostics(diagnostics)
   const found = ask(model)

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react'
 import { counted, listOf } from '../../core/base/words'
 import { byEffect } from '../../core/impact/effects'
 import type { Affected } from '../../core/impact/impact'
+import { ReaderBlocks } from '../downstream/ReaderBlocks'
 import { useQuery } from '../state/query'
 import { Dotted } from '../widgets/Dotted'
 import { StepList } from './StepList'
@@ -49,7 +50,7 @@ export function AboutImpact({ address }: { address: string }): ReactNode {
       {problem && <p className="muted">{`${problem.title} ${problem.advice}`}</p>}
       {impact && (
         <p className="muted">
-          {impact.defers.length + impact.mayChange.length === 0 && 'Its values reach nothing else. '}
+          {impact.defers.length + impact.mayChange.length === 0 && 'Its values reach nothing else in this root. '}
           {impact.basis === 'plan'
             ? 'Predicted from the last plan’s values and instances.'
             : 'From the source alone. A plan would narrow it down.'}
@@ -61,6 +62,7 @@ export function AboutImpact({ address }: { address: string }): ReactNode {
           {byEffect(impact.mayChange).map((group) => (
             <AffectedList key={group.title} {...group} />
           ))}
+          <ReaderBlocks addresses={[impact.address, ...impact.mayChange.map((each) => each.address)]} />
         </div>
       )}
     </>

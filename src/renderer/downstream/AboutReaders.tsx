@@ -1,7 +1,7 @@
 import { LoaderCircle, Waypoints } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { ACTION_SYMBOLS, predicateOf } from '../../core/base/actions'
+import { ACTION_SYMBOLS, ACTIONS, predicateOf } from '../../core/base/actions'
 import { counted } from '../../core/base/words'
 import { readerSummary, readerTitle } from '../../core/report/downstream'
 import type { ForeseenRoot } from '../../core/results/downstream'
@@ -18,7 +18,7 @@ const MAX_CHANGES = 100
 
 function Reader({ reader }: { reader: ForeseenRoot }): ReactNode {
   const { prediction, failure } = reader
-  const changes = prediction?.changes ?? []
+  const changes = (prediction?.changes ?? []).toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action))
   return (
     <section aria-label={`Prediction for ${reader.root}`}>
       <p className="cause-facts">
@@ -41,7 +41,7 @@ function Reader({ reader }: { reader: ForeseenRoot }): ReactNode {
             </span>{' '}
             <span className="muted">
               {predicateOf(change.action, change.foreseen)}
-              {change.foreseen?.isPlanned && ', as it is already'}
+              {change.foreseen?.isPlanned && ', and is in its plan already'}
             </span>
           </summary>
           {prediction && <StepList steps={stepsOf(prediction, change)} />}

@@ -1,5 +1,5 @@
-# This plan only adds a subnet. The surprise waits in ../services, which reads the outputs.
-# In Causes, select output.zones and press "Predict downstream".
+# The surprise waits in ../services, which reads this root.
+# Select output.zones in Causes, and predict downstream.
 
 locals {
   zones = ["eu-west-1a", "eu-west-1b", "eu-west-1c"]

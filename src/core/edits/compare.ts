@@ -28,9 +28,9 @@ export interface SourceEdit extends Site {
   isLiteral?: boolean
   old: RootModel
   /** Today's source with this edit alone taken back. */
-  undone(): RootModel
+  undone: () => RootModel
   /** The old source with this edit alone made. */
-  applied(): RootModel
+  applied: () => RootModel
 }
 
 type Found = Site & { isLiteral?: boolean; holder: Holder; undone(): Patch[]; applied(): Patch[] }

@@ -1,13 +1,17 @@
 import { uniqueBy } from '../base/collections'
 import { valueAt, type Path } from '../base/json'
+import { overlaps } from '../explain/arguments'
 import { directReason, type CauseOrigin, type Reason, type UnquotedStep } from '../explain/reason'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import type { Cause, Change } from '../results/plan-result'
+import type { Cause, Chain, Change } from '../results/plan-result'
 import { holdersOf } from './answers'
 import type { Applied, NextOutput } from './outputs'
+import type { Trial } from './trials'
 
-const SEVERAL = 'Several causes change parts of that output, and this one need not be behind the part that is used.'
+/** Each part that is tried foresees the reader twice more. */
+const MAX_TRIED = 32
+const SEVERAL = 'Several causes change that output, and this one need not be behind the part that is used.'
 
 /** A list counts as one part, since its elements shift. */
 const outsideLists = (path: Path): Path => (path.some((key) => typeof key === 'number') ? path.slice(0, path.findIndex((key) => typeof key === 'number')) : path)
@@ -18,22 +22,37 @@ function originOf({ kind, title, range, before, after, uncertain }: Cause, root:
   return { key: JSON.stringify([placed, range]), title: placed, kind, range, before, after, uncertain }
 }
 
-function verbOf({ action, foreseen }: Change, { doubts }: NextOutput, part: Path): string {
-  const isDoubted = doubts.some((doubt) => doubt.every((key, at) => key === (part[at] ?? key)))
+function verbOf({ action, foreseen }: Change, { doubts }: NextOutput, parts: Path[]): string {
+  const isDoubted = parts.every((part) => doubts.some((doubt) => overlaps(doubt, part)))
   if (action === 'create' || action === 'delete') return action === 'create' ? 'adds' : 'removes'
   return isDoubted || foreseen?.certain === false ? 'may change' : 'changes'
 }
 
+/** A data source, and what is known of the root that it reads. */
+export interface Crossing {
+  root: string
+  applied: Applied
+  header: Span[]
+  isGuess: boolean
+  trial: (parts: Path[]) => ReturnType<Trial>
+}
+
+const partsOf = ({ parts = [[]] }: Chain): Path[] => uniqueBy(parts.map(outsideLists), (part) => JSON.stringify(part))
+
 /** Carries the chains of another root's changed outputs over to the data source that reads them. */
-export function crossingReasons(read: InstanceChange, spans: Span[], root: string, { result, outputs }: Applied, isGuess: boolean): Reason[] {
+export function crossingReasons(read: InstanceChange, { root, applied: { result, outputs }, header, isGuess, trial }: Crossing): Reason[] {
+  const count = result.outputs.flatMap(({ chains }) => chains.flatMap(partsOf)).length
+  const isTried = count > 1 && count <= MAX_TRIED
   return result.outputs.flatMap((change) => {
     const name = change.address.slice('output.'.length)
     const output = outputs.get(name)
     if (!output) return []
-    const keepsKeys = (part: Path): boolean => change.action === 'update' && [output.before, output.after].every((json) => valueAt(json, part) !== undefined)
-    // A reader that walks a map depends on all of its keys, so those that come or go cannot be told apart.
-    const placeOf = (part: Path): string => JSON.stringify(keepsKeys(outsideLists(part)) ? outsideLists(part) : part.slice(0, -1))
-    const all = change.chains.flatMap(({ cause, parts = [[]] }) => parts.map((part) => ({ cause, part, place: placeOf(part) })))
+    const keepsKeys = (part: Path): boolean =>
+      change.action === 'update' && [output.before, output.after].every((json) => valueAt(json, part) !== undefined)
+    // Causes that change different elements of one list cannot be tried apart.
+    const sharesList = (chain: Chain, part: Path): boolean =>
+      Array.isArray(valueAt(output.after, part)) &&
+      change.chains.some((other) => other.cause !== chain.cause && partsOf(other).some((each) => overlaps(each, part)))
 
     return change.chains.flatMap((chain) => {
       const cause = result.causes[chain.cause]
@@ -41,14 +60,15 @@ export function crossingReasons(read: InstanceChange, spans: Span[], root: strin
       const steps = chain.steps.flatMap((index) => result.steps[index] ?? [])
       const origin = originOf(cause, root, steps[0]?.root)
       const quoted = steps.map((each): UnquotedStep => ({ ...each, root: each.root ?? root, edge: undefined, spans: [] }))
-      const own = all.filter((each) => each.cause === chain.cause)
-      return uniqueBy(own, ({ part }) => JSON.stringify(outsideLists(part))).flatMap(({ part, place }) => {
-        const isShared = all.some((other) => other.cause !== chain.cause && other.place === place && String(other.part) !== String(part))
-        const path = outsideLists(part)
-        const summary = `${read.address} reads it: applying ${root} ${verbOf(change, output, path)} its output ${name}`
-        const step = { address: read.address, summary, spans, note: isShared ? SEVERAL : undefined, uncertain: isShared || isGuess || undefined }
+      const summary = `${read.address} reads it: applying ${root} ${verbOf(change, output, partsOf(chain))} its output ${name}`
+      return partsOf(chain).flatMap((part) => {
+        const isShared = sharesList(chain, part) || (count > MAX_TRIED && !keepsKeys(part))
+        const uncertain = isShared || isGuess || undefined
+        const step = { address: read.address, summary, spans: header, note: isShared ? SEVERAL : undefined, uncertain }
         const tell: Reason['tell'] = () => ({ origin, steps: [...quoted, step] })
-        return holdersOf(read).map((holder): Reason => ({ subject: read, path: [holder, name, ...path], decisive: true, keepsKeys: keepsKeys(path), tell }))
+        const paths = holdersOf(read).map((holder) => [holder, name, ...part])
+        const mattersTo = isTried ? trial(paths) : undefined
+        return paths.map((path): Reason => ({ subject: read, path, decisive: true, keepsKeys: keepsKeys(part), mattersTo, tell }))
       })
     })
   })

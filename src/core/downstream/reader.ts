@@ -9,13 +9,12 @@ import { Foresight } from '../predict/foresight'
 import { predictionOf } from '../predict/predict'
 import type { Answer } from '../predict/reads'
 import type { Change, PlanResult } from '../results/plan-result'
-import type { OutputRead } from '../results/root-map'
 import { collectSecrets } from '../secrets/in-plan'
 import { answerOf, doubtedAnswer, readsState, withMarks } from './answers'
-import { withNamedOutputs } from './by-name'
 import { crossingReasons, unplannedReason } from './crossing'
 import { failureIn } from './failures'
 import { nextOutputs, type Applied } from './outputs'
+import { trialsOver, type Trial } from './trials'
 
 /** One data source of the reader, and the root whose state it reads. */
 export interface Feed {
@@ -23,8 +22,6 @@ export interface Feed {
   address: string
   root: string
   isGuess: boolean
-  /** Where the reader names its outputs. */
-  outputs: OutputRead[]
   /** Missing when that root could not be foreseen. */
   applied: Applied | undefined
 }
@@ -68,7 +65,7 @@ function asPlanned(result: PlanResult, answers: ReadonlyMap<string, Answer>, mas
 export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], history?: History): Applied & { wouldFail: boolean } {
   const priorState = new Map(plan.priorState)
   const answers = new Map<string, Answer>()
-  const reasons = new Map<string, (read: InstanceChange) => Reason[]>()
+  const reasons = new Map<string, (read: InstanceChange, trial: Trial) => Reason[]>()
   const warnings = new Set<string>()
   for (const { address, root, isGuess, applied } of feeds) {
     const reads = [...plan.priorState.values()].filter((each) => each.address === address || each.block === address)
@@ -82,8 +79,8 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
       if (!answer) continue
       const header = [model.graph.byAddress.get(read.block)?.declaration?.header ?? []].flat()
       answers.set(read.address, answer)
-      reasons.set(read.address, (change) =>
-        applied ? crossingReasons(change, header, root, applied, !isSure) : [unplannedReason(change, header, root)],
+      reasons.set(read.address, (change, trial) =>
+        applied ? crossingReasons(change, { root, applied, header, isGuess: !isSure, trial: (parts) => trial(read, parts) }) : [unplannedReason(change, header, root)],
       )
       if (!fits(read)) warnings.add(`${read.address} does not give the outputs that ${root} has now, so it may read another state.`)
       else if (isGuess) warnings.add(`That ${read.address} reads ${root} is a guess.`)
@@ -94,15 +91,16 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
   for (const { before, after, isSensitive } of feeds.flatMap(({ applied }) => [...(applied?.outputs.values() ?? [])]))
     collectSecrets(model.secrets, [before, after], isSensitive)
   const version = { label: 'the files as they are', source: model.source, records: () => true }
-  const foresight = new Foresight(model, new Basis(marked, model, { model, version }), { answers })
+  const basis = new Basis(marked, model, { model, version })
+  const foresight = new Foresight(model, basis, { answers })
+  const trial = trialsOver(answers, (some) => new Foresight(model, basis, { answers: some }))
   const prediction = predictionOf(foresight, history, (change) =>
-    change.foreseen?.isAskedAnew && change.action === 'update' ? reasons.get(change.address)?.(change) : undefined,
+    change.foreseen?.isAskedAnew && change.action === 'update' ? reasons.get(change.address)?.(change, trial) : undefined,
   )
-  const named = withNamedOutputs(prediction, new Map(feeds.map(({ address, outputs }) => [address, outputs])))
   const failure = failureIn(foresight, foresight.outcomes())
   const all = [...(failure ? [failure] : []), ...warnings, ...prediction.warnings]
   return {
-    result: asPlanned({ ...named, warnings: all }, answers, (text) => model.secrets.mask(text)),
+    result: asPlanned({ ...prediction, warnings: all }, answers, (text) => model.secrets.mask(text)),
     outputs: nextOutputs(model, foreseenPlan(foresight), (trace) => foresight.doubtIn(trace) !== undefined),
     wouldFail: failure !== undefined,
   }

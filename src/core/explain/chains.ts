@@ -52,8 +52,9 @@ export class Chains {
   }
 
   /** An attribute that the source sets has its own reasons; one that the provider computes has those of the whole change. */
-  #behind({ upstream }: Reason): Reason[] {
-    const reasons = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
+  #behind({ upstream, subject }: Reason): Reason[] {
+    const all = (upstream && this.#reasonsByChange.get(upstream.change)?.reasons) ?? []
+    const reasons = preferring(all, ({ mattersTo }) => mattersTo?.(subject.address) ?? true)
     const used = upstream?.path ?? []
     const isUsed = ({ path, keepsKeys }: Reason): boolean =>
       path !== undefined && overlaps(path, used) && !(keepsKeys && used.length < path.length)

@@ -57,6 +57,8 @@ export interface Reason {
   decisive: boolean
   /** It changes what lies at `path`, and not which keys the object around that has. */
   keepsKeys?: boolean
+  /** Whether it makes a difference to what uses the subject, where that can be tried. */
+  mattersTo?: ((address: string) => boolean) | undefined
   upstream?: { change: InstanceChange; path?: Path; isUnknown?: boolean }
   /** The edit that it starts from, and the version that showed it. */
   edit?: Blamed & { past: Past }

@@ -5,6 +5,7 @@ import { argumentValue } from '../eval/body'
 import { Evaluator } from '../eval/evaluator'
 import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
+import { repeated } from '../eval/outline'
 import { asDeclared, sourceWorld } from '../eval/source-world'
 import { NO_TRACE, type Trace } from '../eval/trace'
 import { blank, map, type Value } from '../eval/value'
@@ -72,9 +73,10 @@ export function readingsOf(model: RootModel): Reading[] {
   const owners = new Map<Trace, string>()
   const instanceValue = (address: string, { type }: Resource): Value => {
     const entries = (OUTPUT_ATTRIBUTES.get(type) ?? []).map((name): [string, Value] => {
-      const trace: Trace = { kind: 'attribute', instance: address, path: [name], unknown: false }
-      owners.set(trace, address)
-      return [name, blank('opaque', trace)]
+      // The outline keeps what is taken out of the outputs from passing for them.
+      const outputs = repeated('map', blank('opaque', NO_TRACE), { kind: 'attribute', instance: address, path: [name], unknown: false })
+      owners.set(outputs.trace, address)
+      return [name, outputs]
     })
     const others = ['backend', 'config', 'defaults', 'workspace', 'organization', 'id']
     return map([...entries, ...others.map((name): [string, Value] => [name, blank('opaque', NO_TRACE)])], NO_TRACE)

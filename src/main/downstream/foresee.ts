@@ -10,7 +10,7 @@ import { realLocation } from '../files/location'
 import { problemOf } from '../problem'
 import { surveyRoots } from '../roots/survey'
 import type { PlanRun } from '../terraform/runner'
-import { inputsFrom, localName, localReads } from './rebasing'
+import { inputsFrom, localName } from './rebasing'
 
 /** What differs between the command line and the workbench. Each `root` is relative to `folder`. */
 export interface DownstreamHost {
@@ -53,7 +53,6 @@ export async function foreseeDownstream(host: DownstreamHost, first: Applied): P
       address: link.address,
       root: link.root,
       isGuess: link.match === 'guess',
-      outputs: localReads(folder, top, link.outputs),
       applied: applied.get(link.root),
     }))
     const reader: ForeseenRoot = { root, workspace: workspaceOf(root), reads: [...new Set(own.map((link) => link.root))] }

@@ -15,7 +15,7 @@ import { undoesDrift } from './drift'
 import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
 import { withSecretsOf } from './edit-words'
 import type { Facts } from './facts'
-import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, type Arrival } from './flows'
+import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, mirroring, type Arrival } from './flows'
 import { hashDiff, hashedTexts } from './hash-diff'
 import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
@@ -157,7 +157,9 @@ function flowsInto(
 ): { flows: Reason[]; isWhole: boolean | undefined } {
   const { subject, difference, decisive } = examined
   const { kind, path, before, after, value, valuePath } = difference
-  let flows = flowReasons(facts, subject, kind === 'unknown' ? found.filter(isUnknownSource) : found, arrival, { path, decisive })
+  const isEntry = (kind === 'added' || kind === 'removed') && typeof path.at(-1) === 'string'
+  const flowing = kind === 'unknown' ? found.filter(isUnknownSource) : isEntry ? mirroring(found, path.at(-1)) : found
+  let flows = flowReasons(facts, subject, flowing, arrival, { path, decisive })
   if (subject.action === 'read') return { flows, isWhole: true }
   if (flows.length === 0) return { flows, isWhole: false }
   const unedited = descend(examined.evaluate(facts.before()), valuePath)

@@ -12,7 +12,7 @@ import type { Body } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { Instance, InstanceChange } from '../plan/types'
 import type { Facts } from './facts'
-import { flowReasons, knownSourcesOf } from './flows'
+import { flowReasons, knownSourcesOf, mirroring } from './flows'
 import type { Reason } from './reason'
 
 /** A resource block or module call within one module instance. */
@@ -133,10 +133,8 @@ export class Expansions {
     const newKey = isCreate ? key : added.length === 1 && oldKeys.size === keys.size ? added[0] : undefined
     const entry = expansion.kind === 'for_each' && newKey !== undefined ? elementOf(expansion.value, newKey) : undefined
     const ofKey = entry ? knownSourcesOf(facts, shapeOf(keyValue(expansion.value, String(newKey), entry))) : []
-    // An instance that mirrors one of another resource comes and goes with that one alone.
-    const mirrored = (each: Found): Found => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each)
     const flowsFrom = (found: Found[]): Reason[] =>
-      flowReasons(facts, change, found.map(mirrored), { why: () => predicate, fallback, spans }, { decisive: true })
+      flowReasons(facts, change, mirroring(found, key), { why: () => predicate, fallback, spans }, { decisive: true })
     const own = flowsFrom(this.#decidersOf(isCreate ? facts.after : facts.before(), repeated, key))
     const flows = own.length > 0 ? own : flowsFrom(keyChange.found)
     const unedited = flows.length > 0 ? keyChange.uneditedKeys() : undefined

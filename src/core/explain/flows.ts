@@ -1,4 +1,5 @@
 import { uniqueBy } from '../base/collections'
+import type { Key } from '../base/json'
 import { blockAddressOf } from '../config/address'
 import { argumentNamesOf } from '../eval/body'
 import { hopsIn, sourcesOf, type Found } from '../eval/sources'
@@ -33,6 +34,11 @@ export function knownSourcesOf(facts: Facts, trace: Trace): Found[] {
     for (const inner of sourcesOf(allOf(values.map(traceOf)), true, hops, seen)) found.push({ ...inner, control: control ?? inner.control })
   }
   return found
+}
+
+/** An instance or a map's entry that mirrors an instance of another resource comes and goes with that one alone. */
+export function mirroring(found: Found[], key: Key | undefined): Found[] {
+  return found.map((each) => (each.source.kind === 'instances' ? { ...each, source: { ...each.source, key } } : each))
 }
 
 export function isUnknownSource({ source }: Found): boolean {

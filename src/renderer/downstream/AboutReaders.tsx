@@ -62,9 +62,9 @@ export function AboutReaders({ plan }: { plan: PlanResult }): ReactNode {
   if (!workspace || workspace.roots.length < 2) return null
   const { answer, problem } = asked ?? {}
   const isRunning = asked !== null && !answer && !problem
-  const obstacle = workspace.trusted
-    ? workspace.plan?.stale && 'Save and plan this root first.'
-    : 'Trust this folder to plan its other roots.'
+  // The readers are foreseen from the real plan, which is not the one on screen while that is a prediction.
+  const isOutdated = workspace.plan?.stale || plan.outputs.some(({ foreseen }) => foreseen)
+  const obstacle = workspace.trusted ? isOutdated && 'Save and plan this root first.' : 'Trust this folder to plan its other roots.'
   return (
     <div className="readers">
       <p className="readers-offer">

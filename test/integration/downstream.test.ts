@@ -65,7 +65,11 @@ test('a diamond is foreseen in order, and an id that the apply decides is in dou
     base: sizes('a = 1, b = 1'),
     left: `${reads('base')}output "ids" { value = local.base.ids }`,
     right: `${reads('base')}output "total" { value = sum(values(local.base.sizes)) }`,
-    apex: reads('left') + reads('right') + uses('link', 'for_each = local.left.ids\n  input = each.value') + uses('slot', 'count = local.right.total'),
+    apex:
+      reads('left') +
+      reads('right') +
+      uses('link', 'for_each = local.left.ids\n  input = each.value') +
+      uses('slot', 'count = local.right.total'),
   })
   const { readers } = await ask(at('base'), 'impact', 'output.sizes')
   expect(readers.map(({ root, address }: Step) => `${root} ${address}`)).toEqual(['right output.total', 'apex terraform_data.slot'])
@@ -83,9 +87,38 @@ test('a diamond is foreseen in order, and an id that the apply decides is in dou
   expect(plannedIn(await planJson(at('apex')))).toEqual(foreseen(apex).map((line) => line.replace('?', '')))
 })
 
+test('each instance of a reader that walks a map is blamed on its own key, and afterwards on the latest commit', async () => {
+  const { top, at, write } = await stack({
+    base: sizes('a = 1, b = 2, c = 3'),
+    app:
+      reads('base') +
+      uses('keyed', 'for_each = local.base.ids') +
+      uses('named', 'for_each = toset([for key in keys(local.base.ids) : "x-${key}"])'),
+  })
+  write('base', sizes('a = 1, b = 2, d = 4, e = 5'))
+  const [app]: Reader[] = (await ask(at('base'), 'why', '--downstream')).downstream
+  const behind = ({ steps }: Reader['changes'][number]) => [
+    ...new Set(steps.flatMap(({ address }) => /node\["(\w)"/.exec(address)?.[1] ?? [])),
+  ]
+  expect(app!.changes.map((change) => `${change.address} ${behind(change)}`).sort()).toEqual([
+    ...['c', 'd', 'e'].map((key) => `terraform_data.keyed["${key}"] ${key}`),
+    ...['c', 'd', 'e'].map((key) => `terraform_data.named["x-${key}"] ${key}`),
+  ])
+
+  await git(top, 'commit', '-am', 'Swap c for d and e')
+  await apply(at('base'))
+  const { steps } = (await ask(at('app'), 'why')).changes[0]
+  expect(steps).toContainEqual(
+    expect.objectContaining({ root: 'base', uncertain: true, note: expect.stringContaining('“Swap c for d and e”') }),
+  )
+})
+
 test('outputs come and go, a secret stays hidden, and a reader that fails hides no other', async () => {
   const secret = (text: string) => `output "token" {\n  value = "${text}"\n  sensitive = true\n}\n`
-  const app = reads('base', 'defaults = { gone = "fallback" }') + uses('gone', 'input = local.base.gone') + uses('token', 'input = upper(local.base.token)')
+  const app =
+    reads('base', 'defaults = { gone = "fallback" }') +
+    uses('gone', 'input = local.base.gone') +
+    uses('token', 'input = upper(local.base.token)')
   const { at, write } = await stack({
     base: `${uses('keep', '')}output "gone" { value = "old" }\n${secret('first-hunter')}`,
     app: `${app}output "pass" { value = "x-\${local.base.token}" }`,
@@ -110,7 +143,10 @@ test('outputs come and go, a secret stays hidden, and a reader that fails hides 
 
 test('a reader is planned in its own workspace, and afterwards names the commit behind its change', async () => {
   const base = (zone: string) => `locals { zone = "${zone}" }\noutput "zone" { value = local.zone }\noutput "other" { value = 1 }`
-  const { top, at, write } = await stack({ base: base('a'), app: reads('base') + uses('server', 'for_each = toset([terraform.workspace])\n  input = local.base.zone') })
+  const { top, at, write } = await stack({
+    base: base('a'),
+    app: reads('base') + uses('server', 'for_each = toset([terraform.workspace])\n  input = local.base.zone'),
+  })
   await terraform(at('app'), 'workspace', 'new', 'prod')
   await apply(at('app'))
   write('base', base('b'))

@@ -82,7 +82,7 @@ test('outputs are followed through modules, instances, locals and loops', () => 
       output "all" { value = { for name, state in data.terraform_remote_state.x : name => state.outputs } }`,
     'app/main.tf': `module "up" {\n source = "../modules/up"\n names = ["a", "b"]\n}
       locals { a = module.up.all.a }
-      output "one" { value = local.a.first }
+      output "one" { value = local.a.first.nested }
       output "two" { value = lookup(module.up.all["b"], "second", 0) }
       output "each" { value = [for outputs in module.up.all : outputs["id"]] }`,
   })

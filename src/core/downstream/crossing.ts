@@ -14,7 +14,13 @@ const MAX_TRIED = 32
 const SEVERAL = 'Several causes change that output, and this one need not be behind the part that is used.'
 
 /** A list counts as one part, since its elements shift. */
-const outsideLists = (path: Path): Path => (path.some((key) => typeof key === 'number') ? path.slice(0, path.findIndex((key) => typeof key === 'number')) : path)
+const outsideLists = (path: Path): Path =>
+  path.some((key) => typeof key === 'number')
+    ? path.slice(
+        0,
+        path.findIndex((key) => typeof key === 'number'),
+      )
+    : path
 
 /** The same cause is one origin by whichever roots it comes. `home` is set where it lies beyond `root`, and its title says so already. */
 function originOf({ kind, title, range, before, after, uncertain }: Cause, root: string, home: string | undefined): CauseOrigin {

@@ -80,7 +80,9 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
       const header = [model.graph.byAddress.get(read.block)?.declaration?.header ?? []].flat()
       answers.set(read.address, answer)
       reasons.set(read.address, (change, trial) =>
-        applied ? crossingReasons(change, { root, applied, header, isGuess: !isSure, trial: (parts) => trial(read, parts) }) : [unplannedReason(change, header, root)],
+        applied
+          ? crossingReasons(change, { root, applied, header, isGuess: !isSure, trial: (parts) => trial(read, parts) })
+          : [unplannedReason(change, header, root)],
       )
       if (!fits(read)) warnings.add(`${read.address} does not give the outputs that ${root} has now, so it may read another state.`)
       else if (isGuess) warnings.add(`That ${read.address} reads ${root} is a guess.`)

@@ -1,14 +1,17 @@
 import { childOf, sameJson, type Json } from '../base/json'
 import { rangesOverlap } from '../base/range'
-import { listOf } from '../base/words'
+import { counted, listOf } from '../base/words'
 import type { History } from '../edits/history'
 import { Versions } from '../edits/versions'
 import { Evaluator } from '../eval/evaluator'
 import { outputValue } from '../eval/named'
 import { sourceWorld } from '../eval/source-world'
 import { blankIn, toJson } from '../eval/value'
+import { originOf } from '../explain/edit-steps'
 import { Explainer } from '../explain/explain'
 import { Facts } from '../explain/facts'
+import { Pasts } from '../explain/pasts'
+import { Reach } from '../explain/reach'
 import type { RootModel } from '../model/root-model'
 import type { Plan, ValueChange } from '../plan/types'
 import type { Commit } from '../results/edit'
@@ -51,18 +54,46 @@ function lastEdit(model: RootModel, history: History, name: string, given: Json)
   return undefined
 }
 
+function whenOf({ secrets }: RootModel, commit: Commit | undefined): string {
+  return commit ? `commit ${commit.hash.slice(0, 7)}, “${secrets.mask(commit.subject)}”` : 'an edit that is not committed'
+}
+
+/** For an output that is made of resources, whose old values the source cannot give. */
+function latestEditSteps(facts: Facts, address: string): Step[] {
+  const { model } = facts
+  const [pasts, reach] = [new Pasts(facts, facts.history), new Reach(model)]
+  for (const past of pasts.commits) {
+    if (past.depth >= MAX_COMMITS) break
+    const edits = past.edits().filter((edit) => reach.touches(edit, address))
+    if (edits.length === 0) continue
+    return edits.slice(0, MAX_NAMED).map((edit, index, { length }) => {
+      const { title, span } = originOf(facts, edit, true)
+      const others = edits.length > length ? ` ${counted(edits.length - length, 'more edit')} of it can too.` : ''
+      const note = `The latest change that can reach the output is ${whenOf(model, pasts.commitOf(edit))}.${others} Whether it was applied is not known.`
+      return { ...model.step(edit.key, title, span ? [span] : []), note: index === length - 1 ? note : undefined }
+    })
+  }
+  return []
+}
+
 function stepsTo(written: Written, plan: Plan, name: string, given: Json | undefined): Step[] {
   const { root } = written
   const { model, history } = written.open()
   const address = `output.${name}`
   const header = model.configuration.root.definition.outputs.get(name)?.header
   const edit = given === undefined ? undefined : lastEdit(model, history, name, given)
-  const when = edit?.commit
-    ? `commit ${edit.commit.hash.slice(0, 7)}, “${model.secrets.mask(edit.commit.subject)}”`
-    : 'an edit that is not committed'
-  const note = edit && `The source of ${root} has given the value that is read since ${when}.`
+  const note = edit && `The source of ${root} has given the value that is read since ${whenOf(model, edit.commit)}.`
   const summary = header ? `${root} returns it as its output ${name}` : `${root} does not declare the output ${name}`
   const own: Step = { ...model.step(address, summary, header ? [header] : []), root, note, uncertain: written.isGuess || undefined }
+  const factsOf = (outputs: Plan['outputs']): Facts =>
+    new Facts(
+      model,
+      { ...plan, changes: [], drift: [], sensitiveVariables: [], priorState: new Map(), variables: new Map(), blocks: new Map(), outputs },
+      history,
+    )
+  // The reader may have missed earlier changes too, so the latest edit need not be the one that matters to it.
+  const after = (way: Step[]): Step[] => [...way.map((step) => ({ ...step, root, edge: undefined, uncertain: true })), own]
+  if (sourceValue(model, name) === undefined) return after(latestEditSteps(factsOf(new Map()), address))
   if (!edit || given === undefined || !sameJson(sourceValue(model, name), given)) return [own]
   const evaluator = new Evaluator(model.configuration, model.source, sourceWorld(model.inputs, model.options.workspace))
   const hidden = header !== undefined && model.hides(evaluator.run(() => outputValue(evaluator, evaluator.root, name)))
@@ -74,23 +105,12 @@ function stepsTo(written: Written, plan: Plan, name: string, given: Json | undef
     beforeSensitive: hidden,
     afterSensitive: hidden,
   }
-  const applied: Plan = {
-    ...plan,
-    changes: [],
-    drift: [],
-    sensitiveVariables: [],
-    priorState: new Map(),
-    variables: new Map(),
-    blocks: new Map(),
-    outputs: new Map([[name, change]]),
-  }
-  const { outputs, causes, steps } = new Explainer(new Facts(model, applied, history)).explain()
+  const { outputs, causes, steps } = new Explainer(factsOf(new Map([[name, change]]))).explain()
   const edited = (outputs[0]?.chains ?? []).filter(({ cause }) => causes[cause]?.edit !== undefined)
   const way = [...new Set(edited.flatMap((chain) => chain.steps))]
     .flatMap((index) => steps[index] ?? [])
     .filter((step) => step.address !== address || !step.action)
-  // The reader may have missed earlier changes too, so the latest edit need not be the one that matters to it.
-  return [...way.map((step) => ({ ...step, root, edge: undefined, uncertain: true })), own]
+  return after(way)
 }
 
 /** Where a change follows from a new answer of remote state, names the root and the output, and leads the chain back into that root. */
@@ -105,7 +125,8 @@ export function withRemoteCauses(result: PlanResult, plan: Plan, sources: Writte
       const written = result.causes[chain.cause]?.kind === 'data' ? sources.find(({ address }) => address === first?.address) : undefined
       const read = written && plan.priorState.get(written.address)
       if (!written || !read) return chain
-      if (first?.note) steps[chain.steps[0] ?? 0] = { ...first, note: first.note.replace('No edit accounts', 'No edit in this root accounts') }
+      if (first?.note)
+        steps[chain.steps[0] ?? 0] = { ...first, note: first.note.replace('No edit accounts', 'No edit in this root accounts') }
       const cited = stepsOf(result, { ...change, chains: [chain] }).flatMap(({ ranges }) => ranges)
       const used = written.outputs.filter(({ ranges }) => ranges.some((range) => cited.some((other) => rangesOverlap(range, other))))
       const names = named.get(chain.cause)?.names ?? new Set<string>()

@@ -100,7 +100,7 @@ test('each instance of a reader that walks a map is blamed on its own key, and a
   const behind = ({ steps }: Reader['changes'][number]) => [
     ...new Set(steps.flatMap(({ address }) => /node\["(\w)"/.exec(address)?.[1] ?? [])),
   ]
-  expect(app!.changes.map((change) => `${change.address} ${behind(change)}`).sort()).toEqual([
+  expect(app!.changes.map((change) => `${change.address} ${behind(change).join()}`).sort()).toEqual([
     ...['c', 'd', 'e'].map((key) => `terraform_data.keyed["${key}"] ${key}`),
     ...['c', 'd', 'e'].map((key) => `terraform_data.named["x-${key}"] ${key}`),
   ])

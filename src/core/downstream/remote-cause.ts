@@ -12,6 +12,7 @@ import { Explainer } from '../explain/explain'
 import { Facts } from '../explain/facts'
 import { Pasts } from '../explain/pasts'
 import { Reach } from '../explain/reach'
+import { upstreamOf } from '../graph/walk'
 import type { RootModel } from '../model/root-model'
 import type { Plan, ValueChange } from '../plan/types'
 import type { Commit } from '../results/edit'
@@ -62,13 +63,16 @@ function whenOf({ secrets }: RootModel, commit: Commit | undefined): string {
 function latestEditSteps(facts: Facts, address: string): Step[] {
   const { model } = facts
   const [pasts, reach] = [new Pasts(facts, facts.history), new Reach(model)]
+  const output = model.graph.byAddress.get(address)
+  // Reach stops at a resource.
+  const blocks = [address, ...[...upstreamOf(output ? [output] : [])].flatMap((node) => (node.kind === 'resource' ? node.address : []))]
   for (const past of pasts.commits) {
     if (past.depth >= MAX_COMMITS) break
-    const edits = past.edits().filter((edit) => reach.touches(edit, address))
+    const edits = past.edits().filter((edit) => blocks.some((block) => reach.touches(edit, block)))
     if (edits.length === 0) continue
     return edits.slice(0, MAX_NAMED).map((edit, index, { length }) => {
       const { title, span } = originOf(facts, edit, true)
-      const others = edits.length > length ? ` ${counted(edits.length - length, 'more edit')} of it can too.` : ''
+      const others = edits.length > length ? ` It holds ${counted(edits.length - length, 'more such edit')}.` : ''
       const note = `The latest change that can reach the output is ${whenOf(model, pasts.commitOf(edit))}.${others} Whether it was applied is not known.`
       return { ...model.step(edit.key, title, span ? [span] : []), note: index === length - 1 ? note : undefined }
     })

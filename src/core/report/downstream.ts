@@ -3,7 +3,7 @@ import { groupBy } from '../base/collections'
 import { describeCounts, listOf, plural } from '../base/words'
 import type { Downstream, ForeseenRoot, ReaderBlock } from '../results/downstream'
 import { planDocument } from './plan-json'
-import { planText } from './plan-text'
+import type { planText } from './plan-text'
 import { printable, printableLine, type Palette } from './terminal'
 
 export function downstreamDocument({ readers, warnings }: Downstream): object {
@@ -29,12 +29,12 @@ export function readerSummary({ prediction }: ForeseenRoot): string {
   return [tell('Certain', true), tell('Possible', false)].filter(Boolean).join(' ') || 'No resource would change.'
 }
 
-export function downstreamText({ readers, warnings }: Downstream, palette: Palette): string {
+export function downstreamText({ readers, warnings }: Downstream, print: typeof planText, palette: Palette): string {
   const sections = readers.map((reader) => {
     const { prediction, failure = '' } = reader
     const heading = palette.bold(palette.cyan(`── Prediction for ${printableLine(readerTitle(reader))} ──`))
     const isQuiet = prediction && prediction.changes.length + prediction.outputs.length + prediction.warnings.length === 0
-    const body = isQuiet ? [] : [prediction ? `\n${planText(prediction, undefined, palette)}` : printable(failure)]
+    const body = isQuiet ? [] : [prediction ? `\n${print(prediction, undefined, palette)}` : printable(failure)]
     return [heading, readerSummary(reader), ...body].join('\n')
   })
   const remarks = warnings.map((warning) => `${palette.yellow('Warning')}: ${printableLine(warning)}`)

@@ -31,7 +31,7 @@ export async function why(address: string | undefined, options: WhyOptions): Pro
   const downstream = options.downstream && !result.errored ? await (await import('./downstream')).downstreamOf(run, options) : undefined
   if (options.json || options.format === 'json')
     printJson(snakeCased({ ...planDocument({ ...selected, diagnostics }), ...(downstream && downstreamDocument(downstream)) }))
-  else printText((palette) => print(selected, address, palette) + (downstream ? `\n\n${downstreamText(downstream, palette)}` : ''))
+  else printText((palette) => print(selected, address, palette) + (downstream ? `\n\n${downstreamText(downstream, print, palette)}` : ''))
   if (options.downstream && !downstream) console.error('The plan failed, so its readers are not foreseen.')
   if (downstream?.readers.some(({ prediction }) => !prediction)) process.exitCode = 2
   reportFindings(result.findings)

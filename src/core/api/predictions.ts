@@ -11,15 +11,15 @@ interface PredictionQueries {
 }
 
 export function predictionQueries(model: RootModel, predictor: Predictor | undefined): PredictionQueries {
-  const isKept = predictor?.isKept === true
+  const isKept = (): boolean => predictor?.isKept === true
   return {
     forecast: () => {
       const outlook = predictor?.current()
-      return outlook ? forecastOf(outlook, isKept) : null
+      return outlook ? forecastOf(outlook, isKept()) : null
     },
     prediction: () => {
       const outlook = predictor?.current()
-      return outlook ? { ...forecastOf(outlook, isKept), result: outlook.explain() } : null
+      return outlook ? { ...forecastOf(outlook, isKept()), result: outlook.explain() } : null
     },
     editMarks: ({ filename }) => {
       const shares = predictor?.current()?.shares() ?? []

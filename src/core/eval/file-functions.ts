@@ -1,6 +1,7 @@
 import picomatch from 'picomatch/posix.js'
 import { joinPath, relativePath } from '../base/paths'
-import type { ExpressionOf } from '../hcl/ast'
+import type { Expression, ExpressionOf } from '../hcl/ast'
+import { findTraversals } from '../hcl/traversal'
 import { asString } from './convert'
 import { evaluate } from './evaluate'
 import { contentsOf } from './file-bytes'
@@ -29,6 +30,14 @@ export function callFileFunction(call: Call, args: Value[], context: Context): V
   return read === value ? value : routed(read, { kind: 'hop', owner: context.owner, span: call })
 }
 
+/** Terraform refuses a template that names what it was not given, even in a branch that is not taken. */
+function isSupplied(template: Expression, variables: Value): boolean {
+  const given = entriesOf(variables).map(([name]) => name)
+  let isComplete = true
+  findTraversals(template, given, () => (isComplete = false))
+  return isComplete
+}
+
 function fileResult(call: Call, args: Value[], context: Context): Value {
   const [pathValue, second] = args
   const written = pathValue && asString(pathValue)
@@ -40,8 +49,9 @@ function fileResult(call: Call, args: Value[], context: Context): Value {
   if (path !== undefined) files.note(path)
   if (call.name === 'templatefile' && path !== undefined && contentsOf('file', files.bytesAt(path)) === null)
     return blank('error', { kind: 'file', owner, span: call, path })
-  const template = call.name === 'templatefile' && path !== undefined && second?.type === 'map' ? files.templateAt(path) : undefined
-  if (template && second) {
+  if (call.name === 'templatefile' && path !== undefined && second?.type === 'map' && files.textAt(path) !== undefined) {
+    const template = files.templateAt(path)
+    if (!template || !isSupplied(template, second)) return blank('error', { kind: 'file', owner, span: call, path })
     const inner = entriesOf(second).reduce<Context>((outer, [key, value]) => bind(outer, key, value), { ...context, bindings: undefined })
     return routed(evaluate(template, inner), { kind: 'hop', owner, span: call })
   }

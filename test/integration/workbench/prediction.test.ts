@@ -81,6 +81,28 @@ it('marks each edited line with its own effects, in any kind of file, and keeps 
   expect(await bench.marks('terraform.tfvars')).toEqual(['3: would replace 3 resources, would update 1 resource'])
 })
 
+it('keeps the prediction through YAML, a template or an expression that cannot be evaluated yet', async () => {
+  const bench = await planned(await applied(FILES))
+  await bench.type('settings.yaml', 'name: x\nsubnets: [')
+  expect(await bench.ask('forecast')).toBeNull()
+  await bench.type('settings.yaml', 'name: x\nsubnets: 4\n')
+  const forecast = await bench.ask('forecast')
+  expect(forecast).toMatchObject({ certain: { create: 1 }, isKept: false })
+  for (const [file, half, whole] of [
+    ['settings.yaml', 'name: x\nsubnets: 4\nzones: [a,', 'name: x\nsubnets: 4\n'],
+    ['settings.yaml', 'name: x\nsubn: 4\n', 'name: x\nsubnets: 4\n'],
+    ['motd.tftpl', 'Hello ${na', null],
+    ['motd.tftpl', 'Hello ${na}', null],
+    ['main.tf', MAIN.replace('"small"', 'local.settings.na'), null],
+  ] as const) {
+    await bench.type(file, half)
+    expect(await bench.ask('forecast'), half).toEqual({ ...forecast, isKept: true })
+    expect(await bench.marks('settings.yaml'), half).toEqual(['2: would create 1 resource'])
+    await bench.type(file, whole)
+    expect(await bench.ask('forecast'), half).toEqual(forecast)
+  }
+})
+
 it('gives a change that takes two edits to both of them', async () => {
   const text = (a: string, b: string) =>
     `locals {\n  a = ${a}\n  b = ${b}\n  c = 1\n}\nresource "terraform_data" "r" {\n  count = local.a && local.b ? 1 : 0\n}\n`

@@ -89,7 +89,7 @@ export interface Invitation {
   /** What to do while no plan has worked. */
   first?: string | undefined
   file: string
-  /** The text to select there. */
+  /** A regular expression for the part of a line to select there. An empty match places the cursor. */
   select: string
 }
 

@@ -34,7 +34,7 @@ function labelOf(changes: BareChange[]): string {
     return `${verb} ${plural(members.length, other ? 'resource' : noun)}`
   })
   const rest = groups.slice(MAX_CLAUSES).flatMap(([, members]) => members).length
-  return [...clauses, ...(rest > 0 ? [`and ${plural(rest, 'more change')}`] : [])].join(', ')
+  return [...clauses, ...(rest > 0 ? [`and ${rest} more`] : [])].join(', ')
 }
 
 /** Where a span of the last whole text lies in `text`, which may have been typed on since. */

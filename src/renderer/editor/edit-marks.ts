@@ -10,6 +10,7 @@ import { isPredicting } from '../state/prediction'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
 import { dayOf } from '../widgets/format'
+import { CaptionRows, fitsBeside } from './foreseen-captions'
 import { followForeseenMarks, foreseenOptionsOf } from './foreseen-marks'
 import { escapeMarkdown } from './markdown'
 import { pathOf, toEditorRange } from './models'
@@ -46,6 +47,13 @@ function marksIn({ plan, positions }: OpenRoot, model: editor.ITextModel): Mark[
 function standOf({ startLineNumber: line, startColumn }: IRange, model: editor.ITextModel): 'before' | 'within' | 'after' {
   if (startColumn <= (model.getLineFirstNonWhitespaceColumn(line) || Infinity)) return 'before'
   return startColumn >= model.getLineLastNonWhitespaceColumn(line) ? 'after' : 'within'
+}
+
+/** The old text has been typed again, so it would only repeat the lines below it. */
+function isUndone({ edit: { oldLines }, line, range, isGap }: Mark, model: editor.ITextModel): boolean {
+  // A removed line may well have a twin after it.
+  if (isGap && range) return false
+  return oldLines.every((old, at) => line + at <= model.getLineCount() && model.getLineContent(line + at) === old)
 }
 
 function captionOf(marks: Mark[]): string {
@@ -119,6 +127,7 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
   let foreseen = new Map<number, EditMark>()
   const zones = new Map<string, Edit>()
   let drawn: Mark[] = []
+  const captionRows = new CaptionRows(view)
 
   function drawZones(marks: Mark[]): void {
     view.changeViewZones((accessor) => {
@@ -145,13 +154,20 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
     const dated = isPredicting(root.prediction.store.getState())
     const onLines = marks.filter(({ range, isGap, line }) => range && !isGap && line <= model.getLineCount() && !foreseen.has(line))
     byLine = groupBy(onLines, ({ line }) => line)
+    const crowded = new Map([...foreseen].filter(([line, mark]) => !fitsBeside(view, model, line, mark)))
+    captionRows.draw([...crowded])
     decorations = model.deltaDecorations(decorations, [
       ...[...byLine.values()].flatMap((sharing) => decorationsOf(sharing, model, dated)),
-      ...[...foreseen].map(([line, mark]) => ({ range: endOf(line, model), options: foreseenOptionsOf(mark, CAPTION_GAP) })),
+      ...[...foreseen].map(([line, mark]) => ({
+        range: endOf(line, model),
+        options: foreseenOptionsOf(mark, crowded.has(line) ? undefined : CAPTION_GAP),
+      })),
     ])
-    const isSame = marks.length === drawn.length && marks.every(({ edit, line }, at) => edit === drawn[at]?.edit && line === drawn[at].line)
-    if (!isSame) drawZones(marks)
-    drawn = marks
+    const standing = marks.filter((mark) => !isUndone(mark, model))
+    const isSame =
+      standing.length === drawn.length && standing.every(({ edit, line }, at) => edit === drawn[at]?.edit && line === drawn[at].line)
+    if (!isSame) drawZones(standing)
+    drawn = standing
   }
 
   const drawAll = (): void => draw(marksIn(root, model), foreseenMarks())
@@ -160,6 +176,7 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
   const redraw = (): void => queueMicrotask(() => shown.signal.aborted || model.isDisposed() || drawAll())
   const foreseenMarks = followForeseenMarks(root, model, AbortSignal.any([root.signal, shown.signal]), redraw)
   const stops = [root.prediction.store.subscribe(redraw), root.folder.documents.store.subscribe(redraw)]
+  const resizes = view.onDidLayoutChange(redraw)
   const clicks = view.onMouseDown(({ target }) => {
     const { GUTTER_GLYPH_MARGIN, GUTTER_VIEW_ZONE } = editor.MouseTargetType
     const edit =
@@ -177,6 +194,8 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
       shown.abort()
       for (const stop of stops) stop()
       clicks.dispose()
+      resizes.dispose()
+      captionRows.dispose()
       if (!model.isDisposed()) draw([], new Map())
     },
   }

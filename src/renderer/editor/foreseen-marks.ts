@@ -50,17 +50,21 @@ export function followForeseenMarks(
   }
 }
 
-export function foreseenOptionsOf({ label, action, certain, spares, changes }: EditMark, gap: string): editor.IModelDecorationOptions {
+const toneOf = ({ action, spares }: EditMark): string => (spares ? 'calm' : action)
+
+export const captionClassOf = (mark: EditMark): string => `edit-caption foreseen-caption edit-caption-${toneOf(mark)}`
+
+/** Without a `gap` to set it off from the line, the caption is left out. */
+export function foreseenOptionsOf(mark: EditMark, gap: string | undefined): editor.IModelDecorationOptions {
+  const { label, action, certain, spares, changes } = mark
   const more = changes.length > MAX_NAMED ? [`and ${changes.length - MAX_NAMED} more`] : []
-  const tone = spares ? 'calm' : action
   return {
     showIfCollapsed: true,
-    glyphMarginClassName: `edit-mark foreseen-mark tone-${tone} edit-mark-${spares ? 'spares' : action}${certain ? '' : ' foreseen-possible'}`,
+    glyphMarginClassName: `edit-mark foreseen-mark tone-${toneOf(mark)} edit-mark-${spares ? 'spares' : action}${certain ? '' : ' foreseen-possible'}`,
     glyphMarginHoverMessage: { value: [`Prediction: ${label}`, ...changes.slice(0, MAX_NAMED), ...more].map(escapeMarkdown).join('  \n') },
-    after: {
-      content: gap + label,
-      inlineClassName: `edit-caption foreseen-caption edit-caption-${tone}`,
-      cursorStops: editor.InjectedTextCursorStops.None,
-    },
+    after:
+      gap === undefined
+        ? null
+        : { content: gap + label, inlineClassName: captionClassOf(mark), cursorStops: editor.InjectedTextCursorStops.None },
   }
 }

@@ -50,14 +50,15 @@ export function NeedsPlan(): ReactNode {
   )
 }
 
-/** Selects the text, so that the next key edits it. Once that is gone, the file is only opened. */
+/** Selects the place, so that the next key edits it. Once that is gone, the file is only opened. */
 async function accept({ folder: { documents, editor }, selection }: OpenRoot, { file, select }: Invitation): Promise<void> {
   await documents.open(file)
   const lines = documents.store.getState().documents.get(file)?.text.split('\n') ?? []
-  const line = lines.findIndex((each) => each.includes(select)) + 1
-  const text = lines[line - 1]
-  if (text !== undefined) {
-    const [start, end] = [0, select.length].map((offset) => ({ line, column: toCharacterColumn(text, text.indexOf(select) + offset + 1) }))
+  const pattern = new RegExp(select)
+  const line = lines.findIndex((each) => pattern.test(each)) + 1
+  const match = pattern.exec(lines[line - 1] ?? '')
+  if (match) {
+    const [start, end] = [0, match[0].length].map((offset) => ({ line, column: toCharacterColumn(match.input, match.index + offset + 1) }))
     selection.reveal({ filename: file, start: start!, end: end! })
   }
   editor.store.setState({ focusWanted: true })
@@ -78,7 +79,7 @@ export function ExampleInvitation(): ReactNode {
         {invitation.text}{' '}
         {isReady && (
           <button className="subject-link" onClick={() => attempt(accept(root, invitation))}>
-            Select it
+            Go there
           </button>
         )}
       </span>

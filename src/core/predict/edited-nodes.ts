@@ -1,8 +1,19 @@
 import type { Declaration } from '../config/types'
+import { bodyFormOf, formOf } from '../edits/forms'
 import { readersIn } from '../eval/files-read'
 import type { Graph, GraphNode } from '../graph/types'
+import type { Body, Expression } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
+
+const syntaxOf = (declaration: Declaration): Expression | Body => (declaration.kind === 'local' ? declaration.expression : declaration.body)
+
+/** A version with one edit made or taken back has a patched tree over unchanged text. */
+function hasSameSyntax(was: Declaration, is: Declaration): boolean {
+  const [a, b] = [syntaxOf(was), syntaxOf(is)]
+  const spell = (syntax: Expression | Body): string => ('kind' in syntax ? formOf(syntax) : bodyFormOf(syntax))
+  return a === b || spell(a) === spell(b)
+}
 
 function isSame(was: Declaration | undefined, is: Declaration | undefined): boolean {
   if (!was || !is || was === is) return was === is
@@ -11,7 +22,8 @@ function isSame(was: Declaration | undefined, is: Declaration | undefined): bool
     !isOverridden(was) &&
     !isOverridden(is) &&
     was.span.file.name.endsWith('.json') === is.span.file.name.endsWith('.json') &&
-    textOf(was.span) === textOf(is.span)
+    textOf(was.span) === textOf(is.span) &&
+    hasSameSyntax(was, is)
   )
 }
 

@@ -22,7 +22,7 @@ function Reader({ reader }: { reader: ForeseenRoot }): ReactNode {
   return (
     <section aria-label={`Prediction for ${reader.root}`}>
       <p className="cause-facts">
-        <span className="pill tone-info">prediction</span>
+        <span className="pill prediction-tag">prediction</span>
         <b>{readerTitle(reader)}</b>
         <span className={failure ? 'tone-error' : 'muted'}>{readerSummary(reader)}</span>
       </p>
@@ -62,9 +62,9 @@ export function AboutReaders({ plan }: { plan: PlanResult }): ReactNode {
   if (!workspace || workspace.roots.length < 2) return null
   const { answer, problem } = asked ?? {}
   const isRunning = asked !== null && !answer && !problem
-  // The readers are foreseen from the real plan, which is not the one on screen while that is a prediction.
-  const isOutdated = workspace.plan?.stale || plan.outputs.some(({ foreseen }) => foreseen)
-  const obstacle = workspace.trusted ? isOutdated && 'Save and plan this root first.' : 'Trust this folder to plan its other roots.'
+  const obstacle = workspace.trusted
+    ? workspace.plan?.stale && 'Save and plan this root first.'
+    : 'Trust this folder to plan its other roots.'
   return (
     <div className="readers">
       <p className="readers-offer">

@@ -11,7 +11,8 @@ export function fitsBeside(view: editor.ICodeEditor, model: editor.ITextModel, l
   const { contentWidth, verticalScrollbarWidth } = view.getLayoutInfo()
   const tabs = model.getLineContent(line).split('\t').length - 1
   const columns = model.getLineLength(line) + tabs * (model.getOptions().tabSize - 1) + GAP_COLUMNS + label.length * LETTER_WIDTH
-  return columns * view.getOption(editor.EditorOption.fontInfo).typicalHalfwidthCharacterWidth <= contentWidth - verticalScrollbarWidth
+  const font = view.getOption(editor.EditorOption.fontInfo) as editor.FontInfo
+  return columns * font.typicalHalfwidthCharacterWidth <= contentWidth - verticalScrollbarWidth
 }
 
 /** Captions in rows of their own, under lines that leave them no room. They stay in view as the text scrolls sideways. */

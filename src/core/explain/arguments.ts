@@ -4,7 +4,7 @@ import { nameSpanOf } from '../eval/body'
 import type { Evaluator } from '../eval/evaluator'
 import { inheritedArgument, MERGED_WITH_DEFAULTS, type Inherited } from '../eval/inherited'
 import { ignoredPathsOf } from '../eval/uses'
-import type { Value } from '../eval/value'
+import { isNull, type Value } from '../eval/value'
 import { blockInModule } from '../eval/worlds'
 import type { InstanceChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
@@ -61,10 +61,14 @@ function differingArguments(facts: Facts, change: InstanceChange, resource: Reso
     const part = partOf(whole, name, undefined, undefined)
     if (isUnchanged(part)) return []
     const span = nameSpanOf(resource.body, name)
-    const evaluate = (evaluator: Evaluator): Value | undefined =>
-      facts.argument(change, name, evaluator) ?? inheritedIn(evaluator, name)?.value
+    // Modules write `region = var.region`, whose null leaves it to the provider.
+    const isGiven = (value: Value | undefined): boolean => value !== undefined && !isNull(value)
+    const evaluate = (evaluator: Evaluator): Value | undefined => {
+      const written = facts.argument(change, name, evaluator)
+      return isGiven(written) ? written : (inheritedIn(evaluator, name)?.value ?? written)
+    }
     const own = { span: span ?? resource.header, evaluate }
-    const inherited = span ? undefined : inheritedIn(facts.after, name)
+    const inherited = span && isGiven(facts.argument(change, name)) ? undefined : inheritedIn(facts.after, name)
     const argument = inherited ? { span: inherited.span, evaluate } : own
     const differences = differencesIn({ ...part, value: evaluate(facts.after) }, strict)
     const ownTags = span && name !== 'tags_all' ? undefined : MERGED_WITH_DEFAULTS.get(name)?.own

@@ -15,7 +15,7 @@ import { undoesDrift } from './drift'
 import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
 import { withSecretsOf } from './edit-words'
 import type { Facts } from './facts'
-import { driftOrigin, flowReasons, isUnknownSource, knownSourcesOf, mirroring, type Arrival } from './flows'
+import { driftOrigin, flowReasons, isDoubted, isUnknownSource, knownSourcesOf, mirroring, type Arrival } from './flows'
 import { hashDiff, hashedTexts } from './hash-diff'
 import { hide, isHidden } from './hiding'
 import { contradicts } from './mismatch'
@@ -88,7 +88,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   const lost = (): string =>
     kind === 'removed' && typeof path.at(-1) === 'number' && shown().before !== MASK ? `; it was ${shown().before}` : ''
   const transition = (): string =>
-    isUnknown ? (subject.foreseen?.certain === false ? 'may change' : 'is unknown until apply') : showTransition(shown()) + lost()
+    isUnknown ? (isDoubted(examined.planned, path) ? 'may change' : 'is unknown until apply') : showTransition(shown()) + lost()
   const why = (): string => `${decisive ? '' : 'among other things, '}${what} ${transition()}`
   const common = { path, decisive }
   const cosmetic = kind === 'changed' && !sensitive && isCosmetic(before, after)
@@ -173,7 +173,8 @@ function flowsInto(
 function describeUnknown(before: string | undefined, whole: Json | undefined, upstream: InstanceChange | undefined): string | undefined {
   if (before === undefined) return undefined
   const was = before === MASK || (typeof whole === 'string' && isDocument(whole)) ? '' : ` It was ${before}.`
-  return upstream?.action === 'read' || upstream?.action === 'update'
+  const isInPlace = upstream?.action === 'read' || (upstream?.action === 'update' && !upstream.foreseen?.mayReplace)
+  return isInPlace && upstream.foreseen?.certain !== false
     ? `It is unknown, not different, and may well turn out the same.${was}`
     : was.trim() || undefined
 }

@@ -1,12 +1,12 @@
 import { uniqueBy } from '../base/collections'
-import type { Key } from '../base/json'
+import type { Key, Path } from '../base/json'
 import { blockAddressOf } from '../config/address'
 import { argumentNamesOf } from '../eval/body'
 import { hopsIn, sourcesOf, type Found } from '../eval/sources'
 import { allOf, type Source, type Trace } from '../eval/trace'
 import { traceOf } from '../eval/value'
 import type { Span } from '../hcl/source'
-import type { InstanceChange } from '../plan/types'
+import type { InstanceChange, ValueChange } from '../plan/types'
 import type { Facts } from './facts'
 import { passageOf, spanKey, subjectStep, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { showPath } from './show'
@@ -107,7 +107,7 @@ export function flowReasons(
       return [fromOrigin(each, driftOrigin(address, span), { address, block, summary, spans: span ? [span] : [] })]
     }
     return changes.slice(0, MAX_ROOTS).map((change): Reason => {
-      const note = (): string => [describeUpstream(change, source), arrival.note?.(change)].filter(Boolean).join(' ')
+      const note = (): string => [describeUpstream(facts, change, source), arrival.note?.(change)].filter(Boolean).join(' ')
       return {
         subject,
         ...common,
@@ -124,12 +124,20 @@ export function flowReasons(
   return reasons
 }
 
-function describeUpstream({ key, action, foreseen }: InstanceChange, source: Source): string {
+/** Whether a part that a foreseen plan marks unknown may just as well stay as it is. */
+export const isDoubted = ({ foreseen, doubted }: ValueChange, path: Path): boolean =>
+  foreseen?.certain === false || doubted?.some((each) => each.every((key, at) => key === path[at])) === true
+
+function describeUpstream(facts: Facts, change: InstanceChange, source: Source): string {
+  const { key, action, foreseen } = change
   if (source.kind !== 'attribute') return `It depends on which instances ${key} has.`
   if (key.startsWith('data.')) return `It uses the result of ${key}.`
   const what = source.path.length > 0 ? `${showPath(source.path)} of ${key}` : key
   if (!source.unknown) return `It uses ${what}.`
-  if (foreseen?.mayReplace) return `It uses ${what}, which a replacement would leave unknown.`
+  if (foreseen && isDoubted(change, source.path)) {
+    const isComputed = foreseen.mayReplace && !facts.argument(change, String(source.path[0]))
+    return `It uses ${what}, which ${isComputed ? 'a replacement may leave unknown' : 'may change with it'}.`
+  }
   return `It uses ${what}, which is not known until that is ${action === 'update' ? 'updated' : 'created'}.`
 }
 

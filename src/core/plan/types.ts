@@ -11,6 +11,8 @@ export interface ValueChange {
   afterSensitive: Mask
   /** Set in a plan that Whyform foresees. */
   foreseen?: Foreseen | undefined
+  /** In a foreseen plan, the parts that may well stay as they are, though they are marked unknown. */
+  doubted?: Path[]
 }
 
 export interface Instance {

@@ -18,7 +18,10 @@ export interface Declared {
   index: Key | undefined
 }
 
-export type Arguments = Map<string, Value>
+export interface Arguments extends Map<string, Value> {
+  /** Those that are its provider's settings. Some providers apply a new one to the objects that exist, and others do not. */
+  inherited?: string[]
+}
 
 /** What the source gives an instance, without nulls. `state` tells which of its provider's settings it takes on. */
 export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: Declared, state: Json, heedsIgnored = false): Arguments {
@@ -35,18 +38,20 @@ export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: De
       ([, value]) => !isNull(value),
     ),
   )
-  if (resource.kind !== 'resource' || resource.type.startsWith('terraform_')) return values
+  if (resource.type.startsWith('terraform_')) return values
 
   const held = fieldsOf(state)
   const inherited = (name: string): Value | undefined => inheritedArgument(evaluator, scope, resource, name)?.value
-  for (const [name, { own }] of MERGED_WITH_DEFAULTS) {
+  for (const [name, { own }] of resource.kind === 'resource' ? MERGED_WITH_DEFAULTS : []) {
     const layers = name in held ? [inherited(name), values.get(own)].filter((layer) => layer !== undefined) : undefined
     if (layers) values.set(name, layers.find(isBlank) ?? map(layers.flatMap(entriesOf), allOf(layers.map(shapeOf))))
   }
   const settings = providerOf(evaluator.configuration, scope.module, resource).block?.body.attributes ?? []
   for (const { name } of settings) {
     const value = PLACE_SETTINGS.has(name) && name in held && !values.has(name) ? inherited(name) : undefined
-    if (value && !isNull(value)) values.set(name, value)
+    if (!value || isNull(value)) continue
+    values.set(name, value)
+    values.inherited = [...(values.inherited ?? []), name]
   }
   return values
 }

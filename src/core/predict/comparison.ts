@@ -55,7 +55,7 @@ export function verdictsOn(compared: Compared): Verdict[] {
 }
 
 function judge(compared: Compared, name: string, value: Value | undefined, was: Value | undefined): Omit<Verdict, 'name' | 'swayedBy'> {
-  const { former, planned, verbatim, doubtIn } = compared
+  const { now, former, planned, verbatim, doubtIn } = compared
   const [state = null, plannedValue = null] = [childOf(planned.before, name), childOf(planned.after, name)]
   const plannedPart = partOf(wholeOf(planned, undefined), name, undefined, undefined)
   const forced = planned.replacePaths.some(([first]) => first === name)
@@ -102,7 +102,7 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
       (!was || (!isSame && gives(was, state)) || (!isSame && planned.action !== 'replace' && gives(was, plannedValue))))
   const alterations = departures.map(({ path, trace, kind }) => ({
     path,
-    certain: (kind === 'unknown' || (kind === 'different' && isComparable)) && !doubtIn(trace),
+    certain: (kind === 'unknown' || (kind === 'different' && isComparable)) && !doubtIn(trace) && !now.inherited?.includes(name),
   }))
   return { ...draft, alterations, isAsPlanned }
 }

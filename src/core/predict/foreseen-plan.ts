@@ -22,6 +22,7 @@ function atWorst({ change, doubts }: Outcome): InstanceChange {
   const silent = paths.filter((path) => change.action === 'read' || sameJson(valueAt(before, path) ?? null, valueAt(after, path) ?? null))
   return {
     ...change,
+    doubted: paths,
     afterUnknown: silent.reduce<Mask>((mask, path) => (marksAny(valueAt(mask, path)) ? mask : withUnknown(mask, path)), afterUnknown),
   }
 }

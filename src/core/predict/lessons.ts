@@ -19,6 +19,8 @@ const blankLesson = (): Lesson => ({ replaces: [], updates: [], unknownWhenNew: 
 export const BUILT_IN = 'terraform_data'
 const BUILT_IN_LESSON: Lesson = { replaces: ['triggers_replace'], updates: ['input'], unknownWhenNew: ['id'], unknownWhenUpdated: [] }
 
+const SWITCH = '_replace_on_change'
+
 /** The names in a path that belong to the schema. A key that follows a name is a map's, and so the user's data. */
 function namesIn(path: Path): string {
   const end = path.findIndex((key, at) => at > 0 && typeof key === 'string' && typeof path[at - 1] === 'string')
@@ -28,8 +30,10 @@ function namesIn(path: Path): string {
     .join('.')
 }
 
-export function effectOf({ replaces, updates }: Lesson, path: Path): Effect {
+/** `attributes` are the object's own. One such as `user_data_replace_on_change` makes the effect differ between objects of a type. */
+export function effectOf({ replaces, updates }: Lesson, path: Path, attributes: string[] = []): Effect {
   const names = namesIn(path)
+  if (attributes.some((name) => name.endsWith(SWITCH) && names.startsWith(name.slice(0, -SWITCH.length)))) return undefined
   const isWithin = (outer: string): boolean => names === outer || names.startsWith(`${outer}.`)
   const [forces, isInPlace] = [
     replaces.some(isWithin),

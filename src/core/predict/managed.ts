@@ -125,8 +125,11 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   if (isUntouched && trigger === (planned.reason === 'replace_by_triggers' || undefined)) return { change: moved, doubts: [] }
 
   const isForced = planned.reason === 'replace_because_tainted' || planned.reason === 'replace_by_request'
+  const attributes = Object.keys(fieldsOf(planned.before))
   const alterations: Alteration[] = [
-    ...verdicts.flatMap((verdict) => verdict.alterations.map((each) => ({ ...each, effect: each.effect ?? effectOf(lesson, each.path) }))),
+    ...verdicts.flatMap((verdict) =>
+      verdict.alterations.map((each) => ({ ...each, effect: each.effect ?? effectOf(lesson, each.path, attributes) })),
+    ),
     ...(isForced || trigger !== undefined ? [{ path: [], certain: isForced || trigger === true, effect: 'replaces' as const }] : []),
     // Its instances are in doubt, so it may go.
     ...(surelyExists ? [] : [{ path: [], certain: false }]),
@@ -140,13 +143,7 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
   const foreseen: Foreseen = { certain, mayReplace: (!isReplaced && alterations.some(({ effect }) => effect !== 'updates')) || undefined }
   const { doubts, ...object } =
     certain && isReplaced
-      ? freshObject(
-          resource.type,
-          argumentsOf(evaluator, declared, planned.before),
-          planned.before,
-          Object.keys(fieldsOf(planned.before)),
-          lesson,
-        )
+      ? freshObject(resource.type, argumentsOf(evaluator, declared, planned.before), planned.before, attributes, lesson)
       : updatedObject(site, planned, verdicts, alterations)
   const unsure = verdicts.filter((verdict) => verdict.swayedBy ?? verdict.alterations.some((each) => !each.certain))
   const change: InstanceChange = {

@@ -1,10 +1,12 @@
 import { cached } from '../base/collections'
 import { childOf, type Json, type Mask, type Path } from '../base/json'
+import type { Found } from '../eval/sources'
 import { blankIn, traceOf } from '../eval/value'
 import { watchedAs, watchesEveryInstance } from '../explain/deferrals'
 import { gives } from '../explain/prints'
 import type { Graph, GraphNode } from '../graph/types'
 import { watchesOf } from '../graph/watch'
+import { instanceAt } from '../plan/instance-address'
 import type { InstanceChange, Plan } from '../plan/types'
 import { argumentsOf } from './arguments'
 import { printsAlike } from './managed'
@@ -68,15 +70,19 @@ export class Watched {
   }
 }
 
+/** A doubted attribute of a resource may be unknown until apply, while a data source's new answer is there during the plan. */
+const isManaged = ({ source }: Found): boolean => source.kind === 'attribute' && !instanceAt(source.instance)?.key.startsWith('data.')
+
 /** A data source is read during apply, gives its last answer again, or is asked something new. */
 export function reading(site: Site, deferred: boolean | undefined, answer: Answer | undefined): Outcome {
   const { basis, evaluator, at, declared, lesson, surelyExists, doubtIn } = site
-  const values = argumentsOf(evaluator, declared, null)
   const planned = basis.byAddress.get(at.address)
+  const values = argumentsOf(evaluator, declared, (planned ?? basis.byBlock.get(at.block)?.[0])?.change.before ?? null)
   const old = basis.plan.priorState.get(at.address)
   const doubted = [...values.values()].map((value) => ({ isUnknown: blankIn(value) === 'unknown', found: doubtIn(traceOf(value)) }))
   const swayedBy = doubted.find(({ found }) => found)?.found
   const isUnknown = doubted.some((each) => each.isUnknown)
+  const mayBeUnknown = isUnknown || doubted.some(({ found }) => found && isManaged(found))
   const isAskedAlike = (change: InstanceChange): boolean => {
     const former = formerArguments(site, change)
     return former ? printsAlike(values, former) : [...values].every(([name, value]) => gives(value, childOf(change.after, name)))
@@ -86,9 +92,15 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
   const base: InstanceChange = { ...standing(at, old?.values ?? null, old?.sensitive), afterSensitive: secretsIn(values, sampleOf(site)) }
   const fresh = freshObject(declared.resource.type, values, base.before, attributeNamesOf(site), lesson)
 
-  if (isUnknown || deferred !== undefined || isCheck) {
+  if (mayBeUnknown || deferred !== undefined || isCheck) {
     const certain = surelyExists && (isCheck || deferred === true || doubted.some((each) => each.isUnknown && !each.found))
-    const reason = isUnknown ? 'config_unknown' : deferred === undefined ? 'check_nested' : 'dependency_pending'
+    const reason = isUnknown
+      ? 'config_unknown'
+      : deferred !== undefined
+        ? 'dependency_pending'
+        : isCheck
+          ? 'check_nested'
+          : 'config_unknown'
     const isPlanned = certain && planned?.change.action === 'read'
     if (isPlanned && isSame && !swayedBy && planned.change.reason === `read_because_${reason}`) return planned
     // What a data source answered without being given it is computed, and so unknown until it is read.

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
+import { accuracy, refusalOf } from './accuracy/run.ts'
 import { againstGraph, COMPARISONS, type Row } from './comparisons.ts'
 import { terraform } from './measure.ts'
 
@@ -12,24 +13,42 @@ function print({ work, figures, ratio, atLeast, atMost }: Row): void {
   console.log(`${work.padEnd(52)}${figures.padEnd(22)}${ratio.toFixed(2).padStart(8)}  ${target}${missed ? ': MISSED' : ''}`)
 }
 
-const { values, positionals } = parseArgs({ options: { workspace: { type: 'string' } }, allowPositionals: true })
+async function inScratch(work: (scratch: string) => Promise<void>): Promise<void> {
+  const scratch = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
+  await work(scratch).finally(() => rmSync(scratch, { recursive: true }))
+}
+
+const given = (dir: string): string => path.resolve(process.env.INIT_CWD ?? '.', dir)
+
+const { values, positionals } = parseArgs({
+  options: { workspace: { type: 'string' }, vpc: { type: 'string' }, emulator: { type: 'string' }, keep: { type: 'string' } },
+  allowPositionals: true,
+})
+const { vpc = '', emulator = '', keep } = values
+const isAccuracy = (values.vpc ?? values.emulator ?? keep) !== undefined
+const refusal = isAccuracy ? refusalOf(given(vpc), emulator) : undefined
+if (refusal) {
+  console.error(refusal)
+  process.exit(1)
+}
 if (positionals.some((name) => !Object.hasOwn(COMPARISONS, name))) {
-  console.error(`Choose from ${Object.keys(COMPARISONS).join(', ')}, or give --workspace DIR.`)
+  console.error(`Choose from ${Object.keys(COMPARISONS).join(', ')}, or give --workspace DIR, or --vpc DIR with --emulator URL.`)
   process.exit(1)
 }
 console.log(`${(await terraform('.', 'version')).split('\n')[0]}, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`)
 
-if (values.workspace !== undefined) {
+if (isAccuracy) {
+  const work = async (dir: string): Promise<void> => {
+    if (!(await accuracy(dir, given(vpc), emulator))) process.exitCode = 1
+  }
+  await (keep === undefined ? inScratch(work) : work(given(keep)))
+} else if (values.workspace !== undefined) {
   // The targets are set for 2,000 blocks.
-  for (const { work, figures, ratio } of await againstGraph(path.resolve(process.env.INIT_CWD ?? '.', values.workspace)))
-    print({ work, figures, ratio })
+  for (const { work, figures, ratio } of await againstGraph(given(values.workspace))) print({ work, figures, ratio })
 } else {
   for (const name of positionals.length > 0 ? positionals : Object.keys(COMPARISONS)) {
-    const scratch = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
-    try {
+    await inScratch(async (scratch) => {
       for (const row of await COMPARISONS[name]!(scratch)) print(row)
-    } finally {
-      rmSync(scratch, { recursive: true })
-    }
+    })
   }
 }

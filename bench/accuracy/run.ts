@@ -25,9 +25,7 @@ export async function accuracy(dir: string, module: string, emulator: string): P
     const [planned, listed, certain] = [sum((each) => each.planned), sum((each) => each.listed), sum((each) => each.certain)]
     const [wrong, foreseen] = [sum((each) => each.wrong.length), planned - sum((each) => each.missed.length)]
     const [needless, open] = [sum((each) => each.needless.length), sum((each) => each.open)]
-    console.log(
-      `\n${trials.length} edits, with ${learns ? 'the lessons of the earlier edits' : 'no lessons'}`,
-    )
+    console.log(`\n${trials.length} edits, with ${learns ? 'the lessons of the earlier edits' : 'no lessons'}`)
     for (const score of scores) {
       console.log(
         `  ${score.name.padEnd(36)}${score.planned} planned, ${score.listed} listed, ${score.certain} certain, ${score.needless.length} needless`,

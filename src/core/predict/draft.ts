@@ -20,16 +20,19 @@ export interface Draft {
   unknown: Mask
 }
 
-/** Providers pass over case, punctuation and order in many texts, and take `14` for `14.7`. */
+/** Providers pass over case, punctuation and order in many texts, and take `14` for `14.7`, or the code `6` for the name `tcp`. */
 function mayMeanTheSame(text: string, state: Json | undefined): boolean {
   if (typeof state !== 'string') return false
   const words = (each: string): string => [...new Set(each.toLowerCase().match(/[\p{L}\p{N}*]+/gu))].sort().join()
   const isShortFor = (short: string, long: string): boolean =>
     long.startsWith(`${short}.`) || long.endsWith(`/${short}`) || long.endsWith(`:${short}`)
+  const isCodeFor = (code: string, name: string): boolean => /^-?\d+$/.test(code) && /^[a-z][\w-]*$/i.test(name)
   const isDocument = /^\s*[[{]/.test(text)
   const plain = (each: string): string => each.toLowerCase().replace(/\s+|\.$/g, '')
   return (
     text === '' ||
+    isCodeFor(text, state) ||
+    isCodeFor(state, text) ||
     (isDocument ? words(text) === words(state) : plain(text) === plain(state) || isShortFor(text, state) || isShortFor(state, text))
   )
 }

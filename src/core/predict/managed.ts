@@ -22,6 +22,9 @@ import { attributeNamesOf, formerArguments, sampleOf, type Site } from './site'
 /** Hardly any type is replaced for these, so what a replacement would bring with it is not listed until a plan shows one. */
 const LABELS = new Set([...MERGED_WITH_DEFAULTS].flatMap(([name, { own }]) => [name, own]))
 
+/** Attributes that count or date an object's updates, so that any update may move them. */
+const REVISIONS = /(^|_)(version|revision|etag|fingerprint|modified|updated)(_|$)/
+
 export const lifecycleSetting = ({ body }: Site['declared']['resource'], name: string): string | undefined =>
   blocksOf(body, 'lifecycle')
     .map((lifecycle) => constantOf(lifecycle.body, name)?.toString())
@@ -82,7 +85,8 @@ function updatedObject(
   const unset = (names: string[]): Path[] => names.flatMap((name) => (verdicts.some((verdict) => verdict.name === name) ? [] : [[name]]))
   const mayBeNew = alterations.some(({ effect, path }) => effect === 'replaces' || (!effect && !LABELS.has(String(path[0]))))
   if (declared.resource.type !== BUILT_IN) {
-    draft.doubts = unset(mayBeNew ? Object.keys(draft.after) : lesson.unknownWhenUpdated)
+    const moving = Object.keys(draft.after).filter((name) => mayBeNew || REVISIONS.test(name) || lesson.unknownWhenUpdated.includes(name))
+    draft.doubts = unset(moving)
     return draft
   }
   // Its output is unknown as a whole once its input changes, and null with it.

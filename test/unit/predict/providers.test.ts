@@ -56,3 +56,24 @@ test('what a replacement may leave unknown may defer a read, and is never said t
   const words = stepsOf(prediction, read).map(({ summary, note = '' }) => `${summary} ${note}`)
   expect(words.join('\n')).toContain('a replacement may leave unknown')
 })
+
+test.each([
+  ['tcp', '6', 'update or replace? aws_x.r'],
+  ['-1', 'all', 'update or replace? aws_x.r'],
+  ['tcp', 'udp', 'update or replace aws_x.r'],
+  ['6', '17', 'update or replace aws_x.r'],
+])('a name and a number may be one value: %s to %s is "%s"', (was, now, foreseen) => {
+  const source = `resource "aws_x" "r" {\nprotocol = "«${was}|${now}»"\n}\n`
+  expect(foreseenIn(predict(source, { 'aws_x.r': { id: 'i', protocol: was } }))).toEqual([foreseen])
+})
+
+test('a new tag may move an object’s version, and leaves its id', () => {
+  const reader = (name: string) => `resource "aws_y" "${name}" {\nof = aws_x.r.${name}\n}\n`
+  const source = `resource "aws_x" "r" {\ntags = { Tier = "«a|b»" }\n}\n${reader('id')}${reader('latest_version')}`
+  const state = {
+    'aws_x.r': { id: 'i', latest_version: 1, tags: { Tier: 'a' } },
+    'aws_y.id': { of: 'i' },
+    'aws_y.latest_version': { of: 1 },
+  }
+  expect(foreseenIn(predict(source, state))).toEqual(['update or replace aws_x.r', 'update or replace? aws_y.latest_version'])
+})

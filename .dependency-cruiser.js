@@ -11,7 +11,7 @@ const CORE_ROWS = [
   ['edits', 'language', 'roots'],
   ['explain'],
   ['findings', 'predict', 'values'],
-  ['impact'],
+  ['completion', 'impact'],
   ['downstream', 'fix', 'view'],
   ['report'],
   ['api'],

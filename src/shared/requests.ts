@@ -3,6 +3,7 @@ import type { Range } from '../core/base/range'
 import type { Impact } from '../core/impact/impact'
 import type { Hover, PathAnswer, ProviderAnswer } from '../core/results/answers'
 import type { ChangeSummary, Comparison } from '../core/results/compare'
+import type { Completions, Signature } from '../core/results/completion'
 import type { Downstream, ReaderBlock } from '../core/results/downstream'
 import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
@@ -82,6 +83,9 @@ export const QUERIES = {
   /** `exportReport` adds the repository and the plan's origin to this. */
   report: repeatable(reportRequest, returns<string>()),
   hover: repeatable(location, returns<Hover | null>()),
+  /** `null` in a comment, in plain text, and wherever nothing can be offered. */
+  completions: repeatable(location, returns<Completions | null>()),
+  signature: repeatable(location, returns<Signature | null>()),
   definition: repeatable(location, returns<Range[]>()),
   references: repeatable(location, returns<Range[]>()),
   path: repeatable(ends, returns<PathAnswer>()),

@@ -1,5 +1,6 @@
 import { cached } from '../base/collections'
 import type { Location } from '../base/range'
+import { completionQueries } from '../completion/queries'
 import { pathBetween } from '../explain/dependency-path'
 import { explainProvider } from '../explain/provider-choice'
 import { offerOf, proposalsFor } from '../fix/proposals'
@@ -30,6 +31,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     ...predictionQueries(model, predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),
+    ...completionQueries(model),
     findings: () => findingsOf(model, plan),
     fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
     impact: ({ address }: { address: string }) => impact(address),

@@ -102,3 +102,12 @@ test.each([
 ])('refuses predict %j', async (flags, words) => {
   expect(await whyform(['predict', ...flags])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(words) })
 })
+
+test('YAML that an edit has broken is said to be, and gives nothing certain', SLOW, async () => {
+  const dir = await applied()
+  const plan = await saved(dir)
+  writeFiles(dir, { 'ports.yaml': 'web: [80\n' })
+  const { changes, warnings } = JSON.parse((await whyform(['predict', '-C', dir, '--plan', plan, '--json'])).stdout)
+  expect(changes).toMatchObject([{ address: 'terraform_data.port', certain: false }])
+  expect(warnings).toEqual([expect.stringContaining('a YAML file that cannot be read')])
+})

@@ -1,3 +1,4 @@
+import { breaksExpression } from '../../core/predict/breakage'
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
@@ -14,6 +15,8 @@ export async function predict(options: PlanCommandOptions): Promise<void> {
   const diagnostics = sourceDiagnostics(model)
   const foresight = new Foresight(model, basis)
   const result = { ...predictionOf(foresight, history), diagnostics }
+  if (result.changes.some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight))
+    result.warnings.unshift('The plan may fail: an edit breaks an expression, or leaves a YAML file that cannot be read.')
   const { reference, plan } = basis
   const planned = reference && { label: reference.version.label, isExact: !reference.strays?.size }
   const outlook = { result, earlier: bareChangesOf(plan), planned, kept: overriddenVariables(basis, model, foresight.evaluator) }

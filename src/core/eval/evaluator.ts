@@ -22,6 +22,8 @@ export interface World {
   input(variable: Variable, context: Context, typed: (value: Value) => Value): Value
   /** The instance keys that a module call is known to have. Only a plan can tell. */
   moduleKeys(address: string): Key[] | undefined
+  /** Its instances need not be those that the source gives, as when today's source is tried over the state. */
+  isMixed?: boolean
   /** What is supposed to change. */
   variation?: Variation | undefined
 }

@@ -1,8 +1,10 @@
+import { once } from '../base/collections'
 import type { ExpressionOf } from '../hcl/ast'
 import { asBool, asString } from './convert'
 import { evaluate } from './evaluate'
 import { bind, type Context } from './module-instance'
 import { anyElementOf, isUnordered, keysTraceOf, oneOf, repeated } from './outline'
+import { sourcesOf } from './sources'
 import { allOf, NO_TRACE, type Trace } from './trace'
 import {
   blank,
@@ -48,6 +50,12 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
   }
 
   const filter = loop.condition && { owner: context.owner, span: loop.condition }
+  // An instance that this source does not give can fail in the loop, and that says nothing of the other elements.
+  const mayHoldStrays = once(
+    () =>
+      context.evaluator.world.isMixed === true &&
+      sourcesOf(keysTraceOf(collection), false).some(({ source }) => source.kind === 'instances'),
+  )
   const deciders: Value[] = []
   const results: { key: Value | undefined; value: Value }[] = []
   for (const iteration of iterations) {
@@ -59,7 +67,7 @@ export function evaluateFor(loop: ExpressionOf<'for'>, context: Context): Value 
     const key = loop.key && evaluate(loop.key, inner)
     const value = evaluate(loop.value, inner)
     if (key) deciders.push(key)
-    if (value.type === 'error') return value
+    if (value.type === 'error' && !mayHoldStrays()) return value
     const remark = test && filter && ({ kind: 'filter', ...filter, gave: test } as const)
     results.push({ key, value: test ? chosenBy(value, shapeOf(test), undefined, remark) : value })
   }

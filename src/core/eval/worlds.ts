@@ -40,6 +40,7 @@ export type Moment = 'applied' | 'before' | 'after'
 /** Resources as the plan leaves them, or as it found them. The variables are today's in both. */
 export class PlanWorld implements World {
   readonly generic = false
+  readonly isMixed: boolean
   readonly shortCircuits: boolean
   readonly workspace: string | undefined
   readonly #plan: Plan
@@ -52,6 +53,7 @@ export class PlanWorld implements World {
 
   constructor(plan: Plan, when: Moment, inputs: RootInputs, workspace: string | undefined) {
     const moment = when === 'after' ? 'after' : 'before'
+    this.isMixed = when !== 'after'
     this.#plan = plan
     this.#inputs = inputs
     this.workspace = workspace
@@ -145,6 +147,7 @@ export class PlanWorld implements World {
       })
     return {
       generic: false,
+      isMixed: true,
       shortCircuits: this.shortCircuits,
       workspace: this.workspace,
       resource: (...args) => this.resource(...args),

@@ -163,6 +163,9 @@ function flowsInto(
   if (subject.action === 'read') return { flows, isWhole: true }
   if (flows.length === 0) return { flows, isWhole: false }
   const unedited = descend(examined.evaluate(facts.before()), valuePath)
+  // Today's source still makes the entry, and only fails to fill it, so it goes because its instance does.
+  const isStray = kind === 'removed' && unedited?.type === 'map' && unedited.entries.get(String(path.at(-1)))?.type === 'error'
+  if (isStray) return { flows, isWhole: true }
   if (!unedited || blankIn(unedited) || kind === 'added' || kind === 'removed') return { flows, isWhole: undefined }
   if (gives(unedited, before)) return { flows, isWhole: true }
   if (kind === 'unknown' || !agreesWith(value, after)) return { flows, isWhole: undefined }

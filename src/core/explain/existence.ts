@@ -4,9 +4,11 @@ import { addressOf } from '../config/references'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionAttributeOf } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
+import type { Found } from '../eval/sources'
 import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { Instance, InstanceChange } from '../plan/types'
+import { readsState } from '../roots/readings'
 import type { Investigators } from './arguments'
 import { editReasons, isModuleUpgrade } from './edit-steps'
 import { existenceQuestion } from './existence-question'
@@ -56,7 +58,7 @@ const present = (...spans: (Span | undefined)[]): Span[] => spans.filter((span) 
 
 /** Looks for the edits behind an instance that comes or goes, and otherwise tells what is known without them. */
 function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, account: Account): Reason[] {
-  const { title, why, spans, note, flows = [], found, isStated } = account
+  const { title, why, spans, note, flows = [], found, isStated, mayBeNew } = account
   const question = existenceQuestion(facts, change)
   const ending = { why: () => why, fallback: spans[0], spans, note }
   const edited = blame.find(question, flows.length > 0)
@@ -69,7 +71,11 @@ function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, acc
   if (reasons || flows.length > 0) return [...(reasons ?? []), ...flows]
   if (found)
     return [
-      { subject: change, decisive: true, tell: () => tellUnedited(facts, blame, { subject: change, found, transition: title, ending }) },
+      {
+        subject: change,
+        decisive: true,
+        tell: () => tellUnedited(facts, blame, { subject: change, found, transition: title, ending, mayBeNew }),
+      },
     ]
 
   const tell: Reason['tell'] = () => {
@@ -103,14 +109,20 @@ export function creationReasons(team: Investigators, change: InstanceChange, isF
 }
 
 function accountOfCreation({ facts, expansions }: Investigators, change: InstanceChange, header: Span | undefined): Account {
-  /** A block with no instances yet may itself be new, so without an old version its expansion is not taken for the cause. */
+  const readsAnotherRoot = ({ source }: Found): boolean => {
+    const read = source.kind === 'attribute' ? facts.plan.priorState.get(source.instance) : undefined
+    return read !== undefined && readsState(facts.declarationOf(read)?.resource)
+  }
+  /** A block with no instances yet may itself be new, so its expansion is taken for the cause only where another root decides it. */
   const expanded = (repeated: Repeated, key: Key | undefined, otherwise: Account): Account => {
     const account = expansions.account(change, repeated, key)
     return !account
       ? otherwise
       : repeated.oldKeys.length > 0
         ? account
-        : { ...otherwise, spans: [...otherwise.spans, ...account.spans], flows: account.flows }
+        : account.found?.some(readsAnotherRoot)
+          ? { ...account, mayBeNew: true }
+          : { ...otherwise, spans: [...otherwise.spans, ...account.spans], flows: account.flows }
   }
   for (const { scope, name, key } of callsAround(facts.after, change)) {
     const call = expansions.callOf(scope, name)

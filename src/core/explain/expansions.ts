@@ -39,6 +39,8 @@ export interface Account {
   found?: Found[]
   /** The source says so outright, so it holds without an old version. */
   isStated?: boolean
+  /** The block has no instance in the state, so it may never have been applied. */
+  mayBeNew?: boolean
 }
 
 /** Each instance that comes or goes looks through its block's sources, so their number is bounded. */

@@ -24,6 +24,8 @@ export interface Unaccounted {
   before?: Json | undefined
   after?: Json | undefined
   isCosmetic?: boolean
+  /** The block has no instance in the state, so it may never have been applied. */
+  mayBeNew?: boolean | undefined
   ending: Ending
 }
 
@@ -92,9 +94,10 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
     const { source } = other
     const rivals = uniqueBy(outside, (each) => sourceKey(each.source)).length > 1
     const isEvident = isReplacedBy(valueOf(source), before, after)
-    const uncertain = !hasOldSource || (rivals && !isEvident)
+    const uncertain = !hasOldSource || (rivals && !isEvident) || unaccounted.mayBeNew === true
     const key = sourceKey(source)
-    const caveat = hasOldSource ? 'No edit accounts for it.' : 'With no old source, an edit cannot be ruled out.'
+    const unapplied = unaccounted.mayBeNew ? ` The state holds nothing of ${subject.block}, so it may instead never have been applied.` : ''
+    const caveat = (hasOldSource ? 'No edit accounts for it.' : 'With no old source, an edit cannot be ruled out.') + unapplied
     if (source.kind === 'surroundings') {
       const title = `${source.name} gives another value than where the state was written`
       return tell({ key, kind: 'environment', title, uncertain: uncertain || !isEvident }, other, citationOf(other), caveat)

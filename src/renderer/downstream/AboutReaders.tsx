@@ -2,6 +2,7 @@ import { LoaderCircle, Waypoints } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { ACTION_SYMBOLS, ACTIONS, predicateOf } from '../../core/base/actions'
+import { joinPath } from '../../core/base/paths'
 import { counted } from '../../core/base/words'
 import { readerSummary, readerTitle } from '../../core/report/downstream'
 import type { ForeseenRoot } from '../../core/results/downstream'
@@ -9,6 +10,7 @@ import { changeIdOf } from '../../core/results/identity'
 import { stepsOf, type PlanResult } from '../../core/results/plan-result'
 import { StepList } from '../details/StepList'
 import { useRoot } from '../state/hooks'
+import { useQuery } from '../state/query'
 import { attempt } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Dotted } from '../widgets/Dotted'
@@ -59,7 +61,10 @@ export function AboutReaders({ plan }: { plan: PlanResult }): ReactNode {
   const { readers } = useRoot()
   const asked = useStore(readers.store, (state) => (state?.plan === plan ? state : null))
   const workspace = useWorkbench((state) => state.workspace)
-  if (!workspace || workspace.roots.length < 2) return null
+  const isAlone = workspace?.roots.length === 1
+  // The folder's only root may have readers elsewhere in the repository.
+  const { value: map } = useQuery('rootMap', isAlone ? {} : null, ({ treeRevision }) => treeRevision)
+  if (!workspace || (isAlone && !map?.links.some(({ root }) => root === joinPath(map.here, workspace.root)))) return null
   const { answer, problem } = asked ?? {}
   const isRunning = asked !== null && !answer && !problem
   const obstacle = workspace.trusted

@@ -160,3 +160,68 @@ test('a reader is planned in its own workspace, and afterwards names the commit 
   expect(causes[0].title).toBe('data.terraform_remote_state.base gives a different answer, from the output zone of base')
   expect(changes[0].steps[0]).toMatchObject({ root: 'base', address: 'output.zone', note: expect.stringContaining('“Move to b”') })
 })
+
+test('a reader hides what the other root declares sensitive, and what is made of it', async () => {
+  const base = (word: string) =>
+    `output "db" {\n  value = { password = "${word}-hunter" }\n  sensitive = true\n}\noutput "zone" { value = "${word}-zone" }`
+  const app =
+    reads('base') +
+    uses('whole', 'input = local.base.db') +
+    uses('loud', 'input = upper(local.base.db.password)') +
+    uses('mixed', 'input = { zone = local.base.zone, url = "db://${local.base.db.password}" }') +
+    'output "pass" { value = "x-${upper(local.base.db.password)}" }'
+  const { at, write } = await stack({ base: base('first'), app })
+  write('base', base('second'))
+  await apply(at('base'))
+  writeFiles(at('app'), { 'plan.json': await planJson(at('app')) })
+  const asked = (...args: string[]) => ask(at('app'), ...args, '--plan', path.join(at('app'), 'plan.json'))
+  const { text, changes } = await asked('why')
+  expect(changes).toHaveLength(3)
+  expect(text).not.toMatch(/hunter/i)
+  expect(text).toContain('second-zone')
+  const value = await asked('value', '[local.base, terraform_data.loud.input, base64encode(local.base.db.password)]')
+  expect(value.text).not.toMatch(new RegExp(`hunter|${btoa('second-hunter')}`, 'i'))
+  expect(value.value[0].zone).toBe('second-zone')
+
+  const sameState = 'terraform {\n  backend "local" { path = "../base/terraform.tfstate" }\n}\n'
+  write('twin', `${sameState}output "zone" {\n  value = "z"\n  sensitive = true\n}`)
+  expect((await asked('why')).text).not.toMatch(/hunter|second-zone/i)
+})
+
+test('first instances name the output that counts them, unless their block is new', async () => {
+  const base = (size: number) => `output "size" { value = ${size} }`
+  const counted = (name: string) => uses(name, 'count = local.base.size')
+  const { at, write } = await stack({ base: base(0), app: reads('base') + uses('keep', '') + counted('old') })
+  write('base', base(1))
+  await apply(at('base'))
+  write('app', reads('base') + uses('keep', '') + counted('old') + counted('added'))
+  const { causes, changes } = await ask(at('app'), 'why')
+  expect(causes.map(({ title }: { title: string }) => title).sort()).toEqual([
+    'data.terraform_remote_state.base gives a different answer, from the output size of base',
+    expect.stringMatching(/terraform_data\.added is added/),
+  ])
+  expect(changes.map(({ address, uncertain }: Step) => `${address} ${uncertain}`).sort()).toEqual([
+    'terraform_data.added[0] false',
+    'terraform_data.old[0] true',
+  ])
+})
+
+test('keys that come and go together are not blamed for another entry of a loop over the instances', async () => {
+  const base = (entries: string) =>
+    `locals { nets = { ${entries} } }\n${uses('net', 'for_each = local.nets')}` +
+    'output "nets" { value = { for k, s in terraform_data.net : k => { id = s.id, cidr = local.nets[k] } } }'
+  const { at, write } = await stack({
+    base: base('a = 1, b = 2, c = 3'),
+    app: reads('base') + uses('link', 'for_each = local.base.nets\n  input = each.value.cidr'),
+  })
+  write('base', base('a = 1, b = 9, d = 4'))
+  const { outputs, downstream } = await ask(at('base'), 'why', '--downstream')
+  const blamed = (steps: (Step & { summary: string })[]) => steps.flatMap(({ summary }) => /^local\.nets\.(\w)/.exec(summary)?.[1] ?? [])
+  expect(
+    outputs[0].steps.filter(({ note }: Step) => note?.includes('which instances')).map(({ summary }: { summary: string }) => summary),
+  ).not.toContainEqual(expect.stringContaining('b.cidr'))
+  const links = downstream[0].changes.map(
+    ({ address, steps }: { address: string; steps: [] }) => `${address} ${[...new Set(blamed(steps))].join()}`,
+  )
+  expect(links.sort()).toEqual(['terraform_data.link["b"] b', 'terraform_data.link["c"] c', 'terraform_data.link["d"] d'])
+})

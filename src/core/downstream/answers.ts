@@ -2,6 +2,7 @@ import { childOf, sameJson, type Json, type Path } from '../base/json'
 import type { StateInstance } from '../plan/types'
 import { fieldsOf } from '../predict/outcome'
 import type { Answer } from '../predict/reads'
+import { isRemoteState, withOutputsMarked } from '../secrets/remote'
 import type { NextOutput } from './outputs'
 
 type Outputs = ReadonlyMap<string, NextOutput>
@@ -17,11 +18,9 @@ export function readsState(read: StateInstance, outputs: Outputs): boolean {
   return [...outputs].every(([name, { before }]) => before === null || sameJson(before, childOf(given, name)))
 }
 
-/** Remote state drops the mark of a sensitive output, so it is put back. */
 export function withMarks(read: StateInstance, outputs: Outputs): StateInstance {
-  const marked = Object.fromEntries([...outputs].flatMap(([name, { isSensitive }]) => (isSensitive ? [[name, true]] : [])))
-  const [holder] = holdersOf(read)
-  return holder === 'outputs' ? { ...read, sensitive: { ...fieldsOf(read.sensitive), outputs: marked } } : read
+  const marked = [...outputs].flatMap(([name, { isSensitive }]) => (isSensitive ? name : []))
+  return isRemoteState(read) ? { ...read, sensitive: withOutputsMarked(read.sensitive, marked) } : read
 }
 
 /** What a data source will answer once the root that it reads is applied. Unless `isSure`, all that changes is in doubt. */

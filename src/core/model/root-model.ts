@@ -27,6 +27,7 @@ import { MAX_STEP_RANGES, type Step } from '../results/step'
 import { collectPlanSecrets, openTextOf } from '../secrets/in-plan'
 import { collectSourceSecrets } from '../secrets/in-source'
 import { NOTHING_KNOWN, placesAfter, type KnownSecrets } from '../secrets/places'
+import { markRemoteSecrets, type RemoteSecrets } from '../secrets/remote'
 import { Secrets } from '../secrets/secrets'
 
 /** One root module at one moment: its configuration, inputs and graph. After an edit, make another with the same cache. */
@@ -67,7 +68,7 @@ export class RootModel {
   get knownSecrets(): KnownSecrets {
     const texts = this.secrets.texts()
     const shown = [...(this.#shown?.answers ?? [])].flatMap(([text, isShown]) => (isShown ? [text] : []))
-    return { places: this.#known.places, texts, open: [...new Set([...this.#known.open, ...shown])] }
+    return { ...this.#known, texts, open: [...new Set([...this.#known.open, ...shown])] }
   }
 
   /** Masks what earlier plans revealed, which the source alone does not show to be sensitive. */
@@ -77,9 +78,16 @@ export class RootModel {
     this.#secrets = this.#shown = undefined
   }
 
+  /** Has `learn` put back, in the plan that it is given, the marks that remote state drops. */
+  expectSecrets(remote: readonly RemoteSecrets[]): void {
+    this.#known = { ...this.#known, remote }
+  }
+
   /** Masks what a plan shows to be sensitive. A partial plan adds to the values that are known, and a whole one replaces them. */
   learn(plan: Plan): void {
-    this.#known = { ...(plan.complete ? NOTHING_KNOWN : this.#known), places: placesAfter(this.#known.places, plan) }
+    const { places, remote } = this.#known
+    markRemoteSecrets(plan, remote)
+    this.#known = { ...(plan.complete ? NOTHING_KNOWN : this.#known), places: placesAfter(places, plan), remote }
     this.#shown = { text: once(() => openTextOf(plan)), answers: new Map() }
     this.#secrets = undefined
     collectPlanSecrets(this.secrets, plan)

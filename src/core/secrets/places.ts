@@ -1,6 +1,7 @@
 import { cached, groupBy, uniqueBy } from '../base/collections'
 import { childOf, type Json, type Mask } from '../base/json'
 import type { Instance, Plan } from '../plan/types'
+import type { RemoteSecrets } from './remote'
 
 /** Attribute names and map keys. `null` stands for any element of a list or set. */
 export type AttributePath = (string | null)[]
@@ -20,6 +21,8 @@ export interface KnownSecrets {
   texts: readonly string[]
   /** The literals that flow into something sensitive, and that a plan shows openly all the same. */
   open: readonly string[]
+  /** What other roots declare sensitive, which no plan of this one shows. */
+  remote?: readonly RemoteSecrets[] | undefined
 }
 
 export const NOTHING_KNOWN: KnownSecrets = { places: { types: {}, blocks: {} }, texts: [], open: [] }

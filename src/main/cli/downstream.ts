@@ -5,6 +5,7 @@ import { RootModel } from '../../core/model/root-model'
 import { printableLine } from '../../core/report/terminal'
 import type { Downstream } from '../../core/results/downstream'
 import { foreseeDownstream, readerEnvironment } from '../downstream/foresee'
+import { learnRemoteSecrets } from '../downstream/remote-secrets'
 import { diskSource } from '../files/disk'
 import { withEnvironment } from '../files/environment'
 import { realLocation } from '../files/location'
@@ -35,9 +36,10 @@ export async function downstreamOf({ model, output, result }: Planned, options: 
       announceRemotePlan(reader)
       return withProgress(await binaryFor(own), own, (invocation) => plan({ ...invocation, env }, { refresh: options.refresh }))
     },
-    foresee(root, planned, feeds) {
+    async foresee(root, planned, feeds) {
       const reader = open(root)
-      return Promise.resolve(foreseenFrom(reader, planned, feeds, historyOf(reader, { folder, git })))
+      await learnRemoteSecrets(folder, reader)
+      return foreseenFrom(reader, planned, feeds, historyOf(reader, { folder, git }))
     },
   }
   return foreseeDownstream(host, appliedFrom(model, output, result))

@@ -34,6 +34,7 @@ export async function openEarlierPlan(options: PlanCommandOptions): Promise<{ mo
   const { model: opened, output, isArchived } = await planOutput(options, inputs)
   const { flavour, workspace } = opened.options
   const model = isArchived ? openRoot(options, { inputs, flavour, workspace }) : opened
+  if (isArchived) model.expectSecrets(opened.knownSecrets.remote ?? [])
   const { plan } = learnOutput(model, output)
   if (!plan) throw new UserError('There is no plan to start from.', 'Name one with --plan FILE.')
   refuseUnfinished(model)

@@ -8,6 +8,7 @@ import type { RootModel } from '../../core/model/root-model'
 import { fixText, type TriedFix } from '../../core/report/fixes'
 import { printable } from '../../core/report/terminal'
 import type { FixOffer } from '../../core/results/fix'
+import { learnRemoteSecrets } from '../downstream/remote-secrets'
 import { ProblemError } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
@@ -60,6 +61,7 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
   if (finished.length > 0) console.error(printable(`Finished a fix that was interrupted, by writing ${finished.join(', ')}.`))
   const project = { folder, options: openRoot(options, { inputs: inputsOf(options), flavour: binary.flavour }).options, planSettings: '' }
   const { model, fingerprint } = takeSnapshot(project, new ParseCache())
+  await learnRemoteSecrets(folder, model)
   const subject = address === undefined ? undefined : model.nodeAt(address).address
   const layout = { ...project, overview: model.overview() }
   refusePastLimits(layout.overview.diagnostics)

@@ -7,6 +7,7 @@ import type { RootModel } from '../../core/model/root-model'
 import type { PlanOutput } from '../../core/plan/types'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { Problem } from '../../shared/api'
+import { learnRemoteSecrets } from '../downstream/remote-secrets'
 import { relativePath } from '../files/disk'
 import { isBinaryPlan, isEncrypted, readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
@@ -56,6 +57,12 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
 
 /** Reads the plan that the options name, or else runs one. */
 export async function planOutput(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'result'>> {
+  const run = await readOrRun(options, inputs)
+  await learnRemoteSecrets(path.resolve(options.chdir), run.model)
+  return run
+}
+
+async function readOrRun(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'result'>> {
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {

@@ -8,10 +8,21 @@ import { readPlan } from '../../core/plan/read'
 import type { PlanResult } from '../../core/results/plan-result'
 import { diskSource } from '../files/disk'
 import { realLocation } from '../files/location'
-import { surveyRoots } from '../roots/survey'
+import { surveyRoots, type Survey } from '../roots/survey'
 import { inputsFrom, localName, localReads } from './rebasing'
 
 const READS_STATE = /\bdata\.(terraform_remote_state|tfe_outputs)\./
+
+/** The roots around one reader, which is taken with its own workspace and variables. */
+export function surveyAround(opened: string, options: RootOptions): Promise<Survey> {
+  const folder = realLocation(opened)
+  const dir = path.join(folder, options.root)
+  return surveyRoots(dir, {
+    looksAtParent: true,
+    optionsOf: (root, at) =>
+      path.join(at, root) === dir ? { workspace: options.workspace, inputs: inputsFrom(at, folder, options) } : undefined,
+  })
+}
 
 /** Looks at the other roots only when a cause lies in one. */
 export async function nameRemoteCauses(
@@ -23,12 +34,7 @@ export async function nameRemoteCauses(
 ): Promise<PlanResult> {
   if (json === undefined || !result.causes.some(({ kind, title }) => kind === 'data' && READS_STATE.test(title))) return result
   const folder = realLocation(opened)
-  const dir = path.join(folder, options.root)
-  const { top, here, models, links } = await surveyRoots(dir, {
-    looksAtParent: true,
-    optionsOf: (root, at) =>
-      path.join(at, root) === dir ? { workspace: options.workspace, inputs: inputsFrom(at, folder, options) } : undefined,
-  })
+  const { top, here, models, links } = await surveyAround(folder, options)
   const sources = links.flatMap(({ reader, address, root, match, workspace, outputs }): Written[] => {
     const surveyed = root === null ? undefined : models.get(root)
     if (reader !== here || root === null || !surveyed) return []

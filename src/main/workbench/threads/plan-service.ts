@@ -14,6 +14,7 @@ import type { Proof } from '../../../core/results/fix'
 import type { Lessons } from '../../../core/results/lessons'
 import type { PlanResult } from '../../../core/results/plan-result'
 import { nameRemoteCauses } from '../../downstream/remote-causes'
+import { learnRemoteSecrets } from '../../downstream/remote-secrets'
 import { decodeText } from '../../files/text'
 import { recordOf } from '../../history/record'
 import { findBase, findRepository, referencesIn } from '../../history/repository'
@@ -40,40 +41,43 @@ export class PlanService {
   }
 
   /** `undefined` when the configuration was written during the plan, as nobody can tell which text Terraform read. */
-  interpret(
+  async interpret(
     project: Project,
     begun: Fingerprint,
     output: PlanOutput,
     earlier: PlanFacts,
     past: Past,
-  ): { run: PastRun; facts: PlanFacts; lessons: Lessons } | undefined {
+  ): Promise<{ run: PastRun; facts: PlanFacts; lessons: Lessons } | undefined> {
     const now = takeSnapshot(project, this.cache)
     const { model } = this.planned ?? now
     this.planned = undefined
     if (now.fingerprint.stamp !== begun.stamp) return undefined
     this.latest = { begun, output }
     model.inheritSecrets(earlier.secrets)
+    await learnRemoteSecrets(project.folder, model)
     const { result, plan } = interpretWith(model, output, project.folder, past)
     const lessons = plan ? lastingLessons(lessonsOf(model, plan)) : {}
     return { run: { result, state: stateDigest(output.json), ...recordOf(model) }, facts: factsOf(model), lessons }
   }
 
   /** The latest plan, against another past. `undefined` unless it is still of the saved files. */
-  interpretAgain(project: Project, earlier: PlanFacts, past: Past): { run: PastRun; facts: PlanFacts } | undefined {
+  async interpretAgain(project: Project, earlier: PlanFacts, past: Past): Promise<{ run: PastRun; facts: PlanFacts } | undefined> {
     const { latest } = this
     const now = takeSnapshot(project, this.cache).fingerprint
     return latest?.begun.key === now.key ? this.interpret(project, now, latest.output, earlier, past) : undefined
   }
 
   /** The root's outputs once `result` is applied. With no `output`, it is `undefined` unless the latest plan is of the saved files. */
-  applied(project: Project, result: PlanResult, output: PlanOutput | undefined): Applied | undefined {
+  async applied(project: Project, result: PlanResult, output: PlanOutput | undefined): Promise<Applied | undefined> {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     const planned = output ?? (this.latest?.begun.key === fingerprint.key ? this.latest.output : undefined)
+    await learnRemoteSecrets(project.folder, model)
     return planned && appliedFrom(model, planned, result)
   }
 
-  foreseeReader(project: Project, output: PlanOutput, feeds: Feed[], past: Past): ReturnType<typeof foreseenFrom> {
+  async foreseeReader(project: Project, output: PlanOutput, feeds: Feed[], past: Past): Promise<ReturnType<typeof foreseenFrom>> {
     const { model } = takeSnapshot(project, new ParseCache())
+    await learnRemoteSecrets(project.folder, model)
     return foreseenFrom(model, output, feeds, historyIn(model, project.folder, past).history)
   }
 
@@ -96,22 +100,24 @@ export class PlanService {
   }
 
   /** Explains plan JSON that was made elsewhere, against the saved files. */
-  explain(
+  async explain(
     project: Project,
     bytes: Uint8Array,
     earlier: PlanFacts,
     past: Past,
-  ): Pick<PastRun, 'result' | 'sources'> & { key: string; facts: PlanFacts } {
+  ): Promise<Pick<PastRun, 'result' | 'sources'> & { key: string; facts: PlanFacts }> {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     model.inheritSecrets(earlier.secrets)
+    await learnRemoteSecrets(project.folder, model)
     const { result } = interpretWith(model, { json: decodeText(bytes) }, project.folder, past)
     return { key: fingerprint.key, result, sources: model.maskedSources(), facts: factsOf(model) }
   }
 
   /** Fixes the texts that the trials will edit. */
-  prepareTrials(project: Project, earlier: PlanFacts): { overview: Overview; key: string } {
+  async prepareTrials(project: Project, earlier: PlanFacts): Promise<{ overview: Overview; key: string }> {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     model.inheritSecrets(earlier.secrets)
+    await learnRemoteSecrets(project.folder, model)
     this.tried = model
     return { overview: model.overview(), key: fingerprint.key }
   }

@@ -13,6 +13,7 @@ import type { Overview } from '../../../core/results/answers'
 import type { BareChange, PlanResult } from '../../../core/results/plan-result'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
+import { markRemoteSecrets } from '../../../core/secrets/remote'
 import { MASK } from '../../../core/secrets/secrets'
 import { keptVariables, type LiveFacts } from '../../../core/values/facts'
 import type { Params, QueryName, Result } from '../../../shared/requests'
@@ -98,7 +99,7 @@ export class QueryService {
       explainedIn: last.explainedIn,
       lessons: last.lessons,
       read: once(() => ({
-        ...readPlan(last.json, this.live?.options.flavour ?? 'terraform'),
+        ...markRemoteSecrets(readPlan(last.json, this.live?.options.flavour ?? 'terraform'), this.facts.secrets.remote),
         complete: last.complete,
         errored: last.errored,
       })),

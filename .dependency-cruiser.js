@@ -8,6 +8,7 @@ const CORE_ROWS = [
   ['graph', 'plan'],
   ['results', 'secrets', 'eval'],
   ['model'],
+  ['schema'],
   ['edits', 'language', 'roots'],
   ['explain'],
   ['findings', 'predict', 'values'],

@@ -2,13 +2,14 @@ import { sourceFindings } from '../findings/rules'
 import type { RootModel } from '../model/root-model'
 import type { Finding } from '../results/finding'
 import type { PlanResult } from '../results/plan-result'
+import type { Schemas } from '../schema/types'
 import type { Secrets } from '../secrets/secrets'
 
 /** Findings quote masked source and depend on the release, so they last only while both stay the same. */
 const listed = new WeakMap<Secrets, { revision: number; version: string | undefined; findings: Finding[] }>()
 
 /** What the source alone shows, errors first. `plan` says which release's rules apply. */
-export function findingsOf(model: RootModel, plan?: PlanResult): Finding[] {
+export function findingsOf(model: RootModel, plan?: PlanResult, _schemas?: Schemas): Finding[] {
   const { secrets } = model
   const version = plan?.terraformVersion
   const known = listed.get(secrets)

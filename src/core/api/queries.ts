@@ -13,6 +13,7 @@ import { isUnfinished } from '../predict/predict'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
+import type { Schemas } from '../schema/types'
 import type { LiveFacts } from '../values/facts'
 import { partQueries } from '../values/part-queries'
 import { valueQueries } from '../values/queries'
@@ -21,7 +22,7 @@ import { findingsOf } from './findings'
 import { predictionQueries } from './predictions'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor) {
+export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor, schemas?: Schemas) {
   // The list and the drawing ask the same question.
   const impacts = new Map<string, Impact>()
   const impact = (address: string): Impact =>
@@ -32,7 +33,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     ...valueQueries(model, facts),
     ...partQueries(model, facts),
     ...completionQueries(model),
-    findings: () => findingsOf(model, plan),
+    findings: () => findingsOf(model, plan, schemas),
     fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
     impact: ({ address }: { address: string }) => impact(address),
     subjectAt: (at: Location) => subjectAt(model, at),

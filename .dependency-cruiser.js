@@ -14,7 +14,7 @@ const CORE_ROWS = [
   ['findings', 'predict', 'values'],
   ['completion', 'impact'],
   ['downstream', 'fix', 'view'],
-  ['report'],
+  ['refactor', 'report'],
   ['api'],
 ]
 

@@ -9,6 +9,7 @@ import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
+import type { Refactoring, RenameTarget } from '../core/results/refactoring'
 import type { RootMap } from '../core/results/root-map'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
@@ -88,6 +89,10 @@ export const QUERIES = {
   signature: repeatable(location, returns<Signature | null>()),
   definition: repeatable(location, returns<Range[]>()),
   references: repeatable(location, returns<Range[]>()),
+  /** `null` where nothing is named that can be renamed. A name in an installed module fails with the reason. */
+  renameTarget: repeatable(location, returns<RenameTarget | null>()),
+  /** It writes nothing. A name that is invalid or taken fails with the reason. */
+  rename: repeatable(z.object({ at: location, name: z.string() }), returns<Refactoring>()),
   path: repeatable(ends, returns<PathAnswer>()),
   /** Fails for anything but a resource, data source or action. */
   provider: repeatable(byAddress, returns<ProviderAnswer>()),

@@ -5,12 +5,8 @@ import { isEmpty } from '../explain/differences'
 import type { Facts } from '../explain/facts'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
+import type { Move } from '../results/refactoring'
 import { insertBlock, isEditable, type TextEdit } from './edits'
-
-export interface Move {
-  from: string
-  to: string
-}
 
 function agrees(old: Json | undefined, planned: Json | undefined, unknown: Mask): boolean {
   if (unknown === true || (isEmpty(old) && isEmpty(planned))) return true

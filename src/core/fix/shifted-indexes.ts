@@ -12,8 +12,9 @@ import { attributeOf, visit, visitAttributes, type Attribute, type Expression } 
 import { encloses, rangeOf, textOf, type Span } from '../hcl/source'
 import type { Traversal } from '../hcl/traversal'
 import type { InstanceChange } from '../plan/types'
+import type { Move } from '../results/refactoring'
 import { isEditable, replace, type TextEdit } from './edits'
-import { isSameObject, movedBlocks, type Move } from './moved-blocks'
+import { isSameObject, movedBlocks } from './moved-blocks'
 import type { FixContext, Preparation, Proposal } from './proposal'
 
 const RULE = 'renamed-object'

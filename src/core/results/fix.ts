@@ -22,6 +22,8 @@ export interface FileEdit {
   path: string
   before: string
   after: string
+  /** The file does not exist yet, and `before` is empty. */
+  isNew?: boolean
 }
 
 export type PlannedChange = Pick<Change, 'address' | 'action'>

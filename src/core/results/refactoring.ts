@@ -1,0 +1,27 @@
+import type { Range } from '../base/range'
+import type { FileEdit } from './fix'
+
+/** The two ends of a `moved` block, as it is written. */
+export interface Move {
+  from: string
+  to: string
+}
+
+/** Edits that should leave the plan as it is. One that cannot be made is refused with a `UserError`. */
+export interface Refactoring {
+  /** Such as `Rename var.size to var.capacity`. */
+  title: string
+  /** Each `before` is the text on screen, saved or not. */
+  edits: FileEdit[]
+  moves: Move[]
+  /** What could not be followed, and is left to the user. */
+  caveats: string[]
+}
+
+export interface RenameTarget {
+  /** The name alone, where it was asked about. */
+  range: Range
+  name: string
+  /** Such as `aws_instance.web` or `var.size`. */
+  address: string
+}

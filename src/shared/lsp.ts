@@ -1,6 +1,6 @@
 /** What `whyform lsp` adds to the Language Server Protocol. It imports nothing, so that a client can bundle it alone. */
 
-/** Each takes a document's URI first, which chooses the root. */
+/** Each takes a document's URI first, which chooses the root. Without one, it is the document that was last used. */
 export const LSP_COMMANDS = {
   /** Plans the root once, and answers when the plan has ended. */
   plan: 'whyform.plan',
@@ -8,6 +8,10 @@ export const LSP_COMMANDS = {
   usePlanFile: 'whyform.usePlanFile',
   /** Then a block's address, or nothing for the whole plan. Shows the chain of causes with `window/showDocument`. */
   explain: 'whyform.explain',
+  /** Allows plans on save in the document's repository, or takes that back. It is remembered in the user's store. */
+  togglePlanOnSave: 'whyform.togglePlanOnSave',
+  /** Then a fix's id. Runs trial plans, and sends the edit if the fix helps. */
+  proveFix: 'whyform.proveFix',
 } as const
 
 /** A request, from `CausesParams` to `CauseTree`. It gives `null` for a document that is in no root. */
@@ -30,12 +34,11 @@ export const LSP_FEATURES = [
   'codeActions',
   'symbols',
   'codeLens',
-  'formatting',
 ] as const
 export type LspFeature = (typeof LSP_FEATURES)[number]
 
 export interface LspSettings {
-  /** Settings can come from a repository, so this only asks: the server runs Terraform in a folder that the user has allowed. */
+  /** Settings can come from a repository, so `true` only has the server ask the user, once for each repository. `false` always holds. */
   planOnSave?: boolean
   /** A plan file to explain, relative to each root. */
   planFile?: string

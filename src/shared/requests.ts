@@ -77,6 +77,8 @@ export const QUERIES = {
   findings: repeatable(nothing, returns<Finding[]>()),
   /** Those that need no plan. A plan's result has them all. */
   fixes: repeatable(nothing, returns<FixOffer[]>()),
+  /** What one of those would write, unproven. `null` when the source does not allow it after all. */
+  fixEdits: repeatable(byId, returns<{ edits: FileEdit[]; changesBehaviour: boolean; caveats: string[] } | null>()),
   impact: repeatable(byAddress, returns<Impact>()),
   /** What is named at a place, or else the block around it. */
   subjectAt: repeatable(location, returns<string | null>()),
@@ -139,6 +141,8 @@ export const REQUESTS = {
   readFile: repeatable(z.object({ path: anyPath }), returns<FileContent>()),
   /** Unsaved text, which the graph follows. `null` discards it. A draft keeps the `base` that it began with. */
   setDraft: repeatable(z.extend(edit, { text: z.nullable(z.string()), base: z.optional(z.string()) }), returns<null>()),
+  /** For a host whose editor saves by itself: answers once the analysis has caught up with the disk. */
+  rereadFiles: repeatable(nothing, returns<null>()),
   listDrafts: repeatable(nothing, returns<string[]>()),
   /**
    * Fails with the code `conflict` unless the file is at `version`, and at the base of the draft that is being saved. `overwrites` names

@@ -3,7 +3,8 @@ import type { Location } from '../base/range'
 import { completionQueries } from '../completion/queries'
 import { pathBetween } from '../explain/dependency-path'
 import { explainProvider } from '../explain/provider-choice'
-import { offerOf, proposalsFor } from '../fix/proposals'
+import type { Proposal } from '../fix/proposal'
+import { editsOf, offerOf, proposalsFor } from '../fix/proposals'
 import { subjectAt } from '../impact/cursor'
 import { impactOf, type Impact } from '../impact/impact'
 import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
@@ -27,6 +28,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
   const impacts = new Map<string, Impact>()
   const impact = (address: string): Impact =>
     cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, isUnfinished(model) ? undefined : predictor?.basis()))
+  const proposals = (): Proposal[] => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion })
   return {
     ...viewQueries(model, plan, () => predictor?.current(), impact),
     ...predictionQueries(model, predictor),
@@ -34,7 +36,8 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     ...partQueries(model, facts),
     ...completionQueries(model),
     findings: () => findingsOf(model, plan, schemas),
-    fixes: () => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion }).map(offerOf),
+    fixes: () => proposals().map(offerOf),
+    fixEdits: ({ id }: { id: string }) => editsOf(proposals().find((each) => each.id === id)),
     impact: ({ address }: { address: string }) => impact(address),
     subjectAt: (at: Location) => subjectAt(model, at),
     addressAt: (at: Location) => addressAt(model, at),

@@ -55,6 +55,7 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
     listFiles: () => current().files(),
     readFile: (params) => current().read(normal(params.path)),
     setDraft: (params) => done(current().setDraft({ ...params, path: normal(params.path) })),
+    rereadFiles: () => done(current().reread()),
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
     saveFile: async (params) => ({ version: await current().save({ ...params, path: normal(params.path) }) }),
     runPlan: () => done(plannerIfAllowed().planNow()),

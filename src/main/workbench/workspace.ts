@@ -241,6 +241,10 @@ export class Workspace {
     return version
   }
 
+  reread(): Promise<void> {
+    return this.disk.changed({ tree: false, inputs: true })
+  }
+
   /** Runs a change that Whyform makes to the files, and tells the editor of it. */
   async rewriting(change: (fixer: Fixer) => Promise<void>): Promise<void> {
     await this.transitions.add(() => change(this.selected.fixer))

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS, type ActionCounts } from '../../core/base/actions'
+import { ACTION_WORDS } from '../../core/report/editor/words'
 import type { Cause, CauseKind, Change } from '../../core/results/plan-result'
 import { isPlanned } from '../../core/results/prediction'
-import { ACTION_WORDS } from '../graph/words'
 import { ForeseenCounts } from '../prediction/marks'
 import { useShown } from '../state/hooks'
 

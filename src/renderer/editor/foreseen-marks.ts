@@ -1,11 +1,11 @@
 import { editor } from 'monaco-editor/editor'
+import { escapeMarkdown } from '../../core/report/editor/markdown'
 import type { EditMark } from '../../core/results/prediction'
 import { ask } from '../backend'
 import { latestOnly, watch, whenEnded } from '../state/lifetime'
 import { orNone } from '../state/prediction'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
-import { escapeMarkdown } from './markdown'
 import { pathOf, toEditorRange } from './models'
 
 const MAX_NAMED = 10

@@ -1,8 +1,7 @@
 import { editor, Emitter, languages, type IDisposable } from 'monaco-editor/editor'
-import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { lensTitleOf } from '../../core/report/editor/words'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'
-import { wordsOf } from '../graph/words'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
 import { unlessWithdrawn } from './cancellation'
@@ -22,10 +21,10 @@ export function registerPlanLenses(root: OpenRoot): IDisposable[] {
         return ask('plannedBlocks', { filename: pathOf(model.uri), lastPlan: root.prediction.store.getState().prefersPlan }, signal)
       })
       if (!blocks || model.isDisposed()) return { lenses: [] }
-      const lenses = blocks.map(({ range, action, count, change, foreseen }) => {
-        const title = `${ACTION_SYMBOLS[action]} ${count > 1 ? `${count} ` : ''}${wordsOf(action, foreseen)} · why?`
-        return { range: toEditorRange(model, range), command: { id: EXPLAIN, title, arguments: [change] } }
-      })
+      const lenses = blocks.map((block) => ({
+        range: toEditorRange(model, block.range),
+        command: { id: EXPLAIN, title: lensTitleOf(block), arguments: [block.change] },
+      }))
       return { lenses }
     },
   }

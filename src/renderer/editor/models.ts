@@ -1,10 +1,10 @@
 import { editor, MarkerSeverity, Range as EditorRange, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
+import { toCharacterColumn, toUnitColumn } from '../../core/base/columns'
 import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
 import type { OpenFolder } from '../state/folder'
 import { watch, whenEnded } from '../state/lifetime'
 import type { Positions } from '../state/positions'
 import type { SourcePlace } from '../values/store'
-import { toCharacterColumn, toUnitColumn } from './columns'
 import type { Document } from './document'
 
 const SCHEME = 'whyform'

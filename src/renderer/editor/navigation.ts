@@ -1,9 +1,9 @@
 import { editor, languages, Range as EditorRange, type CancellationToken, type IDisposable, type IPosition } from 'monaco-editor/editor'
+import { hoverMarkdown } from '../../core/report/editor/markdown'
 import type { Result } from '../../shared/api'
 import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
 import { unlessWithdrawn } from './cancellation'
-import { escapeMarkdown } from './markdown'
 import { modelOf, toEditorRange, toLocation } from './models'
 
 export function registerNavigation({ folder: { documents }, selection, signal: lifetime }: OpenRoot): IDisposable[] {
@@ -40,10 +40,9 @@ export function registerNavigation({ folder: { documents }, selection, signal: l
       async provideHover(model, position, token) {
         const hover = await askAt('hover', model, position, token)
         if (!hover) return null
-        const facts = hover.facts.map(({ label, text }) => `*${escapeMarkdown(label)}:* ${escapeMarkdown(text)}`)
         return {
           range: toEditorRange(model, hover.range),
-          contents: [{ value: `**${escapeMarkdown(hover.title)}**` }, { value: facts.join('  \n') }],
+          contents: hoverMarkdown(hover).map((value) => ({ value })),
         }
       },
     }),

@@ -1,8 +1,8 @@
 import { editor } from 'monaco-editor/editor'
+import { toUnitColumn } from '../../core/base/columns'
 import { counted } from '../../core/base/words'
 import type { Edit } from '../../core/results/edit'
 import { MASK } from '../../core/secrets/secrets'
-import { toUnitColumn } from './columns'
 
 const MAX_LINES = 8
 

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff'
+import { toCharacterColumn, toUnitColumn } from '../../core/base/columns'
 import type { Position, Range } from '../../core/base/range'
-import { toCharacterColumn, toUnitColumn } from './columns'
 import { fitsMasked, pairLines } from './line-pairs'
 
 const MAX_EDITED_TOKENS = 200

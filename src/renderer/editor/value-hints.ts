@@ -1,4 +1,5 @@
 import { Emitter, languages, type IDisposable } from 'monaco-editor/editor'
+import { hintLabelOf } from '../../core/report/editor/words'
 import { ask } from '../backend'
 import { useAppearance } from '../state/appearance'
 import type { OpenRoot } from '../state/root'
@@ -23,10 +24,9 @@ export function registerValueHints({ folder, workspace, signal: lifetime }: Open
             : []
         const hints = (found ?? [])
           .filter(({ line }) => !model.isDisposed() && line <= model.getLineCount())
-          .map(({ line, kind, text }) => ({
-            // Without the arrow, a value would read as more code.
-            label: kind === 'value' ? `⇒ ${text}` : text,
-            position: { lineNumber: line, column: model.getLineMaxColumn(line) },
+          .map((hint) => ({
+            label: hintLabelOf(hint),
+            position: { lineNumber: hint.line, column: model.getLineMaxColumn(hint.line) },
             paddingLeft: true,
           }))
         return { hints, dispose: () => undefined }

@@ -1,11 +1,11 @@
 import { editor, languages, Range as EditorRange, type IDisposable, type IRange } from 'monaco-editor/editor'
+import { valueMarkdown } from '../../core/report/editor/value-markdown'
 import type { ValueAnswer, ValueRow } from '../../core/results/value'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
 import type { SourcePlace } from '../values/store'
 import { unlessWithdrawn } from './cancellation'
 import { DOCUMENTS, toEditorRange, toPlace } from './models'
-import { valueMarkdown } from './value-markdown'
 
 const OPEN = 'whyform.openValue'
 

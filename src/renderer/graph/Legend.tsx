@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
+import { ACTION_WORDS } from '../../core/report/editor/words'
 import { Arrow } from './EdgeShape'
 import { KEY_HELP } from './keys'
-import { ACTION_WORDS, EDGE_WORDS } from './words'
+import { EDGE_WORDS } from './words'
 
 const SAMPLE = [
   { x: 0, y: 6 },

@@ -1,12 +1,12 @@
 import { memo, type ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
+import { wordsOf } from '../../core/report/editor/words'
 import type { Box } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
 import { useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'
 import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
-import { wordsOf } from './words'
 
 interface Props {
   node: ViewNode

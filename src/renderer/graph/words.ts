@@ -1,20 +1,4 @@
-import { predicateOf, type Action, type Foreseen } from '../../core/base/actions'
 import type { ViewScope, ViewEdgeKind } from '../../core/view/types'
-
-export const ACTION_WORDS: Record<Action, string> = {
-  create: 'created',
-  update: 'updated',
-  replace: 'replaced',
-  delete: 'destroyed',
-  read: 'read during apply',
-  forget: 'forgotten',
-}
-
-/** Such as `replaced`, or in a prediction `would be replaced` or `replaced, as planned`. */
-export function wordsOf(action: Action, foreseen?: Foreseen): string {
-  if (!foreseen) return ACTION_WORDS[action]
-  return foreseen.isPlanned ? `${ACTION_WORDS[action]}, as planned` : predicateOf(action, foreseen)
-}
 
 export const EDGE_WORDS: Record<ViewEdgeKind, string> = {
   reference: 'reference',

@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from 'zustand'
-import type { Diagnostic } from '../../core/base/range'
-import { mergeFindings, SEVERITIES } from '../../core/findings/merge'
+import { entriesOf, type FindingEntry } from '../../core/findings/entries'
+import { mergeFindings } from '../../core/findings/merge'
 import type { Finding } from '../../core/results/finding'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkspaceState } from '../../shared/api'
@@ -14,9 +14,7 @@ export interface ListedFinding extends Finding {
 }
 
 /** A row of the Findings list, and a marker in the editor. */
-export interface Entry extends Diagnostic {
-  finding?: ListedFinding
-}
+export type Entry = FindingEntry<ListedFinding>
 
 export interface Findings {
   findings: ListedFinding[]
@@ -41,27 +39,11 @@ function identified(findings: Finding[]): ListedFinding[] {
   })
 }
 
-const keyOf = ({ summary, range }: Diagnostic): string => JSON.stringify([summary, range?.filename, range?.start.line])
-
 function findingsOf(workspace: WorkspaceState, lastPlan: PlanResult | null, fromSource: Finding[]): Findings {
   // A stale plan points at text that has moved, or been put right.
   const plan = workspace.plan?.stale ? null : lastPlan
   const findings = identified(mergeFindings(plan?.findings ?? [], fromSource))
-  const ours = workspace.overview?.diagnostics ?? []
-  const known = new Set(ours.map(keyOf))
-  const entries: Entry[] = [
-    ...findings.map((finding) => ({
-      severity: finding.severity,
-      summary: finding.summary,
-      detail: finding.advice,
-      range: finding.range,
-      finding,
-    })),
-    ...ours,
-    ...(plan?.diagnostics ?? [])
-      .filter((diagnostic) => !known.has(keyOf(diagnostic)))
-      .map((diagnostic) => ({ ...diagnostic, detail: [diagnostic.detail, ...(diagnostic.values ?? [])].join('\n') })),
-  ].toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+  const entries = entriesOf(findings, workspace.overview?.diagnostics ?? [], plan?.diagnostics ?? [])
   const planWorks = lastPlan !== null && lastPlan.status !== 'failed'
   const lead = findings.find(({ severity }) => severity === 'error' || (severity === 'warning' && !planWorks))
   return { findings, entries, lead }

@@ -1,12 +1,13 @@
 import { MessageSquareCode } from 'lucide-react'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { placeOf } from '../../core/base/range'
+import { BASIS_WORDS, instancesOf } from '../../core/report/editor/words'
 import type { ValueAnswer } from '../../core/results/value'
 import { COMMANDS } from '../../shared/commands'
 import { toggleValueHints, useAppearance } from '../state/appearance'
 import { useRoot, useWatched } from '../state/hooks'
 import { useQuery } from '../state/query'
-import { BASIS_WORDS, instancesOf, valuesRevision } from './words'
+import { valuesRevision } from './words'
 
 function ModuleChoice({ expression, module }: { expression: string; module: string }): ReactNode {
   const { watched } = useRoot()

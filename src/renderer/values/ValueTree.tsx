@@ -1,11 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { shapeOf } from '../../core/report/editor/words'
 import type { ValuePath } from '../../core/results/value'
 import { useRoot, useWatched } from '../state/hooks'
 import { pagesBehind, pathKey, type PageName, type TreeRow } from './rows'
 import { ValueText } from './ValueText'
-import { shapeOf } from './words'
 
 const ROW_HEIGHT = 22
 const INDENT = 14

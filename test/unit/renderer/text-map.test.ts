@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import { toCharacterColumn, toUnitColumn } from '../../../src/core/base/columns'
 import type { Position } from '../../../src/core/base/range'
-import { toCharacterColumn, toUnitColumn } from '../../../src/renderer/editor/columns'
 import { TextMap } from '../../../src/renderer/editor/text-map'
 
 const block = (name: string, value = 'var.zones[0]'): string => `resource "t" "${name}" {\n  zone = ${value}\n  size = 1\n}\n`

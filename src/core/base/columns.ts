@@ -1,6 +1,6 @@
-import { characterEnds, MAY_COMBINE } from '../../core/base/characters'
+import { characterEnds, MAY_COMBINE } from './characters'
 
-/** Terraform counts columns in characters and Monaco in UTF-16 units. Both count from 1. */
+/** Terraform counts columns in characters and editors in UTF-16 units. Both count from 1. */
 export function toUnitColumn(line: string, characterColumn: number): number {
   if (characterColumn <= 1 || !MAY_COMBINE.test(line)) return Math.min(characterColumn, line.length + 1)
   return (characterEnds(line)[characterColumn - 2] ?? line.length) + 1

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { toCharacterColumn, toUnitColumn } from '../../../src/renderer/editor/columns'
+import { toCharacterColumn, toUnitColumn } from '../../../src/core/base/columns'
 
 test.each([
   ['a = var.x', 5, 5],

@@ -44,7 +44,24 @@ export default {
       { path: '^src/core/' },
       { path: '^src/', pathNot: '^src/core/' },
     ),
-    forbid('no-node-outside-main', 'Only the main process touches the machine.', { pathNot: '^src/main/' }, { dependencyTypes: ['core'] }),
+    forbid(
+      'no-node-outside-main',
+      'Only the main process touches the machine, and the extension starts it.',
+      { pathNot: '^src/(main/|extension/workbenches\\.ts$)' },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid(
+      'extension-is-a-client',
+      'The extension knows only what the language server adds to the protocol.',
+      { path: '^src/extension/' },
+      { path: '^src/', pathNot: '^src/(extension/|shared/lsp\\.ts$)' },
+    ),
+    forbid(
+      'vscode-in-the-extension',
+      'Only the extension runs inside VS Code.',
+      { pathNot: '^src/extension/' },
+      { path: '^src/extension/|(^|node_modules/(@types/)?)vscode(-languageclient)?(/|$)' },
+    ),
     forbid(
       'shared-is-neutral',
       'The API may name only types from core.',
@@ -77,8 +94,8 @@ export default {
     ),
     forbid(
       'one-terraform-runner',
-      'Only src/main/terraform starts Terraform; the history starts Git, and the launcher Electron.',
-      { pathNot: '^src/main/(terraform/|history/git\\.ts$|cli/electron\\.ts$)' },
+      'Only src/main/terraform starts Terraform; the history starts Git, the launcher Electron, and the extension Whyform.',
+      { pathNot: '^src/main/(terraform/|history/git\\.ts$|cli/electron\\.ts$)|^src/extension/workbenches\\.ts$' },
       { path: '^(node:)?child_process$|(^|node_modules/)execa(/|$)' },
     ),
     forbid(

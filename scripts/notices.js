@@ -21,6 +21,9 @@ function sectionOf({ name, version, identifier, text }) {
   return [`## ${name} ${version}${identifier ? ` (${identifier})` : ''}`, ...texts].join('\n\n')
 }
 
+/** @param {object[]} packages */
+export const noticesOf = (packages) => `${[INTRODUCTION, ...[...new Set(packages.map(sectionOf))].sort()].join('\n\n')}\n`
+
 export function writeNotices() {
   const lists = ['out/main/licenses.json', 'out/renderer/licenses.json']
   const { name, version, license } = JSON.parse(read('node_modules/better-sqlite3/package.json'))
@@ -28,7 +31,6 @@ export function writeNotices() {
     { name, version, identifier: license, text: read('node_modules/better-sqlite3/LICENSE') },
     ...lists.flatMap((list) => JSON.parse(read(list))),
   ]
-  const sections = [...new Set(packages.map(sectionOf))].sort()
-  writeFileSync(path.join(projectDir, 'out/THIRD-PARTY-NOTICES.md'), `${[INTRODUCTION, ...sections].join('\n\n')}\n`)
+  writeFileSync(path.join(projectDir, 'out/THIRD-PARTY-NOTICES.md'), noticesOf(packages))
   for (const list of lists) rmSync(path.join(projectDir, list))
 }

@@ -46,7 +46,7 @@ const stages = {
   lint: () => runPackage('oxlint', []),
   format: () => runPackage('oxfmt', ['--check', '.']),
   async types() {
-    for (const layer of ['core', 'main', 'preload', 'renderer']) await runPackage('typescript', ['-p', `src/${layer}`])
+    for (const layer of ['core', 'main', 'preload', 'renderer', 'extension']) await runPackage('typescript', ['-p', `src/${layer}`])
   },
   layers: () => runPackage('dependency-cruiser', ['src']),
   build,
@@ -110,7 +110,8 @@ const tasks = {
   },
   async package(args) {
     await build()
-    await packageApp(args)
+    await runNode('Packing the extension', ['scripts/extension.ts', 'dist'])
+    if (args[0] !== 'vsix') await packageApp(args)
   },
   async pictures() {
     await ensureIsolatedTerraform()

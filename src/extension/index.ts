@@ -1,0 +1,61 @@
+import { commands, Uri, window, workspace, type ExtensionContext } from 'vscode'
+import { LSP_COMMANDS } from '../shared/lsp'
+import { CAUSES_VIEW, CausesView } from './causes-view'
+import { createClient } from './client'
+import { Session } from './session'
+import { TERRAFORM_SETTING, WHYFORM_ENTRY } from './whyform'
+import { Workbenches } from './workbenches'
+
+let active: Session | undefined
+
+function actionsOf(session: Session, workbenches: Workbenches): Record<string, () => Promise<unknown>> {
+  // The language client registers the server's commands.
+  const run = async (command: string, ...rest: string[]): Promise<unknown> =>
+    commands.executeCommand(command, await session.currentDocument(), ...rest)
+  async function runInView(command: string, ...rest: string[]): Promise<unknown> {
+    await commands.executeCommand(`${CAUSES_VIEW}.focus`, { preserveFocus: true })
+    return window.withProgress({ location: { viewId: CAUSES_VIEW } }, () => run(command, ...rest))
+  }
+
+  return {
+    'whyform.planRoot': () => runInView(LSP_COMMANDS.plan),
+    async 'whyform.openPlanFile'() {
+      const defaultUri = Uri.parse(await session.currentRoot())
+      const [file] = (await window.showOpenDialog({ title: 'Use a plan file', openLabel: 'Explain', defaultUri })) ?? []
+      if (file) await runInView(LSP_COMMANDS.usePlanFile, file.fsPath)
+    },
+    'whyform.closePlanFile': () => run(LSP_COMMANDS.usePlanFile),
+    'whyform.explainPlan': () => run(LSP_COMMANDS.explain),
+    async 'whyform.openWorkbench'() {
+      if (!workspace.isTrusted) throw new Error('The workbench can run Terraform, so it opens only from a trusted workspace.')
+      await workbenches.open(Uri.parse(await session.currentRoot()).fsPath)
+    },
+    'whyform.restart': () => session.restart(),
+  }
+}
+
+const showFailure = (error: unknown): void => void window.showErrorMessage(error instanceof Error ? error.message : String(error))
+
+export function activate(context: ExtensionContext): void {
+  const view = new CausesView()
+  const workbenches = new Workbenches(context.asAbsolutePath(WHYFORM_ENTRY))
+  const session = new Session(createClient(context), view)
+  active = session
+  const restart = (): void => void session.restart().catch(showFailure)
+
+  context.subscriptions.push(
+    view,
+    workbenches,
+    ...Object.entries(actionsOf(session, workbenches)).map(([id, action]) =>
+      commands.registerCommand(id, () => action().catch(showFailure)),
+    ),
+    window.onDidChangeActiveTextEditor((editor) => session.follow(editor?.document)),
+    workspace.onDidGrantWorkspaceTrust(restart),
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(TERRAFORM_SETTING) && restart()),
+  )
+  for (const editor of [...window.visibleTextEditors, window.activeTextEditor]) session.follow(editor?.document)
+}
+
+export async function deactivate(): Promise<void> {
+  await active?.stop()
+}

@@ -17,6 +17,7 @@ const TABLE = {
   cancel: { title: 'Cancel' },
   trust: { title: 'Trust this folder' },
   'undo-fix': { title: 'Undo the fix' },
+  'undo-refactoring': { title: 'Undo the refactoring' },
   'select-root': { title: 'Switch root module…' },
   'show-roots': { title: 'Show the map of the roots' },
   'open-folder': { title: 'Open folder…', keys: 'O', withoutFolder: true },

@@ -9,7 +9,7 @@ import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
-import type { Refactoring, RenameTarget } from '../core/results/refactoring'
+import type { Refactoring, RefactoringProof, RenameTarget } from '../core/results/refactoring'
 import type { RootMap } from '../core/results/root-map'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
@@ -19,6 +19,7 @@ import {
   byAddress,
   byId,
   ends,
+  fileEdits,
   location,
   nothing,
   reportChoice,
@@ -180,6 +181,10 @@ export const REQUESTS = {
   downstream: repeatable(nothing, returns<Downstream>()),
   /** The blocks of other roots that these outputs could change. It runs nothing. */
   readerBlocks: repeatable(z.object({ addresses: z.array(z.string()) }), returns<ReaderBlock[]>()),
+  /** Plans the text on screen without and with the edits, in a private copy. */
+  proveRefactoring: repeatable(z.object({ edits: fileEdits }), returns<RefactoringProof>()),
+  /** Writes all the files or none. They must be saved, and hold each edit's `before`. `undoFix` takes it back. */
+  applyRefactoring: once(z.object({ title: z.string(), edits: fileEdits }), returns<null>()),
   undoFix: once(nothing, returns<null>()),
   exportReport: repeatable(reportChoice, returns<string>()),
   /** Latest first. */

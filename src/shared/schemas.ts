@@ -13,6 +13,7 @@ export const anyPath = z.string().check(
 export const byId = z.object({ id: z.string() })
 export const byAddress = z.object({ address: z.string() })
 export const ends = z.object({ from: z.string(), to: z.string() })
+export const fileEdits = z.array(z.object({ path: anyPath, before: z.string(), after: z.string(), isNew: z.optional(z.boolean()) }))
 
 const position = z.object({ line: z.int(), column: z.int() })
 const ranges: z.ZodMiniType<Range[]> = z.array(z.object({ filename: z.string(), start: position, end: position }))

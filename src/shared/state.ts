@@ -79,7 +79,7 @@ export interface WorkspaceState {
   plan: PlanStatus | null
   verdict: GraphVerdict | null
   /** The last fix that was applied, for as long as it can be undone. */
-  appliedFix: { summary: string } | null
+  appliedFix: { kind: 'fix' | 'refactoring'; summary: string } | null
   problem: Problem | null
 }
 

@@ -1,4 +1,6 @@
 import { groupBy, uniqueBy } from '../base/collections'
+import { joinPath } from '../base/paths'
+import type { FileSource } from '../config/types'
 import { attributeOf, type Attribute, type Block, type Expression } from '../hcl/ast'
 import { textOf, type SourceFile, type Span } from '../hcl/source'
 import type { FileEdit } from '../results/fix'
@@ -114,6 +116,18 @@ export function applyEdits(edits: TextEdit[]): FileEdit[] {
       return { path: file.name, before: file.text, after: after + file.text.slice(from) }
     },
   )
+}
+
+/** The files as they are once the edits are made. */
+export function withEdits(source: FileSource, files: FileEdit[]): FileSource {
+  return {
+    ...source,
+    list(dir) {
+      const added = files.flatMap(({ path, isNew }) => (isNew && joinPath(path, '..') === joinPath(dir) ? path.split('/').slice(-1) : []))
+      return added.length > 0 ? [...new Set([...(source.list(dir) ?? []), ...added])].toSorted() : source.list(dir)
+    },
+    read: (path) => files.find((file) => file.path === path)?.after ?? source.read(path),
+  }
 }
 
 /** A block's lines with edits made inside it and its indentation taken off, ready to be written elsewhere. */

@@ -4,7 +4,7 @@ import { readPlan } from '../plan/read'
 import type { PlanOutput } from '../plan/types'
 import type { FileEdit, FixOffer, Proof } from '../results/fix'
 import { maskedDiff } from './diff'
-import { applyEdits } from './edits'
+import { applyEdits, withEdits } from './edits'
 import { errorsOf, judge, type Side } from './judge'
 import type { Proposal } from './proposal'
 import { offerOf, proposalsFor } from './proposals'
@@ -67,11 +67,11 @@ export class Trials {
   #edited(files: FileEdit[]): RootModel {
     const { source, options } = this.#model
     if (files.length === 0) return this.#model
-    return new RootModel({ ...source, read: (path) => files.find((file) => file.path === path)?.after ?? source.read(path) }, options)
+    return new RootModel(withEdits(source, files), options)
   }
 }
 
-function sideOf(model: RootModel, { json, messages = '' }: PlanOutput): Side {
+export function sideOf(model: RootModel, { json, messages = '' }: PlanOutput): Side {
   const plan = json === undefined ? undefined : readPlan(json, model.options.flavour)
   if (plan) model.learn(plan)
   return { model, plan, messages }

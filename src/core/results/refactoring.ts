@@ -25,3 +25,14 @@ export interface RenameTarget {
   /** Such as `aws_instance.web` or `var.size`. */
   address: string
 }
+
+/** What two trial plans say of a refactoring. It is `unproven` when the plan fails without it. */
+export interface RefactoringProof {
+  verdict: 'same' | 'differs' | 'errors' | 'unproven'
+  /** Such as `no changes`. */
+  outcome: string
+  /** The differences between the plans, or the errors, masked. */
+  details: string[]
+  /** It changes the module calls, so Terraform plans nothing until `init` has run. */
+  needsInit: boolean
+}

@@ -108,5 +108,5 @@ export async function makeCopy(scratch: string, { folder, options, overview }: L
     ])
   }
   await placeState(invocation, copiedData, state, overview.encrypts || Boolean(original.env.TF_ENCRYPTION))
-  return { invocation, pathOf, write, install: (file, text) => write(file, anchorPaths(file, text, anchor)) }
+  return { invocation, pathOf, write, install: (file, text) => write(file, isConfiguration(file) ? anchorPaths(file, text, anchor) : text) }
 }

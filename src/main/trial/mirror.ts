@@ -29,6 +29,7 @@ export async function writeInMirror(scratch: string, file: string, text: string)
   let dir = scratch
   for (const name of path.relative(scratch, path.dirname(file)).split(path.sep)) {
     dir = path.join(dir, name)
+    if (!existsSync(dir)) await mkdir(dir)
     const real = realLocation(dir)
     if (isInside(realLocation(scratch), real)) continue
     await unlink(dir)

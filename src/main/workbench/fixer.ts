@@ -1,22 +1,27 @@
 import path from 'node:path'
 import type { FileEdit } from '../../core/results/fix'
+import type { Refactoring, RefactoringProof } from '../../core/results/refactoring'
 import type { Problem, Result } from '../../shared/api'
+import { digest } from '../files/digest'
 import { diskSource } from '../files/disk'
 import { ProblemError, problemOf } from '../problem'
-import { applyFiles, changedSinceProof } from '../trial/apply'
+import { applyFiles, changedSinceProof, type Rewrite } from '../trial/apply'
 import { finishInterrupted } from '../trial/journal'
-import { withProver, type Examiner, type Proven } from '../trial/prover'
+import { planBothWays, withProver, type Examiner, type Proven } from '../trial/prover'
 import { locate } from './access'
 import type { Drafts } from './drafts'
 import type { Planner } from './planner'
 import type { RootState } from './root-state'
 
 interface AppliedFix {
+  kind: 'fix' | 'refactoring'
   summary: string
-  undo: FileEdit[]
+  undo: Rewrite[]
 }
 
-/** Proves, applies and undoes the fixes of one root module. */
+const digestOf = (edits: FileEdit[]): string => digest(JSON.stringify(edits))
+
+/** Proves, applies and undoes the fixes and refactorings of one root module. */
 export class Fixer {
   /** Why a fix that was interrupted could not be finished. */
   problem: Problem | null = null
@@ -24,6 +29,8 @@ export class Fixer {
   private readonly undoable: AppliedFix[] = []
   private inPlace: { at: string; fix: AppliedFix | null } | undefined
   private proven: (Proven & { id: string; key: string }) | undefined
+  /** Identifies the edits that were last shown to leave the plan as it is. */
+  private harmless: string | undefined
   private readonly root: RootState
   private readonly planner: Planner
   private readonly drafts: Drafts
@@ -93,8 +100,42 @@ export class Fixer {
     }
     await root.diskChanged()
     if (root.fingerprint?.key !== proven.key) throw changedSinceProof('The workspace')
-    this.undoable.push({ summary: proven.offers.map(({ summary }) => summary).join('; '), undo: await this.write(proven.files) })
+    this.undoable.push({
+      kind: 'fix',
+      summary: proven.offers.map(({ summary }) => summary).join('; '),
+      undo: await this.write(proven.files),
+    })
     this.proven = undefined
+    this.problem = null
+  }
+
+  async proveRefactoring(edits: FileEdit[], signal?: AbortSignal): Promise<RefactoringProof> {
+    const { root } = this
+    const proof = await this.planner.runAside(
+      { kind: 'fix', message: 'Trying the edits…' },
+      async (invocation) => {
+        const [project, drafts] = [root.project(), this.drafts.texts()]
+        const { overview, files } = await root.plans.call('prepareRefactoring', { project, drafts }, edits, root.facts)
+        const [baseline, output] = await planBothWays({ ...project, overview }, invocation, root.planOptions(), drafts, files)
+        return root.plans.call('proveRefactoring', baseline, output)
+      },
+      signal,
+    )
+    this.harmless = proof.verdict === 'same' ? digestOf(edits) : undefined
+    return proof
+  }
+
+  /** It needs no proof, as its edits are the user's own wish. */
+  async applyRefactoring({ title, edits }: Pick<Refactoring, 'title' | 'edits'>): Promise<void> {
+    const undo = await this.write(edits).catch((error: unknown) => {
+      if (!(error instanceof ProblemError) || error.problem.code !== 'changed-since-proof') throw error
+      throw new ProblemError({
+        code: 'conflict',
+        title: 'A file has changed since the preview, so nothing was written',
+        advice: 'Start again.',
+      })
+    })
+    this.undoable.push({ kind: 'refactoring', summary: this.harmless === digestOf(edits) ? title : `${title} (unproven)`, undo })
     this.problem = null
   }
 
@@ -120,7 +161,7 @@ export class Fixer {
     }
   }
 
-  private async write(files: FileEdit[]): Promise<FileEdit[]> {
+  private async write(files: Rewrite[]): Promise<Rewrite[]> {
     const { id, overview } = this.root
     this.requireSaved(files.map((file) => file.path))
     const locked = files.find((file) => locate(id.folder, overview, file.path).readOnly)

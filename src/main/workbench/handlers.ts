@@ -73,6 +73,11 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
     },
     readerBlocks: ({ addresses }) => readersReachedBy(join(current().folder, current().root.id.root), addresses, env),
     applyFix: ({ id }) => done(current().rewriting((fixer) => fixer.apply(id))),
+    proveRefactoring: ({ edits }, signal) => {
+      plannerIfAllowed()
+      return current().selected.fixer.proveRefactoring(edits, signal)
+    },
+    applyRefactoring: (params) => done(current().rewriting((fixer) => fixer.applyRefactoring(params))),
     undoFix: () => done(current().rewriting((fixer) => fixer.undo())),
     exportReport: async (params, signal) => {
       const { folder, root, drafts } = current()

@@ -111,7 +111,7 @@ export class Workspace {
       unfinished: jobs.unfinished,
       plan: root.planStatus(),
       verdict: planner.steps.graphCheck.verdict,
-      appliedFix: this.selected.fixer.applied && { summary: this.selected.fixer.applied.summary },
+      appliedFix: this.selected.fixer.applied && { kind: this.selected.fixer.applied.kind, summary: this.selected.fixer.applied.summary },
       problem:
         this.layoutProblem ??
         root.problem ??
@@ -247,6 +247,7 @@ export class Workspace {
 
   /** Runs a change that Whyform makes to the files, and tells the editor of it. */
   async rewriting(change: (fixer: Fixer) => Promise<void>): Promise<void> {
+    if (this.isArchived) throw new ProblemError(ARCHIVED)
     await this.transitions.add(() => change(this.selected.fixer))
     await this.disk.changed({ tree: false, inputs: false })
   }

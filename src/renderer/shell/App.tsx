@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { DetailsPane } from '../details/DetailsPane'
 import { EditorPane } from '../editor/EditorPane'
 import { FixDialog } from '../fixes/FixDialog'
+import { RefactoringDialog } from '../fixes/RefactoringDialog'
 import { GraphPane } from '../graph/GraphPane'
 import { Palette } from '../palette/Palette'
 import { RootMapDialog } from '../roots/RootMapDialog'
@@ -84,6 +85,7 @@ export function App(): ReactNode {
         <Banners />
         <main>{root ? <Panes key={root.folder.path} /> : hostHasAnswered && <Welcome />}</main>
         {root && <FixDialog />}
+        {root && <RefactoringDialog />}
         {root && rootMapOpen && <RootMapDialog />}
         {choosingFolder && <FolderDialog />}
         <Palette />

@@ -50,12 +50,12 @@ function DismissibleBanner({ problem, tone, onDismiss, children }: ProblemProps 
   )
 }
 
-function AppliedFix({ summary }: { summary: string }): ReactNode {
+function AppliedFix({ kind, summary }: NonNullable<WorkspaceState['appliedFix']>): ReactNode {
   const [dismissed, setDismissed] = useState(false)
   if (dismissed) return null
   return (
-    <Banner tone="info" title="Fix applied" advice={summary}>
-      <CommandButton command="undo-fix" />
+    <Banner tone="info" title={kind === 'fix' ? 'Fix applied' : 'Applied'} advice={summary}>
+      <CommandButton command={`undo-${kind}`} />
       <button className="icon-button" aria-label="Dismiss" onClick={() => setDismissed(true)}>
         <X />
       </button>
@@ -102,7 +102,7 @@ export function Banners(): ReactNode {
     <>
       {openingPlan && <Banner tone="info" title={`Opening ${openingPlan}…`} advice="A large plan can take a minute." />}
       {failure && <ProblemBanner problem={failure} tone="error" onDismiss={dismissFailure} />}
-      {workspace?.appliedFix && <AppliedFix key={workspace.appliedFix.summary} summary={workspace.appliedFix.summary} />}
+      {workspace?.appliedFix && <AppliedFix key={workspace.appliedFix.summary} {...workspace.appliedFix} />}
       {storeProblem && <ProblemBanner problem={storeProblem} tone="warning" />}
       {workspace &&
         noticesOf(workspace).map((notice) => (

@@ -64,6 +64,7 @@ const ACTIONS: Record<CommandId, Action> = {
   cancel: () => ask('cancel', {}),
   trust: () => ask('setTrust', { trusted: true }),
   'undo-fix': () => ask('undoFix', {}),
+  'undo-refactoring': () => ask('undoFix', {}),
   'select-root': () => openPalette('roots'),
   'show-roots': withRoot(async ({ folder }) => {
     await folder.documents.sendDrafts()
@@ -111,7 +112,8 @@ const ACTIONS: Record<CommandId, Action> = {
 const CONDITIONS: Partial<Record<CommandId, (workspace: WorkspaceState) => boolean>> = {
   cancel: ({ activity }) => activity !== null,
   trust: ({ trusted }) => !trusted,
-  'undo-fix': ({ appliedFix }) => appliedFix !== null,
+  'undo-fix': ({ appliedFix }) => appliedFix?.kind === 'fix',
+  'undo-refactoring': ({ appliedFix }) => appliedFix?.kind === 'refactoring',
   'select-root': ({ roots }) => roots.length > 1,
   'reset-example': () => useWorkbench.getState().example !== null,
   'close-plan': ({ plan }) => plan?.source === 'file',

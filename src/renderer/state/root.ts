@@ -4,6 +4,7 @@ import { dropLostSubject } from '../causes/actions'
 import { landOnEdits } from '../causes/landing'
 import { Readers } from '../downstream/store'
 import { FixPreview } from '../fixes/preview'
+import { RefactoringPreview } from '../fixes/refactoring'
 import { GraphChoices } from '../graph/store'
 import { WatchedValue } from '../values/store'
 import { restoreGraph } from './appearance'
@@ -33,6 +34,7 @@ export class OpenRoot {
   readonly output: TerraformOutput
   readonly readers: Readers
   readonly preview: FixPreview
+  readonly refactoring: RefactoringPreview
   readonly watched: WatchedValue
 
   constructor(
@@ -50,6 +52,7 @@ export class OpenRoot {
     this.findings = followFindings(this.workspace, this.plan.store, signal)
     this.graph = new GraphChoices(this.prediction.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
+    this.refactoring = new RefactoringPreview(folder.documents, signal)
     this.readers = new Readers(signal)
     this.watched = new WatchedValue(folder.panes)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))

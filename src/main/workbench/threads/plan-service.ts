@@ -9,10 +9,12 @@ import { Trials, type Attempt } from '../../../core/fix/trials'
 import { RootModel } from '../../../core/model/root-model'
 import type { Plan, PlanOutput } from '../../../core/plan/types'
 import { lastingLessons, lessonsOf } from '../../../core/predict/lessons'
+import { RefactoringTrial } from '../../../core/refactor/proof'
 import type { Overview } from '../../../core/results/answers'
-import type { Proof } from '../../../core/results/fix'
+import type { FileEdit, Proof } from '../../../core/results/fix'
 import type { Lessons } from '../../../core/results/lessons'
 import type { PlanResult } from '../../../core/results/plan-result'
+import type { RefactoringProof } from '../../../core/results/refactoring'
 import { nameRemoteCauses } from '../../downstream/remote-causes'
 import { learnRemoteSecrets } from '../../downstream/remote-secrets'
 import { decodeText } from '../../files/text'
@@ -21,8 +23,9 @@ import { findBase, findRepository, referencesIn } from '../../history/repository
 import { ProblemError } from '../../problem'
 import type { PastRun } from '../../store/runs'
 import type { Past } from '../past'
-import { takeSnapshot, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
+import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import { stateDigest } from '../state-digest'
+import type { OpenProject } from './across-roots'
 import { historyIn } from './past-history'
 import type { PlanFacts } from './plan-facts'
 
@@ -34,6 +37,7 @@ export class PlanService {
   private latest: { begun: Fingerprint; output: PlanOutput } | undefined
   private tried: RootModel | undefined
   private trials: Trials | undefined
+  private refactoring: RefactoringTrial | undefined
 
   beginPlan(project: Project): Fingerprint {
     this.planned = takeSnapshot(project, this.cache)
@@ -138,10 +142,27 @@ export class PlanService {
     return proof
   }
 
-  private currentTrials(): Trials {
-    if (this.trials) return this.trials
-    throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview the fix again.' })
+  prepareRefactoring(open: OpenProject, edits: FileEdit[], earlier: PlanFacts): { overview: Overview; files: FileEdit[] } {
+    const { project, drafts } = open
+    const model = new RootModel(withDrafts(takeSnapshot(project, this.cache), project.folder, drafts), project.options, this.cache)
+    model.inheritSecrets(earlier.secrets)
+    this.refactoring = new RefactoringTrial(model, edits)
+    return { overview: this.refactoring.overview(), files: this.refactoring.files }
   }
+
+  proveRefactoring(baseline: PlanOutput, output: PlanOutput): RefactoringProof {
+    const trial = this.refactoring ?? restarted()
+    this.refactoring = undefined
+    return trial.judge(baseline, output)
+  }
+
+  private currentTrials(): Trials {
+    return this.trials ?? restarted()
+  }
+}
+
+function restarted(): never {
+  throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview it again.' })
 }
 
 function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): { result: PlanResult; plan: Plan | undefined } {

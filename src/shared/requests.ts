@@ -9,7 +9,7 @@ import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
 import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
-import type { Refactoring, RefactoringProof, RenameTarget } from '../core/results/refactoring'
+import type { Refactoring, RefactoringProof, RenameTarget, ReshapingOffer } from '../core/results/refactoring'
 import type { RootMap } from '../core/results/root-map'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
@@ -22,6 +22,7 @@ import {
   fileEdits,
   location,
   nothing,
+  range,
   reportChoice,
   reportRequest,
   settingChanges,
@@ -96,6 +97,12 @@ export const QUERIES = {
   renameTarget: repeatable(location, returns<RenameTarget | null>()),
   /** It writes nothing. A name that is invalid or taken fails with the reason. */
   rename: repeatable(z.object({ at: location, name: z.string() }), returns<Refactoring>()),
+  refactorings: repeatable(z.object({ range }), returns<ReshapingOffer[]>()),
+  /** Takes one of those offers. It writes nothing, and fails with the reason where the result would not be safe. */
+  refactor: repeatable(
+    z.object({ kind: z.enum(['for-each', 'into-module']), range, name: z.optional(z.string()) }),
+    returns<Refactoring>(),
+  ),
   path: repeatable(ends, returns<PathAnswer>()),
   /** Fails for anything but a resource, data source or action. */
   provider: repeatable(byAddress, returns<ProviderAnswer>()),

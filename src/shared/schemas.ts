@@ -16,7 +16,8 @@ export const ends = z.object({ from: z.string(), to: z.string() })
 export const fileEdits = z.array(z.object({ path: anyPath, before: z.string(), after: z.string(), isNew: z.optional(z.boolean()) }))
 
 const position = z.object({ line: z.int(), column: z.int() })
-const ranges: z.ZodMiniType<Range[]> = z.array(z.object({ filename: z.string(), start: position, end: position }))
+export const range: z.ZodMiniType<Range> = z.object({ filename: z.string(), start: position, end: position })
+const ranges = z.array(range)
 const links = z.array(z.extend(ends, { ranges: z.optional(ranges) }))
 
 export const location: z.ZodMiniType<Location> = z.extend(position, { filename: z.string() })

@@ -1,5 +1,5 @@
 import { cached } from '../base/collections'
-import type { Location } from '../base/range'
+import type { Location, Range } from '../base/range'
 import { completionQueries } from '../completion/queries'
 import { pathBetween } from '../explain/dependency-path'
 import { explainProvider } from '../explain/provider-choice'
@@ -11,13 +11,16 @@ import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navi
 import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
 import { isUnfinished } from '../predict/predict'
+import { reshape, reshapingsAt } from '../refactor/reshaping'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
 import type { PlanResult } from '../results/plan-result'
+import type { Reshaping } from '../results/refactoring'
 import type { Schemas } from '../schema/types'
 import type { LiveFacts } from '../values/facts'
 import { partQueries } from '../values/part-queries'
 import { valueQueries } from '../values/queries'
+import { scopeOf } from '../values/subject'
 import { viewQueries } from '../view/queries'
 import { findingsOf } from './findings'
 import { predictionQueries } from './predictions'
@@ -45,6 +48,8 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     hover: (at: Location) => hoverAt(model, plan, at),
     definition: (at: Location) => definitionAt(model, at),
     references: (at: Location) => referencesAt(model, at),
+    refactorings: ({ range }: { range: Range }) => reshapingsAt(model, range),
+    refactor: (asked: Reshaping) => reshape(scopeOf(model, facts), asked),
     path: ({ from, to }: { from: string; to: string }) => pathBetween(model, from, to),
     provider: ({ address }: { address: string }) => explainProvider(model, address),
   }

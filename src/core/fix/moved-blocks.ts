@@ -24,6 +24,10 @@ export function isSameObject(facts: Facts, old: InstanceChange, planned: Instanc
   return resource !== undefined && argumentNamesOf(resource.body).every(agreesOn)
 }
 
+export function movedLines(moves: Move[]): string[] {
+  return moves.flatMap(({ from, to }) => ['', 'moved {', `  from = ${from}`, `  to   = ${to}`, '}']).slice(1)
+}
+
 /** Writes `moved` blocks beside the instance's block, or beside the innermost call around it that holds both ends and is the user's. */
 export function movedBlocks(facts: Facts, moves: Move[], instance: InstanceChange): TextEdit | undefined {
   const { modules } = facts.model.configuration
@@ -41,12 +45,6 @@ export function movedBlocks(facts: Facts, moves: Move[], instance: InstanceChang
     scope = child
   }
   place ??= facts.declarationOf(instance)?.resource.span
-  const lines = moves.flatMap(({ from, to }) => [
-    '',
-    'moved {',
-    `  from = ${from.slice(scope.prefix.length)}`,
-    `  to   = ${to.slice(scope.prefix.length)}`,
-    '}',
-  ])
-  return place && isEditable(place) ? insertBlock(place, lines.slice(1)) : undefined
+  const lines = movedLines(moves.map(({ from, to }) => ({ from: from.slice(scope.prefix.length), to: to.slice(scope.prefix.length) })))
+  return place && isEditable(place) ? insertBlock(place, lines) : undefined
 }

@@ -1,43 +1,43 @@
 import { groupBy, uniqueBy } from '../base/collections'
+import { UserError } from '../base/errors'
 import { keySuffix } from '../config/address'
-import { targetOf } from '../config/target'
-import type { Resource } from '../config/types'
-import { asString } from '../eval/convert'
-import { evaluate } from '../eval/evaluate'
-import { itemsOf } from '../eval/value'
 import { blockInModule } from '../eval/worlds'
 import type { Facts } from '../explain/facts'
-import type { GraphNode } from '../graph/types'
-import { attributeOf, visit, visitAttributes, type Attribute, type Expression } from '../hcl/ast'
-import { encloses, rangeOf, textOf, type Span } from '../hcl/source'
-import type { Traversal } from '../hcl/traversal'
+import { attributeOf, type Attribute } from '../hcl/ast'
+import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { Move } from '../results/refactoring'
-import { isEditable, replace, type TextEdit } from './edits'
+import { isEditable, type TextEdit } from './edits'
+import { keyingOf } from './for-each/keying'
+import { ownEdits } from './for-each/own-block'
+import { readerEdits } from './for-each/readers'
 import { isSameObject, movedBlocks } from './moved-blocks'
 import type { FixContext, Preparation, Proposal } from './proposal'
 
 const RULE = 'renamed-object'
 const MAX_INSTANCES = 500
 
-/** A block with `count = length(list)`, in which `keys` are the list's distinct strings. */
+/** A block that is counted by a list, the keys of its instances, and the edits that give it those. */
 interface Counted {
-  node: GraphNode
-  resource: Resource
   count: Attribute
-  list: Expression
   keys: string[]
+  edits: TextEdit[]
 }
 
 function countedOf(facts: Facts, instance: InstanceChange): Counted | undefined {
   const { scope, resource } = facts.declarationOf(instance) ?? {}
-  const node = facts.model.graph.byAddress.get(instance.block)
   const count = resource && attributeOf(resource.body, 'count')
-  const list = count?.expression.kind === 'call' && count.expression.name === 'length' ? count.expression.args[0] : undefined
-  if (!scope || !resource || !node || !count || !list || node.module.installed || !isEditable(count)) return undefined
-  const value = facts.after.run(() => evaluate(list, facts.after.contextOf(scope, resource.key, resource.kind)))
-  const keys = itemsOf(value).flatMap((item) => asString(item) ?? [])
-  return value.type === 'list' && new Set(keys).size === value.items.length ? { node, resource, count, list, keys } : undefined
+  const definition = scope?.module.definition
+  if (!scope || !resource || !definition || !count || scope.module.installed) return undefined
+  try {
+    const keying = keyingOf(facts.model, resource, count, [facts.after.contextOf(scope, resource.key, resource.kind)])
+    if (keying.kind !== 'list') return undefined
+    const edits = [...ownEdits(resource, keying), ...readerEdits(definition, resource, keying)]
+    return edits.every(({ span }) => isEditable(span)) ? { count, keys: keying.keys[0] ?? [], edits } : undefined
+  } catch (error) {
+    if (error instanceof UserError) return undefined
+    throw error
+  }
 }
 
 /** For each existing instance, the key of the element that it was made from. */
@@ -49,42 +49,6 @@ function movesOf(facts: Facts, instances: InstanceChange[], { keys }: Counted): 
     return heir ? [{ from: old.address, to: blockInModule(old) + keySuffix(keys[Number(heir.index)]), shifted: heir !== old }] : []
   })
   return uniqueBy(moves, ({ to }) => to)
-}
-
-/** Turns the block's own `count` and `count.index` into `for_each` and `each`. */
-function ownEdits({ resource, count, list }: Counted): TextEdit[] {
-  const isIndex = (node: Expression | undefined): boolean => node?.kind === 'get' && textOf(node) === 'count.index'
-  const isList = (node: Expression | undefined): boolean => node !== undefined && textOf(node) === textOf(list)
-  const elements: Span[] = []
-  const indexes: Span[] = []
-  visitAttributes(resource.body, ({ expression }) =>
-    visit(expression, (node) => {
-      const [source, key] =
-        node.kind === 'index' ? [node.source, node.key] : node.kind === 'call' && node.name === 'element' ? node.args : []
-      if (isList(source) && isIndex(key)) elements.push(node)
-      else if (isIndex(node) && !elements.some((element) => encloses(element, node))) indexes.push(node)
-    }),
-  )
-  const forEach = indexes.length === 0 ? `toset(${textOf(list)})` : `{ for index, key in ${textOf(list)} : key => index }`
-  return [
-    replace(count, `for_each = ${forEach}`),
-    ...elements.map((span) => replace(span, 'each.key')),
-    ...indexes.map((span) => replace(span, 'each.value')),
-  ]
-}
-
-/** Other blocks keep reading the instances by position, in the list's order. */
-function referenceEdits({ node, list, keys }: Counted): TextEdit[] {
-  return node.dependents.flatMap(({ origins }) =>
-    origins.flatMap(({ span, role }) => {
-      const target = 'root' in span ? targetOf(span as Traversal) : undefined
-      const [index] = target?.rest ?? []
-      const key = index?.indexed ? keys[Number(index.key)] : undefined
-      if (target && index && key !== undefined) return replace({ file: span.file, start: target.end, end: index.end }, keySuffix(key))
-      if (!target || role === 'depends_on' || role === 'replace_triggered_by') return []
-      return replace({ file: span.file, start: span.start, end: target.end }, `[for key in ${textOf(list)} : ${target.key}[key]]`)
-    }),
-  )
 }
 
 /** A moved block cannot fill an index that is still in use, so the block gets keys that do not shift. */
@@ -100,7 +64,7 @@ export function shiftedIndexFixes({ facts }: FixContext): Proposal[] {
     const prepare = (): Preparation | undefined => {
       const blocks = movedBlocks(facts, moves, first)
       const caveats = [`${block} gets for_each in place of count, so its instances are known by name and no longer shift.`]
-      return blocks && { edits: [...ownEdits(counted), ...referenceEdits(counted), blocks], changesBehaviour: true, caveats }
+      return blocks && { edits: [...counted.edits, blocks], changesBehaviour: true, caveats }
     }
     const summary = `Key ${block} by name, and keep its objects with moved blocks`
     return [

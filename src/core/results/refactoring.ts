@@ -36,3 +36,16 @@ export interface RefactoringProof {
   /** It changes the module calls, so Terraform plans nothing until `init` has run. */
   needsInit: boolean
 }
+
+/** A change of shape for the blocks that a range touches. */
+export interface Reshaping {
+  kind: 'for-each' | 'into-module'
+  range: Range
+  /** The new module's name. */
+  name?: string | undefined
+}
+
+/** It can be asked for as it is. Where it has a `name`, that is a free one to suggest to the user. */
+export interface ReshapingOffer extends Reshaping {
+  title: string
+}

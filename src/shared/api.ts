@@ -13,6 +13,8 @@ export interface Events {
   /** A file that was read has been changed on disk by anything, or deleted (`version` is `null`). */
   fileChanged: { path: string; version: string | null }
   draftsChanged: { path: string }
+  /** A file or folder was renamed through Whyform, by this page or another. */
+  pathRenamed: { from: string; to: string }
   output: { lines: string[]; reset: boolean }
   /** A native menu item was chosen. */
   command: { id: CommandId }

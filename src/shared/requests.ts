@@ -7,6 +7,8 @@ import type { Completions, Signature } from '../core/results/completion'
 import type { Downstream, ReaderBlock } from '../core/results/downstream'
 import type { Finding } from '../core/results/finding'
 import type { FileEdit, FixOffer, Proof } from '../core/results/fix'
+import type { Formatting } from '../core/results/formatting'
+import type { OutlineSymbol } from '../core/results/outline'
 import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
 import type { Refactoring, RefactoringProof, RenameTarget, ReshapingOffer } from '../core/results/refactoring'
@@ -31,7 +33,7 @@ import {
   valueSubject,
   viewOptions,
 } from './schemas'
-import type { Appearance, FileContent, OpenTabs, RunSummary, WorkbenchState } from './state'
+import type { Appearance, Deletion, FileContent, OpenTabs, RunSummary, WorkbenchState } from './state'
 
 interface Declaration<Input, Output> {
   params: z.ZodMiniType<Input>
@@ -103,6 +105,7 @@ export const QUERIES = {
     z.object({ kind: z.enum(['for-each', 'into-module']), range, name: z.optional(z.string()) }),
     returns<Refactoring>(),
   ),
+  outline: repeatable(z.object({ filename: anyPath }), returns<OutlineSymbol[]>()),
   path: repeatable(ends, returns<PathAnswer>()),
   /** Fails for anything but a resource, data source or action. */
   provider: repeatable(byAddress, returns<ProviderAnswer>()),
@@ -146,6 +149,20 @@ export const REQUESTS = {
   /** Ignored when `folder` is no longer the open one. */
   rememberTabs: repeatable(z.object({ folder: anyPath, tabs: z.array(anyPath), active: z.nullable(anyPath) }), returns<null>()),
   listFiles: repeatable(nothing, returns<string[]>()),
+  /** `listFiles` tells of the others. */
+  listEmptyFolders: repeatable(nothing, returns<string[]>()),
+  /** It is empty. Like the next two, this makes any missing parents, and fails with the code `exists` rather than replace anything. */
+  createFile: once(z.object({ path: anyPath }), returns<null>()),
+  createFolder: once(z.object({ path: anyPath }), returns<null>()),
+  /** A file or a folder. Drafts follow it. */
+  renamePath: once(z.object({ from: anyPath, to: anyPath }), returns<null>()),
+  /** Moves a file or a folder, with its drafts, to Whyform's own trash. */
+  deletePath: once(z.object({ path: anyPath }), returns<Deletion>()),
+  /** Latest first. */
+  listDeleted: repeatable(nothing, returns<Deletion[]>()),
+  restoreDeleted: once(byId, returns<null>()),
+  /** Runs `fmt` on the text, in a trusted folder only, and writes nothing. A syntax error or a missing program fails with `not-formatted`. */
+  formatText: repeatable(z.object({ path: anyPath, text: z.string() }), returns<Formatting>()),
   readFile: repeatable(z.object({ path: anyPath }), returns<FileContent>()),
   /** Unsaved text, which the graph follows. `null` discards it. A draft keeps the `base` that it began with. */
   setDraft: repeatable(z.extend(edit, { text: z.nullable(z.string()), base: z.optional(z.string()) }), returns<null>()),

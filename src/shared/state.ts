@@ -68,7 +68,7 @@ export interface WorkspaceState {
   terraform: { flavour: Flavour; version: string } | null
   /** Rises whenever a query could answer differently: an edit, a new plan, another root. */
   revision: number
-  /** Rises whenever the `listFiles` request would answer differently. */
+  /** Rises whenever `listFiles` or `listEmptyFolders` would answer differently. */
   treeRevision: number
   /** The first analysis of this root has ended, well or not. */
   analysed: boolean
@@ -133,6 +133,14 @@ export interface Draft {
   text: string
   /** The version of the file that the edits began from. */
   base: string
+}
+
+/** A file or folder that can be restored. */
+export interface Deletion {
+  id: string
+  path: string
+  /** Milliseconds since the epoch. */
+  deletedAt: number
 }
 
 export interface FileContent {

@@ -8,6 +8,7 @@ import { editsOf, offerOf, proposalsFor } from '../fix/proposals'
 import { subjectAt } from '../impact/cursor'
 import { impactOf, type Impact } from '../impact/impact'
 import { addressAt, definitionAt, hoverAt, referencesAt } from '../language/navigation'
+import { outlineOf } from '../language/outline'
 import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
 import { isUnfinished } from '../predict/predict'
@@ -50,6 +51,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     references: (at: Location) => referencesAt(model, at),
     refactorings: ({ range }: { range: Range }) => reshapingsAt(model, range),
     refactor: (asked: Reshaping) => reshape(scopeOf(model, facts), asked),
+    outline: ({ filename }: { filename: string }) => outlineOf(model, filename),
     path: ({ from, to }: { from: string; to: string }) => pathBetween(model, from, to),
     provider: ({ address }: { address: string }) => explainProvider(model, address),
   }

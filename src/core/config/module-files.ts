@@ -12,6 +12,11 @@ export function isVariables(file: string): boolean {
   return /\.tfvars(\.json)?$/.test(file)
 }
 
+/** The files that `fmt` takes. */
+export function isNativeSyntax(file: string): boolean {
+  return /\.(tf|tofu|tfvars|(tftest|tofutest|tfmock|tfquery)\.hcl)$/.test(file)
+}
+
 /** The files that make up a module, in the order in which they apply. */
 export function moduleFiles(names: string[], flavour: Flavour): string[] {
   const present = new Set(names)

@@ -136,6 +136,17 @@ export async function format(invocation: Invocation, file: string): Promise<void
   await run(invocation, ['fmt', file])
 }
 
+/** The text goes by a pipe. A failure is told without the source that Terraform quotes. */
+export async function formatText(invocation: Invocation, text: string): Promise<{ text: string } | { failure: string }> {
+  // With -check or -diff, what is printed would not be the text.
+  const env = { ...invocation.env, TF_CLI_ARGS_fmt: undefined }
+  const { exitCode, ending, stdout, stderr } = await run({ ...invocation, env }, ['fmt', '-no-color', '-'], { input: text })
+  // The output comes without its last line end.
+  if (exitCode === 0) return { text: text.endsWith('\n') ? `${stdout}\n` : stdout }
+  const [, summary, line] = /Error: (.+)\s+on <stdin> line (\d+)/.exec(stderr) ?? []
+  return { failure: summary ? `Line ${line} has a syntax error: ${summary}.` : `${commandName(invocation, 'fmt')} ${ending}.` }
+}
+
 async function outputOf(invocation: Invocation, args: [string, ...string[]], streams?: Streams): Promise<string> {
   const outcome = await run(invocation, args, streams)
   if (outcome.exitCode !== 0) throw new ProblemError(failureOf(invocation, args[0], outcome))

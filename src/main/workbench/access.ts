@@ -2,7 +2,7 @@ import path from 'node:path'
 import { isConfiguration } from '../../core/config/module-files'
 import type { Overview } from '../../core/results/answers'
 import { isInside, realLocation } from '../files/location'
-import { isState } from '../files/tree'
+import { isSkipped, isState } from '../files/tree'
 import { ProblemError } from '../problem'
 
 /**
@@ -43,6 +43,23 @@ export function locate(
     .split(path.sep)
     .some((part) => ['.terraform', '.git'].includes(part.toLowerCase()))
   return { real, readOnly: managed || modules.some(({ installed }) => installed) }
+}
+
+/** The file, folder or link to create, rename or delete. A link is not followed, but those on the way to it are. */
+export function locateEntry(folder: string, file: string): string {
+  const named = path.resolve(folder, file)
+  const entry = path.join(realLocation(path.dirname(named)), path.basename(named))
+  if (path.isAbsolute(file) || entry === folder || !isInside(folder, named) || !isInside(folder, entry)) {
+    throw new ProblemError({
+      code: 'outside-workspace',
+      title: `${file} is not inside the opened folder`,
+      advice: 'Give a path from the top of the folder, through no link that leaves it.',
+    })
+  }
+  const parts = path.relative(folder, entry).split(path.sep)
+  const reserved = parts.find((part) => [part, part.toLowerCase()].some((name) => isSkipped(name) || isState(name)))
+  if (reserved === undefined) return entry
+  throw new ProblemError({ code: 'read-only', title: `${reserved} is managed by another program`, advice: 'Whyform leaves it alone.' })
 }
 
 export function mayOpen(folder: string, overview: Overview | null, file: string): boolean {

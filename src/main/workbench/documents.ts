@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { accessSync, constants } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import type { Draft, Events, FileContent, Params } from '../../shared/api'
+import { afterRename, isUnder } from '../../shared/paths'
 import { digest } from '../files/digest'
 import { readBytes } from '../files/disk'
 import { encodeLike, writeAtomically } from '../files/save'
@@ -114,6 +115,17 @@ export class Documents {
         }
       }),
     )
+  }
+
+  /** For work that moves files, which no read, draft or save may overlap. */
+  betweenEdits<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.sequence.add(work)
+  }
+
+  renamed(rename: Events['pathRenamed']): void {
+    for (const [file, version] of Array.from(this.announced)) {
+      if (isUnder(rename.from, file) && this.announced.delete(file)) this.announced.set(afterRename(file, rename), version)
+    }
   }
 
   close(): Promise<void> {

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Draft } from '../../shared/api'
+import { isUnder } from '../../shared/paths'
 import { digest } from '../files/digest'
 import { writeAtomically } from '../files/save'
 import { messageOf, ProblemError } from '../problem'
@@ -55,6 +56,16 @@ export class Drafts {
   /** The latest of each file. */
   texts(): Map<string, string> {
     return new Map(this.entries.map(({ file, draft }) => [file, draft.text]))
+  }
+
+  /** Those of a file, or of all the files in a folder. Oldest first. */
+  under(entry: string): [string, Draft][] {
+    return this.entries.filter(({ file }) => isUnder(entry, file)).map(({ file, draft }) => [file, draft])
+  }
+
+  /** All of them move, even if a backup cannot be written. */
+  async move(drafts: [string, Draft][], destination: (file: string) => string): Promise<void> {
+    await Promise.allSettled(drafts.map(([file, draft]) => this.set(destination(file), draft, [draft])))
   }
 
   /** The backups of the `replaced` drafts stay until the new one is on disk. */

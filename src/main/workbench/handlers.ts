@@ -7,6 +7,7 @@ import { mayOpen } from './access'
 import type { Context } from './context'
 import { foreseeReaders } from './downstream'
 import type { Folders } from './folders'
+import { format } from './formatter'
 import { compareRuns, pastRun } from './history'
 import type { Planner } from './planner'
 import type { Handlers } from './requests'
@@ -19,6 +20,8 @@ async function done(work: Promise<void> | void): Promise<null> {
 
 /** Paths are normalised, so that one file has one draft and one tab. */
 const normal = (file: string): string => posix.normalize(file)
+
+const entry = (file: string): string => normal(file).replace(/(?<=.)\/$/, '')
 
 /** Routes each request to the part of the workbench that answers it. */
 export function handlersFor(context: Context, folders: Folders, state: () => WorkbenchState): Handlers {
@@ -53,6 +56,14 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
       return null
     },
     listFiles: () => current().files(),
+    listEmptyFolders: () => current().listing.emptyFolders,
+    createFile: ({ path }) => done(current().rearranging((files) => files.create(entry(path), 'file'))),
+    createFolder: ({ path }) => done(current().rearranging((files) => files.create(entry(path), 'folder'))),
+    renamePath: ({ from, to }) => done(current().rename({ from: entry(from), to: entry(to) })),
+    deletePath: ({ path }) => current().rearranging((files) => files.delete(entry(path))),
+    listDeleted: () => current().operations.deletions(),
+    restoreDeleted: ({ id }) => done(current().rearranging((files) => files.restore(id))),
+    formatText: (params, signal) => format(context, current(), params, signal),
     readFile: (params) => current().read(normal(params.path)),
     setDraft: (params) => done(current().setDraft({ ...params, path: normal(params.path) })),
     rereadFiles: () => done(current().reread()),

@@ -1,17 +1,18 @@
 import path from 'node:path'
 import { isConfiguration } from '../../core/config/module-files'
-import { listTree } from '../files/tree'
+import { walkTree } from '../files/tree'
 import { findRoots } from './roots'
 
 /** A folder's files, and the root modules among them. */
 export interface Listing {
   files: string[]
+  emptyFolders: string[]
   roots: string[]
 }
 
 export async function scan(folder: string): Promise<Listing> {
-  const files = await listTree(folder)
-  return { files, roots: await findRoots(folder, files) }
+  const { files, emptyFolders } = await walkTree(folder)
+  return { files, emptyFolders, roots: await findRoots(folder, files) }
 }
 
 export function hasConfiguration({ files }: Listing, directory: string): boolean {

@@ -3,6 +3,7 @@ import { relativePath } from '../../core/base/paths'
 import { isConfiguration } from '../../core/config/module-files'
 import type { ViewOptions } from '../../core/view/types'
 import type { FileContent, Params, Problem, Result, RootSettings, WorkspaceState } from '../../shared/api'
+import { afterRename } from '../../shared/paths'
 import type { QueryName } from '../../shared/requests'
 import { ProblemError } from '../problem'
 import { findProgram } from '../terraform/binary'
@@ -11,6 +12,7 @@ import type { Context } from './context'
 import { DiskFollower } from './disk-follower'
 import { Documents } from './documents'
 import { Drafts } from './drafts'
+import { FileOperations } from './file-operations'
 import type { Fixer } from './fixer'
 import { hasConfiguration, scan, type Listing } from './listing'
 import { openRoot, type OpenRoot } from './open-root'
@@ -42,12 +44,13 @@ export class Workspace {
   readonly folder: string
   readonly drafts: Drafts
   private readonly documents: Documents
+  readonly operations: FileOperations
   selected: OpenRoot
-  private listing: Listing
+  listing: Listing
   private layoutProblem: Problem | null = null
   /** The files of other roots that the map or a definition has led to. */
   private readonly cited = new Set<string>()
-  private trusted: boolean
+  trusted: boolean
   private readonly isArchived: boolean
   private closed = false
   private loaded: Promise<void> = Promise.resolve()
@@ -76,6 +79,7 @@ export class Workspace {
       }),
       (file) => context.emit('draftsChanged', { path: file }),
     )
+    this.operations = new FileOperations(context, folder, this.documents, this.drafts)
     const last = isArchived ? '.' : context.store.preference('root', [folder])
     this.selected = this.createRoot(last !== undefined && hasConfiguration(this.listing, last) ? last : (listing.roots[0] ?? '.'))
     this.disk = new DiskFollower(context, folder, this.transitions, (change) => this.readChanges(change))
@@ -133,6 +137,7 @@ export class Workspace {
   async query(name: QueryName, params: object, signal?: AbortSignal): Promise<unknown> {
     await this.loaded
     const { queries } = this.root
+    if (name === 'outline') locate(this.folder, this.root.overview, (params as Params<'outline'>).filename, this.cited)
     if (isPatient(name, params)) return queries.callPatiently(signal, 'query', name, params, queries.urgent)
     const across = name === 'definition' ? await queries.callUnless(signal, 'definitionAcross', params as Params<'definition'>) : []
     for (const { filename } of across) this.cited.add(filename)
@@ -245,6 +250,35 @@ export class Workspace {
     return this.disk.changed({ tree: false, inputs: true })
   }
 
+  /** Runs a change to the tree of files. It is listed by the time that this resolves, and planned as a save would be. */
+  async rearranging<Value>(change: (operations: FileOperations) => Promise<Value>): Promise<Value> {
+    if (this.isArchived) throw new ProblemError({ ...ARCHIVED, title: 'This source came with a plan file, so it cannot be changed' })
+    const value = await this.transitions.add(async () => {
+      const { root, planner } = this.selected
+      const before = root.fingerprint?.key
+      const result = await root.writing(() => change(this.operations))
+      if (root.fingerprint?.key !== before) planner.saved()
+      return result
+    })
+    await this.disk.changed({ tree: true, inputs: false })
+    return value
+  }
+
+  /** The open root stays open under its new name, with its settings, and its variable files stay chosen. */
+  async rename(rename: Params<'renamePath'>): Promise<void> {
+    const { store } = this.context
+    const { id, settings } = this.root
+    const root = afterRename(id.root, rename)
+    const varFiles = settings.varFiles.map((file) => afterRename(file, rename))
+    await this.rearranging(async (operations) => {
+      await operations.rename(rename)
+      if (root === id.root) return
+      store.setPreference('settings', [this.folder, root], { ...settings, varFiles })
+      store.setPreference('root', [this.folder], root)
+    })
+    if (root === id.root && varFiles.some((file, index) => file !== settings.varFiles[index])) await this.updateSettings({ varFiles })
+  }
+
   /** Runs a change that Whyform makes to the files, and tells the editor of it. */
   async rewriting(change: (fixer: Fixer) => Promise<void>): Promise<void> {
     if (this.isArchived) throw new ProblemError(ARCHIVED)
@@ -287,7 +321,8 @@ export class Workspace {
     if (tree) {
       this.listing = await scan(this.folder)
       this.checkLayout()
-      const [first] = this.listing.roots
+      const chosen = this.context.store.preference('root', [this.folder])
+      const first = chosen !== undefined && hasConfiguration(this.listing, chosen) ? chosen : this.listing.roots[0]
       if (first !== undefined && !hasConfiguration(this.listing, this.root.id.root)) await this.switchRoot(first)
       if (this.layoutProblem) await this.selected.jobs.cancel()
     }
@@ -299,7 +334,7 @@ export class Workspace {
 
   private inputsChanged(): void {
     if (this.closed) return
-    this.disk.follow(this.files(), this.root.fingerprint?.files ?? [], this.root.overview)
+    this.disk.follow([...this.files(), '', ...this.listing.emptyFolders], this.root.fingerprint?.files ?? [], this.root.overview)
     this.context.changed()
   }
 }

@@ -12,6 +12,7 @@ import { outlineOf } from '../language/outline'
 import type { RootModel } from '../model/root-model'
 import type { Predictor } from '../predict/live'
 import { isUnfinished } from '../predict/predict'
+import { renameTargetAt } from '../refactor/rename'
 import { reshape, reshapingsAt } from '../refactor/reshaping'
 import { renderReport } from '../report/documents/render'
 import { reportOf, type ReportFormat, type ReportOptions } from '../report/documents/report'
@@ -52,6 +53,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     refactorings: ({ range }: { range: Range }) => reshapingsAt(model, range),
     refactor: (asked: Reshaping) => reshape(scopeOf(model, facts), asked),
     outline: ({ filename }: { filename: string }) => outlineOf(model, filename),
+    renameTarget: (at: Location) => renameTargetAt(model, at),
     path: ({ from, to }: { from: string; to: string }) => pathBetween(model, from, to),
     provider: ({ address }: { address: string }) => explainProvider(model, address),
   }

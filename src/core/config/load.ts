@@ -19,7 +19,7 @@ export interface LoadOptions {
   takesAnyInstalled?: boolean
 }
 
-const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source)
+export const isLocalSource = (source: string): boolean => /^\.\.?[/\\]/.test(source)
 
 /** Parses one file. One that cannot be read becomes a diagnostic. */
 export function loadFile(source: FileSource, cache: Parser, path: string, diagnostics: Diagnostic[]): ParsedFile | undefined {

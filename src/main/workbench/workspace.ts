@@ -139,6 +139,7 @@ export class Workspace {
     const { queries } = this.root
     if (name === 'outline') locate(this.folder, this.root.overview, (params as Params<'outline'>).filename, this.cited)
     if (isPatient(name, params)) return queries.callPatiently(signal, 'query', name, params, queries.urgent)
+    if (name === 'rename') return queries.callUnless(signal, 'rename', params as Params<'rename'>)
     const across = name === 'definition' ? await queries.callUnless(signal, 'definitionAcross', params as Params<'definition'>) : []
     for (const { filename } of across) this.cited.add(filename)
     return across.length > 0 ? across : queries.callUnless(signal, 'query', name, params)

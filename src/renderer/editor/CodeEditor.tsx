@@ -8,6 +8,7 @@ import { registerPlanLenses } from './lenses'
 import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } from './models'
 import { createEditor, useEditorTheme } from './monaco'
 import { registerNavigation } from './navigation'
+import { registerRename } from './rename'
 import { registerValueHints } from './value-hints'
 import { registerValueHover } from './value-hover'
 import { markWatchedValue } from './value-mark'
@@ -61,6 +62,7 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
       markWatchedValue,
       registerPlanLenses,
       registerCodeActions,
+      registerRename,
     ]
     const features = registrars.flatMap((register) => register(root, view))
     return () => features.forEach((feature) => feature.dispose())

@@ -1,11 +1,16 @@
 import { joinPath, relativePath } from '../../../core/base/paths'
 import type { Location, Range } from '../../../core/base/range'
+import { remembering } from '../../../core/config/remembering'
 import type { RootModel } from '../../../core/model/root-model'
+import { rename, renameTargetAt } from '../../../core/refactor/rename'
+import type { Refactoring } from '../../../core/results/refactoring'
 import type { RootMap } from '../../../core/results/root-map'
 import { namesOutputAt, outputsAt } from '../../../core/roots/definition'
 import { rootMapOf, type RootEdits } from '../../../core/roots/map'
 import { readingsOf } from '../../../core/roots/readings'
+import type { Params } from '../../../shared/requests'
 import { diskSource } from '../../files/disk'
+import { listTree } from '../../files/tree'
 import { findBase, findRepository } from '../../history/repository'
 import { editsSince } from '../../roots/edits'
 import { surveyRoots, topOf, type SurveyOptions } from '../../roots/survey'
@@ -57,4 +62,21 @@ export async function definitionAcross(open: OpenProject, model: RootModel, at: 
   const { here, links, models } = await surveyRoots(open.project.folder, surveyOptions(open))
   const ranges = outputsAt(models, links, joinPath(here, model.options.root), { ...at, filename: joinPath(here, at.filename) })
   return ranges.map((range) => ({ ...range, filename: relativePath(here, range.filename) }))
+}
+
+/** Reads the whole repository afresh, as other roots may call the module, or read the output, that is renamed. */
+export async function renameAcross(open: OpenProject, model: RootModel, { at, name }: Params<'rename'>): Promise<Refactoring> {
+  const { project, drafts } = open
+  const { top, here } = topOf(project.folder, false)
+  const disk = diskSource(project.folder)
+  const source = remembering({ ...disk, read: (file) => drafts.get(file) ?? disk.read(file) })
+  const files = (await listTree(top)).map((file) => relativePath(here, file))
+  const isOutput = renameTargetAt(model, at)?.address.startsWith('output.')
+  const links = isOutput ? (await surveyRoots(project.folder, surveyOptions(open))).links : []
+  const readersOf = (dir: string, output: string): Range[] =>
+    links
+      .filter(({ root, candidates }) => [root, ...candidates].includes(joinPath(here, dir)))
+      .flatMap(({ outputs }) => outputs.flatMap((read) => (read.name === output ? read.ranges : [])))
+      .map((range) => ({ ...range, filename: relativePath(here, range.filename) }))
+  return rename(model, { source, files, readersOf }, at, name)
 }

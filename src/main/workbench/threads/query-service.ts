@@ -22,7 +22,7 @@ import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
 import type { Past } from '../past'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
-import { definitionAcross, mapAround, type EditSearch, type OpenProject } from './across-roots'
+import { definitionAcross, mapAround, renameAcross, type EditSearch, type OpenProject } from './across-roots'
 import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
 import { YIELDED } from './thread'
@@ -150,6 +150,11 @@ export class QueryService {
 
   async definitionAcross(at: Params<'definition'>): Promise<Result<'definition'>> {
     return this.open && this.live ? definitionAcross(this.open, this.live, at) : []
+  }
+
+  async rename(params: Params<'rename'>): Promise<Result<'rename'>> {
+    if (!this.open || !this.live) throw new Error('No root is open.')
+    return renameAcross(this.open, this.live, params)
   }
 
   signature(): string | undefined {

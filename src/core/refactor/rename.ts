@@ -1,8 +1,9 @@
 import { groupBy, uniqueBy } from '../base/collections'
 import { UserError } from '../base/errors'
+import { relativePath } from '../base/paths'
 import { withPlace, type Diagnostic, type Location, type Range } from '../base/range'
 import { listOf } from '../base/words'
-import { isConfiguration } from '../config/module-files'
+import { isConfiguration, isVariables } from '../config/module-files'
 import type { FileSource } from '../config/types'
 import { applyEdits, replace } from '../fix/edits'
 import type { ParsedFile } from '../hcl/parse'
@@ -96,7 +97,12 @@ function usersOf(folders: Folders, { source, files }: Surroundings, target: Fold
 }
 
 /** The variable files that set `old`, and the others that set a variable of its name, whose module is not known. */
-function variableFilesOf(folders: Folders, { source, files }: Surroundings, old: Name): { own: ParsedFile[]; stray: string[] } {
+function variableFilesOf(
+  folders: Folders,
+  { source, files }: Surroundings,
+  old: Name,
+  name: string,
+): { own: ParsedFile[]; stray: string[] } {
   const { configuration, inputs } = folders.model
   const chosen = folders.at(configuration.root.definition.dir) === old.folder ? inputs.files.map(({ name }) => name) : []
   const owners = variableFilesIn(files)
@@ -104,9 +110,13 @@ function variableFilesOf(folders: Folders, { source, files }: Surroundings, old:
     const dir = owners.get(file)
     return chosen.includes(file) ? old.folder : dir === undefined ? undefined : folders.at(dir)
   }
-  const naming = [...new Set([...chosen, ...owners.keys()])].filter((file) => mayHold(source, file, wordPattern(old.name)))
+  const holding = (word: string): string[] =>
+    [...new Set([...chosen, ...owners.keys()])].filter((file) => mayHold(source, file, wordPattern(word)))
+  const naming = holding(old.name)
   const errors: Diagnostic[] = []
-  const own = naming.flatMap((file) => (ownerOf(file) === old.folder && folders.parse(file, errors)) || [])
+  const own = [...new Set([...naming, ...holding(name)])].flatMap(
+    (file) => (ownerOf(file) === old.folder && folders.parse(file, errors)) || [],
+  )
   refuseUnread(errors)
   return { own, stray: naming.filter((file) => !ownerOf(file)?.definition.variables.has(old.name)) }
 }
@@ -133,7 +143,7 @@ export function rename(model: RootModel, around: Surroundings, at: Location, nam
   )
 
   const searches = users.map((folder) => ({ folder, found: new Occurrences(folders, folder) }))
-  const inputs = old.prefix === 'var.' ? variableFilesOf(folders, around, old) : { own: [], stray: [] }
+  const inputs = old.prefix === 'var.' ? variableFilesOf(folders, around, old, name) : { own: [], stray: [] }
   const occurrencesIn = (writable: boolean): Occurrence[] =>
     searches.flatMap(({ folder, found }) => (isWritable(folder) === writable ? found.all : []))
   const assignments = inputs.own.flatMap((parsed) => assignmentsIn(parsed, old.folder))
@@ -159,6 +169,7 @@ export function rename(model: RootModel, around: Surroundings, at: Location, nam
   const escapes =
     old.prefix === 'output.' ? searches.flatMap(({ found }) => found.escapes.filter(({ folder }) => folder === old.folder)) : []
   const readers = old.prefix === 'output.' ? around.readersOf(old.folder.dir, old.name) : []
+  const shared = edits.filter(({ path }) => isVariables(path) && isOutside(relativePath(old.folder.dir, path)))
   const isRoot = users.length === 1 || old.folder.dir === model.configuration.root.definition.dir
   const when = (applies: boolean, caveat: () => string): string[] => (applies ? [caveat()] : [])
   const caveats = [
@@ -188,6 +199,7 @@ export function rename(model: RootModel, around: Surroundings, at: Location, nam
       inputs.stray.length > 0,
       () => `${old.name} is also written in ${listOf(inputs.stray, 5)}, which may be for another root and so is not edited.`,
     ),
+    ...shared.map(({ path }) => `${path} is edited, but lies outside this root. Any other root that is given it needs the new name too.`),
     ...(old.prefix === 'module.' ? moduleCallCaveats(folders, old) : []),
     ...foreignFileCaveats(source, files, users, old),
     ...linkedFileCaveats(

@@ -1,8 +1,8 @@
 import { characterEnds } from '../base/characters'
 import { groupBy } from '../base/collections'
-import { replace, type TextEdit } from '../fix/edits'
+import { applyEdits, replace, type TextEdit } from '../fix/edits'
 import { childrenOf, type Body, type Expression } from '../hcl/ast'
-import type { ParsedFile } from '../hcl/parse'
+import { parse, type ParsedFile } from '../hcl/parse'
 import { textOf, type SourceFile, type Span } from '../hcl/source'
 
 /** The spaces before an `=` or a comment that `fmt` lines up with its neighbours'. After a heredoc, the next neighbour is further down. */
@@ -85,4 +85,18 @@ export function keepingAlignment(parsed: ParsedFile, edits: TextEdit[]): TextEdi
   const { signs, comments } = gapsIn(parsed)
   const withSigns = [...edits, ...realign(parsed.file, signs, edits)]
   return [...withSigns, ...realign(parsed.file, comments, withSigns)]
+}
+
+/** For edits of any shape, once they are made: lines up the runs of `text` that have a line which `before` did not. */
+export function aligned(path: string, text: string, before: string): string {
+  const old = new Set(before.split(/\r?\n/))
+  const isNew = ({ file, line }: Gap): boolean => !old.has(textOf(file.line(line)))
+  const leadOf = ({ file, line, start }: Gap): number => widthOf(file.text.slice(file.line(line).start, start))
+  const pad = (run: Gap[]): TextEdit[] => {
+    const column = Math.max(...run.map(leadOf)) + 1
+    return run.some(isNew) ? run.map((gap) => replace(gap, ' '.repeat(column - leadOf(gap)))) : []
+  }
+  const lineUp = (current: string, kind: 'signs' | 'comments'): string =>
+    applyEdits(runsOf(gapsIn(parse(path, current))[kind]).flatMap(pad))[0]?.after ?? current
+  return lineUp(lineUp(text, 'signs'), 'comments')
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../base/collections'
 import { UserError } from '../base/errors'
+import { placeOf } from '../base/range'
 import { keySuffix } from '../config/address'
 import type { ModuleDefinition } from '../config/types'
 import { expansionAttributeOf } from '../eval/expansion'
@@ -7,10 +8,10 @@ import type { ModuleInstance } from '../eval/module-instance'
 import { insertBlock, replace, type TextEdit } from '../fix/edits'
 import { commonKeys, keyingOf, keyOfBlock, ONLY_KEY, type Counted, type Keying } from '../fix/for-each/keying'
 import { ownEdits } from '../fix/for-each/own-block'
-import { indexEdits, placeOf, readerEdits } from '../fix/for-each/readers'
+import { indexEdits, readerEdits } from '../fix/for-each/readers'
 import { movedLines } from '../fix/moved-blocks'
 import { attributeOf, type Attribute } from '../hcl/ast'
-import { textOf, type Span } from '../hcl/source'
+import { rangeOf, textOf, type Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import type { Move, Refactoring } from '../results/refactoring'
 import type { ValueScope } from '../values/scope'
@@ -50,7 +51,7 @@ function requireNoEarlierMove(definitions: ModuleDefinition[], moves: Move[]): v
     const from = attributeOf(body, 'from')
     if (from && ends.has(textOf(from.expression)))
       throw new UserError(
-        `The moved block at ${placeOf(from)} already moves ${textOf(from.expression)}, and would contradict a new one.`,
+        `The moved block at ${placeOf(rangeOf(from))} already moves ${textOf(from.expression)}, and would contradict a new one.`,
         'Remove it once every state has had it applied.',
       )
   }
@@ -63,7 +64,7 @@ function importEdits({ configuration }: RootModel, definition: ModuleDefinition,
     const isKnown = next.key.kind === 'literal' && commonKeys(keying)?.[Number(next.key.value)] !== undefined
     if (isKnown || isInOwnModule || keying.kind === 'position') return indexEdits(keying, name, next, true)
     throw new UserError(
-      `The import at ${placeOf(name)} names an instance of ${key} whose key it cannot compute.`,
+      `The import at ${placeOf(rangeOf(name))} names an instance of ${key} whose key it cannot compute.`,
       'Apply the import, and remove it.',
     )
   })

@@ -1,7 +1,7 @@
 import { UserError } from '../base/errors'
 import { applyEdits, isEditable, type TextEdit } from '../fix/edits'
 import type { FileEdit } from '../results/fix'
-import { aligned } from './align'
+import { aligned } from './alignment'
 
 /** Makes the edits, and lines up what they disturbed. */
 export function finishedEdits(edits: TextEdit[]): FileEdit[] {

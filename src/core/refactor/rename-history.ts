@@ -3,6 +3,7 @@ import { joinPath } from '../base/paths'
 import { placeOf } from '../base/range'
 import { isOverride } from '../config/module-files'
 import { insertBlock, isEditable, replace, type TextEdit } from '../fix/edits'
+import { movedLines } from '../fix/moved-blocks'
 import { attributeOf, type Block, type Expression } from '../hcl/ast'
 import { rangeOf, SourceFile, textOf } from '../hcl/source'
 import type { Move } from '../results/refactoring'
@@ -84,7 +85,7 @@ export function historyEdits(folders: Folders, callers: Folder[], old: Name, nam
   const departure = departureFrom(old.folder, move)
   refuseUsedAddress(folders, callers, wanted, departure)
   if (!departure && !hasState(folders, old)) return { edits: [], moves: [] }
-  const lines = ['moved {', `  from = ${move.from}`, `  to   = ${move.to}`, '}']
+  const lines = movedLines([move])
   if (!departure) return { edits: placesFor(old).map((place) => insertBlock(place, lines)), moves: [move] }
 
   // Going back would close a cycle, so the former name leaves the chain and becomes its end.

@@ -11,6 +11,7 @@ import type { ValueScope } from '../values/scope'
 import { countToForEach } from './count-to-for-each'
 import { moveIntoModule, nameFault } from './into-module/move'
 import { declarationsIn, isMovable, keyOf } from './into-module/selection'
+import { requireNoNewLoop } from './new-loops'
 
 /** The top-level blocks that a range touches, in one of the user's own files. */
 interface Selection {
@@ -80,7 +81,9 @@ export function reshape(values: ValueScope, { kind, range, name = '' }: Reshapin
       'Correct it first.',
     )
   const counted = kind === 'for-each' ? countedIn(selection) : undefined
-  return counted
+  const refactoring = counted
     ? countToForEach(values, definition, counted.block, counted.count)
     : moveIntoModule(values, modules, definition, blocks, name)
+  requireNoNewLoop(values.model, refactoring.edits)
+  return refactoring
 }

@@ -9,6 +9,7 @@ import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } 
 import { createEditor, useEditorTheme } from './monaco'
 import { registerNavigation } from './navigation'
 import { registerRename } from './rename'
+import { registerReshaping } from './reshape'
 import { registerValueHints } from './value-hints'
 import { registerValueHover } from './value-hover'
 import { markWatchedValue } from './value-mark'
@@ -62,6 +63,7 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
       markWatchedValue,
       registerPlanLenses,
       registerCodeActions,
+      registerReshaping,
       registerRename,
     ]
     const features = registrars.flatMap((register) => register(root, view))

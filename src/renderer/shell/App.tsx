@@ -20,6 +20,7 @@ import { Modal } from '../widgets/Modal'
 import { Split } from '../widgets/Split'
 import { Banners } from './Banners'
 import { FolderDialog } from './FolderDialog'
+import { TextDialog } from './TextDialog'
 import { Welcome } from './Welcome'
 
 function QuestionDialog(): ReactNode {
@@ -90,6 +91,7 @@ export function App(): ReactNode {
         {choosingFolder && <FolderDialog />}
         <Palette />
         <QuestionDialog />
+        <TextDialog />
       </div>
     </RootContext>
   )

@@ -11,11 +11,24 @@ interface Question {
   answer: (choice: string | null) => void
 }
 
+export interface TextQuestion<Answer = void> {
+  title: string
+  detail: string
+  label: string
+  initial: string
+  /** The button's label. */
+  action: string
+  /** A failure is shown under the text, which can then be corrected. */
+  submit: (text: string) => Promise<Answer>
+  cancel: () => void
+}
+
 interface Shell {
   connected: boolean
   /** Why the user's last action failed. */
   failure: Problem | null
   question: Question | null
+  textQuestion: TextQuestion | null
   /** The name of a plan file that is being read. */
   openingPlan: string | null
   settingsOpen: boolean
@@ -27,6 +40,7 @@ export const useShell = create<Shell>(() => ({
   connected: true,
   failure: null,
   question: null,
+  textQuestion: null,
   openingPlan: null,
   settingsOpen: false,
   rootMapOpen: false,
@@ -51,5 +65,17 @@ export function askUser<const Choice extends string>(title: string, detail: stri
       resolve(choices.find((choice) => choice === given) ?? null)
     }
     useShell.setState({ question: { title, detail, choices, answer } })
+  })
+}
+
+/** Asks for a line of text until `submit` accepts one. Resolves to `null` when the user cancels. */
+export function askText<Answer>(question: Omit<TextQuestion<Answer>, 'cancel'>): Promise<Answer | null> {
+  useShell.getState().textQuestion?.cancel()
+  return new Promise((resolve) => {
+    const end = (answer: Answer | null): void => {
+      useShell.setState({ textQuestion: null })
+      resolve(answer)
+    }
+    useShell.setState({ textQuestion: { ...question, submit: (text) => question.submit(text).then(end), cancel: () => end(null) } })
   })
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../base/errors'
+import type { Key } from '../../base/json'
 import { blockAddressOf, keySuffix } from '../../config/address'
 import { asString } from '../../eval/convert'
 import { sourcesOf } from '../../eval/sources'
@@ -42,7 +43,8 @@ function faultOf(model: RootModel, keys: (Value | undefined)[]): string | undefi
   return undefined
 }
 
-function candidatesOf(first: Value): (string | undefined)[] {
+function candidatesOf(first: Value): (Key | undefined)[] {
+  if (first.type === 'list') return first.items.map((_, index) => index)
   if (first.type !== 'map') return [undefined]
   const rankOf = ([name, value]: [string, Value]): number => {
     const rank = NAMING.findIndex((pattern) => pattern.test(name))
@@ -65,10 +67,11 @@ export function chooseKey(model: RootModel, written: string, values: Value[], si
   for (const name of candidatesOf(first)) {
     const keys = lists.map((items) => items.map((item) => (name === undefined || isBlank(item) ? item : elementOf(item, name))))
     const fault = keys.map((each) => faultOf(model, each)).find(Boolean)
-    if (fault) faults.push(`${name ?? (fault.startsWith('has') ? 'it' : 'an element')} ${fault}`)
+    if (fault)
+      faults.push(`${typeof name === 'number' ? keySuffix(name) : (name ?? (fault.startsWith('has') ? 'it' : 'an element'))} ${fault}`)
     else
       return {
-        step: name === undefined ? '' : isIdentifier(name) ? `.${name}` : keySuffix(name),
+        step: name === undefined ? '' : typeof name === 'string' && isIdentifier(name) ? `.${name}` : keySuffix(name),
         keys: keys.map((each, index) => each.slice(0, sizes[index]).map((key) => (key && asString(key)) ?? '')),
         isStrings: lists.flat().every((item) => item.type === 'scalar' && typeof item.scalar === 'string'),
       }

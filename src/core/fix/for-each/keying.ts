@@ -73,8 +73,11 @@ function isConstant(definition: ModuleDefinition | undefined, expression: Expres
 
 function typeOf(value: Value): string {
   if (value.type === 'scalar') return value.scalar === null ? 'null' : typeof value.scalar
-  if (value.type === 'map') return `{${Array.from(value.entries, ([key, entry]) => `${key}:${typeOf(entry)}`).toSorted()}}`
-  return `${value.type}[${itemsOf(value).map(typeOf)}]`
+  if (value.type === 'map')
+    return `{${Array.from(value.entries, ([key, entry]) => `${key}:${typeOf(entry)}`)
+      .toSorted()
+      .join()}}`
+  return `${value.type}[${itemsOf(value).map(typeOf).join()}]`
 }
 
 const valueIn = (context: Context, expression: Expression): Value => context.evaluator.run(() => evaluate(expression, context))

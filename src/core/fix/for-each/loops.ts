@@ -6,11 +6,15 @@ export function freshName(wanted: string, ...texts: (string | undefined)[]): str
   return isUsed ? freshName(`${wanted}_`, ...texts) : wanted
 }
 
+/** `fmt` puts no space between a word and a parenthesis. */
+const afterKeyword = (text: string): string => (text.startsWith('(') ? text : ` ${text}`)
+
 /** The inside of a `for` expression over the elements that make instances. */
 export function loopOver({ list, condition, isMixed }: ListKeying, names: string, result: string): string {
-  if (condition === undefined) return `for ${names} in ${list} : ${result}`
   // A conditional is preferred, as it leaves alone a list that is null or fails while the condition is false.
-  return isMixed ? `for ${names} in ${list} : ${result} if ${condition}` : `for ${names} in (${condition} ? ${list} : []) : ${result}`
+  const source = condition === undefined || isMixed ? list : `(${condition} ? ${list} : [])`
+  const filter = condition !== undefined && isMixed ? ` if${afterKeyword(condition)}` : ''
+  return `for ${names} in${afterKeyword(source)} : ${result}${filter}`
 }
 
 export function elementName({ step, condition }: ListKeying, ...texts: string[]): string {

@@ -1,14 +1,13 @@
 import { UserError } from '../../base/errors'
+import { placeOf } from '../../base/range'
 import { keySuffix } from '../../config/address'
 import type { ModuleDefinition } from '../../config/types'
 import { usesIn, type Use } from '../../config/uses'
 import { childrenOf, visit, visitAttributes, type Expression } from '../../hcl/ast'
-import { encloses, textOf, type Span } from '../../hcl/source'
+import { encloses, rangeOf, textOf, type Span } from '../../hcl/source'
 import { replace, type TextEdit } from '../edits'
 import { commonKeys, keyOfBlock, type Counted, type Keying } from './keying'
 import { elementName, freshName, loopOver } from './loops'
-
-export const placeOf = ({ file, start }: Span): string => `${file.name}:${file.lineAt(start)}`
 
 /** The expression that has the name as a direct part. */
 function parentOf({ holder, block }: Use, name: Span): Expression | undefined {
@@ -58,7 +57,7 @@ function addressEdits(keying: Keying, { role, target, traversal }: Use, parent: 
   // Terraform waits for every instance, whichever is named.
   if (role === 'depends_on') return [replace({ ...brackets, end: traversal.end }, '')]
   throw new UserError(
-    `replace_triggered_by at ${placeOf(traversal)} names an instance of ${target.key} by its index, and cannot compute the new key.`,
+    `replace_triggered_by at ${placeOf(rangeOf(traversal))} names an instance of ${target.key} by its index, and cannot compute the new key.`,
     'Take that entry out, convert both blocks, and put it back with each.key.',
   )
 }

@@ -4,7 +4,7 @@ import { isEditable } from '../../fix/edits'
 import { attributeOf } from '../../hcl/ast'
 import { textOf, type SourceFile } from '../../hcl/source'
 import type { FileEdit } from '../../results/fix'
-import { aligned } from '../align'
+import { aligned } from '../alignment'
 import type { Port } from './ports'
 
 const flagsOf = ({ isSensitive, isEphemeral }: Port): string[] => [

@@ -1,11 +1,12 @@
 import { UserError } from '../../base/errors'
 import { joinPath } from '../../base/paths'
 import { listOf } from '../../base/words'
+import { beginningsOf } from '../../config/address'
 import type { ModuleDefinition, ModuleNode } from '../../config/types'
 import { usesIn, type Use } from '../../config/uses'
 import { applyEdits, replace, type TextEdit } from '../../fix/edits'
 import { movedLines } from '../../fix/moved-blocks'
-import type { Block } from '../../hcl/ast'
+import { attributeOf, type Block } from '../../hcl/ast'
 import { isIdentifier } from '../../hcl/scanner'
 import { encloses, SourceFile, textOf, type Span } from '../../hcl/source'
 import type { RootModel } from '../../model/root-model'
@@ -32,6 +33,9 @@ export function nameFault({ source }: RootModel, definition: ModuleDefinition, n
       'Start with a letter or an underscore, and use letters, digits, underscores and dashes.',
     )
   if (definition.calls.has(name)) return new UserError(`module.${name} is already declared.`, 'Choose another name.')
+  const formerly = [...definition.moved, ...definition.removed].flatMap(({ body }) => attributeOf(body, 'from') ?? [])
+  if (formerly.some(({ expression }) => beginningsOf(textOf(expression)).includes(`module.${name}`)))
+    return new UserError(`A moved or removed block still names a former module.${name}.`, 'Choose another name.')
   const dir = folderFor(definition, name)
   return source.list(dir)?.length ? new UserError(`${dir} already holds files.`, 'Choose another name.') : undefined
 }

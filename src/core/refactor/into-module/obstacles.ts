@@ -1,9 +1,10 @@
 import { UserError } from '../../base/errors'
+import { placeOf } from '../../base/range'
 import { isOverride } from '../../config/module-files'
 import type { ModuleNode } from '../../config/types'
 import type { Use } from '../../config/uses'
-import { placeOf } from '../../fix/for-each/readers'
 import { attributeOf, type Block } from '../../hcl/ast'
+import { rangeOf } from '../../hcl/source'
 import type { RootModel } from '../../model/root-model'
 import { descendantsOf } from './providers'
 import { keyOf, type Movable } from './selection'
@@ -34,17 +35,20 @@ export function requireMovable(model: RootModel, module: ModuleNode, declaration
 export function requireCrossable(module: ModuleNode, { role, target, traversal, holder }: Use, isInward: boolean): void {
   const advice = 'Select both blocks, or neither.'
   if (role === 'replace_triggered_by')
-    throw new UserError(`replace_triggered_by at ${placeOf(traversal)} names ${target.key}, and cannot reach into another module.`, advice)
+    throw new UserError(
+      `replace_triggered_by at ${placeOf(rangeOf(traversal))} names ${target.key}, and cannot reach into another module.`,
+      advice,
+    )
   if (target.kind === 'action')
     throw new UserError(
-      `${placeOf(traversal)} triggers ${target.key}, which must be in the same module.`,
+      `${placeOf(rangeOf(traversal))} triggers ${target.key}, which must be in the same module.`,
       'Leave that block out of the selection.',
     )
   const reads = (each: ModuleNode): boolean => [...(each.definition?.resources.values() ?? [])].some(({ kind }) => kind === 'data')
   const defers = holder?.kind === 'data' || (holder?.kind === 'module' && descendantsOf(module.children.get(holder.name)).some(reads))
   if (role === 'depends_on' && isInward && defers)
     throw new UserError(
-      `depends_on at ${placeOf(traversal)} holds back a data source until ${target.key} is applied, which it would not do from inside a module.`,
+      `depends_on at ${placeOf(rangeOf(traversal))} holds back a data source until ${target.key} is applied, which it would not do from inside a module.`,
       advice,
     )
 }

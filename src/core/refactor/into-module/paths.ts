@@ -1,10 +1,11 @@
 import { UserError } from '../../base/errors'
 import { joinPath, relativePath } from '../../base/paths'
+import { placeOf } from '../../base/range'
 import { referencesOf } from '../../config/references'
 import type { ModuleNode } from '../../config/types'
 import { replace, type TextEdit } from '../../fix/edits'
-import { placeOf } from '../../fix/for-each/readers'
 import { attributeOf, visitAttributes } from '../../hcl/ast'
+import { rangeOf } from '../../hcl/source'
 import { findTraversals, type Traversal } from '../../hcl/traversal'
 import type { Ports } from './ports'
 import type { Movable } from './selection'
@@ -23,7 +24,7 @@ function modulePathEdits(module: ModuleNode, declaration: Movable, inputs: Ports
     if (referencesOf(declaration).some((each) => each.traversal.start === traversal.start))
       return replace(traversal, inputs.add('caller_path', 'path.module'))
     throw new UserError(
-      `A destroy-time provisioner reads path.module at ${placeOf(traversal)}, and cannot take the old path from a variable.`,
+      `A destroy-time provisioner reads path.module at ${placeOf(rangeOf(traversal))}, and cannot take the old path from a variable.`,
       'Keep the path in the resource, and read it through self.',
     )
   })

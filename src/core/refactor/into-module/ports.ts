@@ -37,6 +37,14 @@ function isEphemeral(module: ModuleNode, target: Target, seen = new Set<string>(
   return usesBy(local).some((use) => isEphemeral(module, use.target, seen.add(target.name)))
 }
 
+/** `aws_subnet.private` gives `subnet_private`, and `aws_vpc.this` gives `vpc`. */
+function stemOf({ kind, key, name }: Target): string {
+  if (kind === 'variable' || kind === 'local' || kind === 'module') return name
+  const noun = (key.split('.').at(-2) ?? '').replace(/^[^_]*_/, '')
+  if (noun === 'data' || noun === 'resource' || name.includes(noun)) return name
+  return name === 'this' || name === 'main' ? noun : `${noun}_${name}`
+}
+
 /** The variables, or the outputs, of the new module. Each value gets one, when it is first asked for. */
 export class Ports {
   readonly #byExpression = new Map<string, Port>()
@@ -60,10 +68,7 @@ export class Ports {
   reroute(use: Use): TextEdit {
     const { target, traversal } = use
     const { part, suffix, end } = this.#partOf(use)
-    const type = target.key.split('.').at(-2) ?? ''
-    const isNamedByType = target.kind !== 'variable' && target.kind !== 'local' && target.kind !== 'module'
-    const stem = isNamedByType ? `${type.replace(/^[^_]*_/, '')}_${target.name}`.replace(/_(this|main)$/, '') : target.name
-    const name = this.add(stem + suffix, target.key + part, target)
+    const name = this.add(stemOf(target) + suffix, target.key + part, target)
     return replace({ file: traversal.file, start: traversal.start, end }, name)
   }
 

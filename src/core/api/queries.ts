@@ -1,6 +1,6 @@
 import { cached } from '../base/collections'
 import type { Location, Range } from '../base/range'
-import { completionQueries } from '../completion/queries'
+import { builtInHoverAt, completionQueries } from '../completion/queries'
 import { pathBetween } from '../explain/dependency-path'
 import { explainProvider } from '../explain/provider-choice'
 import type { Proposal } from '../fix/proposal'
@@ -39,7 +39,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     ...predictionQueries(model, predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),
-    ...completionQueries(model),
+    ...completionQueries({ model, facts, schemas }),
     findings: () => findingsOf(model, plan, schemas),
     fixes: () => proposals().map(offerOf),
     fixEdits: ({ id }: { id: string }) => editsOf(proposals().find((each) => each.id === id)),
@@ -47,7 +47,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     subjectAt: (at: Location) => subjectAt(model, at),
     addressAt: (at: Location) => addressAt(model, at),
     report: (options: ReportOptions & { format: ReportFormat }) => renderReport(reportOf(model, plan, options), options.format),
-    hover: (at: Location) => hoverAt(model, plan, at),
+    hover: (at: Location) => builtInHoverAt({ model, facts, schemas }, at) ?? hoverAt(model, plan, at),
     definition: (at: Location) => definitionAt(model, at),
     references: (at: Location) => referencesAt(model, at),
     refactorings: ({ range }: { range: Range }) => reshapingsAt(model, range),

@@ -1,26 +1,30 @@
 import type { Location } from '../base/range'
-import type { RootModel } from '../model/root-model'
-import type { Completion, Completions, Signature } from '../results/completion'
+import type { Hover } from '../results/answers'
+import type { Completions, Signature } from '../results/completion'
+import { completionsAt } from './complete'
+import { signatureAt } from './functions'
+import { builtInHover } from './hover'
+import { placeAt, type Sources } from './place'
 
 interface CompletionQueries {
   completions: (at: Location) => Completions | null
   signature: (at: Location) => Signature | null
 }
 
-function completionsAt({ configuration }: RootModel, at: Location): Completions | null {
-  const file = configuration.files.get(at.filename)
-  const definition = configuration.modules.find((module) => file && module.definition?.files.includes(file))?.definition
-  const [, root, typed = ''] = /\b(var|local)\.([\w-]*)$/.exec(file?.text.slice(0, file.offsetAt(at)) ?? '') ?? []
-  if (!definition || !root) return null
-  const names = [...(root === 'var' ? definition.variables : definition.locals).keys()]
-  const { filename, line, column } = at
+export function completionQueries(sources: Sources): CompletionQueries {
   return {
-    range: { filename, start: { line, column: column - typed.length }, end: { line, column } },
-    items: names.map((name): Completion => ({ label: name, kind: 'reference', text: name })),
-    finished: names.includes(typed),
+    completions(at) {
+      const place = placeAt(sources, at)
+      return place ? completionsAt(place) : null
+    },
+    signature(at) {
+      const place = placeAt(sources, at)
+      return place ? signatureAt(place) : null
+    },
   }
 }
 
-export function completionQueries(model: RootModel): CompletionQueries {
-  return { completions: (at) => completionsAt(model, at), signature: () => null }
+export function builtInHoverAt(sources: Sources, at: Location): Hover | null {
+  const place = placeAt(sources, at, true)
+  return place ? builtInHover(place) : null
 }

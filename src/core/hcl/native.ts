@@ -6,7 +6,7 @@ import type { SourceFile, Span } from './source'
 import { parseQuoted } from './template'
 
 const UNCLOSED = 'Unclosed block'
-const TOP_LEVEL_HEADER =
+export const TOP_LEVEL_HEADER =
   /(?:resource|data|ephemeral|action|module|variable|output|provider|check) +"|(?:locals|terraform|moved|removed|import) *\{/y
 const LINE_OPENING = /[ \t]*(?:[\p{L}_][\p{L}\p{N}_-]*[ \t]*(?:=(?![=>])|["{])|\})/uy
 

@@ -41,5 +41,7 @@ export interface Hover {
   range: Range
   /** Plain text, never markup. */
   title: string
+  /** What the provider, or Terraform, says of it. Plain text too. */
+  description?: string
   facts: { label: string; text: string }[]
 }

@@ -43,7 +43,7 @@ export interface Completions {
 }
 
 /** The characters, besides those of names, after which an editor should ask. */
-export const COMPLETION_TRIGGERS = ['.', '"', '/', '[', ':']
+export const COMPLETION_TRIGGERS = ['.', '"', '/']
 export const SIGNATURE_TRIGGERS = ['(', ',']
 
 export interface Signature {

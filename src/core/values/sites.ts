@@ -143,7 +143,7 @@ function* callsIn(chain: Expression[]): Generator<Expression[], void, void> {
 }
 
 /** Each `templatefile` call that reads a file, in each of its contexts. */
-function* readersOf(
+export function* readersOf(
   scope: ValueScope,
   filename: string,
 ): Generator<{ site: Site; call: ExpressionOf<'call'>; outer: Occurrence }, void, void> {

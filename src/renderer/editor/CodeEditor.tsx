@@ -2,6 +2,7 @@ import type { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useEditorHandle, useFindings, useRoot, useSelection } from '../state/hooks'
 import { registerCodeActions } from './code-actions'
+import { registerCompletion } from './completion'
 import { showEdits } from './edit-marks'
 import type { EditorAction } from './handle'
 import { registerPlanLenses } from './lenses'
@@ -64,6 +65,7 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
       registerPlanLenses,
       registerCodeActions,
       registerReshaping,
+      registerCompletion,
       registerRename,
     ]
     const features = registrars.flatMap((register) => register(root, view))

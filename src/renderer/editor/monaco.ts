@@ -96,6 +96,10 @@ export function editorOptions(container: HTMLElement): editor.IStandaloneEditorC
     codeLensFontFamily: getComputedStyle(container).getPropertyValue('--font'),
     codeLensFontSize: 11,
     inlayHints: { fontSize: 11, padding: true, maximumLength: 0 },
+    wordBasedSuggestions: 'off',
+    quickSuggestions: { other: 'on', strings: 'on', comments: 'off' },
+    // Completion turns it on while the text is unfinished.
+    acceptSuggestionOnEnter: 'off',
     minimap: { enabled: false },
     stickyScroll: { enabled: false },
     hideCursorInOverviewRuler: true,

@@ -1,24 +1,12 @@
 import { editor, languages, Range as EditorRange, type CancellationToken, type IDisposable, type IPosition } from 'monaco-editor/editor'
 import { hoverMarkdown } from '../../core/report/editor/markdown'
-import type { Result } from '../../shared/api'
-import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
+import { askAt } from './ask-at'
 import { unlessWithdrawn } from './cancellation'
 import { modelOf, toEditorRange, toLocation } from './models'
 
-export function registerNavigation({ folder: { documents }, selection, signal: lifetime }: OpenRoot): IDisposable[] {
-  function askAt<Name extends 'hover' | 'definition' | 'references'>(
-    name: Name,
-    model: editor.ITextModel,
-    position: IPosition,
-    token: CancellationToken,
-  ): Promise<Result<Name> | undefined> {
-    const location = toLocation(model, position)
-    return unlessWithdrawn(lifetime, token, async (signal) => {
-      await documents.sendDrafts()
-      return ask(name, location, signal)
-    })
-  }
+export function registerNavigation(root: OpenRoot): IDisposable[] {
+  const { folder, selection, signal: lifetime } = root
 
   async function locate(
     name: 'definition' | 'references',
@@ -26,9 +14,9 @@ export function registerNavigation({ folder: { documents }, selection, signal: l
     position: IPosition,
     token: CancellationToken,
   ): Promise<languages.Location[]> {
-    const ranges = (await askAt(name, from, position, token)) ?? []
+    const ranges = (await askAt(root, name, from, position, token)) ?? []
     const paths = [...new Set(ranges.map((range) => range.filename))]
-    await unlessWithdrawn(lifetime, token, () => Promise.all(paths.map((path) => documents.load(path))))
+    await unlessWithdrawn(lifetime, token, () => Promise.all(paths.map((path) => folder.documents.load(path))))
     return ranges.flatMap((range) => {
       const model = modelOf(range.filename)
       return model ? [{ uri: model.uri, range: toEditorRange(model, range) }] : []
@@ -38,7 +26,7 @@ export function registerNavigation({ folder: { documents }, selection, signal: l
   return [
     languages.registerHoverProvider('hcl', {
       async provideHover(model, position, token) {
-        const hover = await askAt('hover', model, position, token)
+        const hover = await askAt(root, 'hover', model, position, token)
         if (!hover) return null
         return {
           range: toEditorRange(model, hover.range),

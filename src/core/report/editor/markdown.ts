@@ -13,7 +13,7 @@ export function codeBlock(text: string): string {
 }
 
 /** The paragraphs that say what a name is. */
-export function hoverMarkdown({ title, facts }: Hover): string[] {
+export function hoverMarkdown({ title, description = '', facts }: Hover): string[] {
   const lines = facts.map(({ label, text }) => `*${escapeMarkdown(label)}:* ${escapeMarkdown(text)}`)
-  return [`**${escapeMarkdown(title)}**`, lines.join('  \n')].filter(Boolean)
+  return [`**${escapeMarkdown(title)}**`, escapeMarkdown(description), lines.join('  \n')].filter(Boolean)
 }

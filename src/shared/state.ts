@@ -52,6 +52,15 @@ export interface Activity {
   message: string
 }
 
+/** What has become of the schema of one locked provider. */
+export interface SchemaStatus {
+  source: string
+  version: string
+  state: 'ready' | 'reading' | 'missing' | 'failed'
+  /** Why it is missing, or how reading it failed. */
+  reason?: string
+}
+
 export interface WorkspaceState {
   /** Absolute. Every other path in the API is relative to it, with forward slashes. */
   folder: string
@@ -78,6 +87,7 @@ export interface WorkspaceState {
   unfinished: { kind: 'init' | 'plan'; outcome: Extract<RunOutcome, 'cancelled' | 'failed'> } | null
   plan: PlanStatus | null
   verdict: GraphVerdict | null
+  schemas: SchemaStatus[]
   /** The last fix that was applied, for as long as it can be undone. */
   appliedFix: { kind: 'fix' | 'refactoring'; summary: string } | null
   problem: Problem | null

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { build } from 'vite'
@@ -25,6 +25,8 @@ beforeAll(async () => {
       rollupOptions: { output: { entryFileNames: path.basename(workerPath) } },
     },
   })
+  // SQLite is a native module, which the worker loads from beside itself.
+  symlinkSync(path.join(PROJECT, 'node_modules'), path.join(workerDir, 'node_modules'), 'junction')
 })
 afterAll(() => rmSync(workerDir, { recursive: true }))
 

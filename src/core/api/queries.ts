@@ -47,7 +47,7 @@ export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts
     subjectAt: (at: Location) => subjectAt(model, at),
     addressAt: (at: Location) => addressAt(model, at),
     report: (options: ReportOptions & { format: ReportFormat }) => renderReport(reportOf(model, plan, options), options.format),
-    hover: (at: Location) => builtInHoverAt({ model, facts, schemas }, at) ?? hoverAt(model, plan, at),
+    hover: (at: Location) => builtInHoverAt({ model, facts, schemas }, at) ?? hoverAt(model, plan, at, schemas),
     definition: (at: Location) => definitionAt(model, at),
     references: (at: Location) => referencesAt(model, at),
     refactorings: ({ range }: { range: Range }) => reshapingsAt(model, range),

@@ -1,6 +1,7 @@
 import type { RootModel } from '../model/root-model'
 import type { PlanDiagnostic } from '../plan/messages'
 import type { Finding } from '../results/finding'
+import type { Schemas } from '../schema/types'
 import { changesEveryRun } from './changes-every-run'
 import { configuredCycles } from './cycles/configured'
 import { reportedCycles } from './cycles/reported'
@@ -17,6 +18,7 @@ import { moduleDependsOnDefersData } from './module-depends-on-defers-data'
 import { moduleProvider } from './module-provider'
 import { redundantDependsOn } from './redundant-depends-on'
 import type { ErrorRule, RunContext, SourceRule } from './rule'
+import { schemaFindings } from './schema/findings'
 import { isSilenced } from './silence'
 import { undeclaredReference } from './undeclared-reference'
 import { unknownExpansion } from './unknown-expansion'
@@ -44,10 +46,10 @@ const ERROR_RULES: ErrorRule[] = [
   preventedDestroy,
 ]
 
-export function sourceFindings(model: RootModel, terraformVersion: string | undefined): Finding[] {
-  return mergeFindings(
-    SOURCE_RULES.flatMap((rule) => rule(model, terraformVersion)).filter((finding) => !isSilenced(finding, model.configuration)),
-  )
+/** Only editors pass `schemas`, so that the commands' exit codes never depend on what a store happens to hold. */
+export function sourceFindings(model: RootModel, terraformVersion: string | undefined, schemas?: Schemas): Finding[] {
+  const found = [...SOURCE_RULES.flatMap((rule) => rule(model, terraformVersion)), ...(schemas ? schemaFindings(model, schemas) : [])]
+  return mergeFindings(found.filter((finding) => !isSilenced(finding, model.configuration)))
 }
 
 /** Splits Terraform's diagnostics into those that a rule explains and the rest. */

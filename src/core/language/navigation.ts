@@ -10,6 +10,8 @@ import { providerOfNode, providerSteps } from '../model/providers'
 import type { RootModel } from '../model/root-model'
 import type { Hover } from '../results/answers'
 import type { PlanResult } from '../results/plan-result'
+import type { Schemas } from '../schema/types'
+import { describeAt } from './describe'
 import { assignmentsOf, isWritten, mentionAt } from './locate'
 
 function distinctRanges(spans: Span[]): Range[] {
@@ -40,14 +42,25 @@ export function referencesAt(model: RootModel, at: Location): Range[] {
   return distinctRanges(model.graph.nodes.filter(isMeant).flatMap(usesOf))
 }
 
-export function hoverAt(model: RootModel, plan: PlanResult | undefined, at: Location): Hover | null {
+export function hoverAt(model: RootModel, plan: PlanResult | undefined, at: Location, schemas?: Schemas): Hover | null {
+  const described = describeAt(model, schemas, at)
   const mention = mentionAt(model, at)
   const [node] = mention?.nodes ?? []
-  if (!mention || !node) return null
+  if (!mention || !node) {
+    const facts = listed(described?.facts ?? {})
+    if (!described || (facts.length === 0 && !described.description)) return null
+    return { range: rangeOf(described.span), title: described.title, description: described.description, facts }
+  }
+  // A variable's own facts already tell what its schema would.
+  const extra = node.kind === 'variable' ? undefined : described
   const others = mention.nodes.length - 1
   const title = plainAddress(node) + (others > 0 ? ` (and ${plural(others, 'other call')} of this module)` : '')
-  const facts = Object.entries(factsOf(model, plan, node, mention.nodes)).flatMap(([label, text]) => (text ? [{ label, text }] : []))
-  return { range: rangeOf(mention.span), title, facts }
+  const facts = listed({ ...extra?.facts, ...factsOf(model, plan, node, mention.nodes) })
+  return { range: rangeOf(mention.span), title, description: extra?.description, facts }
+}
+
+function listed(facts: Record<string, string | undefined>): Hover['facts'] {
+  return Object.entries(facts).flatMap(([label, text]) => (text ? [{ label, text }] : []))
 }
 
 /** The calls of one module can give a block different configurations. The steps are those of the first. */

@@ -7,7 +7,7 @@ const optional = (type: string, description: string): AttributeSchema => ({ type
 const required = (type: string, description: string): AttributeSchema => ({ type, description, required: true, meta: true })
 
 function body(description: string, attributes: Attributes = {}, blocks: Blocks = {}): BlockSchema {
-  return { description, attributes: new Map(Object.entries(attributes)), blocks: new Map(Object.entries(blocks)) }
+  return { description, grows: true, attributes: new Map(Object.entries(attributes)), blocks: new Map(Object.entries(blocks)) }
 }
 
 const open = (schema: BlockSchema): BlockSchema => ({ ...schema, open: true })

@@ -6,7 +6,15 @@ import { attributeOf, constantOf, stringOf } from '../hcl/ast'
 import { textOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import { dynamicOf, FILE, PROVISIONERS, TOFU_ONLY, UNKNOWN_BODY } from './language'
-import type { AttributeSchema, BlockSchema, BlockStep, NestedBlock, Schemas } from './types'
+import type { AttributeSchema, BlockKind, BlockSchema, BlockStep, NestedBlock, Schemas } from './types'
+
+export const KIND_NOUNS: Record<BlockKind, string> = {
+  provider: 'configuration',
+  resource: 'resource type',
+  data: 'data source',
+  ephemeral: 'ephemeral resource type',
+  action: 'action type',
+}
 
 /** The first call of the module that a file belongs to. */
 export function moduleOfFile({ configuration }: RootModel, filename: string): ModuleNode | undefined {
@@ -56,14 +64,17 @@ export function inputsOf(definition: ModuleDefinition): BlockSchema {
   }))
 }
 
+const joins = new WeakMap<BlockSchema, WeakMap<BlockSchema, BlockSchema>>()
+
 /** Terraform's own names win, as they do when it reads the body. */
 function joined(own: BlockSchema, other: BlockSchema | undefined): BlockSchema {
   if (!other) return own
-  return {
+  const withOwn = cached(joins, other, () => new WeakMap<BlockSchema, BlockSchema>())
+  return cached(withOwn, own, () => ({
     ...other,
     attributes: new Map([...other.attributes, ...own.attributes]),
     blocks: new Map([...other.blocks, ...own.blocks]),
-  }
+  }))
 }
 
 /** The block that a name stands for in a body, which may be an attribute that can be written as blocks. */
@@ -94,7 +105,17 @@ export function schemaAt(
 ): BlockSchema | undefined {
   const { configuration } = model
   if (/\.tfvars(\.json)?$/.test(filename)) return path.length === 0 ? inputsOf(configuration.root.definition) : undefined
-  const module = moduleOfFile(model, filename) ?? configuration.root
+  return schemaIn(model, schemas, moduleOfFile(model, filename) ?? configuration.root, path)
+}
+
+/** As `schemaAt`, for any file of a module. */
+export function schemaIn(
+  model: RootModel,
+  schemas: Schemas | undefined,
+  module: ModuleNode,
+  path: readonly BlockStep[],
+): BlockSchema | undefined {
+  const { configuration } = model
   const provided = (kind: Mode, [type = '', name = '']: readonly string[]): BlockSchema | undefined =>
     schemaOfResource(
       model,

@@ -37,6 +37,8 @@ export interface BlockSchema {
   deprecated?: boolean
   /** It may hold names that are not listed: `locals`, or a resource whose provider's schema is not at hand. */
   open?: boolean
+  /** Terraform's own, so another release may have more names than are listed. */
+  grows?: boolean
 }
 
 /** `provider` is the provider's own configuration, whose type is the empty string. */
@@ -53,6 +55,8 @@ export interface ProviderFunction {
 export interface Schemas {
   /** Nothing when the provider's schema is not at hand. */
   version(source: string): string | undefined
+  /** Why the schema of a locked provider is not at hand. */
+  absence?(source: string): string | undefined
   /** Sorted. Listing them parses none. */
   types(source: string, kind: SchemaKind): readonly string[]
   /** As the provider gives it, without meta-arguments: what a reference can read. */

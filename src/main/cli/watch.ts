@@ -44,7 +44,7 @@ function differenceText(before: PlanResult, after: PlanResult, palette: Palette)
 export function watch(dir: string, varFiles: string[]): Promise<void> {
   announceRemotePlan(openRoot({ chdir: dir }))
   return withPrivateDirectory(async (home) => {
-    const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env, otherStore: storeIn(dataHome()) })
+    const workbench = createWorkbench({ ...bundledPaths(), home, env: process.env, otherStore: storeIn(dataHome()), withoutSchemas: true })
     const ask = async (name: string, params: object = {}): Promise<unknown> => {
       const reply = await workbench.handle(name, params)
       if (!reply.ok) throw new ProblemError(reply.problem)

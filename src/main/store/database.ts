@@ -43,6 +43,14 @@ const MIGRATIONS = [
    WHERE json_valid(result);`,
   'ALTER TABLE runs ADD COLUMN extent TEXT;',
   'CREATE TABLE lessons (subject TEXT PRIMARY KEY, names TEXT NOT NULL) STRICT;',
+  `CREATE TABLE providers (id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT NOT NULL, version TEXT NOT NULL, UNIQUE (source, version)) STRICT;
+   CREATE TABLE schemas (
+     provider INTEGER NOT NULL REFERENCES providers ON DELETE CASCADE,
+     kind TEXT NOT NULL,
+     type TEXT NOT NULL,
+     body BLOB NOT NULL,
+     PRIMARY KEY (provider, kind, type)
+   ) STRICT;`,
 ]
 
 export function openDatabase(file: string): Sqlite.Database {

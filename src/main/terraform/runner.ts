@@ -116,6 +116,11 @@ export function showPlan(invocation: Invocation, file: string): Promise<string> 
   return outputOf(invocation, ['show', '-json', '-no-color', file])
 }
 
+/** It opens the backend, so see `readProviderSchema`. */
+export function providersSchema(invocation: Invocation): Promise<string> {
+  return outputOf(invocation, ['providers', 'schema', '-json', '-no-color'])
+}
+
 /** It holds secrets in clear text. Empty when there is no state yet. */
 export function pullState(invocation: Invocation): Promise<string> {
   return outputOf(invocation, ['state', 'pull'])

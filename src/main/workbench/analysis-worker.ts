@@ -3,9 +3,10 @@ import type { Reply } from '../../shared/api'
 import { problemOf } from '../problem'
 import { PlanService } from './threads/plan-service'
 import { QueryService } from './threads/query-service'
+import { SchemaService } from './threads/schema-service'
 import type { Call, Services } from './threads/thread'
 
-const service = { queries: new QueryService(), plans: new PlanService() }[workerData as keyof Services]
+const service = { queries: new QueryService(), plans: new PlanService(), schemas: new SchemaService() }[workerData as keyof Services]
 
 async function answer({ method, args }: Call): Promise<void> {
   const send = (reply: Reply<unknown>): void => parentPort?.postMessage(reply)

@@ -9,8 +9,10 @@ export interface Surroundings {
   examplesDir: string
   /** Terraform's environment. */
   env: NodeJS.ProcessEnv
-  /** A store to read earlier runs from as well, for a host whose `home` is temporary. */
+  /** A store to read earlier runs and schemas from as well, for a host whose `home` is temporary. */
   otherStore?: string
+  /** For a host with no editor, which would read providers' schemas for nothing. */
+  withoutSchemas?: boolean
 }
 
 /** What the workbench lends to the folder that is open in it. */

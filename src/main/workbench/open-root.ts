@@ -4,6 +4,7 @@ import type { Context } from './context'
 import { Drafts } from './drafts'
 import { Fixer } from './fixer'
 import { Planner } from './planner'
+import { ProviderSchemas } from './provider-schemas'
 import { RootState } from './root-state'
 import { TerraformJobs } from './terraform-jobs'
 import { Toolchain } from './toolchain'
@@ -15,6 +16,7 @@ export interface OpenRoot {
   jobs: TerraformJobs
   planner: Planner
   fixer: Fixer
+  schemas: ProviderSchemas
   close(): Promise<void>
 }
 
@@ -22,9 +24,11 @@ export function openRoot(context: Context, id: RootId, drafts: Drafts, obstacle:
   const root = new RootState(context, id, drafts, () => obstacle() === null)
   const toolchain = new Toolchain(context, root)
   const jobs = new TerraformJobs(context, root, toolchain, obstacle)
+  const schemas = new ProviderSchemas(context, root, jobs)
   const planner = new Planner(context, root, toolchain, jobs)
+  planner.onInit = () => void schemas.retry()
   const close = async (): Promise<void> => {
-    await Promise.all([jobs.close(), root.close()])
+    await Promise.all([schemas.close(), jobs.close(), root.close()])
   }
-  return { root, toolchain, jobs, planner, fixer: new Fixer(root, planner, drafts), close }
+  return { root, toolchain, jobs, planner, schemas, fixer: new Fixer(root, planner, drafts), close }
 }

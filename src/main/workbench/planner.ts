@@ -14,6 +14,8 @@ const DEBOUNCE_MILLISECONDS = 250
 /** Decides when one root module is planned, and which plan is on show meanwhile. */
 export class Planner {
   readonly steps: PlanSteps
+  /** Called when an init has succeeded. */
+  onInit: () => void = () => undefined
   /** While a plan file is open, no plan starts unless it is asked for. */
   private pinned: { name: string; bytes: Uint8Array } | undefined
   private readonly context: Context
@@ -109,6 +111,7 @@ export class Planner {
       refusePastLimits(this.root.overview?.diagnostics ?? [])
       await terraform.init(invocation)
       await this.root.diskChanged()
+      this.onInit()
       if (!this.pinned && this.root.mayPlanUnasked()) await this.steps.planAndCheck(invocation, true)
     })
     if (!this.jobs.obstacle()) this.jobs.begin('init', 'Initialising…')

@@ -25,6 +25,7 @@ import { DEFAULT_SETTINGS, projectOf } from './project'
 import { coalesced } from './scheduling'
 import type { Fingerprint, Project } from './snapshot'
 import type { PlanFacts } from './threads/plan-facts'
+import type { FoundSchema } from './threads/schema-service'
 import { ServiceThread } from './threads/thread'
 
 type ShownRun = StoredRun & Pick<PastRun, 'sources'>
@@ -66,7 +67,7 @@ export class RootState {
     this.context = context
     this.id = id
     this.drafts = drafts
-    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan', 'setLastPlan', 'setPast'])
+    this.queries = new ServiceThread(context.workerPath, 'queries', ['load', 'setFacts', 'setPlan', 'setLastPlan', 'setPast', 'setSchemas'])
     this.plans = new ServiceThread(context.workerPath, 'plans')
     this.settings = { ...DEFAULT_SETTINGS, ...context.store.preference('settings', [id.folder, id.root]) }
     this.base = context.store.preference('base', [id.folder, id.root]) ?? undefined
@@ -144,6 +145,11 @@ export class RootState {
     await this.queries.call('setPlan', result, key)
     const base = source === 'run' || source === 'cache' ? circumstances?.base : this.base
     this.shown = { base, key, finishedAt, result, circumstances, texts, source, fileName, id: randomUUID() }
+    this.revise()
+  }
+
+  async setSchemas(providers: FoundSchema[]): Promise<void> {
+    await this.queries.call('setSchemas', providers)
     this.revise()
   }
 

@@ -62,10 +62,16 @@ export class TerraformJobs {
 
   /** It only reads, so it runs beside the current job. */
   async listWorkspaces(signal = this.lifetime.signal): Promise<string[]> {
+    return this.toolchain.listWorkspaces(await this.beside(signal))
+  }
+
+  /** For a command that changes nothing, and so need not wait its turn. Throws where Terraform may not run, or is missing. */
+  async beside(signal = this.lifetime.signal): Promise<terraform.Invocation> {
     const binary = await this.toolchain.locateBinary()
     const problem = this.obstacle() ?? this.toolchain.binaryProblem
     if (problem) throw new ProblemError(problem)
-    return binary ? this.toolchain.listWorkspaces(this.invocation(binary, AbortSignal.any([signal, this.lifetime.signal]))) : []
+    if (!binary) throw new Error('The program was not found.')
+    return this.invocation(binary, AbortSignal.any([signal, this.lifetime.signal]))
   }
 
   /** Records that the running plan or init, if there is one, will show no result. */

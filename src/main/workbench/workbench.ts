@@ -26,7 +26,15 @@ export interface Workbench {
   close(): Promise<void>
 }
 
-export function createWorkbench({ home, workerPath, examplesDir, env, otherStore, confinedTo }: WorkbenchOptions): Workbench {
+export function createWorkbench({
+  home,
+  workerPath,
+  examplesDir,
+  env,
+  otherStore,
+  withoutSchemas,
+  confinedTo,
+}: WorkbenchOptions): Workbench {
   const store = new Store(storeIn(home))
   const listeners = new Set<EventListener>()
   const servedFolder = confinedTo === undefined || confinedTo === scratchRoot(home) ? null : path.resolve(confinedTo)
@@ -40,6 +48,7 @@ export function createWorkbench({ home, workerPath, examplesDir, env, otherStore
     examplesDir,
     env,
     otherStore,
+    withoutSchemas,
     store,
     emit: (name, payload) => listeners.forEach((listener) => listener(name, payload)),
     changed: () => void (announcement ??= setImmediate(announce)),

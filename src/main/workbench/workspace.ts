@@ -115,6 +115,7 @@ export class Workspace {
       unfinished: jobs.unfinished,
       plan: root.planStatus(),
       verdict: planner.steps.graphCheck.verdict,
+      schemas: this.selected.schemas.statuses,
       appliedFix: this.selected.fixer.applied && { kind: this.selected.fixer.applied.kind, summary: this.selected.fixer.applied.summary },
       problem:
         this.layoutProblem ??
@@ -196,6 +197,7 @@ export class Workspace {
         await toolchain.locateBinary()
       })
       this.inputsChanged()
+      if (changes.binary) void this.selected.schemas.retry()
       await planner.resume()
     })
   }
@@ -214,6 +216,7 @@ export class Workspace {
       this.context.store.setPreference('trusted', [this.folder], trusted)
       if (!this.obstacle()) this.selected.fixer.recover()
       this.context.changed()
+      void this.selected.schemas.refresh()
       await (trusted ? this.selected.planner.resume() : this.selected.jobs.cancel())
     })
   }
@@ -300,7 +303,11 @@ export class Workspace {
   private async loadRoot(): Promise<void> {
     this.checkLayout()
     if (!this.obstacle()) this.selected.fixer.recover()
-    this.loaded = this.selected.toolchain.locateBinary().then(() => this.root.diskChanged())
+    const { toolchain, schemas } = this.selected
+    this.loaded = toolchain
+      .locateBinary()
+      .then(() => this.root.diskChanged())
+      .then(() => schemas.refresh())
     await this.loaded
     this.inputsChanged()
     await this.selected.planner.resume()
@@ -328,6 +335,7 @@ export class Workspace {
       if (this.layoutProblem) await this.selected.jobs.cancel()
     }
     if (inputs) await this.root.diskChanged()
+    void this.selected.schemas.refresh()
     if (wasBlocked && !this.layoutProblem) await this.selected.planner.resume()
     this.inputsChanged()
     for (const change of await this.documents.changes()) this.context.emit('fileChanged', change)

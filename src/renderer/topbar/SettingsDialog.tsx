@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { PRODUCT_NAMES } from '../../core/base/words'
 import { REMOTE_PLAN_NOTICES } from '../../core/config/backend'
+import { providerTitle } from '../../core/schema/schemas'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
 import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from '../../shared/workspace-name'
 import { ask } from '../backend'
@@ -56,6 +57,22 @@ function VarFiles({ chosen, onChange }: { chosen: string[]; onChange: (varFiles:
           <option key={path}>{path}</option>
         ))}
       </select>
+    </fieldset>
+  )
+}
+
+const SCHEMA_STATES = { ready: 'Ready.', reading: 'Being read…', missing: 'None.', failed: 'Could not be read.' }
+
+function ProviderSchemas({ schemas }: { schemas: WorkspaceState['schemas'] }): ReactNode {
+  if (schemas.length === 0) return null
+  return (
+    <fieldset>
+      <legend>Provider schemas</legend>
+      {schemas.map(({ source, version, state, reason }) => (
+        <small key={source} className={state === 'failed' ? 'tone-error' : 'muted'}>
+          {providerTitle(source, version)}: {SCHEMA_STATES[state]} {reason}
+        </small>
+      ))}
     </fieldset>
   )
 }
@@ -129,6 +146,7 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
           checked={trusted}
           onChange={setTrusted}
         />
+        <ProviderSchemas schemas={workspace.schemas} />
         <footer>
           <button type="button" className="button" onClick={close}>
             Cancel

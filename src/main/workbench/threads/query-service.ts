@@ -11,6 +11,7 @@ import { Predictor } from '../../../core/predict/live'
 import { referenceIn, referenceOf } from '../../../core/predict/reference'
 import type { Overview } from '../../../core/results/answers'
 import type { BareChange, PlanResult } from '../../../core/results/plan-result'
+import { schemasOf, type SchemaShelf } from '../../../core/schema/schemas'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
 import { markRemoteSecrets } from '../../../core/secrets/remote'
@@ -20,11 +21,13 @@ import type { Params, QueryName, Result } from '../../../shared/requests'
 import { digest } from '../../files/digest'
 import { recordOf } from '../../history/record'
 import { ProblemError } from '../../problem'
+import { shelfIn } from '../../store/schemas'
 import type { Past } from '../past'
 import { takeSnapshot, withDrafts, type Fingerprint, type Project, type DiskSnapshot } from '../snapshot'
 import { definitionAcross, mapAround, renameAcross, type EditSearch, type OpenProject } from './across-roots'
 import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
+import type { FoundSchema } from './schema-service'
 import { YIELDED } from './thread'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
@@ -51,6 +54,7 @@ export class QueryService {
   private urgent: Int32Array | undefined
   private past: { folder: string; past: Past; history?: () => History } | undefined
   private open: OpenProject | undefined
+  private schemas = schemasOf(new Map())
   private isEdited = false
   /** The same object until the model, the plan or its secrets change, so that what is computed from it can be remembered. */
   private liveFacts: LiveFacts | undefined
@@ -82,6 +86,16 @@ export class QueryService {
       const text = source.read(file)
       return text === undefined ? [] : [[file, text]]
     })
+  }
+
+  setSchemas(providers: FoundSchema[]): void {
+    const shelves = new Map<string, SchemaShelf>()
+    const absences = new Map<string, string>()
+    for (const provider of providers) {
+      if (provider.store === undefined) absences.set(provider.source, provider.reason ?? 'It is being read.')
+      else shelves.set(provider.source, shelfIn(provider.store, provider))
+    }
+    this.schemas = schemasOf(shelves, absences)
   }
 
   setFacts(facts: PlanFacts): void {
@@ -137,7 +151,7 @@ export class QueryService {
         title: 'This root module could not be read',
         advice: 'Correct the problem that is shown.',
       })
-    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts, this.liveFacts && this.last?.predictor)
+    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts, this.liveFacts && this.last?.predictor, this.schemas)
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
     return Reflect.apply(answer, answers, [params])

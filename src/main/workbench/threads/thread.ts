@@ -4,10 +4,12 @@ import { messageOf, ProblemError } from '../../problem'
 import { Sequence } from '../scheduling'
 import type { PlanService } from './plan-service'
 import type { QueryService } from './query-service'
+import type { SchemaService } from './schema-service'
 
 export interface Services {
   queries: QueryService
   plans: PlanService
+  schemas: SchemaService
 }
 
 export interface Call {
@@ -19,7 +21,7 @@ type Args<Method> = Method extends (...args: infer List) => unknown ? List : nev
 type Returned<Method> = Method extends (...args: never[]) => infer Value ? Awaited<Value> : never
 
 /** Left alone, V8 would let short-lived objects take 192 MB a thread in a window that stays open. */
-const YOUNG_HEAP_MEGABYTES = { queries: 48, plans: 12 }
+const YOUNG_HEAP_MEGABYTES = { queries: 48, plans: 12, schemas: 12 }
 /** What a service throws to let the calls behind it go first. */
 export const YIELDED = { code: 'yielded', title: 'Other questions came first', advice: 'Try again.' }
 const CLOSED = { code: 'closed', title: 'That root module is no longer open', advice: 'Try again.' }

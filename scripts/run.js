@@ -8,7 +8,7 @@ import { ensureDependencies } from './setup/dependencies.js'
 import { electronDistFlags, prepareDesktop } from './setup/desktop.js'
 import { isRehearsal, repairGlobalInstall } from './setup/git-install.js'
 import { findProgram, projectDir, runNode, runPackage, SetupError } from './setup/programs.js'
-import { ensureProviders, ensureTool, isolateTerraform, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
+import { ensureProviders, ensureTool, isolateTerraform, NEOVIM, NODE, OPENTOFU, TERRAFORM } from './setup/tools.js'
 
 const warn = (error) => console.error(error.message)
 
@@ -53,6 +53,7 @@ const stages = {
   unit: () => runPackage('vitest', ['run', '--project', 'unit']),
   async integration() {
     await ensureTestTools()
+    await ensureTool(NEOVIM)
     await runPackage('vitest', ['run', '--project', 'integration'])
   },
   async browser() {

@@ -6,6 +6,7 @@ import { findProgram, hasVersion, prependToPath, projectDir, run, SetupError } f
 export const NODE = { title: 'Node.js', program: 'node', conda: 'nodejs', version: '24' }
 export const TERRAFORM = { title: 'Terraform', program: 'terraform', conda: 'terraform', version: '1.15.5' }
 export const OPENTOFU = { title: 'OpenTofu', program: 'tofu', conda: 'opentofu', version: '1.11.5' }
+export const NEOVIM = { title: 'Neovim', program: 'nvim', conda: 'nvim', version: '0.12' }
 const PROVIDERS = ['null', 'random', 'local', 'tls', 'time', 'external']
 
 export const toolsDir = path.join(projectDir, '.tools')

@@ -12,6 +12,8 @@ export const LSP_COMMANDS = {
   togglePlanOnSave: 'whyform.togglePlanOnSave',
   /** Then a fix's id. Runs trial plans, and sends the edit if the fix helps. */
   proveFix: 'whyform.proveFix',
+  /** Then what a code action gave it. Sends the edit of a refactoring. */
+  refactor: 'whyform.refactor',
 } as const
 
 /** A request, from `CausesParams` to `CauseTree`. It gives `null` for a document that is in no root. */

@@ -177,7 +177,8 @@ export const REQUESTS = {
     z.extend(edit, { text: z.string(), version: z.nullable(z.string()), overwrites: z.optional(z.string()) }),
     returns<{ version: string }>(),
   ),
-  runPlan: repeatable(nothing, returns<null>()),
+  /** With `waits`, it answers when the run has ended or been replaced, and not once it has begun. */
+  runPlan: repeatable(z.object({ waits: z.optional(z.boolean()) }), returns<null>()),
   /** A part of a plan file, in order. `offset` counts the bytes sent before it under the same `id`. */
   uploadPart: once(z.extend(byId, { offset: z.int(), base64: z.string() }), returns<null>()),
   /**

@@ -33,15 +33,22 @@ function pairsOf(before: string[], after: string[]): [string, string][] {
   return pairs
 }
 
-/** `formatted` is what `fmt` made of the `plainText` of `original`. Small edits leave the cursor and every mark where they are. */
-export function formattingOf(filename: string, original: string, formatted: string): Formatting {
+/** Offsets in the original. */
+interface Change {
+  start: number
+  end: number
+  text: string
+}
+
+/** `formatted` is what became of the `plainText` of `original`. Small edits leave the cursor and every mark where they are. */
+export function smallestChanges(original: string, formatted: string): { text: string; changes: Change[] } {
   const before = linesOf(original)
   const lines = linesOf(formatted)
   const isCrlf = (index: number): boolean => before[lines.length === before.length ? index : 0]?.endsWith('\r\n') === true
   const text =
     (original.startsWith(BOM) ? BOM : '') + lines.map((line, index) => (isCrlf(index) ? line.replace('\n', '\r\n') : line)).join('')
 
-  const changes: { start: number; end: number; text: string }[] = []
+  const changes: Change[] = []
   let at = 0
   for (const [old, fresh] of pairsOf(before, linesOf(text))) {
     if (old === fresh) {
@@ -63,6 +70,11 @@ export function formattingOf(filename: string, original: string, formatted: stri
       if (added) change.text += piece
     }
   }
+  return { text, changes }
+}
+
+export function formattingOf(filename: string, original: string, formatted: string): Formatting {
+  const { text, changes } = smallestChanges(original, formatted)
   const file = new SourceFile(filename, original)
   return { text, edits: changes.map(({ start, end, text: piece }) => ({ range: rangeOf({ file, start, end }), text: piece })) }
 }

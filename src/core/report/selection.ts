@@ -81,9 +81,13 @@ export function selectCause(result: PlanResult, index: number): PlanResult {
   return narrowed({ ...result, changes, outputs, causes }, ({ address }) => reached.has(address))
 }
 
+export function selectWithin(result: PlanResult, scope: string): PlanResult {
+  return narrowed(result, ({ address }) => isWithin(address, scope))
+}
+
 /** Narrows a plan to an address that the user typed. One that exists but does not change gives an empty plan. */
 export function selectAddress(result: PlanResult, graph: Graph, typed: string): PlanResult {
-  const selected = narrowed(result, ({ address }) => isWithin(address, typed.trim()))
+  const selected = selectWithin(result, typed.trim())
   if (selected.changes.length + selected.outputs.length + selected.moves.length > 0) return selected
   const block = blockAddressOf(typed.trim())
   // A block that is being deleted is in the plan but no longer in the source.

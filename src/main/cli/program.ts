@@ -209,5 +209,10 @@ export function createProgram(): Command {
     .option('--port <number>', 'the port to listen on; by default the same one for each folder, or else a free one', parsePort)
     .action(async (dir: string | undefined, options: { port?: number }) => (await import('./serve')).serve(dir, options))
 
+  command('lsp', 'Serve an editor by the Language Server Protocol. Runs no Terraform until asked.', 'whyform lsp --stdio')
+    .option('--stdio', 'talk over standard input and output, as it does anyway')
+    .option('--clientProcessId <pid>', 'exit when this process has ended')
+    .action(async () => (await import('./lsp')).lsp())
+
   return program
 }

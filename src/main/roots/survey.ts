@@ -43,7 +43,7 @@ export interface SurveyOptions {
 }
 
 /** A home folder under Git holds settings, and the rest of it is no part of a project. */
-function gitTopOf(folder: string): string | undefined {
+export function gitTopOf(folder: string): string | undefined {
   const home = realLocation(homedir())
   for (let dir = folder; dir !== path.dirname(dir) && dir !== home; dir = path.dirname(dir))
     if (existsSync(path.join(dir, '.git'))) return dir

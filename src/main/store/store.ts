@@ -19,6 +19,8 @@ interface Preferences {
   settings: Partial<RootSettings>
   /** Apart from `settings`, where `planOnSave` is stored as true whether or not it was chosen. */
   remotePlanOnSave: boolean
+  /** The language server may plan this folder on every save. It neither gives nor follows `trusted`. */
+  editorPlansOnSave: boolean
 }
 
 /** What outlives a launch. It never throws: after a failure, `problem` says why and preferences last only in memory. */

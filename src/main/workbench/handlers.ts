@@ -69,7 +69,10 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
     rereadFiles: () => done(current().reread()),
     listDrafts: () => [...current().drafts.texts().keys()].sort(),
     saveFile: async (params) => ({ version: await current().save({ ...params, path: normal(params.path) }) }),
-    runPlan: () => done(plannerIfAllowed().planNow()),
+    runPlan: ({ waits }) => {
+      const ended = plannerIfAllowed().planNow()
+      return done(waits ? ended : undefined)
+    },
     uploadPart: (params) => done(folders.uploads.add(params)),
     openPlanFile: (params) => done(folders.openPlanFile(params)),
     closePlanFile: () => done(folders.closePlanFile()),

@@ -88,9 +88,9 @@ export class Planner {
     return workspaces
   }
 
-  planNow(): void {
+  planNow(): Promise<void> {
     this.pinned = undefined
-    this.plan()
+    return this.run(0)
   }
 
   saved(): void {
@@ -100,8 +100,12 @@ export class Planner {
   }
 
   plan(delay = 0): void {
+    void this.run(delay)
+  }
+
+  private async run(delay: number): Promise<void> {
     // Interrupting init could leave modules half installed, and it ends with a plan anyway.
-    if (this.jobs.activity?.kind !== 'init') void this.jobs.start((invocation) => this.steps.planAndCheck(invocation), delay)
+    if (this.jobs.activity?.kind !== 'init') await this.jobs.start((invocation) => this.steps.planAndCheck(invocation), delay)
   }
 
   init(): void {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import path, { posix } from 'node:path'
 import { setImmediate as yieldTurn } from 'node:timers/promises'
+import { cached } from '../../core/base/collections'
 import { isConfiguration } from '../../core/config/module-files'
 import type { Problem } from '../../shared/api'
 import { diskSource } from '../files/disk'
@@ -12,11 +13,17 @@ const BACKEND = /^[ \t]*(backend\s+"[^"\n]+"|cloud)\s*\{/m
 const DECLARES = /(^|[\s"])(resource|data|module)(\s+["\w]|"\s*:)/
 const SUPPORTING_DIRECTORY = /(^|\/)(modules|examples?|tests?|fixtures)(\/|$)/
 
-/** The directories of configuration that no other calls, or that show signs of being planned. Likeliest first. */
-export async function findRoots(folder: string, files: string[]): Promise<string[]> {
+export interface Layout {
+  /** The directories of configuration that no other calls, or that show signs of being planned. Likeliest first. */
+  roots: string[]
+  /** By a local module's real path, the directories that call it. */
+  callers: Map<string, string[]>
+}
+
+export async function layoutOf(folder: string, files: string[]): Promise<Layout> {
   const source = diskSource(folder)
   const directories = new Set<string>()
-  const called = new Set<string>()
+  const callers = new Map<string, string[]>()
   const deployed = new Set<string>()
   const declaring = new Set<string>()
   for (const file of files.filter(isConfiguration)) {
@@ -33,17 +40,17 @@ export async function findRoots(folder: string, files: string[]): Promise<string
     if (BACKEND.test(text) || existsSync(path.join(folder, directory, 'terraform.tfstate'))) deployed.add(directory)
     for (const [, target = ''] of text.matchAll(LOCAL_SOURCE)) {
       const callee = source.identify(posix.join(directory, target))
-      if (callee !== source.identify(directory)) called.add(callee)
+      if (callee !== source.identify(directory)) cached(callers, callee, () => []).push(directory)
     }
   }
-  const roots = [...directories].filter((directory) => deployed.has(directory) || !called.has(source.identify(directory)))
+  const roots = [...directories].filter((directory) => deployed.has(directory) || !callers.has(source.identify(directory)))
   const rank = (directory: string): number => {
     // Such as a top folder that only pins versions for the others.
     if (!declaring.has(directory) && !deployed.has(directory)) return 7
     if (directory === '.') return 0
     return (deployed.has(directory) ? 1 : 2) + (SUPPORTING_DIRECTORY.test(directory) ? 2 : 0) + (/(^|\/)modules\//.test(directory) ? 2 : 0)
   }
-  return (roots.length > 0 ? roots : [...directories]).sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en'))
+  return { roots: (roots.length > 0 ? roots : [...directories]).sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en')), callers }
 }
 
 /** Why a root module cannot be planned, judging by the files around it. */

@@ -77,7 +77,12 @@ export function withDrafts({ model: { source } }: DiskSnapshot, folder: string, 
   const disk = diskSource(folder)
   return {
     ...source,
-    list: (dir) => source.list(dir) ?? disk.list(dir),
+    list(dir) {
+      const saved = source.list(dir) ?? disk.list(dir)
+      // Other editors make a new file only when it is first saved.
+      const drafted = [...drafts.keys()].filter((file) => path.posix.dirname(file) === dir).map((file) => path.posix.basename(file))
+      return saved && [...new Set([...saved, ...drafted])].sort()
+    },
     read: (file) => drafts.get(file) ?? source.read(file) ?? disk.read(file),
   }
 }

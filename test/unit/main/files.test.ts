@@ -5,7 +5,7 @@ import { diskSource } from '../../../src/main/files/disk'
 import { encodeLike, writeAtomically } from '../../../src/main/files/save'
 import { decodeText } from '../../../src/main/files/text'
 import { listTree } from '../../../src/main/files/tree'
-import { findRoots } from '../../../src/main/workbench/roots'
+import { layoutOf } from '../../../src/main/workbench/roots'
 import { scratchFolder, skipOnWindows } from '../../support/terraform'
 
 const ENCODINGS = {
@@ -64,10 +64,10 @@ it('finds root modules, likeliest first', async () => {
     'live/.terraform/modules/x/main.tf': '',
   })
   symlinkSync('..', path.join(folder, 'envs/loop'))
-  expect(await findRoots(folder, await listTree(folder))).toEqual(['live', 'envs/dev', 'envs/prod', 'modules/unused'])
+  expect((await layoutOf(folder, await listTree(folder))).roots).toEqual(['live', 'envs/dev', 'envs/prod', 'modules/unused'])
 })
 
 it('ranks a folder that declares nothing last', async () => {
   const files = { 'versions.tf': 'terraform {}\n', 'stage/main.tf': 'resource "t" "a" {}\n', 'json/main.tf.json': '{"data":{}}' }
-  expect(await findRoots(scratchFolder(files), Object.keys(files))).toEqual(['json', 'stage', '.'])
+  expect((await layoutOf(scratchFolder(files), Object.keys(files))).roots).toEqual(['json', 'stage', '.'])
 })

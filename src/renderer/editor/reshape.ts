@@ -50,7 +50,7 @@ async function previewSelection(root: OpenRoot, view: editor.ICodeEditor, kind: 
 }
 
 /** Refactorings of the selected blocks, as code actions and in the palette. */
-export function registerReshaping(root: OpenRoot): IDisposable[] {
+export function registerReshaping(root: OpenRoot, view: editor.IStandaloneCodeEditor): IDisposable[] {
   return [
     editor.registerCommand(PREVIEW, (_accessor, offer: ReshapingOffer) => attempt(preview(root, offer))),
     languages.registerCodeActionProvider(
@@ -71,11 +71,11 @@ export function registerReshaping(root: OpenRoot): IDisposable[] {
       { providedCodeActionKinds: Object.values(KINDS).map(({ kind }) => kind) },
     ),
     ...(['for-each', 'into-module'] as const).map((kind) =>
-      editor.addEditorAction({
+      view.addAction({
         id: `whyform.${kind}`,
         label: KINDS[kind].label,
         precondition: '!editorReadonly',
-        run: (view) => attempt(previewSelection(root, view, kind)),
+        run: () => attempt(previewSelection(root, view, kind)),
       }),
     ),
   ]

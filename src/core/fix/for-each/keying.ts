@@ -9,6 +9,7 @@ import { textOf } from '../../hcl/source'
 import { findTraversals } from '../../hcl/traversal'
 import type { RootModel } from '../../model/root-model'
 import { isConcealed } from '../../values/status'
+import { isEditable } from '../edits'
 import { chooseKey } from './key-choice'
 
 export type Counted = Resource | ModuleCall
@@ -60,6 +61,13 @@ function guardOf(count: Expression): { condition: string | undefined; size: Expr
   if (count.kind === 'conditional' && isNumber(count.whenTrue, 0))
     return { condition: `!${operandOf(count.condition)}`, size: ungrouped(count.whenFalse) }
   return { condition: undefined, size: count }
+}
+
+/** What a local stands for, so that `local.size` is seen to be a length or a switch. */
+function behindLocal(definition: ModuleDefinition | undefined, expression: Expression): Expression {
+  const isLocal = expression.kind === 'get' && textOf(expression.source) === 'local'
+  const local = isLocal ? definition?.locals.get(expression.name) : undefined
+  return ungrouped(local && isEditable(local.span) ? local.expression : expression)
 }
 
 function isConstant(definition: ModuleDefinition | undefined, expression: Expression, seen = new Set<string>()): boolean {
@@ -121,7 +129,9 @@ export function keyingOf(model: RootModel, block: Counted, count: Attribute, con
       `The count of ${name} comes from a sensitive value, which for_each does not accept.`,
       'Count by a value that is not sensitive.',
     )
-  const { condition, size } = guardOf(ungrouped(count.expression))
+  const definition = contexts[0]?.scope.module.definition
+  const { condition, size: written } = guardOf(behindLocal(definition, ungrouped(count.expression)))
+  const size = behindLocal(definition, written)
   // Whatever the condition is here, the one instance has the same key.
   if (condition !== undefined && isNumber(size, 1)) return { kind: 'toggle', count, condition, keys: [[ONLY_KEY]] }
   if (contexts.length === 0)

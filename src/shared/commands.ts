@@ -4,6 +4,8 @@ export interface CommandFacts {
   keys?: string
   /** A browser keeps these keys for itself. */
   desktopKeys?: string
+  /** Pressed together with Shift and Alt, and not Ctrl. */
+  altKey?: string
   /** Works on the welcome screen too. */
   withoutFolder?: true
 }
@@ -27,6 +29,14 @@ const TABLE = {
   'open-plan': { title: 'Open plan file…', withoutFolder: true },
   'close-plan': { title: 'Close plan file' },
   'close-folder': { title: 'Close folder' },
+  'new-file': { title: 'New file…', desktopKeys: 'N' },
+  'new-folder': { title: 'New folder…' },
+  'create-main': { title: 'Create main.tf' },
+  'rename-file': { title: 'Rename or move this file…' },
+  'delete-file': { title: 'Delete this file' },
+  'restore-file': { title: 'Restore a deleted file…' },
+  'search-folder': { title: 'Search in files', keys: 'Shift+F' },
+  format: { title: 'Format this file', altKey: 'F' },
   save: { title: 'Save', keys: 'S' },
   'save-all': { title: 'Save all', keys: 'Shift+S' },
   'close-tab': { title: 'Close tab', desktopKeys: 'W' },

@@ -13,6 +13,7 @@ import type { PlanResult } from '../core/results/plan-result'
 import type { EditMark, Forecast, Prediction } from '../core/results/prediction'
 import type { Refactoring, RefactoringProof, RenameTarget, ReshapingOffer } from '../core/results/refactoring'
 import type { RootMap } from '../core/results/root-map'
+import type { TextMatches } from '../core/results/search'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
 import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
 import {
@@ -163,6 +164,11 @@ export const REQUESTS = {
   restoreDeleted: once(byId, returns<null>()),
   /** Runs `fmt` on the text, in a trusted folder only, and writes nothing. A syntax error or a missing program fails with `not-formatted`. */
   formatText: repeatable(z.object({ path: anyPath, text: z.string() }), returns<Formatting>()),
+  /** Within lines, drafts included. It leaves out state, plans and binary files, and masks what it quotes. */
+  searchFolder: repeatable(
+    z.object({ text: z.string().check(z.minLength(1), z.maxLength(1000)), matchCase: z.boolean(), isPattern: z.boolean() }),
+    returns<TextMatches>(),
+  ),
   readFile: repeatable(z.object({ path: anyPath }), returns<FileContent>()),
   /** Unsaved text, which the graph follows. `null` discards it. A draft keeps the `base` that it began with. */
   setDraft: repeatable(z.extend(edit, { text: z.nullable(z.string()), base: z.optional(z.string()) }), returns<null>()),

@@ -65,6 +65,7 @@ export const appearance = z.object({
   theme: z.nullable(z.enum(['light', 'dark'])),
   splits: z.record(z.string(), z.number().check(z.gte(0), z.lte(100))),
   hidden: z.array(z.enum(['sidebar', 'editor', 'details'])),
+  formatOnSave: z.optional(z.boolean()),
   valueHints: z.optional(z.boolean()),
 })
 

@@ -10,7 +10,7 @@ export interface Problem {
   title: string
   advice: string
   /** The button to offer. */
-  remedy?: 'init' | 'trust' | 'settings' | 'plan'
+  remedy?: 'init' | 'trust' | 'settings' | 'plan' | 'create-main'
 }
 
 export interface RootSettings {
@@ -118,6 +118,7 @@ export interface Appearance {
   hidden: ('sidebar' | 'editor' | 'details')[]
   /** Whether the editor shows values at the ends of lines. */
   valueHints?: boolean | undefined
+  formatOnSave?: boolean | undefined
 }
 
 export interface OpenTabs {

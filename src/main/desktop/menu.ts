@@ -36,6 +36,7 @@ export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions
   const menus: Item[] = [
     menu(
       '&File',
+      items('new-file', 'new-folder'),
       [...items('open-folder'), recentMenu, ...items('open-example', 'open-plan')],
       items('save', 'save-all'),
       items('close-tab', 'close-folder'),
@@ -51,7 +52,12 @@ export function menuTemplate({ platform, recent, hasFolder }: MenuModel, actions
       [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }],
       [{ role: 'togglefullscreen' }, { role: 'toggleDevTools' }],
     ),
-    menu('&Go', items('go-to-file', 'go-to-block', 'select-root'), items('next-tab', 'previous-tab'), items('focus-editor', 'focus-graph')),
+    menu(
+      '&Go',
+      items('go-to-file', 'go-to-block', 'search-folder', 'select-root'),
+      items('next-tab', 'previous-tab'),
+      items('focus-editor', 'focus-graph'),
+    ),
     menu('&Terraform', items('plan', 'init', 'cancel'), items('settings')),
   ]
   return mac ? [{ role: 'appMenu' }, ...menus, { role: 'windowMenu' }] : menus

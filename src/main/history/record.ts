@@ -34,7 +34,7 @@ export function recordOf(model: RootModel): Pick<RunRecord, 'sources'> & { exten
 }
 
 /** Masking follows what the root reads, and a data file can hold more than that, such as the passwords of other roots. */
-function mayShowSecret(masked: string): boolean {
+export function mayShowSecret(masked: string): boolean {
   if (masked.includes('PRIVATE KEY-----')) return true
   const [header = '', firstRow = ''] = masked.split('\n', 2)
   const columns = /^[\w\s",-]+$/.test(header) && header.includes(',') ? header.split(',') : []

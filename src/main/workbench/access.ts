@@ -70,3 +70,7 @@ export function mayOpen(folder: string, overview: Overview | null, file: string)
     return false
   }
 }
+
+export function isEditable(folder: string, overview: Overview | null, file: string): boolean {
+  return mayOpen(folder, overview, file) && !locate(folder, overview, file).readOnly
+}

@@ -6,6 +6,7 @@ import { ProblemError } from '../problem'
 import { mayOpen } from './access'
 import type { Context } from './context'
 import { foreseeReaders } from './downstream'
+import { searchFolder } from './folder-search'
 import type { Folders } from './folders'
 import { format } from './formatter'
 import { compareRuns, pastRun } from './history'
@@ -64,6 +65,7 @@ export function handlersFor(context: Context, folders: Folders, state: () => Wor
     listDeleted: () => current().operations.deletions(),
     restoreDeleted: ({ id }) => done(current().rearranging((files) => files.restore(id))),
     formatText: (params, signal) => format(context, current(), params, signal),
+    searchFolder: (params, signal) => searchFolder(current(), params, signal),
     readFile: (params) => current().read(normal(params.path)),
     setDraft: (params) => done(current().setDraft({ ...params, path: normal(params.path) })),
     rereadFiles: () => done(current().reread()),

@@ -76,5 +76,6 @@ export function layoutProblem(folder: string, files: string[], roots: string[], 
     code: 'no-configuration',
     title: 'There is no Terraform configuration in this folder',
     advice: 'Open a folder that holds .tf, .tf.json or .tofu files, at any depth.',
+    remedy: 'create-main',
   }
 }

@@ -11,6 +11,7 @@ import { createEditor, useEditorTheme } from './monaco'
 import { registerNavigation } from './navigation'
 import { registerRename } from './rename'
 import { registerReshaping } from './reshape'
+import { registerSymbols } from './symbols'
 import { registerValueHints } from './value-hints'
 import { registerValueHover } from './value-hover'
 import { markWatchedValue } from './value-mark'
@@ -29,11 +30,23 @@ function scrollPastHeader(view: editor.IStandaloneCodeEditor, model: editor.ITex
   if (lineNumber > LONG_HEADER_LINES) view.setScrollTop(view.getTopForLineNumber(lineNumber - 1))
 }
 
+/** Monaco keeps these apart from the actions that it lists. */
+const NAVIGATION = {
+  'editor.action.revealDefinition': 'Go to Definition',
+  'editor.action.peekDefinition': 'Peek Definition',
+  'editor.action.goToReferences': 'Go to References',
+}
+
 function actionsOf(view: editor.IStandaloneCodeEditor): EditorAction[] {
   const offered = view
     .getSupportedActions()
     .filter(({ id, label }) => label && !label.startsWith('Developer') && id !== 'editor.action.quickCommand')
-  return offered.map((action) => ({
+  const navigation = Object.entries(view.getModel()?.getLanguageId() === 'hcl' ? NAVIGATION : {}).map(([id, label]) => ({
+    id,
+    label,
+    run: async () => view.trigger('palette', id, undefined),
+  }))
+  return [...navigation, ...offered].map((action) => ({
     id: action.id,
     label: action.label,
     run() {
@@ -59,6 +72,7 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     // Of two hovers, Monaco shows first the one that was registered later.
     const registrars = [
       registerNavigation,
+      registerSymbols,
       registerValueHover,
       registerValueHints,
       markWatchedValue,

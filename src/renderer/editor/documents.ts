@@ -1,5 +1,6 @@
 import { createStore } from 'zustand'
-import type { Draft, FileContent } from '../../shared/api'
+import type { Deletion, Draft, Events, FileContent } from '../../shared/api'
+import { afterRename, isUnder } from '../../shared/paths'
 import { ask, problemOf } from '../backend'
 import { watch } from '../state/lifetime'
 import { askUser, attempt, useShell } from '../state/shell'
@@ -195,6 +196,41 @@ export class Documents {
     if (!(await this.settleEdits(this.dirtyPaths().filter((dirty) => dirty === path)))) return
     await this.sendDrafts()
     this.#forget(path)
+  }
+
+  rename(rename: Events['pathRenamed']): Promise<void> {
+    return this.#inTurn(async () => {
+      await ask('renamePath', rename, this.signal)
+      this.#move(rename)
+    })
+  }
+
+  /** Takes in a rename, which another page may have made. */
+  follow(rename: Events['pathRenamed']): Promise<void> {
+    return this.#inTurn(async () => this.#move(rename))
+  }
+
+  /** Unsaved edits go to the trash with their file. One that is typed in meanwhile stays open. */
+  delete(entry: string): Promise<Deletion> {
+    return this.#inTurn(async () => {
+      const doomed = (): Document[] => this.#all().filter(({ path }) => isUnder(entry, path))
+      for (const { path } of doomed()) await this.#sendDraft(path)
+      const deletion = await ask('deletePath', { path: entry }, this.signal)
+      for (const document of doomed()) if (!isUnsent(document)) this.#forget(document.path)
+      return deletion
+    })
+  }
+
+  #move(rename: Events['pathRenamed']): void {
+    const moved = this.#all().filter(({ path }) => isUnder(rename.from, path))
+    if (moved.length === 0) return
+    const renamed = (path: string): string => afterRename(path, rename)
+    this.store.setState(({ documents, tabs, active }) => {
+      const next = new Map(documents)
+      for (const { path } of moved) next.delete(path)
+      for (const document of moved) next.set(renamed(document.path), { ...document, path: renamed(document.path) })
+      return { documents: next, tabs: [...new Set(tabs.map(renamed))], active: active && renamed(active) }
+    })
   }
 
   async #read(path: string, resuming = false): Promise<void> {

@@ -1,4 +1,5 @@
 import { createStore } from 'zustand'
+import type { Formatting } from '../../core/results/formatting'
 import { restoreGraph } from '../state/appearance'
 
 export interface EditorAction {
@@ -15,6 +16,12 @@ interface HandleState {
   actions: (() => EditorAction[]) | null
   /** Opens the expression at the cursor in the Value pane. Set while the editor is on screen. */
   showValue: (() => Promise<void>) | null
+  /** The file that has the cursor, which may be in a peek. Like the next two, it is set once Monaco has loaded. */
+  focusedPath?: () => string | undefined
+  /** What is selected there, if that is within a line. */
+  selectedText?: () => string | undefined
+  /** As one step of Undo. */
+  applyEdits?: (path: string, edits: Formatting['edits']) => void
 }
 
 /** What the rest of the page may ask of the editor without loading Monaco. */

@@ -1,6 +1,8 @@
 import { editor, MarkerSeverity, Range as EditorRange, Uri, type IPosition, type IRange } from 'monaco-editor/editor'
 import { toCharacterColumn, toUnitColumn } from '../../core/base/columns'
 import type { Diagnostic, Location, Position, Range } from '../../core/base/range'
+import { isConfiguration, isVariables } from '../../core/config/module-files'
+import type { Formatting } from '../../core/results/formatting'
 import type { OpenFolder } from '../state/folder'
 import { watch, whenEnded } from '../state/lifetime'
 import type { Positions } from '../state/positions'
@@ -26,17 +28,41 @@ function replaceText(model: editor.ITextModel, text: string): void {
   model.pushStackElement()
 }
 
+function applyEdits(path: string, edits: Formatting['edits']): void {
+  const model = modelOf(path)
+  if (!model) return
+  const operations = edits.map(({ range, text }) => ({ range: toEditorRange(model, range), text }))
+  model.pushStackElement()
+  model.pushEditOperations(null, operations, () => null)
+  model.pushStackElement()
+}
+
+const focusedEditor = (): editor.ICodeEditor | undefined =>
+  editor.getEditors().find((view) => view.hasTextFocus() && view.getModel()?.uri.scheme === SCHEME)
+
+function focusedPath(): string | undefined {
+  const model = focusedEditor()?.getModel()
+  return model ? pathOf(model.uri) : undefined
+}
+
+function selectedText(): string | undefined {
+  const view = focusedEditor()
+  const range = view?.getSelection()
+  return range && range.startLineNumber === range.endLineNumber ? view?.getModel()?.getValueInRange(range) : undefined
+}
+
 /** Keeps one Monaco model for each loaded document until the folder closes, so that Undo outlasts a hidden editor. */
 export function mirrorDocuments(folder: OpenFolder): void {
   if (mirroredFolders.has(folder)) return
   mirroredFolders.add(folder)
+  folder.editor.store.setState({ applyEdits, focusedPath, selectedText })
   /** The text that each model was last given or last reported. Monaco evens out line ends, so its own text cannot tell. */
   const mirrored = new Map<string, string>()
   let mirroring = false
 
   function createModel({ path, text }: Document): void {
-    // JSON is close enough to an HCL expression to share its colours.
-    const model = editor.createModel(text, /\.(tofu|json|tftpl)$/.test(path) ? 'hcl' : undefined, uriOf(path))
+    // Configuration in JSON needs HCL's navigation, and is close enough to an expression to share its colours.
+    const model = editor.createModel(text, isConfiguration(path) || isVariables(path) ? 'hcl' : undefined, uriOf(path))
     model.onDidChangeContent(() => {
       if (mirroring) return
       const edited = model.getValue()

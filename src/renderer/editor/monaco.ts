@@ -7,8 +7,10 @@ import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { useLayoutEffect } from 'react'
 import { useTheme, type Theme } from '../state/theme'
+import { registerGrammars } from './grammars'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
+registerGrammars()
 
 /** Monaco takes only hex colours, so the page resolves each of the theme's variables for it. */
 function colour(variable: string): string {

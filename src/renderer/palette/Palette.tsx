@@ -12,6 +12,7 @@ import { closePalette, usePalette, type PaletteList } from './store'
 const PROMPTS: Record<PaletteList, string> = {
   anything: 'Go to a file, or type > for a command or @ for a block',
   roots: 'Choose a root module',
+  deleted: 'Restore a deleted file or folder',
   recent: 'Open a recent folder',
   examples: 'Open a scratch copy of an example',
 }

@@ -3,6 +3,7 @@ import { use, useMemo } from 'react'
 import { COMMAND_IDS } from '../../shared/commands'
 import { ask } from '../backend'
 import { chooseNode } from '../graph/actions'
+import { timeOf } from '../history/time'
 import { isAvailable, runCommand } from '../shell/commands'
 import { openExample, openFolder } from '../shell/folders'
 import { describeCommand } from '../shell/shortcuts'
@@ -60,7 +61,7 @@ function fileChoices({ folder, workspace, selection }: OpenRoot, files: string[]
   }))
 }
 
-function placeChoices(list: Exclude<PaletteList, 'anything'>): Choice[] {
+function placeChoices(list: Exclude<PaletteList, 'anything' | 'deleted'>): Choice[] {
   const { workspace, recent, examples } = useWorkbench.getState()
   if (list === 'examples') return examples.map(({ id, title }) => ({ id, label: title, run: () => openExample(id) }))
   if (list === 'recent') return recent.map((path) => ({ id: path, label: splitPath(path).name, detail: path, run: () => openFolder(path) }))
@@ -80,8 +81,13 @@ export function useChoices(list: PaletteList, text: string): Choice[] | undefine
   const words = text.slice(prefix?.length)
   const { value: files } = useQuery('listFiles', prefix === '' ? {} : null, (workspace) => workspace.treeRevision)
   const { value: blocks, loading } = useQuery('searchNodes', prefix === '@' ? { text: words } : null)
+  const { value: deleted } = useQuery('listDeleted', list === 'deleted' ? {} : null, (workspace) => workspace.treeRevision)
 
   return useMemo(() => {
+    if (list === 'deleted') {
+      const found = deleted && bestOf(deleted, words, ({ path }) => path)
+      return found?.map((one) => ({ id: one.id, label: one.path, hint: timeOf(one.deletedAt), run: () => root?.folder.files.restore(one) }))
+    }
     if (list !== 'anything') return bestOf(placeChoices(list), words, ({ label, detail }) => detail ?? label)
     if (prefix === '>') return commandChoices(root, words)
     if (!root) return undefined
@@ -96,5 +102,5 @@ export function useChoices(list: PaletteList, text: string): Choice[] | undefine
         return chooseNode(root, address)
       },
     }))
-  }, [root, list, prefix, words, files, blocks, loading])
+  }, [root, list, prefix, words, files, blocks, loading, deleted])
 }

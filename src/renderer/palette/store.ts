@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 
 /** `anything` lists files, or commands after `>`, or blocks after `@`. */
-export type PaletteList = 'anything' | 'roots' | 'recent' | 'examples'
+export type PaletteList = 'anything' | 'roots' | 'recent' | 'examples' | 'deleted'
 
 export const usePalette = create<{ list: PaletteList | null; text: string }>(() => ({ list: null, text: '' }))
 

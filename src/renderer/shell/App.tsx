@@ -8,6 +8,8 @@ import { RefactoringDialog } from '../fixes/RefactoringDialog'
 import { GraphPane } from '../graph/GraphPane'
 import { Palette } from '../palette/Palette'
 import { RootMapDialog } from '../roots/RootMapDialog'
+import { DeletedBanner } from '../sidebar/DeletedBanner'
+import { NameDialog } from '../sidebar/NameDialog'
 import { Sidebar } from '../sidebar/Sidebar'
 import { useAppearance } from '../state/appearance'
 import { RootContext, useWorkspace } from '../state/hooks'
@@ -84,11 +86,13 @@ export function App(): ReactNode {
       <div className="app">
         <TopBar />
         <Banners />
+        {root && <DeletedBanner />}
         <main>{root ? <Panes key={root.folder.path} /> : hostHasAnswered && <Welcome />}</main>
         {root && <FixDialog />}
         {root && <RefactoringDialog />}
         {root && rootMapOpen && <RootMapDialog />}
         {choosingFolder && <FolderDialog />}
+        {root && <NameDialog />}
         <Palette />
         <QuestionDialog />
         <TextDialog />

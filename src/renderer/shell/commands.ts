@@ -2,17 +2,20 @@ import type { WorkspaceState } from '../../shared/api'
 import { COMMANDS, type CommandId } from '../../shared/commands'
 import { ask } from '../backend'
 import type { Documents } from '../editor/documents'
+import { formatAndSave, formatDocument } from '../editor/format'
 import { exportPicture } from '../export/picture'
 import { copyMarkdown, exportReport } from '../export/reports'
 import { focusGraph } from '../graph/actions'
 import { openPalette } from '../palette/store'
 import { toggleMaximisedGraph, togglePane, toggleValueHints } from '../state/appearance'
+import type { OpenFolder } from '../state/folder'
 import { useOpenedRoot } from '../state/opened'
 import type { SidebarTab } from '../state/panes'
 import type { OpenRoot } from '../state/root'
 import { attempt, useShell } from '../state/shell'
 import { toggleTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
+import { splitPath } from '../widgets/format'
 import { chooseFolder, closeFolder, resetExample } from './folders'
 import { choosePlanFile } from './plan-files'
 import { confirmRemotePlan } from './remote-plan'
@@ -32,6 +35,22 @@ function withActiveFile(run: (documents: Documents, path: string) => Promise<unk
     const { active } = documents.store.getState()
     return active === null ? undefined : run(documents, active)
   })
+}
+
+/** The file that is being typed in, which in a peek is not the tab's. */
+function withEditedFile(run: (folder: OpenFolder, path: string) => Promise<unknown> | void): Action {
+  return withRoot(({ folder }) => {
+    const path = folder.editor.store.getState().focusedPath?.() ?? folder.documents.store.getState().active
+    return path === null ? undefined : run(folder, path)
+  })
+}
+
+/** Beside the open file if that is in the folder and can be edited, or else in the root module. */
+function askForNew({ folder, workspace }: OpenRoot, purpose: 'file' | 'folder'): void {
+  const { active, documents } = folder.documents.store.getState()
+  const isBeside = active !== null && !active.startsWith('../') && !documents.get(active)?.readOnly
+  const path = isBeside ? splitPath(active).folder : workspace.getState().root
+  folder.files.askName({ purpose, path: path === '.' ? '' : path })
 }
 
 async function runTerraform({ folder }: OpenRoot, request: 'runPlan' | 'runInit'): Promise<void> {
@@ -77,8 +96,19 @@ const ACTIONS: Record<CommandId, Action> = {
   'open-plan': choosePlanFile,
   'close-plan': () => ask('closePlanFile', {}),
   'close-folder': closeFolder,
-  save: withActiveFile((documents, path) => documents.save(path)),
-  'save-all': withRoot(({ folder }) => folder.documents.saveAll()),
+  'new-file': withRoot((root) => askForNew(root, 'file')),
+  'new-folder': withRoot((root) => askForNew(root, 'folder')),
+  'create-main': withRoot(({ folder }) => folder.files.create('file', 'main.tf')),
+  'rename-file': withEditedFile(({ files }, path) => files.askName({ purpose: 'rename', path })),
+  'delete-file': withEditedFile(({ files }, path) => files.delete(path)),
+  'restore-file': () => openPalette('deleted'),
+  'search-folder': withRoot(({ folder }) => {
+    folder.panes.showSidebar('files')
+    folder.files.showSearch()
+  }),
+  format: withEditedFile(formatDocument),
+  save: withEditedFile((folder, path) => formatAndSave(folder, [path])),
+  'save-all': withRoot(({ folder }) => formatAndSave(folder, folder.documents.dirtyPaths())),
   'close-tab': withActiveFile((documents, path) => documents.close(path)),
   'next-tab': withRoot(({ folder }) => folder.documents.stepThroughTabs(1)),
   'previous-tab': withRoot(({ folder }) => folder.documents.stepThroughTabs(-1)),
@@ -91,7 +121,10 @@ const ACTIONS: Record<CommandId, Action> = {
   'export-png': () => exportPicture('png'),
   'show-causes': withRoot((root) => enterSidebar(root, 'causes')),
   'show-findings': withRoot((root) => enterSidebar(root, 'findings')),
-  'show-files': withRoot((root) => enterSidebar(root, 'files')),
+  'show-files': withRoot((root) => {
+    root.folder.files.store.setState({ view: 'tree' })
+    enterSidebar(root, 'files')
+  }),
   'show-history': withRoot((root) => enterSidebar(root, 'history')),
   'show-output': withRoot(({ folder }) => {
     folder.panes.showDetails('output')
@@ -109,9 +142,15 @@ const ACTIONS: Record<CommandId, Action> = {
   settings: () => useShell.setState({ settingsOpen: true }),
 }
 
+const hasOpenFile = (): boolean => Boolean(useOpenedRoot.getState()?.folder.documents.store.getState().active)
+
 const CONDITIONS: Partial<Record<CommandId, (workspace: WorkspaceState) => boolean>> = {
   cancel: ({ activity }) => activity !== null,
   trust: ({ trusted }) => !trusted,
+  'create-main': ({ roots }) => roots.length === 0,
+  'rename-file': hasOpenFile,
+  'delete-file': hasOpenFile,
+  format: hasOpenFile,
   'undo-fix': ({ appliedFix }) => appliedFix?.kind === 'fix',
   'undo-refactoring': ({ appliedFix }) => appliedFix?.kind === 'refactoring',
   'select-root': ({ roots }) => roots.length > 1,

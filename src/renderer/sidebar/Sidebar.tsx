@@ -2,14 +2,16 @@ import type { ReactNode } from 'react'
 import { CauseList } from '../causes/CauseList'
 import { FindingList } from '../findings/FindingList'
 import { HistoryList } from '../history/HistoryList'
-import { useFindings, useFolder, usePanes, useShown } from '../state/hooks'
+import { useFiles, useFindings, useFolder, usePanes, useShown } from '../state/hooks'
 import { TabbedPane } from '../widgets/TabbedPane'
 import { FileTree } from './FileTree'
+import { FolderSearch } from './FolderSearch'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
   const { panes } = useFolder()
   const active = usePanes((state) => state.sidebarTab)
+  const filesView = useFiles((files) => files.view)
   const plan = useShown()
   const entries = useFindings((state) => state.entries)
   return (
@@ -30,7 +32,7 @@ export function Sidebar(): ReactNode {
           badge: entries[0] && <span className={`pill tone-${entries[0].severity}`}>{entries.length}</span>,
           content: <FindingList />,
         },
-        { id: 'files', title: 'Files', content: <FileTree /> },
+        { id: 'files', title: 'Files', content: filesView === 'search' ? <FolderSearch /> : <FileTree /> },
         { id: 'history', title: 'History', content: <HistoryList /> },
       ]}
     />

@@ -9,7 +9,7 @@ type Folder = Map<string, Folder>
 
 const { compare } = new Intl.Collator('en', { numeric: true })
 
-/** The visible rows of a file tree, folders first. */
+/** The visible rows of a file tree, folders first. A path that ends in a slash is an empty folder. */
 export function treeRows(paths: string[], isOpen: (folder: string) => boolean): TreeRow[] {
   const top: Folder = new Map()
   for (const path of paths) {
@@ -22,6 +22,7 @@ export function treeRows(paths: string[], isOpen: (folder: string) => boolean): 
   }
   const rowsOf = (folder: Folder, prefix: string, depth: number): TreeRow[] =>
     [...folder]
+      .filter(([name]) => name !== '')
       .toSorted(([a, inA], [b, inB]) => Math.sign(inB.size) - Math.sign(inA.size) || compare(a, b))
       .flatMap(([name, children]) => {
         const path = prefix + name

@@ -5,6 +5,7 @@ import { providerTitle } from '../../core/schema/schemas'
 import type { RootSettings, WorkspaceState } from '../../shared/api'
 import { WORKSPACE_NAME, WORKSPACE_NAME_RULE } from '../../shared/workspace-name'
 import { ask } from '../backend'
+import { changeAppearance, useAppearance } from '../state/appearance'
 import { useQuery } from '../state/query'
 import { attempt, useShell } from '../state/shell'
 import { Modal } from '../widgets/Modal'
@@ -80,12 +81,14 @@ function ProviderSchemas({ schemas }: { schemas: WorkspaceState['schemas'] }): R
 export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): ReactNode {
   const [settings, setSettings] = useState(workspace.settings)
   const [trusted, setTrusted] = useState(workspace.trusted)
+  const [formatOnSave, setFormatOnSave] = useState(useAppearance((appearance) => appearance.formatOnSave === true))
   const change = (changes: Partial<RootSettings>): void => setSettings({ ...settings, ...changes })
   const isMisnamed = settings.workspace !== null && !WORKSPACE_NAME.test(settings.workspace)
 
   // Trust goes first when it is withdrawn and last when it is given, so that no plan runs on the wrong settings.
   async function save(): Promise<void> {
     close()
+    changeAppearance({ formatOnSave })
     if (workspace.trusted && !trusted) await ask('setTrust', { trusted })
     await ask('updateSettings', settings)
     if (!workspace.trusted && trusted) await ask('setTrust', { trusted })
@@ -140,6 +143,7 @@ export function SettingsDialog({ workspace }: { workspace: WorkspaceState }): Re
           checked={settings.refresh}
           onChange={(refresh) => change({ refresh })}
         />
+        <Toggle label="Format on save" hint="Runs fmt, in every folder that you trust." checked={formatOnSave} onChange={setFormatOnSave} />
         <Toggle
           label="Trust this folder"
           hint="Lets Whyform run Terraform in any of its root modules."

@@ -11,6 +11,7 @@ import { Predictor } from '../../../core/predict/live'
 import { referenceIn, referenceOf } from '../../../core/predict/reference'
 import type { Overview } from '../../../core/results/answers'
 import type { BareChange, PlanResult } from '../../../core/results/plan-result'
+import type { TextMatches, TextSearch } from '../../../core/results/search'
 import { schemasOf, type SchemaShelf } from '../../../core/schema/schemas'
 import { NOTHING_KNOWN } from '../../../core/secrets/places'
 import { recoverSecrets } from '../../../core/secrets/recover'
@@ -28,9 +29,12 @@ import { definitionAcross, mapAround, renameAcross, type EditSearch, type OpenPr
 import { historyIn } from './past-history'
 import type { LastPlan, PlanFacts } from './plan-facts'
 import type { FoundSchema } from './schema-service'
+import { searchFiles } from './text-search'
 import { YIELDED } from './thread'
 
 type Answers = { [Name in QueryName]: (params: Params<Name>) => Result<Name> }
+
+const NOT_ANALYSED = { code: 'not-analysed', title: 'This root module could not be read', advice: 'Correct the problem that is shown.' }
 
 interface HeldPlan extends Pick<LastPlan, 'key' | 'workspace' | 'explainedIn' | 'lessons'> {
   read: () => Plan
@@ -145,12 +149,7 @@ export class QueryService {
   /** With `urgent`, the slow parts of a prediction are given up while other calls wait. */
   query(name: QueryName, params: object, urgent?: Int32Array): unknown {
     this.urgent = urgent
-    if (!this.live)
-      throw new ProblemError({
-        code: 'not-analysed',
-        title: 'This root module could not be read',
-        advice: 'Correct the problem that is shown.',
-      })
+    if (!this.live) throw new ProblemError(NOT_ANALYSED)
     const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts, this.liveFacts && this.last?.predictor, this.schemas)
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
@@ -169,6 +168,11 @@ export class QueryService {
   async rename(params: Params<'rename'>): Promise<Result<'rename'>> {
     if (!this.open || !this.live) throw new Error('No root is open.')
     return renameAcross(this.open, this.live, params)
+  }
+
+  search(search: TextSearch, files: string[], limit: number): TextMatches {
+    if (!this.open || !this.live) throw new ProblemError(NOT_ANALYSED)
+    return searchFiles(this.open, this.live, search, files, limit)
   }
 
   signature(): string | undefined {

@@ -1,0 +1,90 @@
+import { mkdir } from 'node:fs/promises'
+import path from 'node:path'
+import type { Page } from '@playwright/test'
+import { expect, test } from '../support/browser'
+
+async function command(page: Page, title: string) {
+  await page.keyboard.press('F1')
+  await page.keyboard.type(title)
+  await page.getByRole('option', { name: title }).first().click()
+}
+
+test('files are created, renamed, deleted and restored with their unsaved edits', async ({ workbench }) => {
+  await mkdir(path.join(workbench.scratch, 'infra'))
+  const page = await workbench.open({})
+  await page.getByRole('button', { name: 'Create main.tf' }).click()
+  await workbench.append('# unsaved')
+  await page.getByRole('tab', { name: 'Files' }).click()
+  await page.locator('[data-file="main.tf"]').press('F2')
+  await page.keyboard.type('network')
+  await page.keyboard.press('Enter')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'network.tf')
+
+  await page.locator('[data-file="network.tf"]').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'New file…' }).click()
+  await page.getByRole('textbox', { name: 'Path' }).fill('network.tf')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('dialog')).toContainText('network.tf already exists')
+  await page.getByRole('textbox', { name: 'Path' }).fill('data/users.json')
+  await page.keyboard.press('Enter')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'data/users.json')
+  await expect(page.locator('.code-editor').getByRole('textbox').first()).toBeFocused()
+
+  await page.locator('[data-file="network.tf"]').press('Delete')
+  await expect(page.locator('[data-tab="network.tf"], [data-file="network.tf"]')).toHaveCount(0)
+  await page.getByRole('button', { name: 'Undo' }).click()
+  await expect(workbench.editor).toContainText('# unsaved')
+  await command(page, 'Delete this file')
+  await expect(page.getByText('Deleted network.tf')).toBeVisible()
+  await page.reload()
+  await expect(workbench.activeTab).toBeVisible()
+  await command(page, 'Restore a deleted file')
+  await page.getByRole('option', { name: 'network.tf' }).click()
+  await expect(workbench.editor).toContainText('# unsaved')
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect.poll(() => workbench.read('network.tf')).toBe('# unsaved')
+})
+
+test('formatting keeps the cursor, Undo and CRLF, and a syntax error is still saved', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': '\uFEFFlocals {\r\na=12\r\n}\r\n' })
+  await workbench.trust()
+  await workbench.editor.click()
+  for (const key of ['ControlOrMeta+Home', 'ArrowDown', 'End', 'ArrowLeft', 'Shift+Alt+F']) await page.keyboard.press(key)
+  await expect(workbench.editor).toContainText('a = 12')
+  await page.keyboard.press('ControlOrMeta+z')
+  await expect(workbench.editor).toContainText('a=12')
+
+  await page.keyboard.press('ControlOrMeta+,')
+  await page.getByLabel('Format on save').check()
+  await page.getByRole('button', { name: 'Save settings' }).click()
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect.poll(() => workbench.read('main.tf')).toBe('\uFEFFlocals {\r\n  a = 12\r\n}\r\n')
+  await page.keyboard.insertText(' = ')
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect(page.getByRole('alert').filter({ hasText: 'was not formatted' })).toContainText('Line 2 has a syntax error')
+  expect(await workbench.read('main.tf')).toBe('\uFEFFlocals {\r\n  a = 1 = 2\r\n}\r\n')
+})
+
+test('the outline and a search lead to a place, and a peek saves its own file', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': 'locals {\n  a = 1\n}\n', 'outputs.tf': 'output "o" {\n  value = local.a\n}\n' })
+  await expect(workbench.editor).toContainText('locals')
+  await page.keyboard.press('ControlOrMeta+Shift+F')
+  await page.getByRole('textbox', { name: 'Search in files' }).fill('LOCAL.A')
+  await page.getByRole('list', { name: 'Search results' }).getByRole('button').click()
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'outputs.tf')
+  expect(await workbench.selectedText()).toBe('local.a')
+
+  await page.keyboard.press('ControlOrMeta+Shift+E')
+  await page.getByRole('list', { name: 'Outline' }).getByRole('button', { name: 'output' }).click()
+  await command(page, 'Go to Symbol')
+  await expect(page.locator('.quick-input-list')).toContainText('output.o')
+  await page.keyboard.press('Escape')
+  for (const key of ['ArrowDown', 'End', 'ArrowLeft']) await page.keyboard.press(key)
+  await command(page, 'Peek Definition')
+  await page.locator('.peekview-widget .view-line', { hasText: 'locals' }).click()
+  await page.keyboard.press('End')
+  await page.keyboard.insertText(' # peeked')
+  await page.keyboard.press('ControlOrMeta+s')
+  await expect.poll(() => workbench.read('main.tf')).toContain('locals { # peeked')
+  await expect(workbench.activeTab).toHaveAttribute('data-tab', 'outputs.tf')
+})

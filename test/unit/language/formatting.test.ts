@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { SourceFile } from '../../../src/core/hcl/source'
 import { formattingOf, plainText } from '../../../src/core/language/formatting'

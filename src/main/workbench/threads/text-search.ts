@@ -55,7 +55,7 @@ export function searchFiles(
     const parsed = model.parsed.get(name)
     const isUnderstood = parsed
       ? parsed.file.text === text && parsed.diagnostics.length === 0
-      : !isConfiguration(name) && !isVariables(name) && !NAMED_AS_CREDENTIALS.test(name) && !mayShowSecret(masked)
+      : !isConfiguration(name) && !isVariables(name) && !NAMED_AS_CREDENTIALS.test(name) && !mayShowSecret(text)
     return isUnderstood ? masked.split(/\r?\n/) : []
   }
 

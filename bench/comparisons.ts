@@ -1,6 +1,7 @@
 import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
+import { timeCompletions } from './completion.ts'
 import { checkEdits, commitEdits, writeApplied } from './edits.ts'
 import { timeHovers } from './hover.ts'
 import { writePlannedFleet } from './instances.ts'
@@ -83,6 +84,28 @@ export async function againstGraph(dir: string): Promise<Row[]> {
     faster('The same with its view and findings', redrawn, theirs.seconds),
     faster('Opening to the first drawn graph', opened, theirs.seconds, 15),
     faster('The same from launch', launched, theirs.seconds, 15),
+  ]
+}
+
+/** `dir` is an initialised root that uses the AWS provider. */
+export async function completionIn(dir: string, scratch: string): Promise<Row[]> {
+  const graph = await whyform(dir, 'graph', '--json')
+  const { places, memory } = await timeCompletions(dir, scratch)
+  const share = (work: string, seconds: number): Row => ({
+    work,
+    figures: `${time(seconds)} and ${time(graph.seconds)}`,
+    ratio: seconds / graph.seconds,
+  })
+  const grown = (work: string, megabytes: number): Row => ({
+    work,
+    figures: `${size(memory.without)} to ${size(megabytes)}`,
+    ratio: megabytes / memory.without,
+  })
+  return [
+    ...places.map(({ name, answered }) => Object.assign(share(`Completing ${name}, share of graph`, answered), { atMost: 0.1 })),
+    share('The slowest, with the analysis of the edit', Math.max(...places.map(({ whole }) => whole))),
+    grown('Memory with the stored schema', memory.stored),
+    grown('Memory at most, while first reading it', memory.reading),
   ]
 }
 

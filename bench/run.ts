@@ -3,7 +3,7 @@ import { cpus, tmpdir } from 'node:os'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { accuracy, refusalOf } from './accuracy/run.ts'
-import { againstGraph, COMPARISONS, type Row } from './comparisons.ts'
+import { againstGraph, COMPARISONS, completionIn, type Row } from './comparisons.ts'
 import { terraform } from './measure.ts'
 
 function print({ work, figures, ratio, atLeast, atMost }: Row): void {
@@ -31,8 +31,11 @@ if (refusal) {
   console.error(refusal)
   process.exit(1)
 }
-if (positionals.some((name) => !Object.hasOwn(COMPARISONS, name))) {
-  console.error(`Choose from ${Object.keys(COMPARISONS).join(', ')}, or give --workspace DIR, or --vpc DIR with --emulator URL.`)
+const isCompletion = positionals.join() === 'completion' && values.workspace !== undefined
+if (!isCompletion && positionals.some((name) => !Object.hasOwn(COMPARISONS, name))) {
+  console.error(
+    `Choose from ${Object.keys(COMPARISONS).join(', ')}, or give [completion] --workspace DIR, or --vpc DIR with --emulator URL.`,
+  )
   process.exit(1)
 }
 console.log(`${(await terraform('.', 'version')).split('\n')[0]}, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`)
@@ -42,6 +45,10 @@ if (isAccuracy) {
     if (!(await accuracy(dir, given(vpc), emulator))) process.exitCode = 1
   }
   await (keep === undefined ? inScratch(work) : work(given(keep)))
+} else if (isCompletion) {
+  await inScratch(async (scratch) => {
+    for (const row of await completionIn(given(values.workspace!), scratch)) print(row)
+  })
 } else if (values.workspace !== undefined) {
   // The targets are set for 2,000 blocks.
   for (const { work, figures, ratio } of await againstGraph(given(values.workspace))) print({ work, figures, ratio })

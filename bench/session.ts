@@ -16,9 +16,13 @@ export interface Session {
   megabytes(): Promise<number>
 }
 
-/** Runs `whyform serve` on a folder or the first example, with an empty store, and talks to it as the page does. */
-export async function withSession<Value>(dir: string | undefined, work: (session: Session) => Promise<Value>): Promise<Value> {
-  const home = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
+/** Runs `whyform serve` on a folder or the first example, with an empty store or that of `keptHome`, and talks to it as the page does. */
+export async function withSession<Value>(
+  dir: string | undefined,
+  work: (session: Session) => Promise<Value>,
+  keptHome?: string,
+): Promise<Value> {
+  const home = keptHome ?? mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
   const server = execaNode(WHYFORM, ['serve', ...(dir === undefined ? [] : [dir])], {
     env: { WHYFORM_HOME: home },
     ipc: false,
@@ -47,6 +51,6 @@ export async function withSession<Value>(dir: string | undefined, work: (session
   } finally {
     server.kill()
     await server
-    rmSync(home, { recursive: true })
+    if (keptHome === undefined) rmSync(home, { recursive: true })
   }
 }

@@ -6,11 +6,12 @@ import { attributeOf, blockTypeOf, stringOf, type Body, type Expression } from '
 import { FILE } from '../schema/language'
 import { schemaOfResource, schemaOfVariable } from '../schema/lookup'
 import type { LoopHead, Place, Sources } from './place'
-import { elementShape, memberShape, objectOf, repeatedAs, shapeOfSchema, shapeOfVariable } from './shapes'
+import { elementShape, flattened, likeliest, memberShape, merged, objectOf, repeatedAs, shapeOfSchema, shapeOfVariable } from './shapes'
 import type { Field, Fields, Shape } from './shapes'
 
-const MAX_STEPS = 2000
-/** The result of these is like their first argument that has a shape. */
+const MAX_STEPS = 5000
+const MAX_DEPTH = 200
+/** The result of these is like one of their arguments. */
 const PASSING = new Set(['try', 'coalesce', 'coalescelist', 'concat', 'distinct', 'reverse', 'slice', 'sensitive', 'nonsensitive', 'tomap'])
 
 function namespace(fields: () => Iterable<readonly [string, Field]>): Field {
@@ -78,7 +79,7 @@ export class Names {
   }
 
   shapeOf(expression: Expression | undefined, names: Fields, element?: Shape): Shape | undefined {
-    if (!expression || this.#visiting.has(expression) || ++this.#steps > MAX_STEPS) return undefined
+    if (!expression || this.#visiting.has(expression) || this.#visiting.size > MAX_DEPTH || ++this.#steps > MAX_STEPS) return undefined
     this.#visiting.add(expression)
     const shape = this.#shapeOfNode(expression, names, element)
     this.#visiting.delete(expression)
@@ -87,8 +88,6 @@ export class Names {
 
   #shapeOfNode(node: Expression, names: Fields, element: Shape | undefined): Shape | undefined {
     const of = (inner: Expression | undefined): Shape | undefined => this.shapeOf(inner, names, element)
-    const firstOf = (choices: Expression[]): Shape | undefined =>
-      choices.reduce<Shape | undefined>((found, each) => found ?? of(each), undefined)
     switch (node.kind) {
       case 'name':
         return names.get(node.name)?.shape?.()
@@ -105,7 +104,7 @@ export class Names {
         return { kind: 'list', element: this.shapeOf(node.each, names, source?.kind === 'object' ? source : source?.element) }
       }
       case 'conditional':
-        return firstOf([node.whenTrue, node.whenFalse])
+        return likeliest([of(node.whenTrue), of(node.whenFalse)])
       case 'tuple':
         return node.items[0] && { kind: 'list', element: of(node.items[0]) }
       case 'object': {
@@ -119,7 +118,9 @@ export class Names {
         return { kind: node.key ? 'map' : 'list', element: node.grouped ? { kind: 'list', element: each } : each }
       }
       case 'call':
-        if (PASSING.has(node.name)) return firstOf(node.args)
+        if (PASSING.has(node.name)) return likeliest(node.args.map(of))
+        if (node.name === 'merge') return merged(node.args.map((each) => (node.expandsLast ? elementShape(of(each)) : of(each))))
+        if (node.name === 'flatten') return flattened(of(node.args[0]))
         if (node.name === 'one' || node.name === 'element') return elementShape(of(node.args[0]))
         if (node.name === 'lookup' && node.args[1]) return of({ ...node, kind: 'index', source: node.args[0]!, key: node.args[1] })
         if (/^(values|tolist|toset)$/.test(node.name))

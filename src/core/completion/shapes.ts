@@ -35,6 +35,26 @@ export function memberShape(shape: Shape | undefined, name: string): Shape | und
   return shape?.kind === 'object' ? shape.fields.get(name)?.shape?.() : shape?.element
 }
 
+/** Whether a declaration gives the fields of it, or of its elements. */
+function hasDeclaredFields(shape: Shape | undefined): boolean {
+  return shape?.kind === 'object' ? !shape.basis : shape !== undefined && hasDeclaredFields(shape.element)
+}
+
+/** Of the shapes that a value may have, the one that tells most. */
+export function likeliest(shapes: (Shape | undefined)[]): Shape | undefined {
+  return shapes.find(hasDeclaredFields) ?? shapes.find(Boolean)
+}
+
+export function merged(shapes: (Shape | undefined)[]): Shape | undefined {
+  const fields = new Map(shapes.flatMap((shape) => [...fieldsOf(shape)]))
+  const map = likeliest(shapes.filter((shape) => shape?.kind === 'map'))
+  return hasDeclaredFields(map) || fields.size === 0 ? map : { kind: 'object', basis: 'written', fields }
+}
+
+export function flattened(shape: Shape | undefined): Shape {
+  return shape?.kind === 'list' || shape?.kind === 'set' ? flattened(shape.element) : { kind: 'list', element: shape }
+}
+
 function nestedShape(nesting: Nesting, schema: BlockSchema): Shape {
   return nesting === 'single' || nesting === 'group' ? shapeOfSchema(schema) : { kind: nesting, element: shapeOfSchema(schema) }
 }

@@ -76,6 +76,8 @@ describe('after a dot', () => {
     ['[for team in local.teams : team.‸]', ['size']],
     ['{ for name, site in var.sites : name => [for port in site.ports : port.‸', ['from', 'to']],
     ['[for net in (true ? cloud_net.many : []) : 1 if net.‸]', NET],
+    ['[for site in merge({ a = {} }, var.sites) : site.‸]', ['zone', 'ports']],
+    ['[for port in flatten([for site in var.sites : site.ports]) : port.‸]', ['from', 'to']],
     ['path.‸', ['module', 'root', 'cwd']],
     ['local.loop.‸', []],
     ['each.‸', []],

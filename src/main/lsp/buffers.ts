@@ -2,7 +2,10 @@ import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { TextDocuments } from 'vscode-languageserver'
 import { TextDocument } from 'vscode-languageserver-textdocument'
+import { isConfiguration, isVariables } from '../../core/config/module-files'
 import { realLocation } from '../files/location'
+
+export const isTerraform = (file: string): boolean => isConfiguration(file) || isVariables(file)
 
 /** Links among its folders are resolved. A file that is itself a link belongs to the module that holds the link. */
 export function fileOf(uri: string): string | undefined {

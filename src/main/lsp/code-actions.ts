@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams } from 'vscode-languageserver'
 import { uniqueBy } from '../../core/base/collections'
 import type { Range } from '../../core/base/range'
@@ -64,9 +65,11 @@ export function serveCodeActions(session: Session): void {
       // A repository's settings can have VS Code run actions on save, and these run Terraform.
       const isAutomatic = triggerKind !== CodeActionTriggerKind.Invoked && only !== undefined
       if (isAutomatic) return []
+      // Nearly every block can be moved, so a light bulb for that would always be on.
+      const wantsRefactorings = triggerKind !== CodeActionTriggerKind.Automatic || !isDeepStrictEqual(range.start, range.end)
       const groups = await Promise.all([
         isWanted(CodeActionKind.QuickFix) ? quickFixes(session, question, asked, uri) : [],
-        refactorings(question, asked, uri),
+        wantsRefactorings ? refactorings(question, asked, uri) : [],
         isWanted('source.whyform') ? planActions(question, asked, uri) : [],
       ])
       return groups.flat().filter(({ kind = '' }) => isWanted(kind))

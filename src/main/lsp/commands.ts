@@ -62,6 +62,7 @@ const proveFix: Action = async (session, { root, ask }, id = '') => {
 
 const refactor: Action = async (session, { root, ask }, sent = '{}') => {
   const { proves, ...offer } = JSON.parse(sent) as Reshaping & { proves?: boolean }
+  await root.followAll()
   const refactoring = await ask('refactor', offer)
   if (proves) {
     await session.planning.allowRuns(root)

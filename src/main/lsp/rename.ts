@@ -19,8 +19,9 @@ export function serveRename(session: Session): void {
     }),
   )
   session.connection.onRenameRequest(
-    session.serve('rename', async ({ ask, at, places }, { position, newName }) =>
-      editOf(session, await ask('rename', { at: at(position), name: newName }), places),
-    ),
+    session.serve('rename', async ({ root, ask, at }, { position, newName }) => {
+      await root.followAll()
+      return editOf(session, await ask('rename', { at: at(position), name: newName }), root.places())
+    }),
   )
 }

@@ -41,9 +41,7 @@ export class Reporter {
   }
 
   refresh(root: ServedRoot): void {
-    this.reports
-      .get(root)?.()
-      .catch((error: unknown) => this.reports.has(root) && this.session.log(error))
+    this.reports.get(root)?.().catch(this.session.log)
   }
 
   forget(root: ServedRoot): void {

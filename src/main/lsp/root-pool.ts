@@ -1,6 +1,5 @@
 import { fileURLToPath } from 'node:url'
-import { isConfiguration, isVariables } from '../../core/config/module-files'
-import { fileOf } from './buffers'
+import { fileOf, isTerraform } from './buffers'
 import type { Layouts, RootPlace } from './layouts'
 import type { ServedRoot } from './served-root'
 
@@ -23,6 +22,7 @@ interface Entry {
 export class RootPool {
   /** Latest first. */
   private entries: Entry[] = []
+  private isClosed = false
 
   constructor(
     private readonly layouts: Layouts,
@@ -59,12 +59,13 @@ export class RootPool {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true
     await Promise.all(this.entries.map((entry) => this.drop(entry)))
   }
 
   /** A shared module is read in the calling root that was last used. */
   private async entryFor(file: string, spelled: string): Promise<Entry | undefined> {
-    if (!isConfiguration(file) && !isVariables(file)) {
+    if (!isTerraform(file)) {
       const entries = [...this.entries]
       const reading = await Promise.all(entries.map(({ root }) => root.reads(file).catch(() => false)))
       return entries[reading.indexOf(true)]
@@ -73,7 +74,7 @@ export class RootPool {
     const open = this.entries.find(({ root: { place } }) =>
       places.some(({ folder, root }) => folder === place.folder && root === place.root),
     )
-    if (open || !places[0]) return open
+    if (open || !places[0] || this.isClosed) return open
     const entry = { ...this.host.open(places[0]), users: 0 }
     this.entries.push(entry)
     return entry

@@ -2,13 +2,15 @@ import { mkdtempSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import path, { posix } from 'node:path'
 import type { Events, Params, RequestName, Result, WorkspaceState } from '../../shared/api'
+import { CANCELLED } from '../../shared/cancellation'
 import { relativePath } from '../files/disk'
+import { isInside } from '../files/location'
 import { bundledPaths, dataHome, storeIn } from '../paths'
 import { ProblemError } from '../problem'
 import { Store } from '../store/store'
 import { coalesced } from '../workbench/scheduling'
 import { createWorkbench, type Workbench } from '../workbench/workbench'
-import type { Buffers } from './buffers'
+import { isTerraform, type Buffers } from './buffers'
 import type { RootPlace } from './layouts'
 import { Places } from './places'
 import { withoutBom } from './text'
@@ -33,6 +35,7 @@ export class ServedRoot {
   /** The text last sent of each file. `undefined` has it sent again. */
   private readonly sent = new Map<string, string | undefined>()
   private isDiskAhead = false
+  private isClosed = false
 
   constructor(
     readonly place: RootPlace,
@@ -49,14 +52,14 @@ export class ServedRoot {
 
   async ask<Name extends RequestName>(name: Name, params: Params<Name>, signal?: AbortSignal): Promise<Result<Name>> {
     const reply = await this.workbench.handle(name, params, signal)
-    if (!reply.ok) throw new ProblemError(reply.problem)
+    if (!reply.ok) throw new ProblemError(this.isClosed ? CANCELLED : reply.problem)
     return reply.value as Result<Name>
   }
 
   async state(): Promise<WorkspaceState> {
     const { workspace } = await this.ask('state', {})
     if (workspace) return workspace
-    throw new ProblemError({ code: 'cancelled', title: 'The root module was closed', advice: 'Try again.' })
+    throw new ProblemError(CANCELLED)
   }
 
   /** Returns a function that stops listening. */
@@ -80,6 +83,12 @@ export class ServedRoot {
     if (!this.sent.has(this.nameOf(file))) this.sent.set(this.nameOf(file), undefined)
   }
 
+  /** A refactoring may edit other roots' files, and must start from their unsaved text. */
+  followAll(): Promise<void> {
+    for (const file of this.buffers.files()) if (isInside(this.place.folder, file) && isTerraform(file)) this.follow(file)
+    return this.sync()
+  }
+
   async reads(file: string): Promise<boolean> {
     const { overview } = await this.state()
     const name = this.nameOf(file)
@@ -94,6 +103,7 @@ export class ServedRoot {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true
     await this.workbench.close()
     await rm(this.home, { recursive: true, force: true })
   }

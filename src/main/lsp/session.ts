@@ -1,4 +1,5 @@
 import {
+  ConnectionError,
   LSPErrorCodes,
   MessageType,
   ResponseError,
@@ -125,5 +126,7 @@ export class Session {
     if (problemOf(error).code !== 'cancelled') this.tell(sentenceOf(error), MessageType.Warning)
   }
 
-  readonly log = (error: unknown): void => console.error(sentenceOf(error))
+  readonly log = (error: unknown): void => {
+    if (problemOf(error).code !== 'cancelled' && !(error instanceof ConnectionError)) console.error(sentenceOf(error))
+  }
 }

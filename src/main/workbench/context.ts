@@ -9,7 +9,7 @@ export interface Surroundings {
   examplesDir: string
   /** Terraform's environment. */
   env: NodeJS.ProcessEnv
-  /** A store to read earlier runs and schemas from as well, for a host whose `home` is temporary. */
+  /** For a host whose `home` is temporary: a store to read earlier runs from as well, and to keep schemas in. */
   otherStore?: string
   /** For a host with no editor, which would read providers' schemas for nothing. */
   withoutSchemas?: boolean

@@ -112,7 +112,7 @@ export class ProviderSchemas {
     const json = await readProviderSchema(await this.jobs.beside(signal), { source, lock, installedIn: this.installedIn() })
     const thread = new ServiceThread(this.context.workerPath, 'schemas')
     try {
-      await thread.call('keep', storeIn(this.context.home), { source, version }, json)
+      await thread.call('keep', this.context.otherStore ?? storeIn(this.context.home), { source, version }, json)
     } finally {
       await thread.close()
     }

@@ -6,6 +6,7 @@ import { createVSIX } from '@vscode/vsce'
 import { build } from 'vite'
 import project from '../package.json' with { type: 'json' }
 import manifest from '../src/extension/manifest.json' with { type: 'json' }
+import { LSP_FEATURES } from '../src/shared/lsp.ts'
 import { noticesOf } from './notices.js'
 
 const SQLITE = ['package.json', 'lib', 'prebuilds'].map((part) => `node_modules/better-sqlite3/${part}`)
@@ -31,6 +32,10 @@ async function bundle(outDir: string): Promise<void> {
   writeFileSync(path.join(outDir, 'THIRD-PARTY-NOTICES.md'), noticesOf(JSON.parse(readFileSync(licences, 'utf8'))))
   rmSync(licences)
 }
+
+Object.assign(manifest.contributes.configuration.properties['whyform.features'], {
+  properties: Object.fromEntries(LSP_FEATURES.map((name) => [name, { type: 'boolean', default: true }])),
+})
 
 const packagePath = path.resolve(process.argv[2]!, `whyform-${project.version}.vsix`)
 const staged = mkdtempSync(path.join(tmpdir(), 'whyform-extension-'))

@@ -26,6 +26,13 @@ const ACTION_ICONS: Partial<Record<string, ThemeIcon>> = {
   forget: icon('diff-ignored', 'purple'),
 }
 
+const RESTRICTED = 'In Restricted Mode, Whyform runs no Terraform, and reads only plans in JSON.'
+
+function nameOf(root: Uri): string {
+  const folder = workspace.getWorkspaceFolder(root)
+  return folder?.uri.fsPath === root.fsPath ? folder.name : workspace.asRelativePath(root)
+}
+
 /** Shows the causes of one root. A click on a row opens its place in the source. */
 export class CausesView implements TreeDataProvider<CauseItem> {
   private readonly changed = new EventEmitter<undefined>()
@@ -34,13 +41,18 @@ export class CausesView implements TreeDataProvider<CauseItem> {
   private tree: CauseTree | null = null
 
   show(tree: CauseTree | null): void {
-    // Redrawing would undo the user's folding, at every change of tab.
-    if (JSON.stringify(tree) === JSON.stringify(this.tree)) return
-    this.tree = tree
-    this.view.message = tree?.summary
-    this.view.title = tree ? `Causes in ${workspace.asRelativePath(Uri.parse(tree.root))}` : 'Causes'
+    this.view.message = tree ? [tree.summary, ...(workspace.isTrusted ? [] : [RESTRICTED])].join(' ') : undefined
+    this.view.title = tree ? nameOf(Uri.parse(tree.root)) : 'Causes'
     void commands.executeCommand('setContext', 'whyform.hasRoot', tree !== null)
+    // Redrawing would undo the user's folding, at every change of tab.
+    if (JSON.stringify(tree?.items) === JSON.stringify(this.tree?.items)) return
+    this.tree = tree
     this.changed.fire(undefined)
+  }
+
+  showFailure(message: string): void {
+    this.show(null)
+    this.view.message = message
   }
 
   getChildren(parent?: CauseItem): CauseItem[] {

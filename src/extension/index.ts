@@ -1,10 +1,12 @@
 import { commands, Uri, window, workspace, type ExtensionContext } from 'vscode'
-import { LSP_COMMANDS } from '../shared/lsp'
+import { LSP_COMMANDS, SETTINGS_SECTION } from '../shared/lsp'
 import { CAUSES_VIEW, CausesView } from './causes-view'
-import { createClient } from './client'
-import { Session } from './session'
+import { messageOf, Session } from './session'
 import { TERRAFORM_SETTING, WHYFORM_ENTRY } from './whyform'
 import { Workbenches } from './workbenches'
+
+/** The server reads these only as it starts. */
+const STARTING_SETTINGS = [TERRAFORM_SETTING, `${SETTINGS_SECTION}.features`]
 
 let active: Session | undefined
 
@@ -34,12 +36,13 @@ function actionsOf(session: Session, workbenches: Workbenches): Record<string, (
   }
 }
 
-const showFailure = (error: unknown): void => void window.showErrorMessage(error instanceof Error ? error.message : String(error))
+const showFailure = (error: unknown): void => void window.showErrorMessage(messageOf(error))
 
 export function activate(context: ExtensionContext): void {
   const view = new CausesView()
-  const workbenches = new Workbenches(context.asAbsolutePath(WHYFORM_ENTRY))
-  const session = new Session(createClient(context), view)
+  const entry = context.asAbsolutePath(WHYFORM_ENTRY)
+  const workbenches = new Workbenches(entry)
+  const session = new Session(entry, view)
   active = session
   const restart = (): void => void session.restart().catch(showFailure)
 
@@ -51,7 +54,7 @@ export function activate(context: ExtensionContext): void {
     ),
     window.onDidChangeActiveTextEditor((editor) => session.follow(editor?.document)),
     workspace.onDidGrantWorkspaceTrust(restart),
-    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(TERRAFORM_SETTING) && restart()),
+    workspace.onDidChangeConfiguration((change) => STARTING_SETTINGS.some((name) => change.affectsConfiguration(name)) && restart()),
   )
   for (const editor of [...window.visibleTextEditors, window.activeTextEditor]) session.follow(editor?.document)
 }

@@ -15,8 +15,11 @@ const CAPABILITIES = {
 }
 
 /** The built server, and as much of an editor as it needs. `answer` is the button that the user picks in every question. */
-export async function startEditor(folder: string, { settings = {}, env = {}, answer = '', home = scratchFolder() } = {}) {
-  const child = spawn(process.execPath, [path.resolve('bin/whyform.js'), 'lsp', '--stdio'], {
+export async function startEditor(
+  folder: string,
+  { settings = {}, env = {}, answer = '', home = scratchFolder(), flags = [] as string[] } = {},
+) {
+  const child = spawn(process.execPath, [path.resolve('bin/whyform.js'), 'lsp', '--stdio', ...flags], {
     env: { ...process.env, WHYFORM_HOME: home, ...env },
     stdio: ['pipe', 'pipe', 'inherit'],
   })

@@ -212,7 +212,8 @@ export function createProgram(): Command {
   command('lsp', 'Serve an editor by the Language Server Protocol. Runs no Terraform until asked.', 'whyform lsp --stdio')
     .option('--stdio', 'talk over standard input and output, as it does anyway')
     .option('--clientProcessId <pid>', 'exit when this process has ended')
-    .action(async () => (await import('./lsp')).lsp())
+    .option('--restricted', 'run neither Terraform nor Git, even when asked: for a workspace that is not trusted')
+    .action(async (options: { restricted?: boolean }) => (await import('./lsp')).lsp(options))
 
   return program
 }

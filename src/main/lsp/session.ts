@@ -57,8 +57,9 @@ export class Session {
     readonly connection: Connection,
     readonly scratch: string,
     userStore: Store,
+    isRestricted: boolean,
   ) {
-    this.consent = new Consent(connection, userStore)
+    this.consent = new Consent(connection, userStore, isRestricted)
     this.planning = new Planning(this)
     this.reporter = new Reporter(this)
     this.pool = new RootPool(this.layouts, {

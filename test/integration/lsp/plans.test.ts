@@ -70,6 +70,25 @@ test('runs nothing for a repository’s settings, even in a folder that the work
   expect(binary.calls()).toEqual([])
 })
 
+test('runs nothing when restricted, whatever was agreed or is asked, and still reads plan JSON', async () => {
+  const [folder, binary, home] = [await applied(), await wrappedTerraform(), scratchFolder()]
+  writeFiles(folder, { 'main.tf': source('b') })
+  writeFiles(folder, { 'plan.json': await planJson(folder) })
+  await terraform(folder, 'plan', '-out=tfplan')
+  const store = new Store(storeIn(home))
+  store.setPreference('editorPlansOnSave', [folder], true)
+  store.close()
+  const env = { WHYFORM_TERRAFORM: binary.path }
+  const editor = await startEditor(folder, { home, env, flags: ['--restricted'], settings: { planOnSave: true }, answer: 'Run it' })
+  const uri = editor.uriOf('main.tf')
+  await expect(editor.run('whyform.plan', uri)).rejects.toThrow('not trusted')
+  await expect(editor.run('whyform.togglePlanOnSave', uri)).rejects.toThrow('not trusted')
+  await expect(editor.run('whyform.usePlanFile', uri, 'tfplan')).rejects.toThrow('not trusted')
+  await editor.run('whyform.usePlanFile', uri, 'plan.json')
+  expect((await editor.causes('main.tf')).items).toMatchObject([{ action: 'replace' }])
+  expect([editor.told.questions, binary.calls()]).toEqual([[], []])
+})
+
 test('remembers the user’s consent to plans on save, apart from the workbench’s trust', async () => {
   const [folder, home] = [await applied(), scratchFolder()]
   const first = await startEditor(folder, { home, settings: { planOnSave: true }, answer: 'Always in this folder' })

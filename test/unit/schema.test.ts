@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { queriesOf } from '../../src/core/api/queries'
+import { entriesOf } from '../../src/core/findings/entries'
 import { encodeProvider } from '../../src/core/schema/encode'
 import { schemasOf } from '../../src/core/schema/schemas'
 import { modelOf } from '../support/model'
@@ -105,6 +106,16 @@ describe('marks', () => {
     expect(findings('resource "shop_price" "a" {}')[0]?.advice).toBe('Did you mean data "shop_price"?')
     expect(findings(cart('lifecycle { prevent_destory = true }'))[0]?.advice).toContain('unknown to Terraform')
     expect(summaries('resource "shop_order" "a" {}')).toContain('shop_order.a lacks the block line')
+  })
+
+  test('take the place of Terraform’s error on the same line', () => {
+    const found = findings(cart('color = 1'))
+    const said = ['Unsupported argument', 'Invalid index'].map((summary) => ({
+      severity: 'error' as const,
+      summary,
+      range: found[0]?.range,
+    }))
+    expect(entriesOf(found, [], said).map(({ summary }) => summary)).toEqual([found[0]?.summary, 'Invalid index'])
   })
 
   test('do not depend on how the file is saved', () => {

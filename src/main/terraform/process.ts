@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
+import type { WriteStream } from 'node:fs'
 import path from 'node:path'
 import { createInterface } from 'node:readline'
 import { execa, execaSync } from 'execa'
@@ -19,6 +20,8 @@ export interface ProcessOptions {
   onLine?: (line: string) => void
   /** Standard input, which is otherwise closed. */
   input?: string
+  /** An open file that takes standard output, which then never passes through this process. */
+  output?: WriteStream
 }
 
 /** Both streams can hold secrets. */
@@ -32,13 +35,18 @@ export interface Outcome {
 }
 
 /** Runs a program in its own process group, none of which outlives it. Rejects only when `signal` aborts. */
-export async function runProcess(file: string, args: string[], { cwd, env, signal, onLine, input }: ProcessOptions): Promise<Outcome> {
+export async function runProcess(
+  file: string,
+  args: string[],
+  { cwd, env, signal, onLine, input, output }: ProcessOptions,
+): Promise<Outcome> {
   signal?.throwIfAborted()
   const child = execa(file, args, {
     cwd,
     env,
     extendEnv: false,
     stdin: input === undefined ? 'ignore' : new TextEncoder().encode(input),
+    stdout: output ?? 'pipe',
     reject: false,
     detached: process.platform !== 'win32',
     maxBuffer: MAX_OUTPUT_CHARACTERS,
@@ -54,7 +62,7 @@ export async function runProcess(file: string, args: string[], { cwd, env, signa
   const forgetExit = onExit(kill)
   // A surviving child would hold the pipes open, and the run would never end.
   void child.once('exit', kill)
-  if (onLine) createInterface({ input: child.stdout }).on('line', onLine)
+  if (onLine && child.stdout) createInterface({ input: child.stdout }).on('line', onLine)
 
   const result = await child
   clearTimeout(grace)

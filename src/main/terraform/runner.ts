@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs'
+import { once } from 'node:events'
+import { createWriteStream, existsSync } from 'node:fs'
 import path from 'node:path'
 import type { Flavour } from '../../core/base/version'
 import type { PlanOutput } from '../../core/plan/types'
@@ -44,7 +45,7 @@ export interface PlanRun extends PlanOutput {
   problem?: Problem
 }
 
-type Streams = Pick<ProcessOptions, 'onLine' | 'input'>
+type Streams = Pick<ProcessOptions, 'onLine' | 'input' | 'output'>
 
 export interface Version {
   flavour: Flavour
@@ -116,9 +117,15 @@ export function showPlan(invocation: Invocation, file: string): Promise<string> 
   return outputOf(invocation, ['show', '-json', '-no-color', file])
 }
 
-/** It opens the backend, so see `readProviderSchema`. */
-export function providersSchema(invocation: Invocation): Promise<string> {
-  return outputOf(invocation, ['providers', 'schema', '-json', '-no-color'])
+/** It opens the backend, so see `withProviderSchema`. */
+export async function providersSchema(invocation: Invocation, file: string): Promise<void> {
+  const output = createWriteStream(file)
+  await once(output, 'open')
+  try {
+    await outputOf(invocation, ['providers', 'schema', '-json', '-no-color'], { output })
+  } finally {
+    output.close()
+  }
 }
 
 /** It holds secrets in clear text. Empty when there is no state yet. */

@@ -6,7 +6,7 @@ import { diskSource } from '../files/disk'
 import { storeIn } from '../paths'
 import { problemOf } from '../problem'
 import { hasSchema } from '../store/schemas'
-import { readProviderSchema } from '../terraform/provider-schema'
+import { withProviderSchema } from '../terraform/provider-schema'
 import type { Context } from './context'
 import type { RootState } from './root-state'
 import { coalesced } from './scheduling'
@@ -109,10 +109,12 @@ export class ProviderSchemas {
   }
 
   private async fetch({ source, version, text: lock }: LockedProvider, signal: AbortSignal): Promise<void> {
-    const json = await readProviderSchema(await this.jobs.beside(signal), { source, lock, installedIn: this.installedIn() })
+    const invocation = await this.jobs.beside(signal)
     const thread = new ServiceThread(this.context.workerPath, 'schemas')
     try {
-      await thread.call('keep', this.context.otherStore ?? storeIn(this.context.home), { source, version }, json)
+      await withProviderSchema(invocation, { source, lock, installedIn: this.installedIn() }, (file) =>
+        thread.call('keep', this.context.otherStore ?? storeIn(this.context.home), { source, version }, file),
+      )
     } finally {
       await thread.close()
     }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { encodeProvider } from '../../../core/schema/encode'
 import type { SchemaStatus } from '../../../shared/state'
 import { writeSchema, type ProviderVersion } from '../../store/schemas'
@@ -7,7 +8,7 @@ export type FoundSchema = SchemaStatus & { store?: string }
 
 /** The work of a thread that lasts for one schema, so that the memory which parsing takes goes with it. */
 export class SchemaService {
-  keep(store: string, provider: ProviderVersion, json: string): void {
-    writeSchema(store, provider, encodeProvider(json, provider.source))
+  keep(store: string, provider: ProviderVersion, printed: string): void {
+    writeSchema(store, provider, encodeProvider(readFileSync(printed, 'utf8'), provider.source))
   }
 }

@@ -1,11 +1,11 @@
-import { cached } from '../base/collections'
+import { cached, once } from '../base/collections'
 import { joinPath } from '../base/paths'
 import type { Diagnostic } from '../base/range'
 import { defineModule } from '../config/definition'
 import { isLocalSource, loadFile } from '../config/load'
 import { isConfiguration, isOverride } from '../config/module-files'
 import type { FileSource, ModuleDefinition } from '../config/types'
-import { stringOf } from '../hcl/ast'
+import { blocksOf, stringOf } from '../hcl/ast'
 import { parse, type ParsedFile } from '../hcl/parse'
 import type { RootModel } from '../model/root-model'
 
@@ -14,6 +14,8 @@ export interface Folder {
   dir: string
   files: ParsedFile[]
   definition: ModuleDefinition
+  /** The test files that run this module and no other, so that every name in them is its own. */
+  tests: () => ParsedFile[]
   /** Of its syntax, and of files that cannot be read. */
   errors: Diagnostic[]
   /** Downloaded by `init`. */
@@ -54,6 +56,13 @@ export class Folders {
     return parsed
   }
 
+  #testsIn(dir: string): ParsedFile[] {
+    const paths = [dir, joinPath(dir, 'tests')].flatMap((each) => (this.source.list(each) ?? []).map((name) => joinPath(each, name)))
+    const runsOwnModule = ({ body }: ParsedFile): boolean => blocksOf(body, 'run').every((run) => blocksOf(run.body, 'module').length === 0)
+    const tests = paths.flatMap((path) => (/\.(tftest|tofutest)\.hcl$/.test(path) && this.parse(path, [])) || [])
+    return tests.filter((test) => test.diagnostics.length === 0 && runsOwnModule(test))
+  }
+
   #load(dir: string): Folder {
     const names = (this.source.list(dir) ?? []).filter((name) => isConfiguration(name) && !name.startsWith('.'))
     const errors: Diagnostic[] = []
@@ -62,6 +71,6 @@ export class Folders {
     const installed =
       dir.split('/').includes('.terraform') ||
       this.model.configuration.modules.some((module) => module.installed && module.definition?.dir === dir)
-    return { dir, files, definition: defineModule(dir, files), errors, installed }
+    return { dir, files, definition: defineModule(dir, files), tests: once(() => this.#testsIn(dir)), errors, installed }
   }
 }

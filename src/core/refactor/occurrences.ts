@@ -51,11 +51,12 @@ export class Occurrences {
   readonly #folder: Folder
   readonly #objects: ModuleObjects
 
-  constructor(folders: Folders, folder: Folder, files: ParsedFile[] = folder.files) {
+  constructor(folders: Folders, folder: Folder, files: ParsedFile[] = folder.files, tests = folder.tests()) {
     this.#folders = folders
     this.#folder = folder
     this.#objects = new ModuleObjects(folders, folder)
     for (const { body } of files) for (const block of body.blocks) this.#topLevel(block)
+    for (const { body } of tests) for (const block of body.blocks) this.#test(block)
   }
 
   get all(): Occurrence[] {
@@ -91,6 +92,26 @@ export class Occurrences {
       else if (nested.type === 'lifecycle') this.#body(nested.body, bindings, 'ignore_changes')
       else if (nested.type !== 'required_providers') this.#nested(nested, bindings)
     }
+  }
+
+  #test({ type, body }: Block): void {
+    const target = type === 'override_module' ? attributeOf(body, 'target')?.expression : undefined
+    const call = target && namesInAddress(this.#folders, this.#folder, target).at(-1)
+    const overridden = call && this.#folders.calledBy(call.folder, call.name)
+    for (const { name, nameSpan, expression } of body.attributes) {
+      if (type === 'variables') this.#add(this.#folder, 'var.', name, nameSpan, 'use')
+      if (type === 'plan_options' || (type.startsWith('override_') && name === 'target')) {
+        for (const address of expression.kind === 'tuple' ? expression.items : [expression]) this.#address(address, 'use', new Map())
+        continue
+      }
+      this.#expression(expression, new Map())
+      for (const { key } of overridden && name === 'outputs' && expression.kind === 'object' ? expression.items : [])
+        if (overridden && key.kind === 'literal') this.#add(overridden, 'output.', String(key.value), key, 'use')
+      findTraversals(expression, [], ({ root, steps: [, output], file, start }) => {
+        if (root === 'run' && output) this.#add(this.#folder, 'output.', String(output.key), { file, start, end: output.end }, 'use')
+      })
+    }
+    for (const block of body.blocks) this.#test(block)
   }
 
   #local({ name, nameSpan, expression }: Attribute): void {

@@ -1,7 +1,7 @@
 import { ACTION_SYMBOLS, countActions } from '../base/actions'
 import { groupBy, uniqueBy } from '../base/collections'
 import { joinPath } from '../base/paths'
-import { describeCounts, plural } from '../base/words'
+import { describeCounts, listOf, plural } from '../base/words'
 import { withEdits } from '../fix/edits'
 import { errorsOf } from '../fix/judge'
 import { sideOf } from '../fix/trials'
@@ -66,6 +66,7 @@ export class RefactoringTrial {
   readonly #model: RootModel
   readonly #edited: RootModel
   readonly #needsInit: boolean
+  readonly #unread: string[]
 
   constructor(model: RootModel, edits: FileEdit[]) {
     const modelWith = (files: FileEdit[]): RootModel => new RootModel(withEdits(model.source, files), model.options)
@@ -74,6 +75,7 @@ export class RefactoringTrial {
     this.#edited = modelWith(manifest ? [...edits, manifest] : edits)
     this.#needsInit = manifest !== undefined
     const read = new Set(this.#edited.overview().files)
+    this.#unread = edits.map(({ path }) => path).filter((path) => !read.has(joinPath(path)))
     this.files = [...edits.filter(({ path }) => read.has(joinPath(path))), ...(manifest ? [manifest] : [])]
   }
 
@@ -100,6 +102,7 @@ export class RefactoringTrial {
     const found = differences(before.plan, after.plan)
     if (found.length > 0) return proof('differs', `the plan differs in ${plural(found.length, 'place')}`, found)
     const outcome = sameness(before.plan, after.plan)
-    return before.plan.complete ? proof('same', outcome) : proof('unproven', `only a part was planned, and it has ${outcome}`)
+    const limits = this.#unread.length > 0 ? [`The trial plans this root alone, which does not read ${listOf(this.#unread, 5)}.`] : []
+    return before.plan.complete ? proof('same', outcome, limits) : proof('unproven', `only a part was planned, and it has ${outcome}`)
   }
 }

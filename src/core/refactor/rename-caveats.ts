@@ -24,15 +24,13 @@ export function mayHold(source: FileSource, file: string, pattern: RegExp): bool
 /** `name` is an identifier, so it holds nothing that a pattern would misread. */
 export const wordPattern = (name: string): RegExp => new RegExp(`(?<![\\p{ID_Continue}-])${name}(?![\\p{ID_Continue}-])`, 'u')
 
-/** Tests and Terragrunt's inputs, which name a module's parts in languages of their own. */
+/** Terragrunt's inputs, and what could not be followed in tests. `source` holds the edits. */
 export function foreignFileCaveats(source: FileSource, files: string[], users: Folder[], old: Name): string[] {
   const dirs = users.flatMap(({ dir }) => [dir, joinPath(dir, 'tests')])
   const isTest = (file: string): boolean => /\.(tftest|tofutest|tfmock|tfquery)\.(hcl|json)$/.test(file) && dirs.includes(directoryOf(file))
   const isTerragrunt = (file: string): boolean => ['var.', 'output.'].includes(old.prefix) && /(^|\/)terragrunt\.hcl$/.test(file)
   const naming = files.filter((file) => (isTest(file) || isTerragrunt(file)) && mayHold(source, file, wordPattern(old.name)))
-  return naming.length > 0
-    ? [`${old.name} is also written in ${listOf(naming, MAX_PLACES)}. Tests and Terragrunt files are not edited.`]
-    : []
+  return naming.length > 0 ? [`${old.name} is still written in ${listOf(naming, MAX_PLACES)}. Check whether it means this one there.`] : []
 }
 
 /** A file that is linked into another module changes there too, but that module's other files do not. */

@@ -5,7 +5,7 @@ import { isOverride } from '../config/module-files'
 import { insertBlock, isEditable, replace, type TextEdit } from '../fix/edits'
 import { movedLines } from '../fix/moved-blocks'
 import { attributeOf, type Block, type Expression } from '../hcl/ast'
-import { rangeOf, SourceFile, textOf } from '../hcl/source'
+import { rangeOf, SourceFile, textOf, type Span } from '../hcl/source'
 import type { Move } from '../results/refactoring'
 import type { Folder, Folders } from './folders'
 import { addressOfName, isSameName, type Name } from './names'
@@ -44,6 +44,17 @@ function departureFrom({ definition: { moved } }: Folder, { from, to }: Move): B
     seen.add(block)
   }
   return undefined
+}
+
+/** Where a module's `moved` blocks lead to the whole of `wanted`, without the calls on the way to it. */
+function arrivalsAt(folders: Folders, folder: Folder, wanted: Name): Span[] {
+  return folder.definition.moved.flatMap((block) => {
+    const to = endOf(block, 'to')
+    const last = to && namesInAddress(folders, folder, to).at(-1)
+    return last && last.span.end === to.end && isSameName(last, wanted)
+      ? { ...last.span, start: last.span.start - wanted.prefix.length }
+      : []
+  })
 }
 
 /** Terraform refuses to declare what a `moved` or `removed` block says is gone, and to move two things to one address. */
@@ -90,13 +101,13 @@ export function historyEdits(folders: Folders, callers: Folder[], old: Name, nam
 
   // Going back would close a cycle, so the former name leaves the chain and becomes its end.
   const onward = spelling(departure, 'to')
-  const arrivals = old.folder.definition.moved.filter((block) => spelling(block, 'to') === move.to)
+  const arrivals = callers.flatMap((folder) => arrivalsAt(folders, folder, wanted))
   const respell = (block: Block, end: keyof Move, address: string): TextEdit[] => {
     const written = endOf(block, end)
     return written ? [replace(written, address)] : []
   }
   const edits = [
-    ...arrivals.flatMap((block) => respell(block, 'to', onward)),
+    ...arrivals.map((span) => replace(span, onward)),
     ...respell(departure, 'from', move.from),
     ...respell(departure, 'to', move.to),
   ]

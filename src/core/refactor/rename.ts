@@ -5,7 +5,7 @@ import { withPlace, type Diagnostic, type Location, type Range } from '../base/r
 import { listOf } from '../base/words'
 import { isConfiguration, isVariables } from '../config/module-files'
 import type { FileSource } from '../config/types'
-import { applyEdits, replace } from '../fix/edits'
+import { applyEdits, replace, withEdits } from '../fix/edits'
 import type { ParsedFile } from '../hcl/parse'
 import { rangeOf } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
@@ -43,7 +43,7 @@ function occurrenceAt(folders: Folders, at: Location, owner: (file: string) => s
   const parsed = folders.parse(at.filename, [])
   if (!parsed) return undefined
   const offset = parsed.file.offsetAt(at)
-  const all = isConfiguration(at.filename) ? new Occurrences(folders, folder, [parsed]).all : assignmentsIn(parsed, folder)
+  const all = isConfiguration(at.filename) ? new Occurrences(folders, folder, [parsed], []).all : assignmentsIn(parsed, folder)
   const here = all.filter((each) => each.span.file.name === at.filename && isDeclared(each))
   // On `var` or on a resource's type, the name that follows is meant.
   const leadsTo = ({ span, prefix }: Occurrence): boolean =>
@@ -118,7 +118,8 @@ function variableFilesOf(
     (file) => (ownerOf(file) === old.folder && folders.parse(file, errors)) || [],
   )
   refuseUnread(errors)
-  return { own, stray: naming.filter((file) => !ownerOf(file)?.definition.variables.has(old.name)) }
+  const sets = (file: string): boolean => folders.parse(file, [])?.body.attributes.some((each) => each.name === old.name) ?? true
+  return { own, stray: naming.filter((file) => !ownerOf(file)?.definition.variables.has(old.name) && sets(file)) }
 }
 
 /** Renames what is named at a place, in every module and variable file that names it, and moves its state along. */
@@ -154,7 +155,7 @@ export function rename(model: RootModel, around: Surroundings, at: Location, nam
 
   const isRenamed = (each: Occurrence): boolean => isSameName(each, old) && each.role !== 'history'
   const spans = uniqueBy(reachable.filter(isRenamed), ({ span }) => `${span.file.name}:${span.start}`).map(({ span }) => span)
-  const parsedFiles = [...users.flatMap((folder) => folder.files), ...inputs.own]
+  const parsedFiles = [...users.flatMap((folder) => [...folder.files, ...folder.tests()]), ...inputs.own]
   const spansByFile = groupBy(spans, ({ file }) => file)
   const renamings = parsedFiles.flatMap((parsed) => {
     const own = spansByFile.get(parsed.file)?.map((span) => replace(span, name))
@@ -196,12 +197,12 @@ export function rename(model: RootModel, around: Surroundings, at: Location, nam
       () => `Whatever sets TF_VAR_${old.name}, -var ${old.name}=… or a remote workspace’s variable needs the new name.`,
     ),
     ...when(
-      inputs.stray.length > 0,
-      () => `${old.name} is also written in ${listOf(inputs.stray, 5)}, which may be for another root and so is not edited.`,
+      isRoot && inputs.stray.length > 0,
+      () => `${old.name} is also set in ${listOf(inputs.stray, 5)}, which may be for another root and so is not edited.`,
     ),
     ...shared.map(({ path }) => `${path} is edited, but lies outside this root. Any other root that is given it needs the new name too.`),
     ...(old.prefix === 'module.' ? moduleCallCaveats(folders, old) : []),
-    ...foreignFileCaveats(source, files, users, old),
+    ...foreignFileCaveats(withEdits(source, edits), files, users, old),
     ...linkedFileCaveats(
       folders,
       files,

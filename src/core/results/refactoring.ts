@@ -31,7 +31,7 @@ export interface RefactoringProof {
   verdict: 'same' | 'differs' | 'errors' | 'unproven'
   /** Such as `no changes`. */
   outcome: string
-  /** The differences between the plans, or the errors, masked. */
+  /** The differences between the plans, the errors or the limits of the proof, masked. */
   details: string[]
   /** It changes the module calls, so Terraform plans nothing until `init` has run. */
   needsInit: boolean

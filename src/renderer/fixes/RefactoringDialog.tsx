@@ -49,7 +49,7 @@ export function RefactoringDialog(): ReactNode {
         </p>
       )}
       {remarks.length > 0 && (
-        <ul className="plain-list fix-remarks muted" tabIndex={0} aria-label="Before you apply it">
+        <ul className="refactoring-remarks" tabIndex={0} aria-label="Before you apply it">
           {remarks.map((remark, index) => (
             <li key={index}>{remark}</li>
           ))}
@@ -57,7 +57,7 @@ export function RefactoringDialog(): ReactNode {
       )}
       <FileDiffs files={edits} />
       <footer>
-        <button className="button" onClick={close}>
+        <button className="button" autoFocus onClick={close}>
           Cancel
         </button>
         {problem?.remedy === 'trust' && (

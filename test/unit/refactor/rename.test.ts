@@ -91,7 +91,7 @@ ${moved('t.first', 't.old')}`,
     expect(moves).toEqual([])
     expect(caveats).toEqual([
       expect.stringContaining('TF_VAR_old'),
-      expect.stringContaining('also written in loose.tfvars,'),
+      expect.stringContaining('also set in loose.tfvars,'),
       expect.stringContaining('chosen.tfvars is edited'),
     ])
   })
@@ -164,13 +164,17 @@ resource "t" "a" {
     })
   })
 
-  test('a test file gets a caveat', () => {
+  test.each([
+    ['variable "‸§" {}', 'variables {\n  § = 1\n}\nrun "a" {\n  variables {\n    § = var.§\n  }\n  expect_failures = [var.§]\n}'],
+    ['output "‸§" {}', 'run "b" {\n  assert {\n    condition = output.§ == run.a.§\n  }\n}'],
+    ['resource "t" "‸§" {}', 'override_resource {\n  target = t.§\n}\nrun "a" {\n  plan_options {\n    target = [t.§[0]]\n  }\n}'],
+  ])('the tests of %s', (main, tests) => {
     const { caveats } = expectRenamed({
-      'main.tf': 'locals {\n  ‸§ = 1\n}\n',
-      'tests/a.tftest.hcl': 'x = local.old',
-      'tests/b.tftest.hcl': 'x = local.older',
+      'main.tf': main + '\n',
+      'tests/a.tftest.hcl': tests,
+      'tests/b.tftest.hcl': 'run "a" {\n  module {\n    source = "./setup"\n  }\n  variables {\n    old = 1\n  }\n}',
     })
-    expect(caveats).toEqual([expect.stringContaining('in tests/a.tftest.hcl. ')])
+    expect(caveats).toContainEqual(expect.stringContaining('still written in tests/b.tftest.hcl. '))
   })
 })
 
@@ -186,6 +190,15 @@ describe('moved blocks', () => {
     expect(kept.after['moves.tf']).toBe(`${moved('t.z', 't.a')}\n${moved('t.a', 't.b')}`)
     const { edits } = renamed({ 'main.tf.json': '{"resource":{"t":{"‸a":{}}}}' }, 'b')
     expect(edits[1]).toEqual({ path: 'moved.tf', before: '', after: moved('t.a', 't.b'), isNew: true })
+  })
+
+  test('going back also redirects a caller’s move to the former name', () => {
+    const call = 'module "m" { source = "./m" }\n'
+    const { after } = renamed(
+      { 'main.tf': call + moved('t.x', 'module.m.t.a'), 'm/main.tf': `resource "t" "‸b" {}\n${moved('t.a', 't.b')}` },
+      'a',
+    )
+    expect(after).toEqual({ 'main.tf': call + moved('t.x', 'module.m.t.b'), 'm/main.tf': `resource "t" "a" {}\n${moved('t.b', 't.a')}` })
   })
 
   test('going back to a former name leaves one chain that ends there', () => {

@@ -72,5 +72,6 @@ export function completionsAt(place: Place): Completions | null {
     )
   const isWhole = matches.some(([{ text, snippet }]) => text === typed && !snippet)
   const isStart = typed === '' ? isDemanded === true : !isOpen && !isWhole && best[1] <= 1
-  return { range: rangeFrom(0), items, finished: !isStart || nameLength(restOfLine(place)) > 0 }
+  const word = file.text.slice(offset - typed.length, offset + after)
+  return { range: rangeFrom(0), word, items, finished: !isStart || nameLength(restOfLine(place)) > 0 }
 }

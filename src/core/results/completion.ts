@@ -36,6 +36,8 @@ export interface Completion {
 export interface Completions {
   /** The word that is being typed. It is on one line, and holds the cursor. */
   range: Range
+  /** The text in that range. */
+  word: string
   /** Best first. */
   items: Completion[]
   /** The text may be meant as it stands, so Enter must not take an item that the user has not picked. */

@@ -1,5 +1,5 @@
 import { CompletionItemKind, CompletionItemTag, InsertTextFormat, InsertTextMode, type CompletionItem } from 'vscode-languageserver'
-import type { CompletionKind } from '../../core/results/completion'
+import type { Completion, CompletionKind, Completions } from '../../core/results/completion'
 import type { Session } from './session'
 
 const KINDS: Record<CompletionKind, CompletionItemKind> = {
@@ -15,13 +15,19 @@ const KINDS: Record<CompletionKind, CompletionItemKind> = {
   folder: CompletionItemKind.Folder,
 }
 
+/** Another editor's Enter takes the first item whatever the server says, so finished text is its own first item. */
+function guarded({ items, word, finished }: Completions): Completion[] {
+  const isSafe = !finished || word === '' || (items[0]?.text === word && items[0].snippet === undefined)
+  return isSafe ? items : [{ label: word, kind: 'value', detail: 'as typed', text: word }, ...items]
+}
+
 export function serveCompletion(session: Session): void {
   session.connection.onCompletion(
     session.serve('completion', async ({ ask, at, places }, { position }) => {
       const found = await ask('completions', at(position))
       if (!found) return null
       const takesSnippets = session.client.textDocument?.completion?.completionItem?.snippetSupport === true
-      const items = found.items.map((item, index): CompletionItem => {
+      const items = guarded(found).map((item, index): CompletionItem => {
         const snippet = takesSnippets ? item.snippet : undefined
         return {
           label: item.label,

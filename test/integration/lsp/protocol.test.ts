@@ -119,3 +119,12 @@ test('switches features off, honours cancellation, and passes over what is in no
   expect(await editor.connection.sendRequest('textDocument/hover', params)).toBeNull()
   expect(editor.told.messages).toEqual([expect.stringMatching(/not valid[^]*planOnSave/)])
 })
+
+test('puts finished text first, so that Enter leaves it as it is', async () => {
+  const editor = await startEditor(
+    scratchFolder({ 'main.tf': 'resource "a_b" "c" {\n  identity = 1\n}\noutput "o" { value = a_b.c.id }\n' }),
+  )
+  await editor.type('main.tf')
+  const { items } = await editor.askAt('completion', 'main.tf', 'a_b.c.id|')
+  expect(items.map(({ textEdit }) => textEdit.newText)).toEqual(['id', 'identity'])
+})

@@ -67,11 +67,11 @@ export function addressesAt(place: Place): Offer | undefined {
   if (where === 'resource.lifecycle.action_trigger events') return list(keywords(...EVENTS))
   if (where === 'resource.lifecycle.action_trigger actions' && isListed) return list(blocks((root) => root === 'action'))
   if (/^(moved to|moved from|import to|removed from)$/.test(where) && inner.length === 0)
-    // An old address is by its nature not declared.
+    // An old address is not declared, and a new one may not be yet.
     return dotted(
       place,
       blocks((root) => isManaged(root) || root === 'module'),
-      argument === 'from',
+      true,
     )
   if (where.endsWith('.provisioner when')) return { candidates: keywords('create', 'destroy') }
   if (where.endsWith('.provisioner on_failure')) return { candidates: keywords('fail', 'continue') }

@@ -5,7 +5,7 @@ import type { Completion, Completions } from '../results/completion'
 import { bodyOffer } from './bodies'
 import { expressionOffer } from './expressions'
 import { labelOffer } from './labels'
-import { candidateOf, nameLength, type Candidate, type Offer } from './offer'
+import { candidateOf, ended, nameLength, type Candidate, type Offer } from './offer'
 import { pathOffer } from './paths'
 import { calleeOf, expressionOf, lastOperand, restOfLine, type Place } from './place'
 import { keysIn } from './references'
@@ -42,7 +42,7 @@ function offerAt(place: Place): Offer | undefined {
 
 const NO_MATCH = 5
 
-/** From 0, for the very name, to `NO_MATCH`. */
+/** From 0, for the very name, to `NO_MATCH`. Of the names that only hold its letters in order, shorter ones are nearer. */
 function distanceOf(name: string, typed: string): number {
   if (name.startsWith(typed)) return name === typed ? 0 : 1
   const [lower, wanted] = [name.toLowerCase(), typed.toLowerCase()]
@@ -50,7 +50,7 @@ function distanceOf(name: string, typed: string): number {
   if (index >= 0) return index === 0 || /[._:-]/.test(lower[index - 1]!) ? 2 : 3
   let at = 0
   for (const character of wanted) if ((at = lower.indexOf(character, at) + 1) === 0) return NO_MATCH
-  return 4
+  return NO_MATCH - 1 / name.length
 }
 
 export function completionsAt(place: Place): Completions | null {
@@ -65,11 +65,10 @@ export function completionsAt(place: Place): Completions | null {
     .toSorted(([, a], [, b]) => a - b)
   const [best] = matches
   if (!best) return null
-  const items = matches
-    .slice(0, MAX_ITEMS)
-    .map(([{ before, scaffold, ...item }], index): Completion =>
-      Object.assign(item, before ? { range: rangeFrom(before) } : {}, scaffold && index < MAX_SCAFFOLDS ? { snippet: scaffold() } : {}),
-    )
+  const items = matches.slice(0, MAX_ITEMS).map(([{ before, scaffold, ...item }], index): Completion => {
+    const snippet = scaffold && index < MAX_SCAFFOLDS ? scaffold() : item.snippet
+    return Object.assign(item, before ? { range: rangeFrom(before) } : {}, snippet ? { snippet: ended(snippet) } : {})
+  })
   const isWhole = matches.some(([{ text, snippet }]) => text === typed && !snippet)
   const isStart = typed === '' ? isDemanded === true : !isOpen && !isWhole && best[1] <= 1
   const word = file.text.slice(offset - typed.length, offset + after)

@@ -53,7 +53,7 @@ export class Names {
     const bind = (name: string, field: Field): void => void (names = bound(names, name, field))
     const [top] = blocks
     const forEach = top && attributeOf(top.body, 'for_each')
-    if (top && !(blocks.length === 1 && (argument === 'count' || argument === 'for_each'))) {
+    if (top && top.type !== 'locals' && !(blocks.length === 1 && (argument === 'count' || argument === 'for_each'))) {
       if (forEach) bind('each', { ...this.#iterator(forEach.expression, names, 'instance'), isNamespace: true })
       else if (attributeOf(top.body, 'count')) bind('count', COUNT)
     }

@@ -22,6 +22,9 @@ export interface Offer {
   isDemanded?: boolean
 }
 
+/** Makes the last tab stop the end, or all that is typed after it would stay highlighted as its text. */
+export const ended = (snippet: string): string => snippet.replace(/\$\d+(?=[^$]*$)/, '$$0')
+
 export const keywords = (...names: string[]): Candidate[] => names.map((name) => ({ label: name, kind: 'keyword', text: name }))
 
 /** As it is written between quotes. */

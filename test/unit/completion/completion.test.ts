@@ -129,6 +129,15 @@ describe('half-typed text', () => {
   )
 })
 
+test('text that is cut off anywhere still gets a range around the cursor', () => {
+  const text = 'resource "a" "b" {\n  x = { for k, v in f(local.teams)[*].a : "\\"${k}" => <<E\n%{ if v }é%{ endif }\nE\n} /* c */ )]\n}}'
+  for (let length = 0; length <= text.length; length++) {
+    const cut = text.slice(0, length)
+    const { range } = askAt('completions', around(`${cut}‸`), SCHEMAS) ?? {}
+    expect(range?.end.line ?? cut.split('\n').length).toBe(cut.split('\n').length)
+  }
+})
+
 describe('bodies', () => {
   test('block types at the top', () => expect(labelsAt(around('re‸')).slice(0, 2)).toEqual(['resource', 'removed']))
 
@@ -140,7 +149,7 @@ describe('bodies', () => {
 
   test('a type brings its name and what it requires', () => {
     const { items, range } = askAt('completions', around('resource "cloud_h‸"\n'), SCHEMAS)
-    expect(items[0].snippet).toBe('cloud_host" "${1:this}" {\n\timage  = $2\n\tnet_id = $3\n\tdisk {\n\t\tsize = $4\n\t}\n}')
+    expect(items[0].snippet).toBe('cloud_host" "${1:this}" {\n\timage  = $2\n\tnet_id = $3\n\tdisk {\n\t\tsize = $0\n\t}\n}')
     expect([range.start.column, range.end.column]).toEqual([11, 19])
   })
 
@@ -241,6 +250,7 @@ describe('Enter', () => {
     'resource "cloud_host" "h" {\n  name‸ = 1\n}',
     'resource "cloud_host" "h" {\n  name = 1\n  name‸\n}',
     'resource "cloud_host" "h" {\n  provider = cloud‸\n}',
+    'moved {\n  to = cloud_net.ma‸\n}',
     'moved {\n  from = cloud_net.ma‸\n}',
   ])('leaves %j alone', (text) => expect(accepts(around(text), SCHEMAS)).toBe(false))
 

@@ -5,7 +5,8 @@ import path from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { onTestFinished } from 'vitest'
 import { TextDocument } from 'vscode-languageserver-textdocument'
-import { createMessageConnection, type Diagnostic, type WorkspaceEdit } from 'vscode-languageserver/node'
+import { createMessageConnection, type Diagnostic, type InitializeResult, type WorkspaceEdit } from 'vscode-languageserver/node'
+import type { CauseTree } from '../../src/shared/lsp'
 import { scratchFolder } from './terraform'
 
 const CAPABILITIES = {
@@ -26,7 +27,9 @@ export async function startEditor(
   const exited = once(child, 'exit')
   const connection = createMessageConnection(child.stdout, child.stdin)
   const leave = async () => (child.stdin.end(), (await exited)[0] as number)
-  onTestFinished(async () => void (await leave()))
+  onTestFinished(async () => {
+    await leave()
+  })
 
   const documents = new Map<string, TextDocument>()
   const diagnostics = new Map<string, Diagnostic[]>()
@@ -61,7 +64,7 @@ export async function startEditor(
   connection.onRequest('workspace/applyEdit', ({ edit }) => applyEdit(edit).then(() => ({ applied: true })))
   connection.listen()
   const workspaceFolders = [{ uri: pathToFileURL(folder).href, name: 'infra' }]
-  const { capabilities } = await connection.sendRequest<any>('initialize', {
+  const { capabilities } = await connection.sendRequest<InitializeResult>('initialize', {
     processId: null,
     capabilities: CAPABILITIES,
     initializationOptions: settings,
@@ -69,8 +72,8 @@ export async function startEditor(
   })
   await connection.sendNotification('initialized', {})
 
-  const ask = (method: string, name: string, params: object = {}) =>
-    connection.sendRequest<any>(`textDocument/${method}`, { textDocument: { uri: uriOf(name) }, ...params })
+  const ask = <Answer>(method: string, name: string, params: object = {}) =>
+    connection.sendRequest<Answer>(`textDocument/${method}`, { textDocument: { uri: uriOf(name) }, ...params })
   /** The place of the `|` in a piece of the file. */
   function positionOf(name: string, marked: string) {
     const text = textOf(uriOf(name))
@@ -94,6 +97,6 @@ export async function startEditor(
     askAt: (method: string, name: string, marked: string, params: object = {}) =>
       ask(method, name, { position: positionOf(name, marked), ...params }),
     run: (command: string, ...given: unknown[]) => connection.sendRequest('workspace/executeCommand', { command, arguments: given }),
-    causes: (name: string) => connection.sendRequest<any>('whyform/causes', { uri: uriOf(name) }),
+    causes: (name: string) => connection.sendRequest<CauseTree>('whyform/causes', { uri: uriOf(name) }),
   }
 }

@@ -1,7 +1,7 @@
 import { mkdtemp, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { LSPErrorCodes, MessageType, ResponseError } from 'vscode-languageserver'
+import { LSPErrorCodes, MessageType, ResponseError, type CancellationToken } from 'vscode-languageserver'
 import { UserError } from '../../core/base/errors'
 import { explanationOf } from '../../core/report/editor/explanation'
 import { verdictOf } from '../../core/results/fix'
@@ -22,7 +22,10 @@ const plan: Action = async (session, question) => {
 }
 
 const usePlanFile: Action = async (session, question, file) => {
-  if (!file) return void (await question.ask('closePlanFile', {}))
+  if (!file) {
+    await question.ask('closePlanFile', {})
+    return
+  }
   await session.planning.usePlanFile(question.root, file.startsWith('file:') ? fileURLToPath(file) : file)
   await tellHeadline(session, question, undefined)
 }
@@ -95,5 +98,5 @@ export function serveCommands(session: Session): void {
     if (!isDone) throw refusal('Open a saved file of a Terraform or OpenTofu module first.')
     return null
   })
-  session.connection.onRequest(CAUSES_REQUEST, ({ uri }: CausesParams, token) => session.answer(uri, token, causeTreeOf))
+  session.connection.onRequest(CAUSES_REQUEST, ({ uri }: CausesParams, token: CancellationToken) => session.answer(uri, token, causeTreeOf))
 }

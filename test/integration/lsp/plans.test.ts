@@ -115,7 +115,7 @@ test('explains plan JSON without Terraform, and a binary plan once the user agre
     answer: 'Run it',
     env: { WHYFORM_TERRAFORM: binary.path },
   })
-  const titles = async () => (await editor.ask('codeLens', 'main.tf')).map(({ command }: any) => command.title)
+  const titles = async () => (await editor.ask('codeLens', 'main.tf')).map(({ command }: { command: { title: string } }) => command.title)
   await expect.poll(titles, PATIENTLY).toEqual([expect.stringContaining(' replaced · why?')])
   expect(binary.calls()).toEqual([])
   await editor.run('whyform.usePlanFile', editor.uriOf('main.tf'), editor.uriOf('tfplan'))

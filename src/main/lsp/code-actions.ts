@@ -46,7 +46,8 @@ async function refactorings({ ask }: Question, asked: Range, uri: string): Promi
 
 /** For editors without lenses. They are `source` actions, which light no bulb. */
 async function planActions({ ask, filename }: Question, asked: Range, uri: string): Promise<CodeAction[]> {
-  const blocks = (await ask('plannedBlocks', { filename })).filter(({ range }) => touches(range, asked))
+  const around = (await ask('outline', { filename })).filter(({ range }) => touches(range, asked))
+  const blocks = (await ask('plannedBlocks', { filename })).filter(({ range }) => around.some((symbol) => touches(range, symbol.range)))
   const plan = { title: 'Plan this root module with Whyform', command: LSP_COMMANDS.plan, arguments: [uri] }
   return [...blocks.map((block) => whyCommand(uri, block)), plan].map((command) => ({
     title: command.title,

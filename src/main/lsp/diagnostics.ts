@@ -1,5 +1,7 @@
+import { posix } from 'node:path'
 import { DiagnosticSeverity, type Diagnostic, type PublishDiagnosticsParams } from 'vscode-languageserver'
 import { groupBy, uniqueBy } from '../../core/base/collections'
+import { isConfiguration } from '../../core/config/module-files'
 import { entriesOf, type FindingEntry } from '../../core/findings/entries'
 import { mergeFindings } from '../../core/findings/merge'
 import type { Places } from './places'
@@ -7,16 +9,20 @@ import type { ServedRoot } from './served-root'
 
 const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information }
 
+const TOP = { line: 1, column: 1 }
+
 export interface Placed {
   uri: string
   diagnostic: Diagnostic
 }
 
-function placed({ severity, summary, detail, range, finding }: FindingEntry, places: Places): Placed[] {
+function placed({ severity, summary, detail, range, finding }: FindingEntry, places: Places, firstFile: string | undefined): Placed[] {
   const steps = (finding?.steps ?? []).flatMap(({ ranges: [at], summary: said, uncertain }) =>
     at ? { location: places.location(at), message: uncertain ? `${said} (uncertain)` : said } : [],
   )
-  const location = range ? places.location(range) : steps[0]?.location
+  // The protocol has no diagnostic without a place, and a failed plan on save must not pass in silence.
+  const top = firstFile === undefined ? undefined : places.location({ filename: firstFile, start: TOP, end: TOP })
+  const location = range ? places.location(range) : (steps[0]?.location ?? top)
   if (!location) return []
   const message = `${summary}\n${detail}`.trim()
   const diagnostic = { range: location.range, severity: SEVERITIES[severity], source: 'whyform', code: finding?.rule, message }
@@ -31,7 +37,8 @@ export async function diagnosticsOf(root: ServedRoot): Promise<Placed[]> {
   // A stale plan points at text that has moved, or been put right.
   const plan = status?.stale ? null : await root.ask('plan', {})
   const entries = entriesOf(mergeFindings(plan?.findings ?? [], fromSource), overview.diagnostics, plan?.diagnostics ?? [])
-  return entries.flatMap((entry) => placed(entry, places))
+  const firstFile = overview.files.find((file) => isConfiguration(file) && posix.dirname(file) === root.place.root)
+  return entries.flatMap((entry) => placed(entry, places, firstFile))
 }
 
 /** A file has one list in the editor, however many roots read it. */

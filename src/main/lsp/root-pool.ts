@@ -65,12 +65,11 @@ export class RootPool {
 
   /** A shared module is read in the calling root that was last used. */
   private async entryFor(file: string, spelled: string): Promise<Entry | undefined> {
-    if (!isTerraform(file)) {
-      const entries = [...this.entries]
-      const reading = await Promise.all(entries.map(({ root }) => root.reads(file).catch(() => false)))
-      return entries[reading.indexOf(true)]
-    }
-    const places = await this.layouts.rootsOf(file, spelled)
+    const places = isTerraform(file) ? await this.layouts.rootsOf(file, spelled) : []
+    // A data file, or a module that is called from beyond the folder that was searched.
+    const outsiders = this.entries.filter(({ root }) => root.place.folder !== places[0]?.folder)
+    const reading = await Promise.all(outsiders.map(({ root }) => root.reads(file).catch(() => false)))
+    if (reading.includes(true)) return outsiders[reading.indexOf(true)]
     const open = this.entries.find(({ root: { place } }) =>
       places.some(({ folder, root }) => folder === place.folder && root === place.root),
     )

@@ -39,7 +39,9 @@ function adoptSettings(session: Session, sent: unknown): void {
 /** A feature that is off at the start is not announced, since some editors ask only the first server that has it. */
 function initialize(session: Session, { capabilities, initializationOptions, workspaceFolders }: InitializeParams): ServerCapabilities {
   session.client = capabilities
-  session.layouts.workspaceFolders = (workspaceFolders ?? []).flatMap(({ uri }) => (uri.startsWith('file:') ? fileURLToPath(uri) : []))
+  const folders = (workspaceFolders ?? []).flatMap(({ uri }) => (uri.startsWith('file:') ? fileURLToPath(uri) : []))
+  // Outside Git, a terminal editor names no folder, but starts the server in its own.
+  session.layouts.workspaceFolders = [...folders, process.cwd()]
   adoptSettings(session, initializationOptions)
   const offered = Object.entries(CAPABILITIES).flatMap(([feature, own]) => (session.isOn(feature as LspFeature) ? Object.entries(own) : []))
   return {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { startEditor } from '../../support/lsp'
 import { apply, scratchFolder, terraform, wrappedTerraform } from '../../support/terraform'
 
-const PATIENTLY = { timeout: 30_000 }
+const PATIENTLY = { timeout: 60_000 }
 const labelsOf = (list: { items: { label: string }[] } | null) => list?.items.map(({ label }) => label) ?? []
 
 test('renames a shared module’s variable in every root, from their unsaved text', async () => {

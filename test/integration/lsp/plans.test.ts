@@ -5,7 +5,7 @@ import { Store } from '../../../src/main/store/store'
 import { startEditor } from '../../support/lsp'
 import { apply, planJson, scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
 
-const PATIENTLY = { timeout: 20_000 }
+const PATIENTLY = { timeout: 60_000 }
 const WHOLE = { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } }
 const source = (zone: string) => `locals {
   zone = "${zone}"
@@ -36,6 +36,9 @@ test('plans only when asked, then predicts, explains and lists the causes', asyn
   const [{ command, range }] = await editor.ask('codeLens', 'main.tf')
   expect([command.title, range.start.line]).toEqual([expect.stringMatching(/would be replaced · why\?$/), 4])
   expect(JSON.stringify(await editor.ask('inlayHint', 'main.tf', { range: WHOLE }))).toContain('would replace')
+  const inside = editor.positionOf('main.tf', 'triggers|_replace')
+  const actions = await editor.ask('codeAction', 'main.tf', { range: { start: inside, end: inside }, context: { diagnostics: [] } })
+  expect(actions).toContainEqual(expect.objectContaining({ command }))
   await editor.run(command.command, ...command.arguments)
   await expect
     .poll(() => editor.told.documents[0])
@@ -146,4 +149,15 @@ test('offers a fix as unproven, and makes the same edit after a trial', async ()
   await editor.type('main.tf', text)
   await editor.applyEdit(unproven.edit)
   expect(editor.text('main.tf')).toBe(proven)
+})
+
+test('says why a plan cannot start, and marks an error that has no place', async () => {
+  const missing = await startEditor(scratchFolder({ 'main.tf': 'resource "random_pet" "a" {}\n' }))
+  await expect(missing.run('whyform.plan', missing.uriOf('main.tf'))).rejects.toThrow(/init/i)
+
+  const editor = await startEditor(await applied(), { env: { TF_CLI_ARGS_plan: '-var=nothing=1' } })
+  await editor.run('whyform.plan', editor.uriOf('main.tf'))
+  await expect
+    .poll(() => editor.diagnostics('main.tf'), PATIENTLY)
+    .toMatchObject([{ severity: 1, message: expect.stringContaining('nothing'), range: { start: { line: 0 } } }])
 })

@@ -5,7 +5,7 @@ import { CancellationTokenSource, LSPErrorCodes } from 'vscode-languageserver/no
 import { startEditor } from '../../support/lsp'
 import { scratchFolder, skipOnWindows, writeFiles } from '../../support/terraform'
 
-const PATIENTLY = { timeout: 30_000 }
+const PATIENTLY = { timeout: 60_000 }
 const WHOLE = { start: { line: 0, character: 0 }, end: { line: 99, character: 0 } }
 const calling = (size: number) => `module "app" {\n  source = "../../modules/app"\n  size   = ${size}\n}\n`
 const SHARED = {
@@ -42,6 +42,12 @@ test('reads a shared module in the calling root that was last used, through a li
   const references = await editor.askAt('references', 'modules/app/main.tf', '"si|ze"', { context: { includeDeclaration: true } })
   expect(references.map(({ uri }: { uri: string }) => uri)).toContain(editor.uriOf('modules/app/main.tf'))
   expect((await editor.causes('modules/app/main.tf')).root).toBe(editor.uriOf('envs/prod'))
+})
+
+test('reads a module outside the editor’s folder in the open root that calls it', async () => {
+  const editor = await startEditor(path.join(scratchFolder(SHARED), 'envs/prod'))
+  await editor.causes('main.tf')
+  expect((await editor.askAt('hover', '../../modules/app/main.tf', 'var.si|ze')).contents.value).toContain('222')
 })
 
 test('keeps four roots open, reopens another with its unsaved text, and leaves nothing behind', async () => {

@@ -11,7 +11,7 @@ import { noticesOf } from './notices.js'
 
 const SQLITE = ['package.json', 'lib', 'prebuilds'].map((part) => `node_modules/better-sqlite3/${part}`)
 const SERVER = ['bin', 'out/main', 'out/renderer', 'out/THIRD-PARTY-NOTICES.md', 'resources/examples', ...SQLITE]
-const ASSETS = ['LICENSE', 'resources/icon.png', 'src/extension/activity.svg', 'src/extension/README.md']
+const ASSETS = ['LICENSE', 'resources/icon.png', 'src/extension/view.svg', 'src/extension/README.md']
 
 async function bundle(outDir: string): Promise<void> {
   await build({

@@ -26,11 +26,19 @@ const ACTION_ICONS: Partial<Record<string, ThemeIcon>> = {
   forget: icon('diff-ignored', 'purple'),
 }
 
+/** A row without an icon would be drawn to the left of its parent. */
+const STEP_ICON = new ThemeIcon('arrow-small-right')
+
 const RESTRICTED = 'In Restricted Mode, Whyform runs no Terraform, and reads only plans in JSON.'
 
 function nameOf(root: Uri): string {
   const folder = workspace.getWorkspaceFolder(root)
   return folder?.uri.fsPath === root.fsPath ? folder.name : workspace.asRelativePath(root)
+}
+
+function summaryOf({ root, summary }: CauseTree): string {
+  const named = `${nameOf(Uri.parse(root))}: ${summary}`
+  return workspace.isTrusted ? named : `${named.replace(/\.$/, '')}. ${RESTRICTED}`
 }
 
 /** Shows the causes of one root. A click on a row opens its place in the source. */
@@ -41,8 +49,7 @@ export class CausesView implements TreeDataProvider<CauseItem> {
   private tree: CauseTree | null = null
 
   show(tree: CauseTree | null): void {
-    this.view.message = tree ? [tree.summary, ...(workspace.isTrusted ? [] : [RESTRICTED])].join(' ') : undefined
-    this.view.title = tree ? nameOf(Uri.parse(tree.root)) : 'Causes'
+    this.view.message = tree ? summaryOf(tree) : undefined
     void commands.executeCommand('setContext', 'whyform.hasRoot', tree !== null)
     // Redrawing would undo the user's folding, at every change of tab.
     if (JSON.stringify(tree?.items) === JSON.stringify(this.tree?.items)) return
@@ -63,7 +70,7 @@ export class CausesView implements TreeDataProvider<CauseItem> {
     const item = new TreeItem(label, children?.length ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.None)
     item.description = detail
     item.tooltip = [label, action, detail].filter(Boolean).join('\n')
-    item.iconPath = action === undefined ? undefined : ACTION_ICONS[action]
+    item.iconPath = ACTION_ICONS[action ?? ''] ?? STEP_ICON
     if (location) {
       const { start, end } = location.range
       const selection = new Range(start.line, start.character, end.line, end.character)

@@ -31,7 +31,7 @@ async function preview({ refactoring, signal }: OpenRoot, { kind, range, name }:
       ? await ask('refactor', { kind, range }, signal)
       : await askText({
           title: 'Move into a new module',
-          detail: 'The name is given to the module’s call, and to its folder under modules.',
+          detail: 'Its name, for the call and for a folder in modules/.',
           label: 'Module name',
           initial: name,
           action: 'Preview',

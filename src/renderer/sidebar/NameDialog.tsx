@@ -1,9 +1,7 @@
-import { useState, type FocusEvent, type FormEvent, type ReactNode } from 'react'
+import type { FocusEvent, ReactNode } from 'react'
 import { joinPath } from '../../core/base/paths'
-import type { Problem } from '../../shared/api'
-import { problemOf } from '../backend'
 import { useFiles, useFolder } from '../state/hooks'
-import { Modal } from '../widgets/Modal'
+import { TextPrompt } from '../widgets/TextPrompt'
 import type { Naming } from './files'
 
 const WORDS = {
@@ -21,55 +19,17 @@ function selectName({ target }: FocusEvent<HTMLInputElement>): void {
 
 function OpenNameDialog({ purpose, path }: Naming): ReactNode {
   const { files } = useFolder()
-  const [typed, setTyped] = useState(purpose === 'rename' ? path : path && `${path}/`)
-  const [problem, setProblem] = useState<Problem | null>(null)
-  const [isBusy, setBusy] = useState(false)
-  const { title, detail, action } = WORDS[purpose]
-  const close = (): void => files.askName(null)
-
-  function submit(event: FormEvent): void {
-    event.preventDefault()
-    setBusy(true)
-    const named = joinPath('.', typed.trim())
-    const work = purpose === 'rename' ? files.rename(path, named) : files.create(purpose, named)
-    work.catch((error: unknown) => {
-      setProblem(problemOf(error))
-      setBusy(false)
-    })
-  }
-
-  const isUnnamed = /(^|\/)$/.test(typed.trim()) && (purpose !== 'folder' || typed.trim() === (path && `${path}/`))
+  const initial = purpose === 'rename' ? path : path && `${path}/`
   return (
-    <Modal title={title} detail={detail} onClose={close}>
-      <form className="folder-form" onSubmit={submit}>
-        <input
-          className="input mono"
-          aria-label="Path"
-          aria-invalid={problem !== null}
-          autoFocus
-          spellCheck={false}
-          value={typed}
-          onFocus={selectName}
-          onChange={(event) => {
-            setTyped(event.target.value)
-            setProblem(null)
-          }}
-        />
-        {problem && (
-          <small className="tone-error" role="alert">
-            {problem.title}. {problem.advice}
-          </small>
-        )}
-        <footer>
-          <button type="button" className="button" onClick={close}>
-            Cancel
-          </button>
-          <button className="button primary" disabled={isBusy || isUnnamed}>
-            {action}
-          </button>
-        </footer>
-      </form>
-    </Modal>
+    <TextPrompt
+      {...WORDS[purpose]}
+      label="Path"
+      initial={initial}
+      isComplete={(typed) => !/(^|\/)$/.test(typed) || (purpose === 'folder' && typed !== initial)}
+      onFocus={selectName}
+      submit={(typed) => (purpose === 'rename' ? files.rename(path, joinPath('.', typed)) : files.create(purpose, joinPath('.', typed)))}
+      cancel={() => files.askName(null)}
+    />
   )
 }
 

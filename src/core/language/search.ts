@@ -3,7 +3,7 @@ import { UserError } from '../base/errors'
 import { rangeOf, textOf, type SourceFile, type Span } from '../hcl/source'
 import type { TextMatch, TextSearch } from '../results/search'
 
-const LEAD = 24
+const LEAD = 14
 const MAX_PART = 120
 
 /** The stretches of one line that match, none of them empty. */

@@ -29,6 +29,8 @@ export class Trash {
 
   async put(entry: string, file: string, drafts: Trashed['drafts']): Promise<Deletion> {
     const [id, deletedAt] = [randomUUID(), Date.now()]
+    // Listing clears out what is past its time.
+    await this.list()
     await mkdir(path.join(this.directory, id), { recursive: true, mode: 0o700 })
     await writeAtomically(this.recordOf(id), Buffer.from(JSON.stringify({ path: file, deletedAt, drafts })), 0o600)
     await moveEntry(entry, this.contentOf(id))

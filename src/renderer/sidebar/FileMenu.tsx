@@ -53,6 +53,7 @@ export function FileMenu({ children }: { children: ReactNode }): ReactNode {
       </Menu.Trigger>
       <Menu.Portal>
         <Menu.Content className="dropdown" collisionPadding={8} onCloseAutoFocus={runChosen}>
+          {target && <Menu.Label className="list-heading">{target.path}</Menu.Label>}
           <Menu.Group>
             {item('New file…', () => files.askName({ purpose: 'file', path: folder }))}
             {item('New folder…', () => files.askName({ purpose: 'folder', path: folder }))}

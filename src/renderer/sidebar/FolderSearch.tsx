@@ -39,6 +39,37 @@ function MatchRow({ match: { range, preview } }: { match: TextMatch }): ReactNod
   )
 }
 
+function Results({ search }: { search: TextSearch }): ReactNode {
+  const { value, problem } = useQuery('searchFolder', search, ({ revision, treeRevision }) => `${revision} ${treeRevision}`)
+  const rows = useMemo(
+    () =>
+      (value?.matches ?? []).flatMap((match, index, all): (string | TextMatch)[] =>
+        all[index - 1]?.range.filename === match.range.filename ? [match] : [match.range.filename, match],
+      ),
+    [value],
+  )
+
+  return (
+    <>
+      <p className="note" role="status">
+        {problem ? `${problem.title} ${problem.advice}` : value ? summaryOf(value) : 'Searching…'}
+      </p>
+      <VirtualList label="Search results" items={rows}>
+        {(row) =>
+          typeof row === 'string' ? (
+            <div className="list-row search-file" title={row}>
+              <strong>{splitPath(row).name}</strong>
+              <small className="muted ellipsis">{splitPath(row).folder}</small>
+            </div>
+          ) : (
+            <MatchRow match={row} />
+          )
+        }
+      </VirtualList>
+    </>
+  )
+}
+
 export function FolderSearch(): ReactNode {
   const { files } = useRoot().folder
   const search = useFiles((state) => state.search)
@@ -47,18 +78,6 @@ export function FolderSearch(): ReactNode {
   const [settled, setSettled] = useState(search)
   const change = (changes: Partial<TextSearch>): void => files.store.setState({ search: { ...search, ...changes } })
   const close = (): void => files.store.setState({ view: 'tree' })
-  const { value, problem, loading } = useQuery(
-    'searchFolder',
-    settled.text ? settled : null,
-    ({ revision, treeRevision }) => `${revision} ${treeRevision}`,
-  )
-  const rows = useMemo(
-    () =>
-      (value?.matches ?? []).flatMap((match, index, all): (string | TextMatch)[] =>
-        all[index - 1]?.range.filename === match.range.filename ? [match] : [match.range.filename, match],
-      ),
-    [value],
-  )
 
   useEffect(() => {
     const timer = setTimeout(() => setSettled(search), TYPING_PAUSE_MS)
@@ -103,23 +122,8 @@ export function FolderSearch(): ReactNode {
           <X />
         </button>
       </div>
-      {(problem ?? value ?? loading) && (
-        <p className="note" role="status">
-          {problem ? `${problem.title} ${problem.advice}` : value ? summaryOf(value) : 'Searching…'}
-        </p>
-      )}
-      <VirtualList label="Search results" items={rows}>
-        {(row) =>
-          typeof row === 'string' ? (
-            <div className="list-row search-file" title={row}>
-              <strong>{splitPath(row).name}</strong>
-              <small className="muted ellipsis">{splitPath(row).folder}</small>
-            </div>
-          ) : (
-            <MatchRow match={row} />
-          )
-        }
-      </VirtualList>
+      {/* The key keeps the last search's results from passing for this one's. */}
+      {settled.text && <Results key={JSON.stringify(settled)} search={settled} />}
     </>
   )
 }

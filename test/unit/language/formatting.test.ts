@@ -23,11 +23,11 @@ it('edits only the white space that differs, and keeps CRLF and the byte order m
   ])
 })
 
-it('gives edits that make the text, whatever lines are joined or added', () => {
+it('gives edits that make the text, whatever lines are joined or added', async () => {
   const text = fc
     .array(fc.constantFrom('a', ' ', '  ', '=', '"${', '}"', '\n', '\n', '😀'), { maxLength: 30 })
     .map((parts) => parts.join(''))
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, fc.boolean(), (before, after, isCrlf) => {
       const original = isCrlf ? before.replaceAll('\n', '\r\n') : before
       expect(applied(original, after)).toBe(formattingOf('main.tf', original, after).text)

@@ -99,9 +99,9 @@ test.each(['darwin', 'linux'] as const)('the %s menu sends commands and opens re
 
   expect(sent.join(' ')).toBe(
     [
-      'open-folder /r&d open-example open-plan save save-all close-tab close-folder',
+      'new-file new-folder open-folder /r&d open-example open-plan save save-all close-tab close-folder',
       'show-commands show-causes show-findings show-files show-history show-output show-value evaluate toggle-value-hints toggle-sidebar toggle-details maximise-graph toggle-theme',
-      'go-to-file go-to-block select-root next-tab previous-tab focus-editor focus-graph',
+      'go-to-file go-to-block search-folder select-root next-tab previous-tab focus-editor focus-graph',
       'plan init cancel settings',
     ].join(' '),
   )

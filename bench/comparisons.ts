@@ -89,8 +89,9 @@ export async function againstGraph(dir: string): Promise<Row[]> {
 
 /** `dir` is an initialised root that uses the AWS provider. */
 export async function completionIn(dir: string, scratch: string): Promise<Row[]> {
-  const graph = await whyform(dir, 'graph', '--json')
   const { places, memory } = await timeCompletions(dir, scratch)
+  // Straight after the completions, so that both meet the same load.
+  const graph = await whyform(dir, 'graph', '--json')
   const share = (work: string, seconds: number): Row => ({
     work,
     figures: `${time(seconds)} and ${time(graph.seconds)}`,

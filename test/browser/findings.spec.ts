@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Page } from '@playwright/test'
 import { expect, test } from '../support/browser'
-import { block } from '../unit/view/support'
+import { block } from '../support/view'
 
 // Opened as an untrusted folder, so that no Terraform command can run.
 const example = (id: string) => path.resolve(import.meta.dirname, '../../resources/examples', id, 'config')

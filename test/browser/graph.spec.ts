@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { expect, test } from '../support/browser'
-import { block, FIREWALL } from '../unit/view/support'
+import { block, FIREWALL } from '../support/view'
 
 const node = (page: Page, address: string) => page.locator(`[data-node="${address}"]`)
 const edge = (page: Page, from: string, to: string) => page.locator(`[data-edge][data-from="${from}"][data-to="${to}"]`)

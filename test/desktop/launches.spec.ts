@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { mkdir, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { Page } from '@playwright/test'
+import { answerMessages, block, expect, test } from '../support/desktop'
 import { launchAgain } from '../support/electron'
-import { answerMessages, block, expect, test } from './fixture'
 
 /** Plans one instance for each line of the variable, named after it. */
 const PER_LINE = 'variable "names" {}\nresource "terraform_data" "each" { for_each = toset(split("\\n", var.names)) }\n'

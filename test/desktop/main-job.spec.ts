@@ -1,4 +1,4 @@
-import { block, expect, test } from './fixture'
+import { block, expect, test } from '../support/desktop'
 
 const REPOSITORY = {
   'main.tf': `resource "terraform_data" "network" {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import path from 'node:path'
+import { block, expect, test } from '../support/desktop'
 import { cancelDialog, choosePath, hasOwnDisplay, pressNative } from '../support/native'
-import { block, expect, test } from './fixture'
 
 test.skip(!hasOwnDisplay, 'Native menus and dialogs are worked with xdotool, on the Xvfb display that `npm test` starts')
 

@@ -1,4 +1,4 @@
-import { answerMessages, block, expect, test } from './fixture'
+import { answerMessages, block, expect, test } from '../support/desktop'
 
 test('unsaved edits outlive quitting, and a crash of the page', async ({ workbench }) => {
   let page = await workbench.open({ 'main.tf': block('a') })

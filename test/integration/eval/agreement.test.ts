@@ -5,9 +5,9 @@ import { parseJson } from '../../../src/core/base/parse-json'
 import { fromJson } from '../../../src/core/eval/value'
 import { readPlan } from '../../../src/core/plan/read'
 import { findBinary } from '../../../src/main/terraform/binary'
+import { evaluatorFor, shown } from '../../support/evaluation'
+import { table } from '../../support/expression-table'
 import { scratchFolder, terraform } from '../../support/terraform'
-import { evaluatorFor, shown } from '../../unit/eval/evaluation'
-import { table } from './table'
 
 /** Well-typed expressions. Each `S`, `N`, `B` or `L` in a form is a string, number, bool or list of strings. */
 async function randomExpressions() {

@@ -10,8 +10,8 @@ import { parseLoneExpression } from '../../../src/core/hcl/parse'
 import { RootModel } from '../../../src/core/model/root-model'
 import { diskSource } from '../../../src/main/files/disk'
 import { findBinary } from '../../../src/main/terraform/binary'
+import { shown } from '../../support/evaluation'
 import { scratchFolder } from '../../support/terraform'
-import { shown } from '../../unit/eval/evaluation'
 
 /** Each expression that Terraform and Whyform do not encode alike, in a folder that `prepare` may add to. */
 async function disagreements(expressions: string[], files: Record<string, string>, prepare?: (dir: string) => void) {

@@ -9,10 +9,10 @@ import { parseLoneExpression } from '../../../src/core/hcl/parse'
 import { textOf } from '../../../src/core/hcl/source'
 import { readPlan } from '../../../src/core/plan/read'
 import { findBinary } from '../../../src/main/terraform/binary'
+import { evaluatorFor, shown } from '../../support/evaluation'
 import { budget, shortest } from '../../support/fuzz/budget'
 import { typedExpression } from '../../support/fuzz/expressions'
 import { planJson, scratchFolder } from '../../support/terraform'
-import { evaluatorFor, shown } from '../../unit/eval/evaluation'
 
 const BATCH = 2000
 

@@ -13,9 +13,9 @@ import { parseLoneExpression } from '../../../src/core/hcl/parse'
 import { RootModel } from '../../../src/core/model/root-model'
 import { diskSource } from '../../../src/main/files/disk'
 import { findProgram } from '../../../src/main/terraform/binary'
+import { shown } from '../../support/evaluation'
+import { table } from '../../support/expression-table'
 import { scratchFolder, type Files } from '../../support/terraform'
-import { shown } from '../../unit/eval/evaluation'
-import { table } from './table'
 
 const FILES: Files = {
   'main.tf': `terraform {\nrequired_providers {\nterraform = { source = "terraform.io/builtin/terraform" }\n}\n}

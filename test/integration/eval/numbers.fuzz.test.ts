@@ -2,10 +2,10 @@ import { execa } from 'execa'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { findBinary } from '../../../src/main/terraform/binary'
+import { evaluatorFor, shown } from '../../support/evaluation'
 import { budget, shortest } from '../../support/fuzz/budget'
 import { grammar } from '../../support/fuzz/grammar'
 import { scratchFolder } from '../../support/terraform'
-import { evaluatorFor, shown } from '../../unit/eval/evaluation'
 
 const forms = (text: string) => text.trim().split(/ ; |\n\s*/)
 

@@ -13,8 +13,8 @@ import { RootModel } from '../../../src/core/model/root-model'
 import { readPlan } from '../../../src/core/plan/read'
 import { diskSource } from '../../../src/main/files/disk'
 import { findProgram } from '../../../src/main/terraform/binary'
+import { evaluatorFor, shown } from '../../support/evaluation'
 import { scratchFolder } from '../../support/terraform'
-import { evaluatorFor, shown } from '../../unit/eval/evaluation'
 
 const tofu = await findProgram('tofu', '.', process.env)
 

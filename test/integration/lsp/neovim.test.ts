@@ -23,7 +23,7 @@ test('Neovim, set up as the manual says, hovers, completes, marks, renames witho
     TEST_NODE: process.execPath,
     TEST_WHYFORM: path.resolve('bin/whyform.js'),
   }
-  const script = path.join(import.meta.dirname, 'neovim.lua')
+  const script = path.join(import.meta.dirname, '../../support/neovim.lua')
   const flags = ['--headless', '-n', '-u', path.join(home, 'init.lua'), '-S', script]
   const { stdout } = await execa('nvim', flags, { cwd: folder, env, stdin: 'ignore', timeout: 120_000 })
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { askAt, labelsAt, SCHEMAS } from './support'
+import { askAt, labelsAt, SCHEMAS } from '../../support/completion'
 
 const FILES = {
   'declared.tf': `terraform {

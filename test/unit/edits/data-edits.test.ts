@@ -5,7 +5,7 @@ import { readYaml } from '../../../src/core/data/read'
 import { parseYaml } from '../../../src/core/data/yaml'
 import { dataEdits } from '../../../src/core/edits/data-edits'
 import { SourceFile, textOf, type Span } from '../../../src/core/hcl/source'
-import { evaluatorFor, shown } from '../eval/evaluation'
+import { evaluatorFor, shown } from '../../support/evaluation'
 
 const editsOf = (name: string, old: string | undefined, now: string | undefined) =>
   dataEdits(...([old, now].map((text) => (text === undefined ? undefined : new SourceFile(name, text))) as [SourceFile, SourceFile]))

@@ -6,8 +6,8 @@ import { traceOf } from '../../../src/core/eval/value'
 import { STATIC_WORLD } from '../../../src/core/eval/worlds'
 import { parse } from '../../../src/core/hcl/parse'
 import { readPlan } from '../../../src/core/plan/read'
+import { evaluatorFor, shown } from '../../support/evaluation'
 import { modelOf } from '../../support/model'
-import { evaluatorFor, shown } from './evaluation'
 
 function chain(length: number, first: string, link: (previous: string) => string) {
   const links = Array.from({ length }, (_, index) => `l${index + 1} = ${link(`local.l${index}`)}`)

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { sourcesOf } from '../../../src/core/eval/sources'
 import { traceOf } from '../../../src/core/eval/value'
-import { evaluatorFor, shown } from './evaluation'
+import { evaluatorFor, shown } from '../../support/evaluation'
 
 const ask = evaluatorFor({
   'main.tf': `

@@ -3,8 +3,8 @@ import { holdsSecret } from '../../../src/core/eval/marks'
 import { hopsIn, sourcesOf } from '../../../src/core/eval/sources'
 import { shapeOf, traceOf } from '../../../src/core/eval/value'
 import { textOf, type Span } from '../../../src/core/hcl/source'
+import { evaluatorFor } from '../../support/evaluation'
 import { modelOf } from '../../support/model'
-import { evaluatorFor } from './evaluation'
 
 const FILES = {
   'main.tf': `locals {

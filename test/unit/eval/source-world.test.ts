@@ -3,8 +3,8 @@ import { evaluate } from '../../../src/core/eval/evaluate'
 import { Evaluator } from '../../../src/core/eval/evaluator'
 import { sourceWorld } from '../../../src/core/eval/source-world'
 import { parseLoneExpression } from '../../../src/core/hcl/parse'
+import { shown } from '../../support/evaluation'
 import { modelOf } from '../../support/model'
-import { shown } from './evaluation'
 
 const FILES = {
   'main.tf': `

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { evaluatorFor, shown } from './evaluation'
+import { evaluatorFor, shown } from '../../support/evaluation'
 
 test.each([
   'cidrsubnets("0.0.0.0/0", 3, 3)',

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { showPair, showTransition } from '../../../src/core/explain/show'
 import { isCosmetic, textBehind, valueDiff } from '../../../src/core/explain/value-diff'
 import { Secrets } from '../../../src/core/secrets/secrets'
-import { evaluatorFor } from '../eval/evaluation'
+import { evaluatorFor } from '../../support/evaluation'
 
 const SIGNS = { same: ' ', removed: '-', added: '+', gap: '…' }
 const base64 = (text) => Buffer.from(text).toString('base64')

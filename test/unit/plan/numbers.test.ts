@@ -4,8 +4,8 @@ import { parseNumber } from '../../../src/core/base/numbers'
 import { parseJson } from '../../../src/core/base/parse-json'
 import { jsonencode } from '../../../src/core/eval/functions/encoding'
 import { valueDiff } from '../../../src/core/explain/value-diff'
+import { evaluatorFor, shown } from '../../support/evaluation'
 import { modelOf } from '../../support/model'
-import { evaluatorFor, shown } from '../eval/evaluation'
 
 const ACCOUNT = '104729384756102938921'
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { rangeOf } from '../../../src/core/hcl/source'
 import { modelOf } from '../../support/model'
-import { block, look } from './support'
+import { block, look } from '../../support/view'
 
 const draw = (files: Record<string, string>, ...links: [from: string, to: string][]) => {
   const model = modelOf(files)

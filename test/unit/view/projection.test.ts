@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import type { PlanResult } from '../../../src/core/results/plan-result'
 import { modelOf } from '../../support/model'
-import { block, FIREWALL, look, times } from './support'
+import { block, FIREWALL, look, times } from '../../support/view'
 
 const KEY_EDGE = 'module.firewall.t.appliance reference t.key'
 const MODULE_EDGE = 'module.firewall depends_on t.network'

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest'
 import { MAX_NODES } from '../../../src/core/view/placement'
 import { MAX_EDGES } from '../../../src/core/view/thinning'
 import type { Link } from '../../../src/core/view/types'
-import { block, look, times } from './support'
+import { block, look, times } from '../../support/view'
 
 it('folds 20,000 blocks and says so', () => {
   const view = look({ 'main.tf': times(20_000, (index) => block(`r${index}`, index ? `x = t.r${index >> 1}.id` : '')) })

@@ -32,10 +32,10 @@ export class CycleView {
     this.#arcs = new Map(arcs.map((arc) => [arc.edge.id, arc]))
     const edges = [...this.#arcs.values()].map(({ edge }) => edge)
     const addresses = new Set(edges.flatMap(({ from, to }) => [from, to]))
-    const notes = edges.some(({ kind }) => kind === 'ordering')
-      ? ['No expression makes an amber arrow. Click it to see how the state or Terraform does.']
-      : []
-    this.view = { nodes: [...addresses].map((address) => nodeOf(graph, address)), edges, notes }
+    const isOrdered = edges.some(({ kind }) => kind === 'ordering')
+    const notes = isOrdered ? ['No expression makes an amber arrow.'] : []
+    const hints = isOrdered ? ['Click it to see how the state or Terraform does.'] : []
+    this.view = { nodes: [...addresses].map((address) => nodeOf(graph, address)), edges, notes, hints }
   }
 
   hopsOf(id: string): Steps | null {

@@ -32,6 +32,7 @@ export interface Placement {
   /** Has no entry for a node that edges pass through unseen. */
   placeOf: Map<GraphNode, Place>
   notes: string[]
+  hints: string[]
 }
 
 /** What each module would show if it were open, with a module's start standing for the module. */
@@ -86,10 +87,8 @@ export function placementOf(model: RootModel, changes: BareChange[], subgraph: S
   return {
     places,
     placeOf,
-    notes:
-      folded > 0
-        ? [`Folded ${counted(folded, 'node')} to fit. ${untouched ? 'Click the fold for more, or search' : 'Search'} to reach any of them.`]
-        : [],
+    notes: folded > 0 ? [`Folded ${counted(folded, 'node')} to fit.`] : [],
+    hints: folded > 0 ? [`${untouched ? 'Click the fold for more, or search' : 'Search'} to reach any node.`] : [],
   }
 }
 

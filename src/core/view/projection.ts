@@ -74,7 +74,8 @@ export function project(
   const edges = [...connections].flatMap(([id, connection]) => edgeOf(id, connection, sizes))
   const gone = removedNodes(subgraph.removed ?? [], places)
   if (gone.length > MAX_REMOVED) notes.push(`Left out ${counted(gone.length - MAX_REMOVED, 'removed block')} to fit.`)
-  return { view: { nodes: [...nodes, ...gone.slice(0, MAX_REMOVED)], edges, notes }, placeOf, routes, connections }
+  const hints = [...placement.hints, ...thinned.hints]
+  return { view: { nodes: [...nodes, ...gone.slice(0, MAX_REMOVED)], edges, notes, hints }, placeOf, routes, connections }
 }
 
 /** Each goes in the innermost open module that used to hold it. */

@@ -12,6 +12,7 @@ const DENSE_EDGES_PER_NODE = 1.5
 interface Thinned {
   connections: Connection[]
   notes: string[]
+  hints: string[]
 }
 
 /** Leaves a dense view with few enough edges to read and to lay out, and says what went. */
@@ -23,16 +24,17 @@ export function thin(connections: Connection[], nodeCount: number): Thinned {
 }
 
 function reduce(connections: Connection[], nodeCount: number): Thinned {
-  if (connections.length <= Math.max(DENSE_FROM, nodeCount * DENSE_EDGES_PER_NODE)) return { connections, notes: [] }
+  if (connections.length <= Math.max(DENSE_FROM, nodeCount * DENSE_EDGES_PER_NODE)) return { connections, notes: [], hints: [] }
   const implied = impliedAmong(connections)
   const needed = connections.filter((connection) => connection.kind === 'depends_on' || !implied.has(connection))
   const hidden = connections.length - needed.length
-  const notes = hidden > 0 ? [`Hid ${counted(hidden, 'edge')} that a longer route implies. Select a node to list all of its edges.`] : []
-  if (needed.length <= MAX_EDGES) return { connections: needed, notes }
+  const notes = hidden > 0 ? [`Hid ${counted(hidden, 'edge')} that a longer route implies.`] : []
+  const hints = ['Select a node to list all of its edges.']
+  if (needed.length <= MAX_EDGES) return { connections: needed, notes, hints: hidden > 0 ? hints : [] }
 
   const kept = new Set(needed.toSorted((a, b) => Number(b.kind === 'depends_on') - Number(a.kind === 'depends_on')).slice(0, MAX_EDGES))
-  notes.push(`Left out ${counted(needed.length - MAX_EDGES, 'edge')} to fit. Focus on a node to see more of its own.`)
-  return { connections: needed.filter((connection) => kept.has(connection)), notes }
+  notes.push(`Left out ${counted(needed.length - MAX_EDGES, 'edge')} to fit.`)
+  return { connections: needed.filter((connection) => kept.has(connection)), notes, hints }
 }
 
 /**

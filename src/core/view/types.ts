@@ -100,8 +100,10 @@ export interface View {
   /** Parents before children. */
   nodes: ViewNode[]
   edges: ViewEdge[]
-  /** Says in words whatever was folded, left out or not found. */
+  /** Says in words whatever was folded, left out or not found. Exported pictures repeat them, so they name no click or control. */
   notes: string[]
+  /** What can be done about the notes in the workbench. */
+  hints?: string[]
 }
 
 /** A list that is cut short where it would be too long to read. */

@@ -72,7 +72,7 @@ export function GraphPane(): ReactNode {
       </div>
       {picture && picture.view.notes.length > 0 && (
         <p className="graph-notes muted" role="status">
-          {picture.view.notes.join(' ')}
+          <span data-notes>{picture.view.notes.join(' ')}</span> {picture.view.hints?.join(' ')}
         </p>
       )}
     </section>

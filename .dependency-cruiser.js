@@ -29,6 +29,9 @@ const coreOrder = CORE_ROWS.flatMap((row, index) =>
   ),
 )
 
+/** The files of src/renderer/editor that load with the page. */
+const WITHOUT_MONACO = '(DocumentNotices|EditorPane|documents?|editor|first-tabs|format|handle|page-storage|text-map)\\.'
+
 export default {
   forbidden: [
     ...coreOrder,
@@ -73,6 +76,15 @@ export default {
       'The renderer reaches its host through Backend.',
       { path: '^src/renderer/' },
       { path: '^src/(main|preload)/' },
+    ),
+    forbid(
+      'monaco-loads-late',
+      'The first picture must not wait for Monaco, so the rest of the page reaches it only through import().',
+      { path: '^src/renderer/', pathNot: `^src/renderer/editor/(?!${WITHOUT_MONACO})` },
+      {
+        path: `(^|node_modules/)monaco-editor(/|$)|^src/renderer/editor/(?!${WITHOUT_MONACO})`,
+        dependencyTypesNot: ['dynamic-import', 'type-only'],
+      },
     ),
     forbid(
       'main-has-no-views',

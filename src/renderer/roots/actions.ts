@@ -2,7 +2,6 @@ import { relativePath } from '../../core/base/paths'
 import type { Range } from '../../core/base/range'
 import type { RootLink } from '../../core/results/root-map'
 import { ask } from '../backend'
-import { modelOf } from '../editor/models'
 import { openFolder } from '../shell/folders'
 import type { OpenRoot } from '../state/root'
 import { useShell } from '../state/shell'
@@ -31,7 +30,7 @@ export function canSettle(here: string, { range: { filename } }: RootLink): bool
 export async function settleLink(root: OpenRoot, here: string, { reader, address, range, key }: RootLink, target: string): Promise<void> {
   const file = relativePath(here, range.filename)
   await root.folder.documents.open(file)
-  const model = modelOf(file)
+  const model = (await import('../editor/models')).modelOf(file)
   if (!model) throw new Error(`${address} cannot be edited.`)
   const { line } = range.start
   const text = `# whyform:reads ${key === null ? '' : `${key}=`}${relativePath(reader, target)}${model.getEOL()}`

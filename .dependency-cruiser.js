@@ -30,7 +30,7 @@ const coreOrder = CORE_ROWS.flatMap((row, index) =>
 )
 
 /** The files of src/renderer/editor that load with the page. */
-const WITHOUT_MONACO = '(DocumentNotices|EditorPane|documents?|editor|first-tabs|format|handle|page-storage|text-map)\\.'
+const WITHOUT_MONACO = '(DocumentNotices|EditorPane|documents?|editor|first-tabs|format|handle|line-pairs|page-storage|text-map)\\.'
 
 export default {
   forbidden: [

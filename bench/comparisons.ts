@@ -2,11 +2,13 @@ import { cpSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { timeCompletions } from './completion.ts'
+import { timeDesktopLaunch } from './desktop.ts'
 import { checkEdits, commitEdits, writeApplied } from './edits.ts'
 import { timeHovers } from './hover.ts'
 import { writePlannedFleet } from './instances.ts'
 import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement } from './measure.ts'
 import { timePredictions, timeTyping, writeCopies } from './predict.ts'
+import { writeMisspelled } from './references.ts'
 import { generateRoots } from './roots.ts'
 import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
@@ -72,8 +74,9 @@ export async function againstGraph(dir: string): Promise<Row[]> {
   const theirs = await measureLong(['terraform', `-chdir=${dir}`, 'graph'])
   const { analysed, redrawn } = await timeEdits(dir)
   const { launched, opened } = await timeFirstGraph(dir)
+  const desktop = await timeDesktopLaunch(dir)
   return [
-    faster('graph --json', ours.seconds, theirs.seconds, 50),
+    faster('graph --json', ours.seconds, theirs.seconds, 60),
     {
       work: 'graph --json, share of memory',
       figures: `${size(ours.megabytes)} and ${size(theirs.megabytes)}`,
@@ -84,6 +87,7 @@ export async function againstGraph(dir: string): Promise<Row[]> {
     faster('The same with its view and findings', redrawn, theirs.seconds),
     faster('Opening to the first drawn graph', opened, theirs.seconds, 15),
     faster('The same from launch', launched, theirs.seconds, 15),
+    ...(desktop === undefined ? [] : [faster('The same in Electron', desktop, theirs.seconds, 15)]),
   ]
 }
 
@@ -202,6 +206,12 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
         ),
       )
     return rows
+  },
+
+  async references(scratch) {
+    const check = (count: number): Promise<Measurement> =>
+      measureShort([process.execPath, WHYFORM, 'check', '--static', '--json', '-C', writeMisspelled(scratch, count)], RUNS, 2)
+    return growth('check, ten times the undeclared names', await check(500), await check(5000))
   },
 
   async roots(scratch) {

@@ -12,23 +12,24 @@ export interface Measurement {
   megabytes: number
 }
 
-async function measureOnce([program, ...args]: string[], intervalMs: number | undefined): Promise<Measurement> {
-  const child = execa(program!, args, { stdout: 'ignore' })
+async function measureOnce([program, ...args]: string[], intervalMs: number | undefined, expected = 0): Promise<Measurement> {
+  const child = execa(program!, args, { stdout: 'ignore', reject: false })
   let bytes = 0
   const sample = (): void =>
     pidusage(child.pid!, (error, usage) => {
       if (!error) bytes = Math.max(bytes, usage.memory)
     })
   const sampler = intervalMs === undefined ? undefined : setInterval(sample, intervalMs)
-  const { durationMs } = await child.finally(() => clearInterval(sampler))
+  const { durationMs, exitCode, message } = await child.finally(() => clearInterval(sampler))
+  if (exitCode !== expected) throw new Error(message ?? `${program} did not exit with ${expected}.`)
   return { seconds: durationMs / 1000, megabytes: bytes / 2 ** 20 }
 }
 
 /** For a short process, which close sampling would slow: one run gives the memory, and `runs` more the median time. */
-export async function measureShort(command: string[], runs: number): Promise<Measurement> {
-  const { megabytes } = await measureOnce(command, CLOSE_SAMPLING_MS)
+export async function measureShort(command: string[], runs: number, exitCode = 0): Promise<Measurement> {
+  const { megabytes } = await measureOnce(command, CLOSE_SAMPLING_MS, exitCode)
   const times: number[] = []
-  while (times.length < runs) times.push((await measureOnce(command, undefined)).seconds)
+  while (times.length < runs) times.push((await measureOnce(command, undefined, exitCode)).seconds)
   return { seconds: median(times), megabytes }
 }
 

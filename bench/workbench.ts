@@ -6,7 +6,7 @@ import { withSession, type Session } from './session.ts'
 
 const OVERVIEW: ViewOptions = { scope: { kind: 'overview' }, expanded: {}, showValues: false }
 const EDITS = 21
-const OPENINGS = 5
+export const OPENINGS = 5
 /** Lets the browser finish starting, or loading a page, before the clock starts. */
 const SETTLE_MS = 1500
 
@@ -34,13 +34,14 @@ export function timeEdits(dir: string): Promise<{ analysed: number; redrawn: num
   })
 }
 
+export const drawn = (page: Page): Promise<unknown> => page.waitForFunction(() => document.querySelector('[data-node]'))
+
 /**
  * Seconds until the page shows a node: from starting `whyform serve` beside a browser with an empty cache, and from opening the folder
  * on a new page's welcome screen. Each analysis starts on a new thread, with nothing cached.
  */
 export async function timeFirstGraph(dir: string): Promise<{ launched: number; opened: number }> {
   const browser = await chromium.launch({ executablePath: process.env.WHYFORM_BROWSER })
-  const drawn = (page: Page): Promise<unknown> => page.waitForFunction(() => document.querySelector('[data-node]'))
   const [launched, opened]: [number[], number[]] = [[], []]
   try {
     while (launched.length < OPENINGS) {

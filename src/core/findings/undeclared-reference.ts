@@ -1,4 +1,4 @@
-import { cached } from '../base/collections'
+import { cached, groupBy } from '../base/collections'
 import type { ModuleDefinition } from '../config/types'
 import { plainAddress } from '../graph/describe'
 import { rangeOf } from '../hcl/source'
@@ -7,27 +7,38 @@ import type { RootModel } from '../model/root-model'
 import type { Finding } from '../results/finding'
 import { danglingReferences, didYouMean, wholeModules } from './unresolved'
 
+/** For each module. A search compares with every name, so one for every reference would take quadratic time. */
+const MAX_SEARCHES = 100
+
 function namesIn({ resources, variables, locals, calls }: ModuleDefinition): string[] {
   const prefixed = (prefix: string, declared: Map<string, unknown>): string[] => Array.from(declared.keys(), (name) => `${prefix}.${name}`)
   return [...resources.keys(), ...prefixed('var', variables), ...prefixed('local', locals), ...prefixed('module', calls)]
 }
 
+const bare = (name: string): string => name.replace(/^(var|local|module|data|ephemeral)\./, '')
+
 /** The same name under another prefix, as `local.region` is for `var.region`, comes before a misspelling. */
-function hintFor(key: string, definition: ModuleDefinition): string {
+function hintsIn(definition: ModuleDefinition): (key: string) => string {
   const names = namesIn(definition)
-  const bare = (name: string): string => name.replace(/^(var|local|module|data|ephemeral)\./, '')
-  const twin = names.find((name) => bare(name) === bare(key))
-  return twin ? `Did you mean ${twin}? ` : didYouMean(key, names)
+  const twins = groupBy(names, bare)
+  const hints = new Map<string, string>()
+  let searches = 0
+  return (key) =>
+    cached(hints, key, () => {
+      const twin = twins.get(bare(key))?.[0]
+      if (twin) return `Did you mean ${twin}? `
+      return searches++ < MAX_SEARCHES ? didYouMean(key, names) : ''
+    })
 }
 
 export function undeclaredReference(model: RootModel): Finding[] {
   const whole = wholeModules(model.configuration)
-  const hints = new Map<string, string>()
+  const hints = new Map<ModuleDefinition, (key: string) => string>()
   return danglingReferences(model).flatMap(({ from, span, target, kind, scope }): Finding[] => {
     const definition = whole(scope)
     if (kind === 'output' || !definition) return []
     const key = target.slice(scope.prefix.length)
-    const hint = cached(hints, target, () => hintFor(key, definition))
+    const hint = cached(hints, definition, () => hintsIn(definition))(key)
     const subject = plainAddress(from)
     const reach = scope.parent ? ' A module sees only its own declarations, so a value from its caller needs a variable.' : ''
     return [

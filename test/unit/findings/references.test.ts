@@ -39,6 +39,14 @@ test.each([
   expect(foundIn(user(`x = ${reference}`))[0]?.advice).toContain(`Did you mean ${meant}?`)
 })
 
+test('every undeclared name is reported, though only the first hundred are searched for', () => {
+  const misspelled = Array.from({ length: 150 }, (_, index) => `local.region${index % 10}${'abcdefghijklmno'[Math.floor(index / 10)]}`)
+  const advice = foundIn(user(`x = [${misspelled.join(', ')}, var.region]`)).map((finding) => finding.advice)
+  expect(advice).toHaveLength(151)
+  expect(advice.filter((text) => text === 'Did you mean local.region?')).toHaveLength(101)
+  expect(advice.at(-1)).toBe('Did you mean local.region?')
+})
+
 test("a module's argument is looked up in its caller", () => {
   const [finding] = foundIn('module "n" {\n  source = "./m"\n  in = var.in\n}\n')
   expect(finding?.summary).toBe('var.in is not declared in the root module')

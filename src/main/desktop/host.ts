@@ -53,7 +53,7 @@ export async function startHost(env: NodeJS.ProcessEnv): Promise<Host> {
     let reply: Reply<unknown> | undefined
     if (folder !== undefined) reply = await workbench.handle('openFolder', { path: folder })
     else if (example !== undefined) reply = await workbench.handle('openExample', { id: example })
-    await refresh()
+    await Promise.all([refresh(), loaded])
     if (reply?.ok !== false || window.isDestroyed()) return
     void dialog.showMessageBox(window, { type: 'error', message: reply.problem.title, detail: reply.problem.advice })
   }
@@ -133,9 +133,11 @@ export async function startHost(env: NodeJS.ProcessEnv): Promise<Host> {
 
   await refresh()
   takeMenu()
-  // Closing the window while it loads is no failure.
-  await window.loadURL(page).catch((error: unknown) => {
+  // The folder is analysed while the page loads. Closing the window meanwhile is no failure.
+  const loaded = window.loadURL(page).catch((error: unknown) => {
     if (!window.isDestroyed()) throw error
   })
+  // `open` reports it.
+  loaded.catch(() => undefined)
   return { open, raise, shows, isEmpty: () => !state?.workspace, isOpen: () => !window.isDestroyed(), closed }
 }

@@ -4,16 +4,15 @@ import { foreseeReader, type Feed } from '../downstream/reader'
 import type { History } from '../edits/history'
 import { masked } from '../findings/errors/wording'
 import type { RootModel } from '../model/root-model'
-import type { PlanOutput } from '../plan/types'
+import type { Plan, PlanOutput } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
 import { learnOutput } from './interpret'
 
 /** How Terraform refuses an output, or a part of one, that its root has yet to write. */
 const AWAITS_OUTPUT = new Set(['Unsupported attribute', 'Invalid index'])
 
-/** The root at which a prediction starts, from its real plan. */
-export function appliedFrom(model: RootModel, output: PlanOutput, result: PlanResult): Applied {
-  const { plan } = learnOutput(model, output)
+/** The root at which a prediction starts, from the real plan that its model has learned. */
+export function appliedFrom(model: RootModel, plan: Plan | undefined, result: PlanResult): Applied {
   if (!plan || plan.errored) throw new UserError('This root’s plan failed, so its outputs are not known.', 'Correct that first.')
   return { result, outputs: nextOutputs(model, plan) }
 }

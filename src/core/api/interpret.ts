@@ -8,23 +8,31 @@ import { errorFindings } from '../findings/rules'
 import { offerOf, proposalsFor } from '../fix/proposals'
 import type { RootModel } from '../model/root-model'
 import { diagnosticsIn, versionIn, type PlanDiagnostic } from '../plan/messages'
-import { readPlan } from '../plan/read'
+import { parsePlanDocument, planOf, type RawPlan } from '../plan/read'
 import type { Plan, PlanOutput } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
 
 const NOTHING: Explanation = { changes: [], outputs: [], moves: [], causes: [], steps: [], warnings: [] }
 
+export interface LearnedOutput {
+  /** The JSON as it was parsed, so that nothing need parse it again. */
+  document: RawPlan | undefined
+  plan: Plan | undefined
+  diagnostics: PlanDiagnostic[]
+}
+
 /** Reads what Terraform gave, and has the model learn the plan's secrets. */
-export function learnOutput(model: RootModel, output: PlanOutput): { plan: Plan | undefined; diagnostics: PlanDiagnostic[] } {
+export function learnOutput(model: RootModel, output: PlanOutput): LearnedOutput {
   const { options } = model
-  const plan = output.json === undefined ? undefined : readPlan(output.json, options.flavour)
+  const document = output.json === undefined ? undefined : parsePlanDocument(output.json)
+  const plan = document && planOf(document, options.flavour)
   // OpenTofu admits to targeting only in its messages.
   if (plan && output.messages?.includes('"Resource targeting is in effect"')) plan.complete = false
   const diagnostics = diagnosticsIn(output.messages ?? '', options.root)
   // A cycle in the apply order is found after the plan is written, so the plan does not record it.
   if (plan && diagnostics.some(({ severity }) => severity === 'error')) Object.assign(plan, { errored: true, complete: false })
   if (plan) model.learn(plan)
-  return { plan, diagnostics }
+  return { document, plan, diagnostics }
 }
 
 /** Reduces a plan to what may be shown and stored. */

@@ -35,7 +35,7 @@ interface RawInstanceChange extends RawInstance {
   change: RawChange
 }
 
-interface RawStateModule {
+export interface RawStateModule {
   address?: string
   resources?: (RawInstance & { values?: Json; sensitive_values?: Json; depends_on?: string[]; deposed_key?: string })[]
   child_modules?: RawStateModule[]
@@ -47,7 +47,7 @@ interface RawConfigModule {
   module_calls?: Record<string, { module?: RawConfigModule }>
 }
 
-interface RawPlan {
+export interface RawPlan {
   format_version?: unknown
   terraform_version?: string
   timestamp?: string
@@ -76,6 +76,11 @@ export function parsePlanDocument(text: string): RawPlan {
     // The parser's own message quotes the text, which can hold secrets.
     throw new UserError('The plan JSON is truncated or damaged.', HOW_TO_MAKE)
   }
+}
+
+/** When a plan was made. Terraform writes that after its last object, where it can be read without parsing the rest. */
+export function timestampOf(text: string): string | undefined {
+  return /[{,]\s*"timestamp"\s*:\s*"([^"\\]*)"[^{}]*\}\s*$/.exec(text.slice(-1000))?.[1] ?? parsePlanDocument(text).timestamp
 }
 
 function checkKind(raw: RawPlan): void {
@@ -178,8 +183,9 @@ function flavourOf(raw: RawPlan, assumed: Flavour): Flavour {
 }
 
 /** Reads the output of `show -json`. */
-export function readPlan(text: string, assumed: Flavour): Plan {
-  const raw = parsePlanDocument(text)
+export const readPlan = (text: string, assumed: Flavour): Plan => planOf(parsePlanDocument(text), assumed)
+
+export function planOf(raw: RawPlan, assumed: Flavour): Plan {
   checkKind(raw)
   try {
     return {

@@ -171,3 +171,5 @@ export function stepsOf({ steps }: PlanResult, { chains }: Change, cause?: numbe
   // Keeping the last of each repeat puts a step after all the steps that lead to it.
   return lastOfEach(indexes).flatMap((index) => steps[index] ?? [])
 }
+
+export const mayHaveRemoteCauses = ({ causes }: PlanResult): boolean => causes.some(({ kind }) => kind === 'data')

@@ -17,7 +17,7 @@ import type { PlanCommandOptions } from './plan-options'
 import type { Planned } from './planned'
 import { announceRemotePlan, binaryFor, withProgress } from './run-plan'
 
-export async function downstreamOf({ model, output, result }: Planned, options: PlanCommandOptions): Promise<Downstream> {
+export async function downstreamOf({ model, plan: started, result }: Planned, options: PlanCommandOptions): Promise<Downstream> {
   const folder = realLocation(path.resolve(options.chdir))
   const env = readerEnvironment(process.env)
   const git = await findProgram('git', folder, env)
@@ -42,5 +42,5 @@ export async function downstreamOf({ model, output, result }: Planned, options: 
       return foreseenFrom(reader, planned, feeds, historyOf(reader, { folder, git }))
     },
   }
-  return foreseeDownstream(host, appliedFrom(model, output, result))
+  return foreseeDownstream(host, appliedFrom(model, started, result))
 }

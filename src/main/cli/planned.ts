@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { interpret } from '../../core/api/interpret'
+import { interpret, learnOutput } from '../../core/api/interpret'
 import { UserError } from '../../core/base/errors'
 import type { VariableInput } from '../../core/config/options'
 import type { RootModel } from '../../core/model/root-model'
-import type { PlanOutput } from '../../core/plan/types'
-import type { PlanResult } from '../../core/results/plan-result'
+import type { Plan, PlanOutput } from '../../core/plan/types'
+import { mayHaveRemoteCauses, type PlanResult } from '../../core/results/plan-result'
 import type { Problem } from '../../shared/api'
 import { learnRemoteSecrets } from '../downstream/remote-secrets'
 import { relativePath } from '../files/disk'
@@ -19,6 +19,7 @@ import { openRoot } from './workspace'
 export interface Planned {
   model: RootModel
   output: PlanOutput
+  plan: Plan | undefined
   result: PlanResult
   /** Why Terraform failed, when it did. */
   problem?: Problem
@@ -49,20 +50,22 @@ export async function planned(options: PlanCommandOptions): Promise<Planned> {
   const historyOf = await openHistory(options)
   const run = await planOutput(options, inputs)
   const { model, output } = run
-  const result = interpret(model, output, historyOf(model))
-  if (!result.causes.some(({ kind }) => kind === 'data')) return { ...run, result }
+  const learned = learnOutput(model, output)
+  const { plan } = learned
+  const result = interpret(model, output, historyOf(model), learned)
+  if (!mayHaveRemoteCauses(result)) return { ...run, plan, result }
   const { nameRemoteCauses } = await import('../downstream/remote-causes')
-  return { ...run, result: await nameRemoteCauses(path.resolve(options.chdir), model.options, output.json, result, historyOf) }
+  return { ...run, plan, result: await nameRemoteCauses(path.resolve(options.chdir), model.options, plan, result, historyOf) }
 }
 
 /** Reads the plan that the options name, or else runs one. */
-export async function planOutput(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'result'>> {
+export async function planOutput(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'plan' | 'result'>> {
   const run = await readOrRun(options, inputs)
   await learnRemoteSecrets(path.resolve(options.chdir), run.model)
   return run
 }
 
-async function readOrRun(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'result'>> {
+async function readOrRun(options: PlanCommandOptions, inputs: VariableInput[]): Promise<Omit<Planned, 'plan' | 'result'>> {
   if (options.plan !== undefined) {
     const bytes = await readPlanFile(options.plan)
     if (isEncrypted(bytes)) {

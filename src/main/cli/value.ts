@@ -27,10 +27,11 @@ async function scopeFor(options: ValueOptions): Promise<{ scope: ValueScope; war
   const { model, output, problem } = await planOutput(options, inputs)
   if (problem && problem.code !== 'terraform-error' && output.json === undefined)
     throw new ProblemError({ ...problem, advice: `${problem.advice} With --static, the source alone is read.` })
-  const { plan } = learnOutput(model, output)
+  const learned = learnOutput(model, output)
+  const { plan } = learned
   const scope = new ValueScope(model, plan && { plan: () => plan })
   if (plan && !plan.errored && !problem) return { scope, warnings: [] }
-  const { findings, diagnostics } = interpret(model, output)
+  const { findings, diagnostics } = interpret(model, output, undefined, learned)
   reportFindings(findings)
   reportDiagnostics(diagnostics)
   process.exitCode = 2

@@ -4,7 +4,7 @@ import type { RootOptions } from '../../core/config/options'
 import { withRemoteCauses, type Written } from '../../core/downstream/remote-cause'
 import type { History } from '../../core/edits/history'
 import { RootModel } from '../../core/model/root-model'
-import { readPlan } from '../../core/plan/read'
+import type { Plan } from '../../core/plan/types'
 import type { PlanResult } from '../../core/results/plan-result'
 import { diskSource } from '../files/disk'
 import { realLocation } from '../files/location'
@@ -28,11 +28,11 @@ export function surveyAround(opened: string, options: RootOptions): Promise<Surv
 export async function nameRemoteCauses(
   opened: string,
   options: RootOptions,
-  json: string | undefined,
+  plan: Plan | undefined,
   result: PlanResult,
   historyOf: (model: RootModel) => History,
 ): Promise<PlanResult> {
-  if (json === undefined || !result.causes.some(({ kind, title }) => kind === 'data' && READS_STATE.test(title))) return result
+  if (!plan || !result.causes.some(({ kind, title }) => kind === 'data' && READS_STATE.test(title))) return result
   const folder = realLocation(opened)
   const { top, here, models, links } = await surveyAround(folder, options)
   const sources = links.flatMap(({ reader, address, root, match, workspace, outputs }): Written[] => {
@@ -48,5 +48,5 @@ export async function nameRemoteCauses(
     })
     return [{ address, root, isGuess: match === 'guess', outputs: localReads(folder, top, outputs), open }]
   })
-  return withRemoteCauses(result, readPlan(json, options.flavour), sources)
+  return withRemoteCauses(result, plan, sources)
 }

@@ -5,7 +5,7 @@ import { UserError } from '../../core/base/errors'
 import { isAbsolutePath, joinPath } from '../../core/base/paths'
 import type { Flavour } from '../../core/base/version'
 import type { FileSource } from '../../core/config/types'
-import { parsePlanDocument } from '../../core/plan/read'
+import { timestampOf } from '../../core/plan/read'
 import { checkPlanSize } from './plan-file'
 import { decodeText } from './text'
 
@@ -86,7 +86,7 @@ export function readArchive(bytes: Uint8Array): PlanArchive {
       flavour: (['terraform', 'tofu'] as const).find((flavour) => lockFile.includes(`"${flavour} init"`)),
       isLockedBy: (other) => providers.length > 0 && providers.every((provider) => providersIn(other).includes(provider)),
       checkSamePlan(json) {
-        const { timestamp } = parsePlanDocument(json)
+        const timestamp = timestampOf(json)
         if (timestamp === undefined || Buffer.from(tfplan).includes(timestamp)) return
         throw new UserError(
           'The JSON is of another plan than the binary file.',

@@ -5,7 +5,7 @@ import type { PlanOutput } from '../../core/plan/types'
 import type { Overview } from '../../core/results/answers'
 import { mergedLessons } from '../../core/results/lessons'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
-import type { PlanResult } from '../../core/results/plan-result'
+import { mayHaveRemoteCauses, type PlanResult } from '../../core/results/plan-result'
 import { rangesIn } from '../../core/results/ranges'
 import { NOTHING_KNOWN } from '../../core/secrets/places'
 import type { PlanStatus, Problem, RootSettings } from '../../shared/api'
@@ -243,7 +243,7 @@ export class RootState {
   }
 
   private async withRemoteCauses(project: Project, result: PlanResult, past: Past): Promise<PlanResult> {
-    return result.causes.some(({ kind }) => kind === 'data') ? this.plans.call('nameRemoteCauses', project, result, past) : result
+    return mayHaveRemoteCauses(result) ? this.plans.call('nameRemoteCauses', project, result, past) : result
   }
 
   private past(): Promise<Past> {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readPlan } from '../../../src/core/plan/read'
+import { readPlan, timestampOf } from '../../../src/core/plan/read'
 
 test.each([
   ['{"format_version":"1.2","planned_values":{"secret":"hunter2', /truncated/],
@@ -21,3 +21,10 @@ test.each([
   const assumed = flavour === 'tofu' ? 'terraform' : 'tofu'
   expect(readPlan(JSON.stringify({ format_version: '1.2', planned_values: {}, ...fields }), assumed).flavour).toBe(flavour)
 })
+
+test.each([
+  ['{"a":{"timestamp":"inner"},"timestamp":"own","errored":false}\r\n', 'own'],
+  ['{\n  "timestamp": "own",\n  "variables": { "timestamp": "inner" }\n}', 'own'],
+  ['{"a":[{"timestamp":"inner"}]}', undefined],
+  ['{"a": this is not parsed,"timestamp":"own"}', 'own'],
+])('the time of %j is %s', (text, time) => expect(timestampOf(text)).toBe(time))

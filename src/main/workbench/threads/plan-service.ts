@@ -1,5 +1,5 @@
 import { appliedFrom, foreseenFrom } from '../../../core/api/downstream'
-import { interpret, learnOutput } from '../../../core/api/interpret'
+import { interpret, learnOutput, type LearnedOutput } from '../../../core/api/interpret'
 import { UserError } from '../../../core/base/errors'
 import { ParseCache } from '../../../core/config/parse-cache'
 import type { Applied } from '../../../core/downstream/outputs'
@@ -13,7 +13,7 @@ import { RefactoringTrial } from '../../../core/refactor/proof'
 import type { Overview } from '../../../core/results/answers'
 import type { FileEdit, Proof } from '../../../core/results/fix'
 import type { Lessons } from '../../../core/results/lessons'
-import type { PlanResult } from '../../../core/results/plan-result'
+import { mayHaveRemoteCauses, type PlanResult } from '../../../core/results/plan-result'
 import type { RefactoringProof } from '../../../core/results/refactoring'
 import { nameRemoteCauses } from '../../downstream/remote-causes'
 import { learnRemoteSecrets } from '../../downstream/remote-secrets'
@@ -35,6 +35,8 @@ export class PlanService {
   /** Of the files that the running plan started from. */
   private planned: DiskSnapshot | undefined
   private latest: { begun: Fingerprint; output: PlanOutput } | undefined
+  /** The latest plan, kept only if it may have causes in other roots. */
+  private readsData: Plan | undefined
   private tried: RootModel | undefined
   private trials: Trials | undefined
   private refactoring: RefactoringTrial | undefined
@@ -59,9 +61,10 @@ export class PlanService {
     this.latest = { begun, output }
     model.inheritSecrets(earlier.secrets)
     await learnRemoteSecrets(project.folder, model)
-    const { result, plan } = interpretWith(model, output, project.folder, past)
+    const { result, plan, document } = interpretWith(model, output, project.folder, past)
+    this.readsData = mayHaveRemoteCauses(result) ? plan : undefined
     const lessons = plan ? lastingLessons(lessonsOf(model, plan)) : {}
-    return { run: { result, state: stateDigest(output.json), ...recordOf(model) }, facts: factsOf(model), lessons }
+    return { run: { result, state: stateDigest(document), ...recordOf(model) }, facts: factsOf(model), lessons }
   }
 
   /** The latest plan, against another past. `undefined` unless it is still of the saved files. */
@@ -76,7 +79,7 @@ export class PlanService {
     const { model, fingerprint } = takeSnapshot(project, this.cache)
     const planned = output ?? (this.latest?.begun.key === fingerprint.key ? this.latest.output : undefined)
     await learnRemoteSecrets(project.folder, model)
-    return planned && appliedFrom(model, planned, result)
+    return planned && appliedFrom(model, learnOutput(model, planned).plan, result)
   }
 
   async foreseeReader(project: Project, output: PlanOutput, feeds: Feed[], past: Past): Promise<ReturnType<typeof foreseenFrom>> {
@@ -88,7 +91,7 @@ export class PlanService {
   /** For the result of the latest plan. */
   nameRemoteCauses({ folder, options }: Project, result: PlanResult, past: Past): Promise<PlanResult> {
     const historyOf = (model: RootModel): History => historyIn(model, folder, { ...past, base: undefined, versions: [] }).history
-    return nameRemoteCauses(folder, options, this.latest?.output.json, result, historyOf)
+    return nameRemoteCauses(folder, options, this.readsData, result, historyOf)
   }
 
   /** Branches and tags. */
@@ -165,11 +168,11 @@ function restarted(): never {
   throw new ProblemError({ code: 'analysis-stopped', title: 'The analysis restarted during the trial', advice: 'Preview it again.' })
 }
 
-function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): { result: PlanResult; plan: Plan | undefined } {
+function interpretWith(model: RootModel, output: PlanOutput, folder: string, past: Past): LearnedOutput & { result: PlanResult } {
   const { history, warnings } = historyIn(model, folder, past)
   const read = learnOutput(model, output)
   const result = interpret(model, output, history, read)
-  return { result: { ...result, warnings: [...warnings, ...result.warnings] }, plan: read.plan }
+  return { ...read, result: { ...result, warnings: [...warnings, ...result.warnings] } }
 }
 
 /** `model` must have interpreted the plan. */

@@ -15,7 +15,7 @@ import type { Refactoring, RefactoringProof, RenameTarget, ReshapingOffer } from
 import type { RootMap } from '../core/results/root-map'
 import type { TextMatches } from '../core/results/search'
 import type { ValueAnswer, ValueCopy, ValueHint, ValueMatches, ValuePage, ValueSteps } from '../core/results/value'
-import type { Highlight, Match, NodeDetails, PlannedBlock, Steps, View } from '../core/view/types'
+import type { Highlight, Match, NodeDetails, PlannedBlock, Route, Steps, View } from '../core/view/types'
 import {
   anyPath,
   appearance,
@@ -70,6 +70,8 @@ export const QUERIES = {
   /** Every hop behind an edge of that view, from the waiting end. `null` once an edit has removed the edge. */
   viewEdge: repeatable(z.extend(byId, { view: viewOptions }), returns<Steps | null>()),
   viewHighlight: repeatable(z.object({ view: viewOptions, at: z.union([step, location]) }), returns<Highlight>()),
+  /** What a path scope can draw, shortest first, whichever end waits for the other. */
+  routes: repeatable(ends, returns<Route[]>()),
   plannedBlocks: repeatable(z.object({ filename: z.string(), lastPlan: z.optional(z.boolean()) }), returns<PlannedBlock[]>()),
   /** What the text on screen would do. `null` with no plan in memory, or when nothing differs from it. Views and `plannedBlocks` follow it. */
   forecast: repeatable(nothing, returns<Forecast | null>()),

@@ -43,7 +43,7 @@ export const viewOptions: z.ZodMiniType<ViewOptions> = z.object({
     z.object({ kind: z.literal('overview') }),
     z.extend(byAddress, { kind: z.literal('focus'), direction: z.enum(['upstream', 'downstream', 'both']) }),
     z.extend(byAddress, { kind: z.literal('impact') }),
-    z.extend(ends, { kind: z.literal('path') }),
+    z.extend(ends, { kind: z.literal('path'), route: z.optional(z.int().check(z.nonnegative())) }),
     z.extend(byId, { kind: z.literal('cause') }),
     z.object({ kind: z.literal('finding'), finding: z.string(), links }),
     z.object({ kind: z.literal('cycle'), finding: z.string(), links }),

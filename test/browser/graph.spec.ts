@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { expect, test } from '../support/browser'
-import { block, FIREWALL } from '../support/view'
+import { block, FIREWALL, times } from '../support/view'
 
 const node = (page: Page, address: string) => page.locator(`[data-node="${address}"]`)
 const edge = (page: Page, from: string, to: string) => page.locator(`[data-edge][data-from="${from}"][data-to="${to}"]`)
@@ -62,6 +62,33 @@ test('search, focus, paths and the values switch', async ({ workbench }) => {
   await page.getByRole('button', { name: 'Back to the overview' }).click()
   await page.getByRole('button', { name: 'Show locals, variables and outputs' }).click()
   await expect(edge(page, 'local.key', 't.key')).toBeAttached()
+})
+
+test('a path shows one route at a time, and a step pans to its arrow', async ({ workbench }) => {
+  const chain = times(9, (n) => block(`link${n}`, `x = t.${n ? `link${n - 1}` : 'cause'}.id`))
+  const page = await workbench.open({ 'main.tf': block('cause') + chain + block('effect', 'near = t.cause.id\nfar = t.link8.id') })
+  await page.setViewportSize({ width: 1440, height: 900 })
+  await node(page, 't.effect').press('p')
+  await node(page, 't.cause').press('Enter')
+  await expect(details(page)).toContainText('Route 1 of 2 · shortest, 1 step')
+  await expect(page.locator('[data-node]')).toHaveCount(2)
+
+  await page.getByRole('region', { name: 'Graph' }).getByRole('button', { name: 'Next route' }).click()
+  await expect(page.locator('[data-node]')).toHaveCount(11)
+  const steps = details(page).getByRole('listitem')
+  await expect(steps.first()).toContainText('x = t.cause.id')
+  for (const end of ['t.cause', 't.effect']) await expect(node(page, end)).toBeInViewport({ ratio: 0.99 })
+  expect((await node(page, 't.cause').boundingBox())!.height).toBeGreaterThan(32)
+
+  await workbench.clickEdge(edge(page, 't.link1', 't.link0'))
+  await expect(steps.nth(1)).toHaveAttribute('data-current')
+  await expect.poll(() => workbench.selectedText()).toBe('t.link0.id')
+
+  await page.getByRole('button', { name: 'Zoom in' }).click({ clickCount: 4 })
+  await expect(node(page, 't.cause')).not.toBeInViewport()
+  await steps.first().getByRole('button').first().click()
+  await expect(edge(page, 't.link0', 't.cause')).toHaveAttribute('data-lit')
+  for (const end of ['t.cause', 't.link0']) await expect(node(page, end)).toBeInViewport({ ratio: 0.99 })
 })
 
 test('the keyboard reaches nodes and edges', async ({ workbench }) => {

@@ -1,7 +1,7 @@
 import type { Edge, GraphNode } from './types'
 import { isStructural, pathTo, searchFrom } from './walk'
 
-const MAX_PATHS = 5
+export const MAX_PATHS = 5
 const MAX_SEARCHES = 60
 
 /**

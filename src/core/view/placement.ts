@@ -13,7 +13,7 @@ export const MAX_NODES = 300
 /** The first picture must be quick and readable. Expanding anything, a fold included, lifts this limit. */
 const MAX_OPENING_NODES = 120
 /** Up to how many nodes modules open by themselves. */
-const OPEN_UP_TO: Record<GraphScope['kind'], number> = { overview: 24, focus: 36, path: 48, cause: 48, finding: 48, impact: 48 }
+const OPEN_UP_TO: Record<GraphScope['kind'], number> = { overview: 24, focus: 36, cause: 48, finding: 48, impact: 48 }
 
 /** One thing in the picture. */
 export interface Place {

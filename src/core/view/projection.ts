@@ -106,7 +106,7 @@ function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number
 
 const doubtOf = ({ isPlanned, certain, mayReplace }: Foreseen): number => (isPlanned ? 0 : (certain ? 1 : 3) + (mayReplace ? 1 : 0))
 
-function tally(changes: BareChange[]): Pick<ViewNode, 'actions' | 'foreseen'> {
+export function tally(changes: BareChange[]): Pick<ViewNode, 'actions' | 'foreseen'> {
   const actions: Partial<ActionCounts> = {}
   const sureness: ViewNode['foreseen'] = {}
   for (const { action, foreseen } of changes) {

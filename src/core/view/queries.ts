@@ -3,13 +3,14 @@ import type { Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import type { PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
-import { CycleView } from './cycle'
+import { cycleView } from './cycle'
 import { detailsOf, stepsOf } from './details'
 import { highlightAt, highlightStep } from './highlight'
+import { pathView, routesBetween } from './path'
 import { plannedBlocksIn } from './planned'
 import { project } from './projection'
 import { search } from './search'
-import type { Highlight, ShownChanges, Steps, View, ViewOptions } from './types'
+import type { Dependency, Highlight, ShownChanges, Steps, View, ViewOptions } from './types'
 
 type Which = Pick<ViewOptions, 'lastPlan'>
 
@@ -28,7 +29,8 @@ function draw(
   { scope, ...options }: ViewOptions,
   reach: Reach,
 ): Drawing {
-  if (scope.kind === 'cycle') return new CycleView(model, scope.links)
+  if (scope.kind === 'cycle') return cycleView(model, scope.links)
+  if (scope.kind === 'path') return pathView(model, scope, (predicted ?? plan)?.changes ?? [])
   const explained = scope.kind === 'cause' && predicted ? predicted.explain() : plan
   const projection = project(model, explained, { ...options, scope }, predicted?.changes, reach)
   return {
@@ -68,6 +70,7 @@ export function viewQueries(model: RootModel, plan?: PlanResult, predicted?: () 
     view: (options: ViewOptions) => drawn(options).view,
     viewEdge: ({ view, id }: { view: ViewOptions; id: string }) => drawn(view).hopsOf(id),
     viewHighlight: ({ view, at }: { view: ViewOptions; at: Location | Step }) => drawn(view).highlight(at),
+    routes: (ends: Dependency) => routesBetween(model, ends),
     plannedBlocks: (params: Which & { filename: string }) => plannedBlocksIn(model, wanted(params) ?? plan, params.filename),
     nodeDetails: (params: Which & { address: string }) => detailsOf(model, wanted(params)?.explain() ?? plan, params.address),
     searchNodes: ({ text }: { text: string }) => search(model.graph, text),

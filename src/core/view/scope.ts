@@ -35,7 +35,6 @@ export function subgraphOf(
   const { graph } = model
   if (scope.kind === 'overview') return { nodes: new Map(graph.nodes.map((node) => [node, 0])), pinned: new Set(), notes: [] }
   if (scope.kind === 'focus') return around(graph, model.nodeAt(scope.address), scope.direction)
-  if (scope.kind === 'path') return between(graph, model.nodeAt(scope.from), model.nodeAt(scope.to))
   if (scope.kind === 'finding') return along(graph, scope.links)
   if (scope.kind === 'impact') {
     const { address, defers, mayChange } = reach?.(scope.address) ?? impactOf(model, scope.address, plan?.terraformVersion)
@@ -70,22 +69,6 @@ function around(graph: Graph, centre: GraphNode, direction: Direction | 'both'):
   const directions: Direction[] = direction === 'both' ? ['upstream', 'downstream'] : [direction]
   const nodes = new Map(directions.flatMap((way) => [...distancesFrom(members, way)]))
   return { nodes, pinned: new Set([centre]), notes: [] }
-}
-
-function between(graph: Graph, one: GraphNode, other: GraphNode): Subgraph {
-  const pinned = new Set([one, other])
-  const nodes = new Map([...onRoutes(graph, one, other), ...onRoutes(graph, other, one)])
-  const notes = nodes.size === 0 ? [`Neither ${one.address} nor ${other.address} waits for the other.`] : []
-  for (const end of pinned) nodes.set(end, 0)
-  return { nodes, pinned, notes }
-}
-
-function* onRoutes(graph: Graph, from: GraphNode, to: GraphNode): Generator<[GraphNode, number]> {
-  const toEnd = distancesFrom(membersOf(graph, to), 'downstream')
-  for (const [node, distance] of distancesFrom(membersOf(graph, from), 'upstream')) {
-    const rest = toEnd.get(node)
-    if (rest !== undefined) yield [node, Math.min(distance, rest)]
-  }
 }
 
 function along(graph: Graph, links: CitedDependency[]): Subgraph {

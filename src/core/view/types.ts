@@ -24,14 +24,27 @@ export interface CitedDependency extends Dependency {
 
 export type Direction = 'upstream' | 'downstream'
 
+/** One route between two nodes, whichever of them waits for the other. */
+export interface PathScope {
+  kind: 'path'
+  from: string
+  to: string
+  /** Its place in the answer to `routes`, or the last if an edit has left fewer. The shortest when missing. */
+  route?: number | undefined
+}
+
+/** One way in which `from` waits for `to`. The steps run from cause to effect, so they begin at `to`. */
+export interface Route extends Dependency {
+  steps: Step[]
+}
+
 /** The part of the graph to draw. */
 export type ViewScope =
   | { kind: 'overview' }
   | { kind: 'focus'; address: string; direction: Direction | 'both' }
   /** What a change to a block could reach. */
   | { kind: 'impact'; address: string }
-  /** Every route between two nodes, whichever of them waits for the other. */
-  | { kind: 'path'; from: string; to: string }
+  | PathScope
   /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
   | { kind: 'cause'; id: string }
   /** The links of a finding that is no loop, by the id that the workbench gives it. */
@@ -39,8 +52,8 @@ export type ViewScope =
   /** The loop of a finding, by the id that the workbench gives it. */
   | { kind: 'cycle'; finding: string; links: CitedDependency[] }
 
-/** The scopes that are cut from the graph. A cycle may have links that the graph lacks. */
-export type GraphScope = Exclude<ViewScope, { kind: 'cycle' }>
+/** The scopes that are cut from the graph. A cycle and a path are drawn step by step instead. */
+export type GraphScope = Exclude<ViewScope, { kind: 'cycle' | 'path' }>
 
 export interface ViewOptions<Of extends ViewScope = ViewScope> {
   scope: Of

@@ -8,6 +8,7 @@ import { Camera } from './camera'
 import { EdgeShape } from './EdgeShape'
 import { handleKey } from './keys'
 import { ModuleFrame, NodeShape } from './NodeShape'
+import { usePanToStep } from './pan-to-step'
 import type { Picture } from './picture'
 
 interface Props {
@@ -29,7 +30,7 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
   const step = useSelection((state) => state.step)
   const at = cursor ?? (step && { ...step, ranges: step.ranges.flatMap((range) => positions.of(range) ?? []) })
   const requested = useGraph((state) => state.options)
-  const { value: highlight } = useQuery('viewHighlight', at && requested === options ? { view: options, at } : null)
+  const { value: highlight, loading: lighting } = useQuery('viewHighlight', at && requested === options ? { view: options, at } : null)
 
   useLayoutEffect(() => {
     if (!svg.current || !scene.current) return undefined
@@ -43,9 +44,14 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
     if (before?.options !== options)
-      camera.fit(layout, layout.boxes.get(drawnAs(view, root.graph.store.getState().attention) ?? mostAffected(view) ?? ''))
+      camera.fit(
+        layout,
+        layout.boxes.get(drawnAs(view, root.graph.store.getState().attention) ?? causeOfRoute(picture) ?? mostAffected(view) ?? ''),
+      )
     else if (before.layout !== layout) camera.follow(before.layout, layout)
   }, [root, camera, picture, options, view, layout])
+
+  usePanToStep(camera, picture, cursor || lighting ? null : step, highlight)
 
   const selectedNode = subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? blockAddressOf(subject.id) : undefined
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
@@ -89,6 +95,10 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
       </g>
     </svg>
   )
+}
+
+function causeOfRoute({ options, view }: Picture): string | undefined {
+  return options.scope.kind === 'path' ? view.nodes[0]?.id : undefined
 }
 
 /** The node itself, or the innermost module on show that holds it. */

@@ -6,6 +6,7 @@ import { explainFinding } from '../findings/actions'
 import { PredictionTag } from '../prediction/marks'
 import { useFindings, useGraph, useShown, useRoot } from '../state/hooks'
 import { Menu, MenuChoices } from '../widgets/Menu'
+import { DrawnRoute } from './RouteStepper'
 import { cycleScopeOf, nameOf } from './store'
 import { Tool } from './Tool'
 import { titleOf } from './words'
@@ -54,6 +55,7 @@ export function ScopeBar(): ReactNode {
         <MenuChoices value={current.value} options={[OVERVIEW, ...choices.slice(0, MAX_CHOICES)]} onChange={choose} />
       </Menu>
       <PredictionTag />
+      {scope.kind === 'path' && <DrawnRoute key={`${scope.from} ${scope.to}`} ends={scope} />}
     </div>
   )
 }

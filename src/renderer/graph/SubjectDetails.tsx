@@ -2,9 +2,10 @@ import { ArrowDownFromLine, ArrowUpFromLine, Route, Zap } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { placeOf } from '../../core/base/range'
+import { MAX_PATHS } from '../../core/graph/paths'
 import { ACTION_WORDS, wordsOf } from '../../core/report/editor/words'
 import { changeIdOf } from '../../core/results/identity'
-import type { Steps, ViewEdge, ViewOptions } from '../../core/view/types'
+import type { Dependency, Steps, ViewEdge, ViewOptions } from '../../core/view/types'
 import type { Problem } from '../../shared/api'
 import { AboutCause } from '../causes/AboutCause'
 import { AboutChange } from '../causes/AboutChange'
@@ -15,10 +16,11 @@ import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { AboutFinding } from '../findings/AboutFinding'
 import { AboutRun } from '../history/AboutRun'
-import { usePrediction, useRoot } from '../state/hooks'
+import { usePrediction, useRoot, useSelection } from '../state/hooks'
 import { useQuery } from '../state/query'
 import type { Subject } from '../state/selection'
 import { attempt } from '../state/shell'
+import { RouteStepper, useRoutes } from './RouteStepper'
 import { EDGE_WORDS } from './words'
 import './details.css'
 
@@ -117,22 +119,24 @@ function AboutEdge({ edge, view }: { edge: ViewEdge; view: ViewOptions }): React
 }
 
 /** The two ends may have been chosen in either order. */
-function AboutPath({ from, to }: { from: string; to: string }): ReactNode {
-  const { value: forward, problem } = useQuery('path', { from, to })
-  const { value: backward } = useQuery('path', { from: to, to: from })
-  if (!forward || !backward) return <Trouble problem={problem} />
-  const answers = [forward, backward].filter(({ depends }) => depends)
-  if (answers.length === 0) return <Waits from={from} verb="neither waits for nor is waited for by" to={to} />
-  return answers.map((answer) => (
-    <section key={answer.from} className="subject-path">
-      <Waits from={answer.from} verb="waits for" to={answer.to} />
-      <div className="subject-columns">
-        {answer.paths.map(({ steps }, index) => (
-          <Listing key={index} title={index === 0 ? 'Shortest route' : 'Another route'} steps={steps} total={steps.length} />
-        ))}
-      </div>
+function AboutPath({ from, to }: Dependency): ReactNode {
+  const { routes, index, problem } = useRoutes({ from, to })
+  const chosen = useSelection((state) => state.step)
+  if (!routes) return <Trouble problem={problem} />
+  const route = routes[index]
+  if (!route) return <Waits from={from} verb="neither waits for nor is waited for by" to={to} />
+  // A click on an arrow chooses its own copy of the step.
+  const steps = route.steps.map((step) => (chosen && JSON.stringify(step) === JSON.stringify(chosen) ? chosen : step))
+  return (
+    <section className="subject-path">
+      <header>
+        <Waits from={route.from} verb="waits for" to={route.to} />
+        <RouteStepper ends={{ from, to }} routes={routes} index={index} />
+      </header>
+      <StepList steps={steps} />
+      {routes.length >= MAX_PATHS && <p className="muted">The search stops at {MAX_PATHS} routes each way, so there may be more.</p>}
     </section>
-  ))
+  )
 }
 
 function Waits({ from, verb, to }: { from: string; verb: string; to: string }): ReactNode {

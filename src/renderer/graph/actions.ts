@@ -1,8 +1,9 @@
 import { changeIdOf } from '../../core/results/identity'
-import type { ViewEdge, ViewNode } from '../../core/view/types'
+import type { Dependency, ViewEdge, ViewNode, ViewOptions } from '../../core/view/types'
 import { ask } from '../backend'
 import { explainChange } from '../causes/actions'
 import type { OpenRoot } from '../state/root'
+import { attempt } from '../state/shell'
 
 /** Describes the node and opens its source, or ends the path that the user began. */
 export async function chooseNode(root: OpenRoot, address: string): Promise<void> {
@@ -27,10 +28,11 @@ export async function activateNode(root: OpenRoot, node: ViewNode): Promise<void
   return explainChange(root, changeIdOf(change), { openBlock: node.shape !== 'removed' })
 }
 
-/** In a cycle an edge is a step of the story, which stays in sight. */
+/** In a cycle or a path an edge is a step of the story, which stays in sight. */
 export function chooseEdge(root: OpenRoot, edge: ViewEdge): void {
   const { options } = root.graph.store.getState()
   const { scope } = options
+  if (scope.kind === 'path') return attempt(chooseRouteStep(root, options, scope, edge))
   const cycle = scope.kind === 'cycle' ? root.findings.getState().findings.find(({ id }) => id === scope.finding) : undefined
   const step = cycle?.steps.find((each) => each.edge?.from === edge.from && each.edge.to === edge.to)
   if (cycle && step) {
@@ -40,6 +42,12 @@ export function chooseEdge(root: OpenRoot, edge: ViewEdge): void {
   }
   root.selection.inspect({ kind: 'edge', edge, view: options })
   if (edge.range) root.selection.reveal(edge.range)
+}
+
+async function chooseRouteStep(root: OpenRoot, view: ViewOptions, { from, to }: Dependency, { id }: ViewEdge): Promise<void> {
+  const step = (await ask('viewEdge', { view, id }, root.signal))?.steps[0]
+  root.selection.inspect({ kind: 'path', from, to })
+  if (step) root.selection.revealStep(step)
 }
 
 export function toggleModule(root: OpenRoot, { id, shape }: ViewNode): void {

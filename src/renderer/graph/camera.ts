@@ -55,6 +55,10 @@ export class Camera {
     this.#zoom.scaleBy(this.#svg, factor)
   }
 
+  canRead(size: Size): boolean {
+    return this.#scaleFor(size) >= READABLE_SCALE
+  }
+
   /** Moves only when the box is out of sight or too small to read. */
   bringIntoView(box: Box): void {
     const transform = zoomTransform(this.#element)

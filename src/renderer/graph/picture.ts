@@ -4,6 +4,7 @@ import type { Problem } from '../../shared/api'
 import { problemOf } from '../backend'
 import { isStale } from '../state/lifetime'
 import { useQuery } from '../state/query'
+import { columnsOf } from './columns'
 import { noteFirstPicture } from './first-picture'
 import { layOut, shapeKeyOf, type Layout } from './layout'
 import { ringOf } from './ring'
@@ -35,8 +36,11 @@ export function usePicture(
       const before = last.current
       const size = { width: pane.current?.clientWidth || 1, height: pane.current?.clientHeight || 1 }
       const flow = before?.options === options ? before.layout.flow : undefined
+      const { kind } = options.scope
       const layout =
-        before?.key === key ? before.layout : (options.scope.kind === 'cycle' && ringOf(view)) || (await layOut(view, size, flow))
+        before?.key === key
+          ? before.layout
+          : (kind === 'cycle' && ringOf(view)) || (kind === 'path' && columnsOf(view, size)) || (await layOut(view, size, flow))
       last.current = { key, layout, options }
       drawing.signal.throwIfAborted()
       setPicture({ options, view, layout })

@@ -46,7 +46,7 @@ export function ringOf(view: View): Layout | undefined {
 }
 
 /** `around` takes the line out to the side, where a single column has no other way back. */
-function lineBetween(tail: Box, head: Box, around: boolean): Point[] {
+export function lineBetween(tail: Box, head: Box, around: boolean): Point[] {
   const [start, end] = [centreOf(tail), centreOf(head)]
   const right = head.x + head.width
   if (around) {
@@ -61,6 +61,6 @@ function lineBetween(tail: Box, head: Box, around: boolean): Point[] {
   const across = (Math.sign(end.x - start.x) * tail.width) / 2
   const down = (Math.sign(end.y - start.y) * NODE_HEIGHT) / 2
   const first = down ? { x: start.x, y: start.y + down } : { x: start.x + across, y: start.y }
-  const last = across ? { x: end.x - across, y: end.y } : { x: end.x, y: end.y - down }
+  const last = across ? { x: end.x - (Math.sign(across) * head.width) / 2, y: end.y } : { x: end.x, y: end.y - down }
   return across && down ? [first, { x: start.x, y: end.y }, last] : [first, last]
 }

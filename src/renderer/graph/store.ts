@@ -96,8 +96,8 @@ export class GraphChoices {
     if (links.length > 0) this.#show(cycleScopeOf(finding) ?? { kind: 'finding', finding: finding.id, links })
   }
 
-  showPath(from: string, to: string): void {
-    this.#show({ kind: 'path', from, to }, from)
+  showPath(from: string, to: string, route = 0): void {
+    this.#show({ kind: 'path', from, to, route })
     this.selection.inspect({ kind: 'path', from, to })
   }
 

@@ -13,6 +13,6 @@ export function titleOf(scope: Exclude<ViewScope, { kind: 'cause' }>): string {
   if (scope.kind === 'cycle') return 'Cycle'
   if (scope.kind === 'finding') return 'The finding’s steps'
   if (scope.kind === 'impact') return `If ${scope.address} changes`
-  if (scope.kind === 'path') return `Between ${scope.from} and ${scope.to}`
+  if (scope.kind === 'path') return 'Path'
   return `${{ upstream: 'Upstream of', downstream: 'Downstream of', both: 'Around' }[scope.direction]} ${scope.address}`
 }

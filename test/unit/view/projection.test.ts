@@ -110,17 +110,6 @@ describe('scopes', () => {
     expect(focus('upstream')).toEqual(['module.firewall', 'module.firewall.data.t.zones', 'module.firewall.t.subnet', 't.network'])
     expect(focus('downstream')).toEqual(['module.firewall', 'module.firewall.t.appliance', 'module.firewall.t.subnet', 't.dns'])
   })
-
-  it('finds a path in either order, and says when there is none', () => {
-    const path = (from: string, to: string) => look(FIREWALL, { scope: { kind: 'path', from, to } })
-    expect(path('t.dns', 't.key').edgeIds).toEqual([KEY_EDGE, 't.dns reference module.firewall.t.appliance'])
-    expect(path('t.key', 't.dns').edgeIds).toEqual(path('t.dns', 't.key').edgeIds)
-    expect(path('t.key', 't.network')).toMatchObject({
-      ids: ['t.key', 't.network'],
-      edges: [],
-      notes: [expect.stringContaining('Neither')],
-    })
-  })
 })
 
 describe('finding things', () => {

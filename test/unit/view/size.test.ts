@@ -29,6 +29,7 @@ it('folds the middle of a 5,000-long path', () => {
   const view = look(files, { scope: { kind: 'path', from: 't.r4999', to: 't.r0' } })
   expect(view.ids).toEqual(expect.arrayContaining(['t.r0', 't.r1', '(more)', 't.r4998', 't.r4999']))
   expect(view.edges).toHaveLength(view.nodes.length - 1)
+  expect(view.node('(more)')!.name).toBe(`${(5000 - view.nodes.length + 1).toLocaleString('en')} more nodes`)
 }, 60_000)
 
 it('passes through 2,000 stacked diamonds of locals', () => {

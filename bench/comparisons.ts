@@ -83,7 +83,7 @@ export async function againstGraph(dir: string): Promise<Row[]> {
       ratio: ours.megabytes / theirs.megabytes,
       atMost: 1,
     },
-    faster('Analysis after an edit', analysed, theirs.seconds, 300),
+    faster('Analysis after an edit', analysed, theirs.seconds, 1000),
     faster('The same with its view and findings', redrawn, theirs.seconds),
     faster('Opening to the first drawn graph', opened, theirs.seconds, 15),
     faster('The same from launch', launched, theirs.seconds, 15),

@@ -1,107 +1,79 @@
+import { groupBy } from '../base/collections'
 import { blockAddressOf, spell } from '../config/address'
-import { providerOf, resolveProvider, type ResolvedProvider } from '../config/providers'
+import { providerOf, resolveProvider } from '../config/providers'
 import { addressOf, referencesIn, referencesOf } from '../config/references'
-import { targetOf } from '../config/target'
-import type { Configuration, Declaration, ModuleNode } from '../config/types'
-import { attributeOf, blocksOf, visit, visitAttributes, type Block, type Expression } from '../hcl/ast'
+import type { Configuration, ModuleNode, Resource } from '../config/types'
+import { attributeOf, visit, visitAttributes, type Block, type Expression } from '../hcl/ast'
+import type { Span } from '../hcl/source'
 import { GraphBuilder } from './builder'
-import { plainAddress } from './describe'
-import { linkReference } from './link-reference'
-import type { Graph, GraphNode } from './types'
+import { linksFrom, linksOf } from './links'
+import type { EdgeOrigin, Graph, GraphNode } from './types'
 
 type Pass = (builder: GraphBuilder, configuration: Configuration) => void
 
 // Providers come before references, because only the configurations in use become nodes.
 const PASSES: Pass[] = [declareNodes, linkProviders, linkReferences, linkImports, linkModules]
 
+/** Every graph has nodes and edges of its own, made from the members and links that are kept with each module's definition. */
 export function buildGraph(configuration: Configuration): Graph {
   const builder = new GraphBuilder()
   for (const pass of PASSES) pass(builder, configuration)
   return builder.graph
 }
 
-function actionTriggersOf(declaration: Declaration): Block[] {
-  return declaration.kind === 'resource'
-    ? blocksOf(declaration.body, 'lifecycle').flatMap(({ body }) => blocksOf(body, 'action_trigger'))
-    : []
-}
+const originAt = (span: Span): EdgeOrigin => ({ span, role: undefined, argument: undefined })
 
 function declareNodes(builder: GraphBuilder, { modules }: Configuration): void {
-  for (const module of modules) {
-    const { prefix, definition } = module
-    if (!definition) continue
-    for (const variable of definition.variables.values()) {
-      const address = `${prefix}var.${variable.name}`
-      builder.declare(address, 'variable', module, variable)
-      const looksElsewhere = referencesOf(variable).some(
-        ({ traversal }) => (targetOf(traversal)?.key ?? `var.${variable.name}`) !== `var.${variable.name}`,
-      )
-      if (looksElsewhere) builder.declare(`${address} (validation)`, 'validation', module, variable)
-    }
-    for (const local of definition.locals.values()) builder.declare(`${prefix}local.${local.name}`, 'local', module, local)
-    for (const resource of definition.resources.values()) {
-      builder.declare(prefix + resource.key, resource.kind, module, resource)
-      if (actionTriggersOf(resource).length > 0) builder.declare(`${prefix}${resource.key} (actions)`, 'trigger', module, resource)
-    }
-    for (const check of definition.checks.values()) builder.declare(`${prefix}check.${check.name}`, 'check', module, check)
-    for (const output of definition.outputs.values()) builder.declare(`${prefix}output.${output.name}`, 'output', module, output)
-    for (const child of module.children.values()) {
-      builder.declare(child.address, 'module', module, child.call, child)
-      builder.declare(`${child.address} (end)`, 'module', module, child.call, child, true)
-    }
-  }
+  for (const module of modules) builder.declareMembers(module)
+}
+
+interface ProviderUse {
+  provider: GraphNode
+  /** The places that choose it, if any do. */
+  written: EdgeOrigin[]
 }
 
 function linkProviders(builder: GraphBuilder, configuration: Configuration): void {
-  const byType = new Map<string, ResolvedProvider>()
-  const nodeOf = ({ address, module, block }: ResolvedProvider): GraphNode =>
-    builder.find(address) ?? builder.declare(address, 'provider', module, block)
-  for (const node of builder.graph.nodes) {
-    const { declaration, module, kind } = node
-    if (!declaration || kind === 'trigger' || kind === 'validation' || node.isEnd) continue
-    if ('type' in declaration) {
-      const key = `${module.prefix}${declaration.type}`
-      const provider = (!declaration.provider && byType.get(key)) || providerOf(configuration, module, declaration)
-      if (!declaration.provider) byType.set(key, provider)
-      const written = provider.choices.filter((choice) => choice.kind === 'argument' || choice.kind === 'passed')
-      for (const { span } of written) builder.connect(node, nodeOf(provider), 'provider', span)
-      if (written.length === 0) builder.connect(node, nodeOf(provider), 'provider', declaration.header)
-    }
-    if (configuration.flavour !== 'tofu' || !declaration.span.file.text.includes('::')) continue
-    // Only OpenTofu configures a provider before it calls one of its functions.
-    const linkCall = (call: Expression): void => {
-      const [namespace, name, ...rest] = call.kind === 'call' ? call.name.split('::') : []
-      if (namespace !== 'provider' || !name) return
-      builder.connect(node, nodeOf(resolveProvider(configuration, module, name, rest.length > 1 ? rest[0] : undefined)), 'provider', call)
-    }
-    if (declaration.kind === 'local') visit(declaration.expression, linkCall)
-    else visitAttributes(declaration.body, ({ expression }) => visit(expression, linkCall))
+  const useOf = (module: ModuleNode, resource: Resource): ProviderUse => {
+    const resolved = providerOf(configuration, module, resource)
+    const written = resolved.choices.filter((choice) => choice.kind === 'argument' || choice.kind === 'passed')
+    return { provider: builder.provider(resolved), written: written.map(({ span }) => originAt(span)) }
   }
+  // Only OpenTofu configures a provider before it calls one of its functions.
+  const linksCalls = configuration.flavour === 'tofu'
+  for (const { module, members, nodes } of builder.sections) {
+    const uses = new Map<string, ProviderUse>()
+    const mayCall = linksCalls && module.definition?.files.some(({ text }) => text.includes('::'))
+    for (const { index, kind, declaration, isEnd, providerChoice, atHeader } of members) {
+      const node = nodes[index]
+      if (!node || kind === 'trigger' || kind === 'validation' || isEnd) continue
+      if (providerChoice !== undefined) {
+        let use = uses.get(providerChoice)
+        if (!use) uses.set(providerChoice, (use = useOf(module, declaration as Resource)))
+        builder.add(node, use.provider, 'provider', use.written.length > 0 ? use.written : atHeader)
+      }
+      if (mayCall) linkProviderCalls(builder, configuration, node)
+    }
+  }
+  if (linksCalls) for (const provider of builder.providers) linkProviderCalls(builder, configuration, provider)
+}
+
+function linkProviderCalls(builder: GraphBuilder, configuration: Configuration, node: GraphNode): void {
+  const { declaration, module } = node
+  const linkCall = (call: Expression): void => {
+    const [namespace, name, ...rest] = call.kind === 'call' ? call.name.split('::') : []
+    if (namespace !== 'provider' || !name) return
+    const resolved = resolveProvider(configuration, module, name, rest.length > 1 ? rest[0] : undefined)
+    builder.merge(node, builder.provider(resolved), 'provider', [originAt(call)])
+  }
+  if (declaration?.kind === 'local') visit(declaration.expression, linkCall)
+  else if (declaration) visitAttributes(declaration.body, ({ expression }) => visit(expression, linkCall))
 }
 
 function linkReferences(builder: GraphBuilder, { flavour }: Configuration): void {
-  for (const node of builder.graph.nodes) {
-    const { declaration, module, kind, child } = node
-    if (!declaration || node.isEnd || kind === 'variable') continue
-    const triggerReferences =
-      kind === 'trigger' && actionTriggersOf(declaration).flatMap((block) => referencesIn(block, ['actions', 'condition'], 'argument'))
-    for (const reference of triggerReferences || referencesOf(declaration)) {
-      // An argument holds up only its own variable. With no source to look into, it holds up the whole module.
-      const isInput = child?.definition && reference.role === 'argument'
-      const from = isInput ? builder.find(`${child.prefix}var.${reference.argument}`) : node
-      if (from) linkReference(builder, from, module, reference, flavour)
-    }
-    if (kind === 'trigger' || kind === 'validation') connectImplied(builder, node, plainAddress(node), declaration)
-    if (declaration.kind === 'data' && declaration.check) {
-      const check = builder.find(`${module.prefix}check.${declaration.check.name}`)
-      if (check) connectImplied(builder, check, node.address, declaration)
-    }
-  }
-}
-
-function connectImplied(builder: GraphBuilder, from: GraphNode, address: string, { header }: Declaration): void {
-  const to = builder.find(address)
-  if (to && !from.dependencies.some((edge) => edge.to === to)) builder.connect(from, to, 'implied', header)
+  for (const { module } of builder.sections) if (module.definition) builder.link(module, linksOf(module, module.definition, flavour), 'add')
+  for (const { address, module, declaration } of builder.providers)
+    if (declaration) builder.link(module, linksFrom(address.slice(module.prefix.length), referencesOf(declaration), module, flavour), 'add')
 }
 
 /** The block that an `import` adopts. Keys in `to` may be expressions, and make no edge. */
@@ -118,27 +90,40 @@ export function importTargetOf(block: Block): string | undefined {
 function linkImports(builder: GraphBuilder, { root, flavour }: Configuration): void {
   // OpenTofu leaves these edges out of its graph.
   if (flavour === 'tofu') return
-  for (const block of root.definition.imports) {
-    const node = builder.find(importTargetOf(block) ?? '')
-    if (!node) continue
-    for (const reference of referencesIn(block, ['id', 'identity', 'for_each'], 'import'))
-      linkReference(builder, node, root, reference, flavour)
+  for (const [address, blocks] of groupBy(root.definition.imports, importTargetOf)) {
+    if (address === undefined || !builder.graph.byAddress.has(address)) continue
+    const references = blocks.flatMap((block) => referencesIn(block, ['id', 'identity', 'for_each'], 'import'))
+    builder.link(root, linksFrom(address, references, root, flavour), 'merge')
   }
 }
 
+interface Bounds {
+  start: GraphNode
+  end: GraphNode
+  atCall: readonly EdgeOrigin[]
+}
+
 function linkModules(builder: GraphBuilder): void {
-  const bounds = new Map<ModuleNode, { start: GraphNode; end: GraphNode }>()
-  for (const end of builder.graph.nodes) {
-    const start = end.isEnd && end.child && builder.find(end.child.address)
-    if (!start || !end.child?.call) continue
-    bounds.set(end.child, { start, end })
-    builder.connect(end, start, 'containment', end.child.call.header)
+  const bounds = new Map<ModuleNode, Bounds>()
+  for (const { members, nodes } of builder.sections) {
+    for (const { index, isEnd, atHeader } of members) {
+      if (!isEnd) continue
+      const [start, end] = [nodes[index - 1], nodes[index]]
+      if (!start || !end?.child) continue
+      bounds.set(end.child, { start, end, atCall: atHeader })
+      builder.add(end, start, 'containment', atHeader)
+    }
   }
-  for (const node of builder.graph.nodes) {
-    const { start, end } = bounds.get(node.module) ?? {}
-    const header = node.module.call?.header
-    if (!start || !end || !header) continue
-    if (!node.isEnd) builder.connect(node, start, 'containment', header)
-    if (node.kind !== 'module' || node.isEnd) builder.connect(end, node, 'completion', node.declaration?.header ?? header)
+  const enclose = ({ start, end, atCall }: Bounds, node: GraphNode, atHeader: readonly EdgeOrigin[]): void => {
+    if (!node.isEnd) builder.add(node, start, 'containment', atCall)
+    if (node.kind !== 'module' || node.isEnd) builder.add(end, node, 'completion', atHeader)
+  }
+  for (const { module, members, nodes } of builder.sections) {
+    const around = bounds.get(module)
+    if (around) for (const { index, atHeader } of members) enclose(around, nodes[index] as GraphNode, atHeader)
+  }
+  for (const provider of builder.providers) {
+    const around = bounds.get(provider.module)
+    if (around) enclose(around, provider, provider.declaration ? [originAt(provider.declaration.header)] : around.atCall)
   }
 }

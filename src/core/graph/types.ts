@@ -43,7 +43,8 @@ export interface Edge {
   from: GraphNode
   to: GraphNode
   kind: EdgeKind
-  origins: EdgeOrigin[]
+  /** Shared with other edges and other graphs. */
+  origins: readonly EdgeOrigin[]
 }
 
 export interface GraphNode {

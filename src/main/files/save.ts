@@ -29,6 +29,7 @@ export function encodeLike(original: Uint8Array, text: string): Buffer {
 }
 
 function withLineEndsOf(original: string, text: string): string {
+  if (!original.includes('\r') && !text.includes('\r')) return text
   const ends: string[] = original.match(/\r?\n/g) ?? []
   if (ends.length === 0) return text
   const crlfCount = ends.filter((end) => end === '\r\n').length

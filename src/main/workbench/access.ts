@@ -19,7 +19,10 @@ export function locate(
   const resolve = (relative: string): string => realLocation(path.resolve(folder, relative))
   const real = resolve(file)
   const files = overview?.files ?? []
+  const isOutside = !isInside(folder, real)
+  // This runs on every keystroke, and inside the folder only an installed module makes a difference.
   const modules = (overview?.moduleDirs ?? [])
+    .filter(({ installed }) => installed || isOutside)
     .map(({ path: name, installed }) => ({ name, directory: resolve(name), installed }))
     .filter(({ directory }) => isInside(directory, real))
   // Any directory at all can be named as a source, so only one that holds configuration counts.
@@ -27,7 +30,7 @@ export function locate(
   const belongsToModule = modules.some(
     ({ name, directory }) => isModule(name) && (isConfiguration(real) ? path.dirname(real) === directory : files.includes(file)),
   )
-  if (!isInside(folder, real) && !belongsToModule) {
+  if (isOutside && !belongsToModule) {
     if (cited?.has(file) && isConfiguration(real)) return { real, readOnly: true }
     throw new ProblemError({
       code: 'outside-workspace',

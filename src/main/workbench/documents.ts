@@ -53,16 +53,12 @@ export class Documents {
     })
   }
 
-  setDraft(edit: Params<'setDraft'>): Promise<void> {
-    const { path: file, text } = edit
-    return this.inTurn(file, async () => {
-      const { author, continued } = this.lineageOf(edit)
-      if (text === null) return this.drafts.discard(continued)
-      const { bytes, version, locked } = this.inspect(file)
-      // Edits that were begun before the file was locked are still worth keeping.
-      if (locked && edit.base === undefined) throw readOnlyProblem(file, locked)
-      if (holds(bytes, text)) return this.drafts.discard(continued)
-      return this.drafts.set(file, { author, text, base: continued[0]?.base ?? edit.base ?? version }, continued)
+  /** Resolves once the draft is backed up. `onHeld` is called before that, as soon as the drafts in memory have changed. */
+  setDraft(edit: Params<'setDraft'>, onHeld?: () => void): Promise<void> {
+    return this.inTurn(edit.path, () => {
+      const written = this.hold(edit)
+      onHeld?.()
+      return written
     })
   }
 
@@ -130,6 +126,17 @@ export class Documents {
 
   close(): Promise<void> {
     return this.sequence.add(() => this.drafts.close())
+  }
+
+  private hold(edit: Params<'setDraft'>): Promise<void> {
+    const { path: file, text } = edit
+    const { author, continued } = this.lineageOf(edit)
+    if (text === null) return this.drafts.discard(continued)
+    const { bytes, version, locked } = this.inspect(file)
+    // Edits that were begun before the file was locked are still worth keeping.
+    if (locked && edit.base === undefined) throw readOnlyProblem(file, locked)
+    if (holds(bytes, text)) return this.drafts.discard(continued)
+    return this.drafts.set(file, { author, text, base: continued[0]?.base ?? edit.base ?? version }, continued)
   }
 
   private inTurn<Value>(file: string, work: () => Promise<Value>): Promise<Value> {

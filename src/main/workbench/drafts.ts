@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { z } from 'zod'
 import type { Draft } from '../../shared/api'
 import { isUnder } from '../../shared/paths'
 import { digest } from '../files/digest'
-import { writeAtomically } from '../files/save'
 import { messageOf, ProblemError } from '../problem'
 
 const backupSchema = z.object({
@@ -15,6 +15,10 @@ const backupSchema = z.object({
   /** The first release stored none. */
   author: z.optional(z.string()),
 })
+
+const PARTIAL = '.partial'
+/** No window is still writing a backup that is this old. */
+const ABANDONED_MILLISECONDS = 60_000
 
 interface Entry {
   file: string
@@ -35,7 +39,9 @@ export class Drafts {
 
   constructor(home: string, folder: string) {
     this.directory = path.join(home, 'drafts', digest(folder))
-    for (const backup of backupsIn(this.directory)) {
+    for (const partial of filesIn(this.directory, PARTIAL))
+      if (Date.now() - writtenAt(partial) > ABANDONED_MILLISECONDS) orNothing(() => rmSync(partial))
+    for (const backup of filesIn(this.directory, '.json')) {
       const stored = orNothing(() => backupSchema.parse(JSON.parse(readFileSync(backup, 'utf8'))))
       if (!stored) continue
       const draft = { author: stored.author ?? path.basename(backup), text: stored.text, base: stored.base ?? '' }
@@ -98,11 +104,15 @@ export class Drafts {
   private async backUp({ file, draft }: Entry): Promise<string> {
     const json = JSON.stringify({ path: file, ...draft })
     const backup = path.join(this.directory, `${digest(json)}.json`)
+    const partial = path.join(this.directory, randomUUID() + PARTIAL)
     try {
       mkdirSync(this.directory, { recursive: true, mode: 0o700 })
-      await writeAtomically(backup, Buffer.from(json), 0o600)
+      // A save starts a process to clean up should Whyform be killed. That is too slow for a keystroke, so the next opening does it.
+      await writeFile(partial, json, { mode: 0o600, flush: true })
+      await rename(partial, backup)
       return backup
     } catch (error) {
+      await remove([partial])
       throw new ProblemError({
         code: 'draft-not-kept',
         title: `Unsaved edits cannot be backed up: ${messageOf(error)}`,
@@ -117,11 +127,12 @@ async function remove(backups: string[]): Promise<void> {
   await Promise.allSettled(backups.map((backup) => rm(backup)))
 }
 
+const writtenAt = (file: string): number => orNothing(() => statSync(file).mtimeMs) ?? 0
+
 /** Oldest first. */
-function backupsIn(directory: string): string[] {
-  const writtenAt = (file: string): number => orNothing(() => statSync(file).mtimeMs) ?? 0
+function filesIn(directory: string, ending: string): string[] {
   return (orNothing(() => readdirSync(directory)) ?? [])
-    .filter((name) => name.endsWith('.json'))
+    .filter((name) => name.endsWith(ending))
     .map((name) => path.join(directory, name))
     .sort((a, b) => writtenAt(a) - writtenAt(b))
 }

@@ -230,10 +230,12 @@ export class Workspace {
   }
 
   async setDraft(params: Params<'setDraft'>): Promise<void> {
+    let analysed: Promise<void> | undefined
     try {
-      await this.documents.setDraft(params)
+      // The query thread works while the backup is written.
+      await this.documents.setDraft(params, () => (analysed = this.root.draftsChanged()))
     } finally {
-      await this.root.draftsChanged()
+      await analysed
       this.inputsChanged()
     }
   }

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import { attributeOf, ungrouped, type Block, type Body, type Expression } from '../hcl/ast'
 import { parseLoneExpression } from '../hcl/parse'
 import { findTraversals, traversalOf, type Traversal } from '../hcl/traversal'
@@ -113,7 +114,7 @@ class Collector {
   }
 }
 
-const known = new WeakMap<object, Reference[]>()
+const known = attachment<object, Reference[]>()
 
 /** Every name that a declaration mentions. Kept with its syntax, so that a module called many times is read once. */
 export function referencesOf(declaration: Declaration): Reference[] {

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import type { Expression, ExpressionOf } from '../hcl/ast'
 import { findTraversals } from '../hcl/traversal'
 import { evaluateCall } from './calls'
@@ -12,7 +13,7 @@ import { allOf, NO_TRACE, type Trace } from './trace'
 import { blankOfType, commonType, OPAQUE, typeOf, withType } from './typing'
 import { blank, blankFrom, blankIn, chosenBy, isBlank, itemsOf, keyed, list, map, scalar, shapeOf, traceOf, type Value } from './value'
 
-const rootNames = new WeakMap<Expression, string[]>()
+const rootNames = attachment<Expression, string[]>()
 
 /** True when an expression means the same for every instance and iteration in its module. */
 function isInvariant(expression: Expression, context: Context): boolean {

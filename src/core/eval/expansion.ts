@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import type { Key } from '../base/json'
 import { MAX_INSTANCES } from '../base/limits'
 import type { Resource } from '../config/types'
@@ -44,7 +45,7 @@ export function expansionOf(body: Body, context: Context): Expansion | undefined
   return { kind: attribute.name === 'count' || attribute.name === 'enabled' ? attribute.name : 'for_each', attribute, value }
 }
 
-const knownKeys = new WeakMap<Value, Key[]>()
+const knownKeys = attachment<Value, Key[]>()
 
 /** `undefined` when they cannot be computed. An enabled block has one instance, which has no key. */
 export function keysOf({ kind, value }: Expansion): (Key | undefined)[] | undefined {

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import { MAX_NESTING } from '../base/limits'
 import { blank, isBlank, traceOf, type Value } from './value'
 
@@ -10,7 +11,7 @@ interface Extent {
   size: number
 }
 
-const measured = new WeakMap<object, Extent>()
+const measured = attachment<object, Extent>()
 
 function extentOf(value: Value): Extent {
   if (isBlank(value)) return { depth: 0, size: 1 }

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import { HIDDEN, MARKED, type Marking, type Route, type Trace } from './trace'
 import { elementsOf, routed, shapeOf, traceOf, type Value } from './value'
 
@@ -27,7 +28,7 @@ export const holdsSecret = (value: Value): boolean => (marksOf(traceOf(value)) &
 type Node = Trace | Route | Value | readonly Value[] | ReadonlyMap<string, Value>
 
 /** The low bits are the marks that a node gives. A route's next bits are those that it lifts from what lies within it. */
-const computed = new WeakMap<Node, number>()
+const computed = attachment<Node, number>()
 const LIFT_SHIFT = 2
 
 const within = (outer: number, inner: number): number => outer | (inner & ~(outer >> LIFT_SHIFT))

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import { isNumeric } from '../base/numbers'
 import { elementsOf, isBlank, type Value } from './value'
 
@@ -16,8 +17,8 @@ export const OPAQUE: Type = { kind: 'opaque' }
 export const PRIMITIVE_TYPES: Record<Primitive, Type> = { string: { kind: 'string' }, number: { kind: 'number' }, bool: { kind: 'bool' } }
 
 /** Keyed by a value's elements, so that a type follows the value through references and is dropped when they change. */
-const stated = new WeakMap<object, Type | 'structural'>()
-const inferred = new WeakMap<object, Type>()
+const stated = attachment<object, Type | 'structural'>()
+const inferred = attachment<object, Type>()
 
 type MaybeNull = Value & { nullType?: Type }
 

@@ -1,3 +1,4 @@
+import { attachment } from '../base/attachment'
 import { COUNT_BITS, fromDouble, type Float } from '../base/float'
 import { childOf, type Json, type Mask, type Path } from '../base/json'
 import type { Numeric } from '../base/numbers'
@@ -136,7 +137,7 @@ export function keyValue(parent: Value, key: string, entry: Value): Value {
   return scalar(key, entry.keyTrace ?? shapeOf(parent))
 }
 
-const contained = new WeakMap<object, Blank | undefined>()
+const contained = attachment<object, Blank | undefined>()
 
 /** Whether a value is, or holds, a blank. An error outranks an unknown, which outranks an opaque value. */
 export function blankIn(value: Value): Blank | undefined {
@@ -158,7 +159,7 @@ export function blankFrom(operands: Value[]): Value | undefined {
   return routed(blank(type, unknownsIn(operands)), { kind: 'marking', like: () => operands.map(traceOf) })
 }
 
-const unknownParts = new WeakMap<object, Trace>()
+const unknownParts = attachment<object, Trace>()
 
 /** The origins of the unknown parts alone. */
 function unknownsIn(values: Value[]): Trace {

@@ -7,11 +7,14 @@ export async function learnRemoteSecrets(folder: string, model: RootModel): Prom
   const reads = model.configuration.modules.some(({ definition }) => [...(definition?.resources.values() ?? [])].some(isRemoteState))
   if (!reads) return
   const { surveyAround } = await import('./remote-causes')
-  const { here, models, links } = await surveyAround(folder, model.options)
+  const survey = await surveyAround(folder, model.options)
+  const { here, models } = survey
   const sensitiveIn = (root: string): string[] =>
     [...(models.get(root)?.configuration.root.definition.outputs.values() ?? [])].flatMap(({ name, body }) =>
       isDeclaredSensitive(body) ? name : [],
     )
+  // Where no root has a sensitive output, it does not matter which one is read.
+  const links = [...models.keys()].some((root) => sensitiveIn(root).length > 0) ? survey.links : []
   model.expectSecrets(
     links.flatMap(({ reader, address, root, candidates }) =>
       reader === here ? { address, names: (root === null ? candidates : [root]).flatMap(sensitiveIn) } : [],

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import path from 'node:path'
+import { once } from '../../core/base/collections'
 import { UserError } from '../../core/base/errors'
 import { joinPath } from '../../core/base/paths'
 import { backendOf } from '../../core/config/backend'
@@ -26,7 +27,8 @@ export interface Survey {
   /** The folder that was asked about. */
   here: string
   models: Map<string, RootModel>
-  links: RootLink[]
+  /** Worked out when first read, as that evaluates every root that reads another. */
+  readonly links: RootLink[]
   warnings: string[]
 }
 
@@ -93,5 +95,14 @@ export async function surveyRoots(folder: string, options: SurveyOptions = {}): 
       warnings.push(`${root} is left out. ${error.message}`)
     }
   }
-  return { top, here, models, links: linksAmong([...models.values()]), warnings }
+  const links = once(() => linksAmong([...models.values()]))
+  return {
+    top,
+    here,
+    models,
+    warnings,
+    get links() {
+      return links()
+    },
+  }
 }

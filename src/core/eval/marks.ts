@@ -33,6 +33,8 @@ const LIFT_SHIFT = 2
 
 const within = (outer: number, inner: number): number => outer | (inner & ~(outer >> LIFT_SHIFT))
 
+const BRANCHES = new Set<(Trace | Route)['kind']>(['all', 'routed', 'joined', 'contents', 'control', 'marking'])
+
 function inputsOf(node: Node): Node[] {
   if ('values' in node) return [...node.values()].flatMap((element) => (element.keyTrace ? [element, element.keyTrace] : [element]))
   if ('type' in node) return [node.trace, elementsOf(node), node.route].filter((input) => input !== undefined)
@@ -63,21 +65,30 @@ function combine(node: Node, inputs: number[]): number {
   return node.kind === 'marking' ? union(inputs) | (node.adds ?? 0) | ((node.lifts ?? 0) << LIFT_SHIFT) : union(inputs)
 }
 
+/** Most nodes are leaves, whose marks are cheaper to tell than to remember. */
+function knownMarks(node: Node): number | undefined {
+  const { kind } = node as Partial<Trace | Route>
+  if (kind !== undefined && !BRANCHES.has(kind)) return 0
+  return computed.get(node)
+}
+
 /** Marks travel in traces, so they cost nothing until asked for. A trace can be as deep as a chain of locals is long. */
 function marksOf(trace: Trace): number {
+  const known = knownMarks(trace)
+  if (known !== undefined) return known
   const stack: { node: Node; inputs?: Node[] }[] = [{ node: trace }]
   const entered = new Set<Node>()
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const { node, inputs } = top
     if (inputs) {
-      const marks = inputs.map((input) => computed.get(input) ?? 0)
+      const marks = inputs.map((input) => knownMarks(input) ?? 0)
       computed.set(node, combine(node, marks))
       stack.pop()
     } else if (computed.has(node) || entered.has(node)) stack.pop()
     else {
       entered.add(node)
       top.inputs = inputsOf(node)
-      for (const input of top.inputs) stack.push({ node: input })
+      for (const input of top.inputs) if (knownMarks(input) === undefined) stack.push({ node: input })
     }
   }
   return computed.get(trace) ?? 0

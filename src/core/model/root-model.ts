@@ -1,25 +1,16 @@
 import { cached, once } from '../base/collections'
 import type { Path } from '../base/json'
-import type { Diagnostic } from '../base/range'
 import { backendOf, encrypts, remoteBackendOf } from '../config/backend'
-import { loadConfiguration } from '../config/load'
-import type { RootOptions } from '../config/options'
-import { ParseCache, type Parser } from '../config/parse-cache'
-import type { Configuration, FileSource } from '../config/types'
-import { loadRootInputs, type RootInputs } from '../config/variables'
 import type { DataFiles } from '../eval/data-files'
 import { filesReadBy } from '../eval/files-read'
 import { holdsSecret } from '../eval/marks'
 import { sourcesOf } from '../eval/sources'
 import type { Source } from '../eval/trace'
 import { elementsOf, partAt, traceOf, type Value } from '../eval/value'
-import { buildGraph } from '../graph/build'
 import { crossCheck } from '../graph/cross-check'
 import { describeEdge, plainAddress, spansOf } from '../graph/describe'
-import { nodeAt } from '../graph/lookup'
-import type { Edge, Graph, GraphNode, GraphVerdict } from '../graph/types'
+import type { Edge, GraphNode, GraphVerdict } from '../graph/types'
 import { isResource } from '../graph/walk'
-import type { ParsedFile } from '../hcl/parse'
 import { rangeOf, SourceFile, type Span } from '../hcl/source'
 import type { Plan } from '../plan/types'
 import type { Overview } from '../results/answers'
@@ -29,35 +20,16 @@ import { collectSourceSecrets } from '../secrets/in-source'
 import { NOTHING_KNOWN, placesAfter, type KnownSecrets } from '../secrets/places'
 import { markRemoteSecrets, type RemoteSecrets } from '../secrets/remote'
 import { Secrets } from '../secrets/secrets'
+import { LoadedRoot } from './loaded-root'
 
-/** One root module at one moment: its configuration, inputs and graph. After an edit, make another with the same cache. */
-export class RootModel {
-  readonly source: FileSource
-  readonly options: RootOptions
-  readonly configuration: Configuration
-  readonly inputs: RootInputs
-  /** The configuration and variable files, by name. */
-  readonly parsed = new Map<string, ParsedFile>()
-  #graph: Graph | undefined
+/** One root module at one moment, with its secrets and the files that it reads. After an edit, make another with the same cache. */
+export class RootModel extends LoadedRoot {
   #secrets: Secrets | undefined
   #known = NOTHING_KNOWN
   /** The open text of the plan that was learned from, and what has been sought in it. */
   #shown: { text: () => string; answers: Map<string, boolean> } | undefined
   /** The collections that have been searched for these secrets, which takes long for a large one. */
   #searched: { secrets: Secrets; revision: number; answers: WeakMap<Value, boolean> } | undefined
-
-  constructor(source: FileSource, options: RootOptions, parser: Parser = new ParseCache()) {
-    parser.startLoad?.()
-    const cache: Parser = { parse: (name, text) => cached(this.parsed, name, () => parser.parse(name, text)) }
-    this.source = source
-    this.options = options
-    this.configuration = loadConfiguration(source, options, cache)
-    this.inputs = loadRootInputs(source, cache, this.configuration.root.definition, options.inputs ?? [])
-  }
-
-  get graph(): Graph {
-    return (this.#graph ??= buildGraph(this.configuration))
-  }
 
   /** Masks by place. It is worked out on first use, and again after `learn` or `inheritSecrets`. */
   get secrets(): Secrets {
@@ -124,16 +96,6 @@ export class RootModel {
     return secrets
   }
 
-  get diagnostics(): Diagnostic[] {
-    return [...this.configuration.diagnostics, ...this.inputs.diagnostics]
-  }
-
-  get missingModules(): Overview['missingModules'] {
-    return this.configuration.modules.flatMap(({ address, source, call, definition, installed }) =>
-      call && installed && !definition ? [{ address, source: withoutCredentials(source), range: rangeOf(call.header) }] : [],
-    )
-  }
-
   /** The files that `file()`, `fileset()` and their kin read. */
   readonly dataFiles: () => DataFiles = once(() => filesReadBy(this.configuration, this.source, this.inputs, this.options.workspace))
 
@@ -152,10 +114,6 @@ export class RootModel {
       searchedDirs: [...searched],
       diagnostics: this.diagnostics,
     }
-  }
-
-  nodeAt(address: string): GraphNode {
-    return nodeAt(this.graph, address)
   }
 
   step(address: string, summary: string, spans: Span[]): Step {
@@ -190,8 +148,4 @@ export class RootModel {
   compareWith(dot: string): GraphVerdict {
     return crossCheck(this.graph, dot)
   }
-}
-
-function withoutCredentials(source: string): string {
-  return source.replace(/\/\/[^/@]*@/, '//').replace(/\?.*/, '')
 }

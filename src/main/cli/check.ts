@@ -6,10 +6,11 @@ import { findingLines, tallyOf, untoldDiagnostics } from '../../core/report/find
 import { offerLines } from '../../core/report/fixes'
 import { diagnosticLines, printable, severityLabel } from '../../core/report/terminal'
 import { outcomeOf, type PlanOutcome } from '../../core/results/outcome'
+import { openRoot } from './open-root'
 import { answer, applyGates } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
-import { openRoot, sourceDiagnostics } from './workspace'
+import { sourceDiagnostics } from './workspace'
 
 export interface CheckOptions extends PlanCommandOptions {
   static?: boolean

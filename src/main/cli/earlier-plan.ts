@@ -10,10 +10,10 @@ import { referenceAround, referenceIn } from '../../core/predict/reference'
 import { dataHome, storeIn } from '../paths'
 import { readLessons } from '../store/lessons'
 import { openHistory } from './history'
+import { openRoot } from './open-root'
 import { reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planOutput } from './planned'
-import { openRoot } from './workspace'
 
 function refuseUnfinished(model: RootModel): void {
   if (!isUnfinished(model)) return

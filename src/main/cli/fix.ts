@@ -15,11 +15,11 @@ import { applyFiles, changedSinceProof } from '../trial/apply'
 import { finishInterrupted } from '../trial/journal'
 import { withProver, type Examiner, type Proven, type Prover } from '../trial/prover'
 import { takeSnapshot } from '../workbench/snapshot'
+import { openRoot } from './open-root'
 import { answer } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf } from './planned'
 import { binaryFor, withProgress } from './run-plan'
-import { openRoot } from './workspace'
 
 export interface FixOptions extends PlanCommandOptions {
   write?: boolean

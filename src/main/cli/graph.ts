@@ -1,13 +1,11 @@
-import { pathBetween } from '../../core/explain/dependency-path'
 import type { Graph } from '../../core/graph/types'
 import { downstreamOf, upstreamOf } from '../../core/graph/walk'
-import type { RootModel } from '../../core/model/root-model'
+import { LoadedRoot } from '../../core/model/loaded-root'
 import { graphDot } from '../../core/report/documents/pictures'
-import { graphDocument, graphText, pathText } from '../../core/report/graph'
+import { graphDocument, graphText } from '../../core/report/graph'
 import { printJson, printText, reportDiagnostics } from './output'
-import { answerFromSource } from './question'
 import { print } from './stdout'
-import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
+import { findRoot, sourceDiagnostics, type CommonOptions } from './workspace'
 
 export interface GraphOptions extends CommonOptions {
   format: 'text' | 'json' | 'dot' | 'mermaid' | 'svg'
@@ -15,7 +13,7 @@ export interface GraphOptions extends CommonOptions {
 }
 
 /** A node with all that it waits for and all that waits for it. A module stands for its start and its end. */
-function around(model: RootModel, address: string): Graph {
+function around(model: LoadedRoot, address: string): Graph {
   const { graph: whole } = model
   const centre = model.nodeAt(address)
   const ends = whole.nodes.filter((node) => node === centre || (centre.child && node.child === centre.child))
@@ -29,15 +27,12 @@ function around(model: RootModel, address: string): Graph {
 
 export async function graph(options: GraphOptions): Promise<void> {
   const { format, focus } = options
-  const model = openRoot(options)
+  if (!options.json && (format === 'mermaid' || format === 'svg')) return (await import('./picture')).picture(options, format, focus)
+  const model = new LoadedRoot(...findRoot(options))
   const diagnostics = sourceDiagnostics(model)
   const shown = focus === undefined ? model.graph : around(model, focus)
   if (options.json || format === 'json') printJson({ ...graphDocument(shown), diagnostics })
   else if (format === 'text') printText((palette) => graphText(shown, palette))
-  else print(`${format === 'dot' ? graphDot(shown) : await (await import('./picture')).picture(model, format, focus)}\n`)
+  else print(`${graphDot(shown)}\n`)
   reportDiagnostics(diagnostics)
-}
-
-export function path(from: string, to: string, options: CommonOptions): void {
-  answerFromSource(options, (model) => pathBetween(model, from, to), pathText)
 }

@@ -4,10 +4,11 @@ import { readerBlocksText } from '../../core/report/downstream'
 import { impactText } from '../../core/report/impact'
 import { readersReachedBy } from '../downstream/readers'
 import { openEarlierPlan } from './earlier-plan'
+import { openRoot } from './open-root'
 import { answer, reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf } from './planned'
-import { openRoot, sourceDiagnostics } from './workspace'
+import { sourceDiagnostics } from './workspace'
 
 export async function impact(address: string, options: PlanCommandOptions): Promise<void> {
   const { model, basis } =

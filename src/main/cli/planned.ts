@@ -13,8 +13,8 @@ import { isBinaryPlan, isEncrypted, readPlanFile } from '../files/plan-file'
 import { decodeText } from '../files/text'
 import { refusePastLimits } from '../terraform/refusal'
 import { openHistory } from './history'
+import { openRoot } from './open-root'
 import type { PlanCommandOptions } from './plan-options'
-import { openRoot } from './workspace'
 
 export interface Planned {
   model: RootModel

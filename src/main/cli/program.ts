@@ -177,7 +177,7 @@ export function createProgram(): Command {
     'path <from> <to>',
     'Show why one block depends on another. Runs no Terraform.',
     'whyform path module.app.data.aws_route53_zone.main module.cluster',
-  ).action(async (from: string, to: string, options: CommonOptions) => (await import('./graph')).path(from, to, options))
+  ).action(async (from: string, to: string, options: CommonOptions) => (await import('./path')).path(from, to, options))
 
   withPlanOptions(
     question(

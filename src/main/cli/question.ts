@@ -1,7 +1,8 @@
 import type { RootModel } from '../../core/model/root-model'
 import type { Palette } from '../../core/report/terminal'
+import { openRoot } from './open-root'
 import { answer, reportDiagnostics } from './output'
-import { openRoot, sourceDiagnostics, type CommonOptions } from './workspace'
+import { sourceDiagnostics, type CommonOptions } from './workspace'
 
 /** Answers from the source alone. Its errors are told first, as they may be why an address is not found. */
 export function answerFromSource<Found extends object>(

@@ -4,12 +4,12 @@ import { renderReport } from '../../core/report/documents/render'
 import { reportOf, type ReportFormat } from '../../core/report/documents/report'
 import { repositoryOf } from '../files/repository'
 import { ProblemError } from '../problem'
+import { openRoot } from './open-root'
 import { applyGates, reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planned, type Planned } from './planned'
 import { refuseInputs, refuseTerraformFiles, writeReport } from './report-file'
 import { print } from './stdout'
-import { openRoot } from './workspace'
 
 export interface ReportCommandOptions extends PlanCommandOptions {
   format?: ReportFormat

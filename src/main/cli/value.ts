@@ -7,11 +7,12 @@ import { ValueScope } from '../../core/values/scope'
 import { parseTyped } from '../../core/values/typed'
 import { wholeValue, type Withheld } from '../../core/values/whole'
 import { ProblemError } from '../problem'
+import { openRoot } from './open-root'
 import { printText, reportDiagnostics, reportFindings } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { inputsOf, planOutput } from './planned'
 import { print } from './stdout'
-import { openRoot, sourceDiagnostics } from './workspace'
+import { sourceDiagnostics } from './workspace'
 
 export interface ValueOptions extends PlanCommandOptions {
   module?: string

@@ -12,10 +12,10 @@ import { ProblemError } from '../problem'
 import { withPrivateDirectory } from '../terraform/scratch'
 import { Sequence } from '../workbench/scheduling'
 import { createWorkbench } from '../workbench/workbench'
+import { openRoot } from './open-root'
 import { printText, reportDiagnostics, reportFindings } from './output'
 import { announceRemotePlan } from './run-plan'
 import { stopRequested } from './serve'
-import { openRoot } from './workspace'
 
 const MAX_LISTED = 20
 

@@ -6,7 +6,7 @@ import type { Flavour } from '../../core/base/version'
 import { isTofuOnly, moduleFiles } from '../../core/config/module-files'
 import type { RootOptions } from '../../core/config/options'
 import type { FileSource } from '../../core/config/types'
-import { RootModel } from '../../core/model/root-model'
+import type { LoadedRoot } from '../../core/model/loaded-root'
 import { diskSource } from '../files/disk'
 import { withEnvironment } from '../files/environment'
 import { journalIn } from '../files/journal-path'
@@ -43,17 +43,18 @@ function likelyFlavour(source: FileSource, names: string[]): Flavour {
   return usesTofu ? 'tofu' : 'terraform'
 }
 
-export function openRoot({ chdir }: CommonOptions, options: Partial<RootOptions> = {}): RootModel {
+/** What the root module that the options name is loaded from. */
+export function findRoot({ chdir }: CommonOptions, options: Partial<RootOptions> = {}): [FileSource, RootOptions] {
   const folder = path.resolve(chdir)
   const source = diskSource(folder)
   const names = listRoot(source, chdir)
   if (existsSync(journalIn(folder)))
     console.error('Warning: A fix was interrupted, and may be half written. Run whyform fix --write to finish it.')
-  return new RootModel(source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env))
+  return [source, withEnvironment(folder, { root: '.', flavour: likelyFlavour(source, names), ...options }, process.env)]
 }
 
 /** Syntax errors, and a warning for each module that cannot be seen into. */
-export function sourceDiagnostics(model: RootModel): Diagnostic[] {
+export function sourceDiagnostics(model: LoadedRoot): Diagnostic[] {
   const { diagnostics, missingModules } = model
   const detail = 'What it holds is left out. Run terraform init to install it.'
   return [

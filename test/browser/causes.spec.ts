@@ -6,6 +6,7 @@ const scope = (page: Page) => page.getByTitle('Choose what to draw')
 
 test('two clicks lead from the tag example to the depends_on entry', async ({ workbench }) => {
   const page = await workbench.start()
+  await expect(details(page).locator('.cascade > li').last(), 'the whole story is on screen').toBeInViewport({ ratio: 1 })
   await page.locator('[data-change="module.firewall.terraform_data.subnet[0..1]"]').click()
   await expect(details(page)).toContainText('Why is module.firewall.terraform_data.subnet[0] replaced?')
   await expect(details(page).getByRole('list', { name: 'Attributes' })).toContainText(/forces replacement.*unknown, may be the same/)
@@ -20,6 +21,13 @@ test('two clicks lead from the tag example to the depends_on entry', async ({ wo
 
   await page.getByLabel('Filter causes').fill('appliance')
   await expect(page.locator('[data-change]')).toHaveCount(1)
+  await page.getByLabel('Filter causes').fill('replaced')
+  await expect(page.locator('[data-change][data-action="replace"]')).toHaveCount(2)
+  await expect(page.locator('[data-change]')).toHaveCount(2)
+  await page.getByLabel('Filter causes').fill('main.tf:6')
+  await expect(page.locator('[data-change]')).toHaveAttribute('data-change', 'terraform_data.network')
+  await page.getByLabel('Filter causes').fill('main.tf:2')
+  await expect(page.locator('[data-change$="appliance"]')).toHaveCount(0)
 })
 
 test('a save keeps the view, and a removed block is still drawn', async ({ workbench }) => {

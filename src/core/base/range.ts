@@ -36,6 +36,12 @@ export function withPlace(text: string, range: Range | undefined): string {
   return range ? `${text} (${placeOf(range)})` : text
 }
 
+/** By file, and then from the top. What has no place comes last. */
+export function inFileOrder(a: Range | undefined, b: Range | undefined): number {
+  if (!a || !b) return Number(!a) - Number(!b)
+  return a.filename === b.filename ? a.start.line - b.start.line || a.start.column - b.start.column : a.filename < b.filename ? -1 : 1
+}
+
 export function rangesOverlap(a: Range, b: Range): boolean {
   const isBefore = (one: Position, other: Position): boolean => (one.line - other.line || one.column - other.column) < 0
   return a.filename === b.filename && isBefore(a.start, b.end) && isBefore(b.start, a.end)

@@ -13,11 +13,12 @@ import type { Blame } from './blame'
 import { agreesWith, type Difference } from './differences'
 import { undoesDrift } from './drift'
 import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
-import { withSecretsOf } from './edit-words'
+import { MAX_TITLE, withSecretsOf } from './edit-words'
 import type { Facts } from './facts'
 import { driftOrigin, flowReasons, isDoubted, isUnknownSource, knownSourcesOf, mirroring, type Arrival } from './flows'
 import { hashDiff, hashedTexts } from './hash-diff'
 import { hide, isHidden } from './hiding'
+import { importReason } from './imports'
 import { contradicts } from './mismatch'
 import type { Past } from './pasts'
 import { descend, gives } from './prints'
@@ -128,6 +129,8 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   if (verdict) return examination([...editReasons(facts, blame, subject, verdict, sources, ending, common), ...flows])
   // With no old source, today's source over the state can still show that the changes upstream are not the whole story.
   if (isExplained && (isUnknown || isWhole === undefined)) return examination(flows)
+  if (facts.changeAt(subject.address)?.importing)
+    return examination([...flows, { subject, ...common, tell: () => importReason(facts, subject, why(), span).tell() }])
   if (!value) return examination(providerReasons(facts, blame, subject, what, ending, common))
 
   const name = showPath(path.slice(typeof path.at(-1) === 'number' ? 0 : -2))
@@ -135,7 +138,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
     tellUnedited(facts, blame, {
       subject,
       found: found.filter(({ source }) => facts.changesBehind(source).length === 0),
-      transition: `${name} ${transition()}`,
+      transition: `${name} ${name.length + transition().length < MAX_TITLE || kind !== 'changed' ? transition() : 'changes'}`,
       shown: shown(),
       before,
       after,

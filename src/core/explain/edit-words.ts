@@ -5,7 +5,10 @@ import type { RootModel } from '../model/root-model'
 import { MASK, type Secrets } from '../secrets/secrets'
 import { firstLineOf } from './reason'
 
+/** A longer title quotes less, or nothing. Its key is never cut. */
+export const MAX_TITLE = 100
 const MAX_QUOTED = 40
+const BRIEFLY_QUOTED = 22
 const CONTEXT = 12
 /** A longer stretch is cited by its opening line. */
 const MAX_CITED_LINES = 7
@@ -40,16 +43,14 @@ function oldSecretsOf(today: RootModel, { old, span, oldSpan }: SourceEdit): Sec
 }
 
 /** Cuts two texts down to the stretch in which they first differ. */
-function shortened(before: string | undefined, after: string | undefined): (string | undefined)[] {
+function shortened(before: string | undefined, after: string | undefined, most = MAX_QUOTED): (string | undefined)[] {
   const [was, is] = [before, after].map((text) => text?.trim().replace(/\s+/g, ' '))
   let shared = 0
   while (was && is && shared < was.length && was[shared] === is[shared]) shared++
-  const isLong = Math.max(was?.length ?? 0, is?.length ?? 0) > MAX_QUOTED
+  const isLong = Math.max(was?.length ?? 0, is?.length ?? 0) > most
   const wordStart = (was?.lastIndexOf(' ', shared - CONTEXT / 2) ?? -1) + 1
-  const from = isLong && shared > MAX_QUOTED - CONTEXT ? Math.max(wordStart, shared - CONTEXT) : 0
-  return [was, is].map(
-    (text) => text && `${from ? '…' : ''}${text.slice(from, from + MAX_QUOTED)}${text.length > from + MAX_QUOTED ? '…' : ''}`,
-  )
+  const from = isLong && shared > most - CONTEXT ? Math.max(wordStart, shared - CONTEXT) : 0
+  return [was, is].map((text) => text && `${from ? '…' : ''}${text.slice(from, from + most)}${text.length > from + most ? '…' : ''}`)
 }
 
 function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
@@ -59,10 +60,10 @@ function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
   return `${path.slice(path.lastIndexOf('/') + 1)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }
 
-function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined): string {
+function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined, most: number): string {
   const { kind, key, path, holder, span, oldSpan, gap } = edit
   const [name, fileName] = [nameOf(edit), path.slice(path.lastIndexOf('/') + 1)]
-  const [was, is] = shortened(before, after)
+  const [was, is] = shortened(before, after, most)
   if (kind === 'added' || kind === 'removed') {
     const [whole = '', short = ''] = kind === 'added' ? [after, is] : [before, was]
     const isFile = holder.kind === 'data' && (kind === 'added' ? edit.old.source.read(path) === undefined : !gap)
@@ -70,15 +71,21 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     const value = isOneLine ? ENTRY.exec(whole.trim())?.[1] : undefined
     const isElement = isOneLine && value === undefined && !/\{.*\}$/.test(whole.trim().replace(/^\{.*/, ''))
     const verb = kind === 'added' ? 'gains' : 'loses'
+    const target = /^(moved|removed|import)$/.test(key)
+      ? (key === 'removed' ? /\bfrom\s*=\s*([^\s}]+)/ : /\bto\s*=\s*([^\s}]+)/).exec(whole)?.[1]
+      : undefined
+    if (target) return `${name} for ${target} is ${kind}`
     if (isFile) return `${path} is ${kind}`
     if (path.endsWith('.csv')) return `${fileName} ${verb} the row ${short}`
-    if (/^\s*- /.test(whole)) return `${name} ${verb} ${shortened(whole.trim().slice(2).split('\n')[0], undefined)[0]}`
+    if (/^\s*- /.test(whole)) return `${name} ${verb} ${shortened(whole.trim().slice(2).split('\n')[0], undefined, most)[0]}`
     if (isVariables(path) && kind === 'removed' && /^var\.[^.[]+$/.test(key))
-      return `${key} is no longer set in ${fileName}${value && value !== MASK ? `; it was ${shortened(value, undefined)[0]}` : ''}`
+      return `${key} is no longer set in ${fileName}${value && value !== MASK ? `; it was ${shortened(value, undefined, most)[0]}` : ''}`
     if (!key) return `${fileName} ${verb} ${isOneLine ? 'the line' : 'lines from'} ${short}`
+    const opening = /^\s*\{\s*\n\s*([^\n]*[^\s,{[(]),?\s*\n\s*[^\s}]/.exec(whole)?.[1]
+    if (opening) return `${name} ${verb} { ${shortened(opening, undefined, most)[0]}, … }`
     if (isElement || edit.shifts || /^\s*\{/.test(whole)) return `${name} ${verb} ${short}`
     if (!value || value === MASK) return `${name} is ${kind}`
-    return `${name} is ${kind}${kind === 'added' ? ', as' : '; it was'} ${shortened(value, undefined)[0]}`
+    return `${name} is ${kind}${kind === 'added' ? ', as' : '; it was'} ${shortened(value, undefined, most)[0]}`
   }
   if (kind === 'renamed') {
     if (holder.kind === 'data' && oldSpan && oldSpan.file.name !== path) return `${oldSpan.file.name} is renamed to ${path}`
@@ -100,6 +107,12 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
   const quote = (text: string | undefined): string =>
     text === '' && key !== '' ? 'nothing' : key === '' || /^[^"'[({].* /.test(text ?? '') ? `‘${text}’` : String(text)
   return was === is ? `${name} changes` : `${name} changes from ${quote(was)} to ${quote(is)}`
+}
+
+function shortTitleOf(edit: SourceEdit, before: string | undefined, after: string | undefined): string {
+  const [full, brief] = [titleOf(edit, before, after, MAX_QUOTED), titleOf(edit, before, after, BRIEFLY_QUOTED)]
+  const bare = edit.kind === 'changed' ? `${nameOf(edit)} changes` : brief
+  return [full, brief].find(({ length }) => length <= MAX_TITLE) ?? bare
 }
 
 /** The keys of a sensitive collection are secret too, so a key is told only as far as the masked file shows it. */
@@ -133,7 +146,7 @@ export function wordsOf(today: RootModel, edit: SourceEdit): EditWords {
   const isOfEntry = shown.key !== edit.key && shown.key !== '' && (edit.kind === 'added' || edit.kind === 'removed')
   const title = isOfEntry
     ? `${nameOf(shown)} ${edit.kind === 'added' ? 'gains' : 'loses'} a sensitive entry`
-    : titleOf(shown, oldText, newText)
+    : shortTitleOf(shown, oldText, newText)
   return {
     title: today.secrets.mask(oldSecrets.mask(title)),
     before,

@@ -17,6 +17,9 @@ import { driftOrigin } from './flows'
 import { directReason, spanKey, type CauseOrigin, type Reason } from './reason'
 import { tellUnedited } from './unedited'
 
+export const EMPTY_STATE: CauseOrigin = { key: 'empty', kind: 'state', title: 'The state is empty', sweep: 'first' }
+export const DESTROY_OPTION: CauseOrigin = { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy', sweep: 'destroy' }
+
 /** The module instances around an instance, outermost first, each with the call that leads further in. */
 function callsAround({ root }: Evaluator, { module }: Instance): { scope: ModuleInstance; name: string; key: Key | undefined }[] {
   const calls = []
@@ -103,8 +106,7 @@ export function creationReasons(team: Investigators, change: InstanceChange, isF
     const note = 'Something outside Terraform deleted or altered it after the last apply.'
     return [directReason(change, origin, 'its provider reports that it no longer exists', note)]
   }
-  const empty: CauseOrigin = { key: 'empty', kind: 'state', title: 'The state is empty' }
-  if (isFirstApply) return [directReason(change, empty, 'nothing has been applied yet', undefined, present(header))]
+  if (isFirstApply) return [directReason(change, EMPTY_STATE, 'nothing has been applied yet', undefined, present(header))]
   return reasonsFor(team, change, accountOfCreation(team, change, header))
 }
 
@@ -165,12 +167,17 @@ export function deletionReasons(team: Investigators, change: InstanceChange): Re
       span: header,
     }
     const note = 'That apply created the new object but did not get to destroy this one.'
-    return [directReason(change, origin, 'this is its old object, left from an earlier replacement', note)]
+    return [directReason(change, origin, `this is its old object (deposed ${change.deposed}), left from an earlier replacement`, note)]
   }
   const account = accountOfDeletion(team, change)
   if (account) return reasonsFor(team, change, account)
-  const origin: CauseOrigin = { key: 'destroy', kind: 'state', title: 'The plan was made with -destroy' }
-  return facts.onlyDestroys ? [directReason(change, origin, 'the plan was made with -destroy', undefined, present(header))] : []
+  return facts.onlyDestroys ? [directReason(change, DESTROY_OPTION, 'the plan was made with -destroy', undefined, present(header))] : []
+}
+
+/** Plan JSON does not name its mode, but only this one destroys what the source still asks for. */
+export function isDestroyPlan(team: Investigators): boolean {
+  const { onlyDestroys, pending } = team.facts
+  return onlyDestroys && pending.some((change) => change.action === 'delete' && !change.deposed && !accountOfDeletion(team, change))
 }
 
 function accountOfDeletion({ facts, expansions }: Investigators, change: InstanceChange): Account | undefined {

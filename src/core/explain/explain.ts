@@ -1,13 +1,13 @@
 import { ACTIONS, countActions, type Action } from '../base/actions'
 import { cached, lastOfEach } from '../base/collections'
-import { plural } from '../base/words'
+import { inFileOrder } from '../base/range'
 import { rangeOf } from '../hcl/source'
 import { unusualProvider } from '../model/providers'
 import { terraformReason } from '../plan/action-reasons'
 import type { InstanceChange } from '../plan/types'
 import type { Edit } from '../results/edit'
 import type { Cause, Change, PlanResult } from '../results/plan-result'
-import type { Step } from '../results/step'
+import { gapSummary, type Step } from '../results/step'
 import { Chains, type ChainLink } from './chains'
 import { withCreatesFirst } from './creates-first'
 import type { Facts } from './facts'
@@ -102,9 +102,11 @@ export class Explainer {
       const isOwn = (reason: Reason): boolean => this.#chains.of([reason]).some((each) => each.origin.key === origin.key)
       return { cause: known.index, root, steps, parts: reasons.filter(isOwn).map(({ path = [] }) => path) }
     })
+    const header = this.facts.model.graph.byAddress.get(block)?.declaration?.header
     return {
       address,
       block,
+      declared: header && rangeOf(header),
       action: foreseen?.isAskedAnew ? 'read' : (action as Action),
       foreseen,
       deposed: instance?.deposed,
@@ -123,8 +125,7 @@ export class Explainer {
 
   #stepsOn(link: ChainLink): number[] {
     return this.#chains.reasonsOn(link).flatMap((reason) => {
-      if (typeof reason === 'number')
-        return this.#intern({ address: link.root, summary: `${plural(reason, 'more change')} pass it on in turn`, spans: [] })
+      if (typeof reason === 'number') return this.#intern({ address: link.root, summary: gapSummary(reason), spans: [] })
       return cached(this.#told, reason, () => {
         const { steps } = this.#chains.tell(reason)
         const { block, createsFirst, forgetsOld } = reason.subject
@@ -147,7 +148,7 @@ export class Explainer {
     for (const [index, { chains }] of byHarm) for (const cause of new Set(chains.map((chain) => chain.cause))) members[cause]?.push(index)
     const causes = Array.from(
       this.#origins.values(),
-      ({ origin: { kind, title, span, range, before, after, uncertain = false, edit }, index }): Cause => {
+      ({ origin: { kind, title, span, range, before, after, uncertain = false, edit, sweep }, index }): Cause => {
         const own = members[index] ?? []
         const counts = countActions(own.flatMap((member) => changes[member] ?? []))
         return {
@@ -160,6 +161,7 @@ export class Explainer {
           counts,
           changes: own,
           edit: edit && editPlaces.get(edit.id),
+          ...(sweep && { sweep }),
         }
       },
     )
@@ -168,7 +170,7 @@ export class Explainer {
       (a, b) =>
         harm(b)
           .map((count, index) => count - (harm(a)[index] ?? 0))
-          .find(Boolean) ?? 0,
+          .find(Boolean) ?? inFileOrder(a.range, b.range),
     )
     const places = new Map(sorted.map((cause, place) => [cause, place]))
     for (const chain of [...changes, ...outputs].flatMap(({ chains }) => chains))

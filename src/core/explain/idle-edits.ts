@@ -54,6 +54,11 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
 
   const reached: InstanceChange[] = [...blame.reach.blocksOf(edit).keys()].flatMap((block) => facts.instancesOf(block))
   if (reached.length === 0) return idle('No instance uses it.')
+  const [adopted] = reached
+  if (edit.kind === 'added' && adopted && reached.every(({ importing }) => importing))
+    return reached.every(({ action }) => action === 'no-op')
+      ? idle(`${adopted.block} is imported as it stands.`)
+      : { effect: 'rides', note: `It describes ${adopted.block}, which is imported.` }
   const undone = blame.undone(edit)
   let isUsed = false
   for (const change of reached.slice(0, MAX_TRIED)) {

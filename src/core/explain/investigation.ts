@@ -13,7 +13,7 @@ import { Blame } from './blame'
 import { Deferrals } from './deferrals'
 import { differencesIn, wholeOf } from './differences'
 import { editReasons } from './edit-steps'
-import { creationReasons, deletionReasons } from './existence'
+import { creationReasons, deletionReasons, DESTROY_OPTION, EMPTY_STATE, isDestroyPlan } from './existence'
 import { Expansions } from './expansions'
 import type { Facts } from './facts'
 import { replacementReasons, sensitivityReasons } from './lifecycle'
@@ -51,7 +51,7 @@ export class Investigation {
     this.blame = new Blame(facts)
     this.#team = { facts, blame: this.blame, expansions: new Expansions(facts) }
     this.#deferrals = new Deferrals(facts)
-    this.isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before }) => before === null)
+    this.isFirstApply = facts.plan.drift.length === 0 && facts.plan.changes.every(({ before, importing }) => before === null || importing)
     // Those with nothing unknown go first, as the baselines that they prove bound the search for the rest.
     const isDirect = (change: InstanceChange): boolean =>
       change.action !== 'read' && argumentNames(facts, change, facts.after).every((name) => !marksAny(childOf(change.afterUnknown, name)))
@@ -134,6 +134,11 @@ export class Investigation {
     const { facts, blame } = this.#team
     const output = facts.model.configuration.root.definition.outputs.get(name)
     const span = output && (attributeOf(output.body, 'value')?.nameSpan ?? output.header)
+    const spans = span ? [span] : []
+    if (change.action === 'delete' && isDestroyPlan(this.#team))
+      return { reasons: [directReason(subject, DESTROY_OPTION, 'the plan was made with -destroy', undefined, spans)], rows: NO_ROWS }
+    if (change.action === 'create' && this.isFirstApply && facts.pending.some(({ action }) => action === 'create'))
+      return { reasons: [directReason(subject, EMPTY_STATE, 'nothing has been applied yet', undefined, spans)], rows: NO_ROWS }
     if (!span || change.action !== 'update') {
       const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'
       const isItsBlock = ({ key, kind }: SourceEdit): boolean => key === subject.address && kind !== 'changed'

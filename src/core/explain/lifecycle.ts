@@ -4,12 +4,12 @@ import { nameSpanOf } from '../eval/body'
 import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
 import { fires, triggerEntriesOf, triggerOf } from '../eval/triggers'
-import { importTargetOf } from '../graph/build'
 import { attributeOf, type Expression } from '../hcl/ast'
 import type { InstanceChange } from '../plan/types'
 import { keysIn, wholeOf } from './differences'
 import { refactoringOf } from './existence'
 import type { Facts } from './facts'
+import { importSpans } from './imports'
 import { directReason, spanKey, subjectStep, type UnquotedStep, type Reason } from './reason'
 import { showPath } from './show'
 
@@ -65,11 +65,8 @@ export function sensitivityReasons(change: InstanceChange, resource: Resource): 
 
 /** Says that an instance was moved or imported, with the block that did it. */
 export function arrivalStep(facts: Facts, change: InstanceChange): UnquotedStep | undefined {
-  const { address, previousAddress, importing, block } = change
-  if (importing) {
-    const imports = facts.model.configuration.root.definition.imports.filter((each) => importTargetOf(each) === block)
-    return { address, summary: `${address} is imported`, spans: imports.flatMap(({ body }) => attributeOf(body, 'to') ?? []).slice(0, 1) }
-  }
+  const { address, previousAddress, importing } = change
+  if (importing) return { address, summary: `${address} is imported`, spans: importSpans(facts, change) }
   if (previousAddress === undefined) return undefined
   const moved = refactoringOf(facts.after, change, 'moved')
   const span = moved ? attributeOf(moved.body, 'to') : facts.declarationOf(change)?.resource.header

@@ -5,7 +5,7 @@ import type { SourceEdit } from '../edits/compare'
 import type { Hop, Owner } from '../eval/trace'
 import type { Span } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import type { CauseKind } from '../results/plan-result'
+import type { CauseKind, Sweep } from '../results/plan-result'
 import type { Step } from '../results/step'
 import type { Blamed } from './blame'
 import type { Past } from './pasts'
@@ -29,6 +29,7 @@ export interface CauseOrigin extends Omit<Shown, 'diff'> {
   range?: Range | undefined
   uncertain?: boolean
   edit?: SourceEdit
+  sweep?: Sweep
 }
 
 /** What is being explained: a resource instance, an output, or a block's `count`. */

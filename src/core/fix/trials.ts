@@ -3,7 +3,7 @@ import { RootModel } from '../model/root-model'
 import { readPlan } from '../plan/read'
 import type { PlanOutput } from '../plan/types'
 import type { FileEdit, FixOffer, Proof } from '../results/fix'
-import { maskedDiff } from './diff'
+import { maskedDiff, type Whereabouts } from './diff'
 import { applyEdits, withEdits } from './edits'
 import { errorsOf, judge, type Side } from './judge'
 import type { Proposal } from './proposal'
@@ -24,8 +24,10 @@ export class Trials {
   readonly errors: string[]
   readonly #model: RootModel
   readonly #baseline: Side
+  readonly #whereabouts: Whereabouts
 
-  constructor(model: RootModel, baseline: PlanOutput) {
+  constructor(model: RootModel, baseline: PlanOutput, whereabouts: Whereabouts = { folder: '', depth: 0 }) {
+    this.#whereabouts = whereabouts
     this.#model = model
     this.#baseline = sideOf(model, baseline)
     this.errors = [...errorsOf(this.#baseline).values()]
@@ -56,7 +58,7 @@ export class Trials {
     const edited = this.#edited(attempt.files)
     edited.inheritSecrets(this.#model.knownSecrets)
     const trial = sideOf(edited, output)
-    return { ...judge(attempt, this.#baseline, trial), diff: maskedDiff(attempt.files, this.#model, edited) }
+    return { ...judge(attempt, this.#baseline, trial), diff: maskedDiff(attempt.files, this.#model, edited, this.#whereabouts) }
   }
 
   #proposals(model: RootModel): Proposal[] {

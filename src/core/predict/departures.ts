@@ -1,10 +1,6 @@
-import { spell } from '../config/address'
-import { addressOf } from '../config/references'
 import type { Evaluator } from '../eval/evaluator'
-import { expansionOf, keysOf, withRepetition } from '../eval/expansion'
-import { withConstantKeys } from '../eval/triggers'
 import { refactoringOf } from '../explain/existence'
-import { attributeOf, blocksOf, constantOf, type Block } from '../hcl/ast'
+import { blocksOf, constantOf } from '../hcl/ast'
 import { lifecycleSetting } from './managed'
 import type { Held } from './moves'
 import { standing, type Outcome } from './outcome'
@@ -28,17 +24,4 @@ export function departure(evaluator: Evaluator, { at, from, planned }: Held, cer
     reason: 'delete_because_no_resource_config',
   }
   return { change: { ...change, action, foreseen: { certain } }, doubts: [] }
-}
-
-/** The instances that an `import` block adopts. */
-export function importedBy(evaluator: Evaluator, { body }: Block): string[] {
-  const to = attributeOf(body, 'to')?.expression
-  return evaluator.run(() => {
-    const context = evaluator.contextOf(evaluator.root, 'import', 'resource')
-    const expansion = expansionOf(body, context)
-    return (expansion ? (keysOf(expansion) ?? []) : [undefined]).flatMap((key) => {
-      const traversal = to && addressOf(withConstantKeys(to, withRepetition(context, body, key)))
-      return traversal ? spell(traversal) : []
-    })
-  })
 }

@@ -4,7 +4,7 @@ import { describeCounts, listOf, plural } from '../base/words'
 import { FORCED_REASONS } from '../plan/action-reasons'
 import type { EditEffect } from '../results/edit'
 import { describeOutcome, describeTally, outcomeOf, tallyOf } from '../results/outcome'
-import type { Cause, CauseKind, PlanResult } from '../results/plan-result'
+import type { Cause, CauseKind, PlanResult, Sweep } from '../results/plan-result'
 import { pendingOnBase } from './edits'
 
 const MAX_KINDS_NAMED = 2
@@ -28,6 +28,8 @@ const CAUSE_NOUNS: Record<Exclude<CauseKind, 'unexplained'>, Nouns> = {
   provider: ['decision of a provider', 'decisions of a provider'],
   check: ['check block', 'check blocks'],
 }
+
+const SWEEP_NOUNS: Record<Sweep, string> = { first: 'empty state', destroy: '-destroy option' }
 
 /** How the plan ended, unless it is complete, and then what it does. */
 export function headlineOf(result: PlanResult): string {
@@ -63,7 +65,9 @@ function subjectOf(result: PlanResult, proven: Cause[]): string {
     const count = new Set(alike.map((cause) => (isDated ? cause.edit : cause))).size
     return counted(count, nouns).map((words) => (isDated ? words + since(result) : words))
   })
-  if (inState.size > 0) kinds.push(kinds.length > 0 ? 'the state' : 'The state')
+  const [sweep, ...others] = new Set(Array.from(inState, (cause) => cause.sweep))
+  const state = sweep && others.length === 0 ? SWEEP_NOUNS[sweep] : 'state'
+  if (inState.size > 0) kinds.push(`${kinds.length > 0 ? 'the' : 'The'} ${state}`)
   if (kinds.length > MAX_KINDS_NAMED) return `${proven.length} causes lead to`
   return `${listOf(kinds)} cause${kinds.length > 1 || parseInt(kinds[0] ?? '') > 1 ? '' : 's'}`
 }

@@ -2,19 +2,17 @@ import { ACTION_SYMBOLS, type Action } from '../base/actions'
 import { groupBy } from '../base/collections'
 import { describeCounts, listOf } from '../base/words'
 import { relevantOffers } from '../fix/relevance'
-import { cascadeOf, isCosmeticRow, summaryOf, type CascadeRow } from '../results/cascade'
+import { MAX_INDENT, SWEEP_WORDS, sweepOf, type CascadeRow } from '../results/cascade'
 import { foldAddresses } from '../results/fold'
 import { describeOutcome, outcomeOf } from '../results/outcome'
 import { stepsOf, type AttributeChange, type Cause, type Change, type PlanResult } from '../results/plan-result'
 import type { Step } from '../results/step'
-import { firstShowing } from './diff-text'
 import { commitOfEdit, editRowsOf, originOf, pendingOnBase, placeOfEdit, type EditRow } from './edits'
 import { offerLines } from './fixes'
 import { headlineOf, remarksOf } from './headline'
+import { storyteller } from './retelling'
 import { citationLines, printable, printableLine, valueDiffLines, type Palette } from './terminal'
 
-/** Past this, more indentation only pushes the text off the screen. */
-const MAX_DEPTH = 6
 const MAX_DIFFS = 10
 const MAX_ROOTS_NAMED = 3
 const MAX_EDITS = 25
@@ -48,18 +46,18 @@ function linkLines(step: Step, lead: string, palette: Palette): string[] {
   ]
 }
 
-function rowLines(result: PlanResult, row: CascadeRow, index: number, palette: Palette): string[] {
-  const { step, depth, startsBranch, varies } = row
-  const indent = '    '.repeat(Math.min(depth, MAX_DEPTH))
+function rowLines({ step, depth, startsBranch, parent }: CascadeRow, index: number, rows: CascadeRow[], palette: Palette): string[] {
+  const indent = '    '.repeat(Math.min(depth, MAX_INDENT))
   const lead = startsBranch && depth > 0 ? `${indent.slice(2)}└▶ ` : `${indent} `
-  const note = [step.note, varies && `These details are those of ${step.address}; the others differ.`].filter(Boolean).join(' ')
-  const summary = summaryOf(row) + (isCosmeticRow(result, row) ? ' (cosmetic)' : '')
-  return [...(startsBranch && index > 0 ? [''] : []), ...linkLines({ ...step, summary, note }, lead, palette)]
+  const lines = linkLines(step, lead, palette)
+  const isInList = lines.length === 1 && rows[index - 1]?.parent === parent && rows[index + 1]?.parent !== index
+  return startsBranch && index > 0 && !isInList ? ['', ...lines] : lines
 }
 
 function headingOf(result: PlanResult, cause: Cause, index: number, palette: Palette): string[] {
   const { title, counts, uncertain } = cause
-  const origin = originOf(result, cause)
+  const sweep = sweepOf(result, index)
+  const origin = sweep ? SWEEP_WORDS[sweep] : originOf(result, cause)
   if (result.causes.length === 1 && !origin) return []
   const effects = palette.dim(`(${describeCounts(counts)})`)
   const heading = `${palette.bold(`Cause ${index + 1}: ${printableLine(title)}`)} ${effects}${uncertain ? palette.yellow(' (uncertain)') : ''}`
@@ -71,10 +69,10 @@ function changeLine({ action, address, deposed }: Change, remark: string, palett
 }
 
 function causeSections(result: PlanResult, onBase: true | undefined, palette: Palette): string[][] {
+  const tell = storyteller(result)
   const sections = result.causes.flatMap((cause, index) => {
-    const once = firstShowing()
-    const rows = cause.onBase === onBase ? cascadeOf(result, index) : []
-    const lines = rows.flatMap((row, at) => rowLines(result, { ...row, step: { ...row.step, diff: once(row.step.diff) } }, at, palette))
+    const rows = cause.onBase === onBase ? tell(index) : []
+    const lines = rows.flatMap((row, at) => rowLines(row, at, rows, palette))
     return rows.length > 0 ? [[...headingOf(result, cause, index, palette), ...lines]] : []
   })
   const untold = result.changes.filter((change) => change.onBase === onBase && change.chains.length === 0)
@@ -112,6 +110,7 @@ function baseSections(result: PlanResult, palette: Palette): string[][] {
 
 function outputLines(result: PlanResult, output: Change, inFull: boolean, palette: Palette): string[] {
   const steps = stepsOf(result, output)
+  if (!inFull && output.chains.some(({ cause }) => result.causes[cause]?.sweep)) return [changeLine(output, '', palette)]
   if (steps.length > 0 && (inFull || !output.knockOn)) return steps.flatMap((step) => linkLines(step, ' ', palette))
   return [changeLine(output, output.roots.length > 0 ? ` follows from ${listOf(output.roots, MAX_ROOTS_NAMED)}` : '', palette)]
 }

@@ -1,5 +1,5 @@
-import { uniqueBy } from '../base/collections'
-import { placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
+import { groupBy, uniqueBy } from '../base/collections'
+import { inFileOrder, placeOf, type Diagnostic, type Range, type Severity } from '../base/range'
 import type { Step } from '../results/step'
 import type { ValueDiff } from '../results/value-diff'
 import { signedLines } from './diff-text'
@@ -22,10 +22,14 @@ export function printableLine(text: string): string {
   return printable(text).replace(/\s*[\n\t]\s*/g, ' ')
 }
 
-/** A step's source lines, each shown once. */
+/** A step's source lines, each shown once, and those of one file from the top. */
 export function citationsOf({ ranges, snippets }: Step): { place: string; snippet: string; range: Range }[] {
   const citations = ranges.map((range, index) => ({ place: placeOf(range), snippet: snippets[index] ?? '', range }))
-  return uniqueBy(citations, ({ place }) => place)
+  const byFile = groupBy(
+    uniqueBy(citations, ({ place }) => place),
+    ({ range }) => range.filename,
+  )
+  return [...byFile.values()].flatMap((own) => own.sort((a, b) => inFileOrder(a.range, b.range)))
 }
 
 export function citationLines(step: Step, indent: string, { dim }: Palette): string[] {

@@ -51,6 +51,8 @@ export interface Change {
   /** Its node in the graph, such as `module.a.t.n`. */
   block: string
   action: Action
+  /** Its block's header. */
+  declared?: Range
   /** The key of an old object that a failed replacement left behind. */
   deposed?: string
   /** A replacement that leaves the old object standing, outside the state. */
@@ -100,6 +102,9 @@ export type CauseKind =
   | 'check'
   | 'unexplained'
 
+/** A cause that takes in everything: a plan of an empty state, or one made with `-destroy`. */
+export type Sweep = 'first' | 'destroy'
+
 /** One origin, with everything that it leads to. */
 export interface Cause {
   kind: CauseKind
@@ -114,6 +119,7 @@ export interface Cause {
   changes: number[]
   /** An index into `PlanResult.edits`, when it was found in the old source. */
   edit?: number
+  sweep?: Sweep
   /** It was already pending on the branch that is compared with. */
   onBase?: true
 }

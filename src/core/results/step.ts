@@ -24,3 +24,10 @@ export interface Step {
 }
 
 export const MAX_STEP_RANGES = 6
+
+const GAP_WORDS = 'more changes pass it on in turn'
+
+/** Stands for the middle of a long chain. */
+export const gapSummary = (count: number): string => `${count} ${GAP_WORDS}`
+
+export const isGap = ({ summary, ranges }: Step): boolean => ranges.length === 0 && summary.endsWith(GAP_WORDS)

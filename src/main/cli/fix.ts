@@ -1,7 +1,9 @@
+import { realpathSync } from 'node:fs'
 import path from 'node:path'
 import { uniqueBy } from '../../core/base/collections'
 import { UserError } from '../../core/base/errors'
 import { ParseCache } from '../../core/config/parse-cache'
+import type { Whereabouts } from '../../core/fix/diff'
 import { fixRuleFor } from '../../core/fix/relevance'
 import { Trials } from '../../core/fix/trials'
 import type { RootModel } from '../../core/model/root-model'
@@ -9,6 +11,7 @@ import { fixText, type TriedFix } from '../../core/report/fixes'
 import { printable } from '../../core/report/terminal'
 import type { FixOffer } from '../../core/results/fix'
 import { learnRemoteSecrets } from '../downstream/remote-secrets'
+import { repositoryOf } from '../files/repository'
 import { ProblemError } from '../problem'
 import { refusePastLimits } from '../terraform/refusal'
 import { applyFiles, changedSinceProof } from '../trial/apply'
@@ -26,10 +29,10 @@ export interface FixOptions extends PlanCommandOptions {
   rule?: string
 }
 
-function examinerOf(model: RootModel): Examiner {
+function examinerOf(model: RootModel, whereabouts: Whereabouts): Examiner {
   let trials: Trials
   return {
-    begin: (baseline) => (trials = new Trials(model, baseline)),
+    begin: (baseline) => (trials = new Trials(model, baseline, whereabouts)),
     attempt: (ids) => trials.attempt(ids),
     prove: (attempt, output) => trials.prove(attempt, output),
   }
@@ -65,8 +68,10 @@ export async function fix(address: string | undefined, options: FixOptions): Pro
   const subject = address === undefined ? undefined : model.nodeAt(address).address
   const layout = { ...project, overview: model.overview() }
   refusePastLimits(layout.overview.diagnostics)
+  const prefix = (await repositoryOf(folder, process.env))?.prefix ?? ''
+  const examiner = examinerOf(model, { folder: realpathSync(folder), depth: prefix.split('/').length - 1 })
   const { tried, chosen } = await withProgress(binary, options, (invocation) =>
-    withProver(layout, invocation, options, examinerOf(model), (prover) => tryAll(prover, options, subject)),
+    withProver(layout, invocation, options, examiner, (prover) => tryAll(prover, options, subject)),
   )
 
   if (chosen && (chosen.proof.verdict !== 'helps' || (chosen.proof.changesBehaviour && options.rule === undefined))) {

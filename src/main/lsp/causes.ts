@@ -3,7 +3,7 @@ import { placeOf } from '../../core/base/range'
 import { describeCounts } from '../../core/base/words'
 import { standingOf, type Shown } from '../../core/report/editor/explanation'
 import { headlineOf } from '../../core/report/headline'
-import { cascadeOf, summaryOf } from '../../core/results/cascade'
+import { cascadeOf, shownStepOf } from '../../core/results/cascade'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { CauseItem, CauseTree } from '../../shared/lsp'
 import type { Places } from './places'
@@ -26,7 +26,8 @@ function chainItems(result: PlanResult, cause: number, places: Places): CauseIte
   for (const row of cascadeOf(result, cause)) {
     const { step, depth, startsBranch } = row
     const [range] = step.ranges
-    const item: CauseItem = { label: doubted(summaryOf(row), step.uncertain), action: step.action }
+    const { summary, action } = shownStepOf(row, false)
+    const item: CauseItem = { label: doubted(summary, step.uncertain), action }
     // Another root's ranges are named from that root.
     if (range && step.root === undefined) Object.assign(item, { detail: placeOf(range), location: places.location(range) })
     const siblings = startsBranch && depth > 0 ? (lists[depth - 1]!.at(-1)!.children ??= []) : (lists[depth] ?? top)

@@ -102,10 +102,11 @@ function BaselineLine({ plan: { baseline, edits = [], changes, outputs, status }
 
 function Causes({ plan }: { plan: PlanResult }): ReactNode {
   const [filter, setFilter] = useState('')
-  const [closed, setClosed] = useState<ReadonlySet<string>>(new Set())
+  const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set())
   const spared = usePrediction((state) => (isPredicting(state) ? state.prediction?.spared : undefined))
-  const rows = useMemo(() => rowsOf(plan, filter, closed, spared), [plan, filter, closed, spared])
-  const toggle = (id: string): void => setClosed(new Set(closed.has(id) ? [...closed].filter((other) => other !== id) : [...closed, id]))
+  const rows = useMemo(() => rowsOf(plan, filter, toggled, spared), [plan, filter, toggled, spared])
+  const toggle = (id: string): void =>
+    setToggled(new Set(toggled.has(id) ? [...toggled].filter((other) => other !== id) : [...toggled, id]))
   if (rows.length === 0 && filter === '') return <NoChanges outcome={outcomeOf(plan)} />
   return (
     <>
@@ -122,7 +123,7 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
       </div>
       {!spared && <BaselineLine plan={plan} />}
       {rows.length === 0 ? (
-        <Empty title="Nothing matches" advice="Try part of an address, a file name or an action." />
+        <Empty title="Nothing matches" advice="Try part of an address, a place such as main.tf:4, or an action such as replaced." />
       ) : (
         <VirtualList label="Causes" items={rows}>
           {(row) => <CauseRow row={row} onToggle={toggle} />}

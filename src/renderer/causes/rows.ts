@@ -1,5 +1,8 @@
 import { ACTIONS, verbOf } from '../../core/base/actions'
 import { append, groupBy } from '../../core/base/collections'
+import { inFileOrder, placeOf, type Range } from '../../core/base/range'
+import { describeCount } from '../../core/base/words'
+import { wordsOf as actionWordsOf } from '../../core/report/editor/words'
 import type { Edit, EditEffect } from '../../core/results/edit'
 import { editOf, siteOf } from '../../core/results/edit-facts'
 import { foldAddresses } from '../../core/results/fold'
@@ -23,7 +26,12 @@ export type Row =
 
 const distanceOf = ({ chains }: Change): number => chains[0]?.steps.length ?? 0
 const worstThenNearest = (a: Change, b: Change): number =>
-  Number(isPlanned(a)) - Number(isPlanned(b)) || ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || distanceOf(a) - distanceOf(b)
+  Number(isPlanned(a)) - Number(isPlanned(b)) ||
+  ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
+  distanceOf(a) - distanceOf(b) ||
+  inFileOrder(a.declared, b.declared)
+
+const isInPlan = (change: Change | undefined): boolean => !change?.foreseen || isPlanned(change)
 
 const groupOf = ({ block, action, deposed, foreseen }: BareChange): string =>
   `${block} ${verbOf(action, foreseen)} ${deposed} ${foreseen?.isPlanned}`
@@ -54,28 +62,66 @@ function section(text: string, rows: Row[], nested: boolean): Row[] {
   return rows.length > 0 ? [{ kind: 'heading', text, nested }, ...rows] : []
 }
 
+const placesOf = (...ranges: (Range | undefined)[]): string => ranges.flatMap((range) => (range ? placeOf(range) : [])).join(' ')
+
 /** What the filter finds an edit by. */
 function wordsOf(edit: Edit): string {
   const { title, note, commit } = edit
-  return [title, note, (siteOf(edit) ?? edit.oldRange)?.filename, commit?.hash.slice(0, 7), commit?.subject, commit?.author].join(' ')
+  return [title, note, placesOf(siteOf(edit) ?? edit.oldRange), commit?.hash.slice(0, 7), commit?.subject, commit?.author].join(' ')
 }
 
-/** The lines of the Causes list. A cause that matches the filter keeps all of its changes. `spared` is given for a prediction. */
-export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<string>, spared?: BareChange[]): Row[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean)
-  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word))
+/** An action by every name that the workbench or Terraform has for it. */
+function actionOf({ address, action, deposed, foreseen }: BareChange): string {
+  const names = [
+    action,
+    actionWordsOf(action),
+    actionWordsOf(action, foreseen),
+    describeCount(action, 2).slice(2),
+    action === 'delete' && 'deleted',
+  ]
+  return [address, ...names, deposed !== undefined && 'deposed'].filter(Boolean).join(' ')
+}
+
+/** What the filter finds a change by: its marks, and the lines that its own step cites. */
+function changeWordsOf({ steps }: PlanResult, change: Change): string {
+  const { declared, chains, knockOn, uncertain, cosmetic } = change
+  const cited = chains.flatMap((chain) => steps[chain.steps.at(-1) ?? -1]?.ranges ?? [])
+  return [actionOf(change), placesOf(declared, ...cited), knockOn && 'knock-on', uncertain && 'uncertain', cosmetic && 'cosmetic']
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** `main.tf:4` is that line, and not line 41. */
+function matcherOf(word: string): (text: string) => boolean {
+  return /:\d+$/.test(word) ? (text) => `${text} `.includes(`${word} `) : (text) => text.includes(word)
+}
+
+/** A sweep of more changes than this starts closed. */
+const MAX_SWEPT_SHOWN = 12
+
+/** The lines of the Causes list. A cause that matches the filter keeps all of its changes. `toggled` holds the causes that the user has opened or closed. `spared` is given for a prediction. */
+export function rowsOf(plan: PlanResult, filter: string, toggled: ReadonlySet<string>, spared?: BareChange[]): Row[] {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean).map(matcherOf)
+  const matches = (text: string): boolean => words.every((isIn) => isIn(text.toLowerCase()))
+  const finds = (change: Change, about = ''): boolean => words.length === 0 || matches(`${about} ${changeWordsOf(plan, change)}`)
   const ids = causeIdsOf(plan)
+  // In a prediction, the changes that typing brings must not hide among the rest.
+  const isOpen = (at: number): boolean => {
+    const { sweep, changes = [] } = plan.causes[at] ?? {}
+    const startsClosed = sweep !== undefined && changes.length > MAX_SWEPT_SHOWN && changes.every((index) => isInPlan(plan.changes[index]))
+    return words.length > 0 || toggled.has(ids[at]!) === startsClosed
+  }
+  const isPutAway = ({ chains: [chain] }: Change): boolean =>
+    chain !== undefined && !!plan.causes[chain.cause]?.sweep && !isOpen(chain.cause)
   const causes = (onBase: boolean, planned = false): Row[] =>
     plan.causes.flatMap((cause, at): Row[] => {
       if ((cause.onBase ?? false) !== onBase || (!onBase && isPlannedCause(plan, cause) !== planned)) return []
       const edit = editOf(plan, cause)
       const id = ids[at]!
-      const about = `${cause.title} ${cause.kind} ${cause.range?.filename ?? ''} ${edit ? wordsOf(edit) : ''}`
-      const changes = cause.changes
-        .flatMap((index) => plan.changes[index] ?? [])
-        .filter(({ address, action }) => matches(`${about} ${address} ${action}`))
+      const about = `${cause.title} ${cause.kind} ${placesOf(cause.range)} ${edit ? wordsOf(edit) : ''}`
+      const changes = cause.changes.flatMap((index) => plan.changes[index] ?? []).filter((change) => finds(change, about))
       if (changes.length === 0 && !matches(about)) return []
-      const open = words.length > 0 || !closed.has(id)
+      const open = isOpen(at)
       const shown = open ? changes : []
       return [
         { kind: 'cause', id, cause, edit, open },
@@ -95,8 +141,10 @@ export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<str
         ),
       ]
     })
-  const outputs = folded(plan.outputs.filter(({ address }) => matches(address)))
-  const moves = plan.moves.filter(({ summary }) => matches(summary)).map((step): Row => ({ kind: 'move', step }))
+  const outputs = folded(plan.outputs.filter((output) => finds(output) && !isPutAway(output)))
+  const moves = plan.moves
+    .filter(({ summary, ranges }) => matches(`${summary} ${placesOf(...ranges)}`))
+    .map((step): Row => ({ kind: 'move', step }))
   const told = new Set(plan.causes.map(({ edit }) => edit))
   const editIds = editIdsOf(plan)
   const edits = (belongs: (edit: Edit) => boolean): Row[] =>
@@ -106,7 +154,7 @@ export function rowsOf(plan: PlanResult, filter: string, closed: ReadonlySet<str
   const own = (...effects: EditEffect[]): Row[] => edits(({ effect, onBase }) => !onBase && effects.includes(effect))
   return [
     ...causes(false),
-    ...section('Would no longer happen', sparedRows((spared ?? []).filter(({ address }) => matches(address))), false),
+    ...section('Would no longer happen', sparedRows((spared ?? []).filter((change) => matches(actionOf(change)))), false),
     ...section('Already in the last plan', causes(false, true), false),
     ...section('Outputs', outputs, false),
     ...section('Moves and imports', moves, false),

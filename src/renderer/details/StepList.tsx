@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
 import { citationsOf } from '../../core/report/terminal'
-import { summaryOf, type CascadeRow } from '../../core/results/cascade'
+import { MAX_INDENT, shownStepOf, type CascadeRow } from '../../core/results/cascade'
 import type { Step } from '../../core/results/step'
 import type { ValueDiff } from '../../core/results/value-diff'
 import { useRoot, useSelection } from '../state/hooks'
@@ -11,7 +11,6 @@ import { ValueDiffView } from '../widgets/ValueDiffView'
 import './step-list.css'
 
 const INDENT = 18
-const MAX_DEPTH = 8
 
 /** The planned change stands out from the reason that follows its colon. */
 function Sentence({ text, planned }: { text: string; planned: boolean }): ReactNode {
@@ -30,6 +29,7 @@ function Sentence({ text, planned }: { text: string; planned: boolean }): ReactN
 export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow; diffless?: boolean }): ReactNode {
   const { selection } = useRoot()
   const current = useSelection((state) => state.step === step)
+  const shown = row ? shownStepOf(row) : step
   const item = useRef<HTMLLIElement>(null)
   // A step can be chosen from the graph, while it is out of sight here.
   useEffect(() => {
@@ -40,22 +40,22 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
       ref={item}
       data-current={current || undefined}
       data-branch={row?.startsBranch || undefined}
-      style={{ marginLeft: Math.min(row?.depth ?? 0, MAX_DEPTH) * INDENT }}
+      style={{ marginLeft: Math.min(row?.depth ?? 0, MAX_INDENT) * INDENT }}
     >
-      <span className={`step-marker mono tone-${step.action ?? 'link'}`}>{step.action && ACTION_SYMBOLS[step.action]}</span>
+      <span className={`step-marker mono tone-${shown.action ?? 'link'}`}>{shown.action && ACTION_SYMBOLS[shown.action]}</span>
       <div className="step-body">
         <button className="step-summary" onClick={() => selection.revealStep(step)}>
-          <Sentence text={row ? summaryOf(row) : step.summary} planned={step.action !== undefined} />
+          <Sentence text={shown.summary} planned={shown.action !== undefined} />
           {step.uncertain && <span className="pill tone-warning">likely, not proven</span>}
           {row?.varies && (
             <span className="pill muted" title={`The details are those of ${step.address}`}>
               shown for the first
             </span>
           )}
-          {step.note && <small className="muted">{step.note}</small>}
+          {shown.note && <small className="muted">{shown.note}</small>}
         </button>
         <div className="step-sources">
-          {citationsOf(step).map(({ range, snippet }, index) => (
+          {citationsOf(shown).map(({ range, snippet }, index) => (
             <button
               key={index}
               className="step-source mono"
@@ -71,7 +71,7 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
             </button>
           ))}
         </div>
-        {step.diff && !diffless && <ValueDiffView diff={step.diff} />}
+        {shown.diff && !diffless && <ValueDiffView diff={shown.diff} />}
       </div>
     </li>
   )

@@ -55,7 +55,7 @@ function Panes(): ReactNode {
           <Sidebar />
         </Boundary>
       )}
-      <Split name="the details" orientation="vertical" firstSize="59%">
+      <Split name="the details" orientation="vertical" firstSize="52%">
         <Split name="the editor" firstSize="48%">
           {!hidden.includes('editor') && (
             <Boundary>

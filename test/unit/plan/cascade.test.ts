@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
-import { cascadeOf, summaryOf } from '../../../src/core/results/cascade'
+import { cascadeOf, shownStepOf } from '../../../src/core/results/cascade'
 import { foldAddresses } from '../../../src/core/results/fold'
+import type { PlanResult } from '../../../src/core/results/plan-result'
 
 const step = (address, action?) => ({ address, action, summary: `${address} is changed`, ranges: [], snippets: [] })
 
@@ -18,7 +19,7 @@ test('merges chains, folds instances and puts the destructive branch first', () 
     step('t.s[1]', 'replace'),
   ]
   const rows = cascadeOf(planOf(steps, [[0], [0, 1], [0, 1, 2], [0, 1, 3], [0, 1, 4]]), 0)
-  expect(rows.map((row) => [row.depth, summaryOf(row), row.changes])).toEqual([
+  expect(rows.map((row) => [row.depth, shownStepOf(row).summary, row.changes])).toEqual([
     [0, 't.net is changed', [0]],
     [0, 'data.t.z is changed', [1]],
     [1, 't.s[0..1] are changed', [3, 4]],
@@ -48,6 +49,24 @@ test('tells a new branch from the next step, and says when folded steps differ',
     ['t.b[0..1]', 1, true, false],
     ['t.c[0..1]', 1, false, true],
     ['t.d', 1, true, false],
+  ])
+})
+
+test('cites a line that siblings share once, and orders them by their blocks', () => {
+  const at = (filename, line) => ({ filename, start: { line, column: 1 }, end: { line, column: 2 } })
+  const inheriting = (address) => ({ ...step(address, 'update'), ranges: [at('provider.tf', 13)], snippets: ['default_tags {'] })
+  const plan = planOf(
+    [step('local.tags'), inheriting('t.a'), inheriting('t.b')],
+    [
+      [0, 1],
+      [0, 2],
+    ],
+  )
+  for (const [index, line] of [9, 2].entries()) (plan as PlanResult).changes[index]!.declared = at('main.tf', line)
+  expect(cascadeOf(plan, 0).map((row) => [row.label, ...shownStepOf(row).snippets])).toEqual([
+    ['local.tags'],
+    ['t.b', 'default_tags {'],
+    ['t.a'],
   ])
 })
 

@@ -13,7 +13,8 @@ export interface Box {
 }
 
 /** A story's first step and planned changes. The steps between them become the arrows. */
-export function diagramOf({ rows }: Story, most: number): { boxes: Box[]; omitted: number } {
+export function diagramOf({ rows, isList }: Story, most: number): { boxes: Box[]; omitted: number } {
+  if (isList) return { boxes: [], omitted: 0 }
   const hasChanges = rows.some(({ step }) => step.action)
   const boxes: Box[] = []
   const leads: { from: number | undefined; via: number | undefined }[] = []

@@ -1,5 +1,6 @@
 import { ACTION_SYMBOLS } from '../../base/actions'
 import { plural } from '../../base/words'
+import { MAX_INDENT } from '../../results/cascade'
 import type { ValueDiff } from '../../results/value-diff'
 import { signedLines } from '../diff-text'
 import type { EditRow } from '../edits'
@@ -59,7 +60,7 @@ function rowList(rows: Row[], id: string): string {
       : html(step.summary)
     const sources = citationsOf(step).map(({ place, snippet }) => `<code class="source"><span>${html(place)}</span>${html(snippet)}</code>`)
     const note = step.note ? `<p class="muted">${html(step.note)}</p>` : ''
-    const indent = Math.min(depth, 6) * 20
+    const indent = Math.min(depth, MAX_INDENT) * 20
     return `<li id="${id}-${index}" class="${step.action ?? ''}" style="margin-left:${indent}px">${summary}${step.uncertain ? ' (uncertain)' : ''}${sources.join('')}${diffBlock(step.diff)}${note}</li>`
   })
   return `<ol>${items.join('\n')}</ol>`

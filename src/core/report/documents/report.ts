@@ -9,16 +9,16 @@ import { offerOf, proposalsFor } from '../../fix/proposals'
 import { cures, relevantOffers } from '../../fix/relevance'
 import type { RootModel } from '../../model/root-model'
 import type { PathAnswer } from '../../results/answers'
-import { cascadeOf, isCosmeticRow, summaryOf } from '../../results/cascade'
+import { SWEEP_WORDS, sweepOf } from '../../results/cascade'
 import type { Finding } from '../../results/finding'
 import type { FixOffer } from '../../results/fix'
 import { foldAddresses } from '../../results/fold'
 import { outcomeOf } from '../../results/outcome'
 import type { PlanResult } from '../../results/plan-result'
 import type { Step } from '../../results/step'
-import { firstShowing } from '../diff-text'
 import { editRowsOf, originOf, pendingOnBase, type EditRow } from '../edits'
 import { headlineOf, remarksOf } from '../headline'
+import { storyteller } from '../retelling'
 import { selectCause } from '../selection'
 import { provenanceOf, type PlanOrigin, type Provenance, type Repository } from './provenance'
 
@@ -48,6 +48,8 @@ export interface Story {
   /** The place and commit of the edit that starts it. */
   origin?: string
   destroys: boolean
+  /** Its changes do not follow from one another, so there is nothing to draw. */
+  isList?: boolean
   rows: Row[]
 }
 
@@ -76,25 +78,17 @@ export interface Report {
 }
 
 function causeStories(plan: PlanResult, onBase: true | undefined): Story[] {
+  const tell = storyteller(plan, true)
   return plan.causes.flatMap((cause, index) => {
     if (cause.onBase !== onBase) return []
     const { title, counts, uncertain } = cause
-    const once = firstShowing()
-    const lastAtDepth: number[] = []
-    const rows = cascadeOf(plan, index).map((row, at, all): Row => {
-      const { depth, label, step } = row
-      const parent = lastAtDepth[row.startsBranch ? depth - 1 : depth]
-      lastAtDepth[depth] = at
-      const note = [step.note, row.varies && `These details are those of ${step.address}.`].filter(Boolean).join(' ')
-      const resumes = parent !== undefined && parent !== at - 1
-      const summary =
-        (resumes ? `Also from ${all[parent]?.label}: ` : '') + summaryOf(row) + (isCosmeticRow(plan, row) ? ' (cosmetic)' : '')
-      return { step: { ...step, summary, note, diff: once(step.diff) }, label, depth, parent }
-    })
+    const rows = tell(index)
+    const sweep = sweepOf(plan, index)
     const story = {
       title: uncertain ? `${title} (uncertain)` : title,
       effects: describeCounts(counts),
-      origin: originOf(plan, cause),
+      origin: sweep ? SWEEP_WORDS[sweep] : originOf(plan, cause),
+      isList: sweep !== undefined,
       destroys: counts.delete + counts.replace > 0,
       rows,
     }

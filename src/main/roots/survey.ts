@@ -16,10 +16,10 @@ import { diskSource, relativePath } from '../files/disk'
 import { withEnvironment } from '../files/environment'
 import { realLocation } from '../files/location'
 import { scan } from '../workbench/listing'
+import { FIXTURES } from '../workbench/roots'
 
-const FIXTURES = /(^|\/)(fixtures?|test[-_]?(data|fixtures)|__fixtures__)(\/|$)/
 /** These hold roots only where a backend or a state says so. `envs/test` is an environment. */
-const LIBRARIES = /(^|\/)(modules|examples?|(?<!(envs?|environments|stages|live)\/)tests?)(\/|$)/
+const LIBRARIES = /(^|\/)(modules|wrappers|examples?|(?<!(envs?|environments|stages|live)\/)tests?)(\/|$)/
 
 /** A repository's roots, and which reads which. Every path but `top` is relative to `top`. */
 export interface Survey {

@@ -11,7 +11,10 @@ const COMMENT_LINES = /^[ \t]*(#.*|\/\/.*|\/\*[^]*?\*\/)/gm
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?\/[^"\n]*)"/g
 const BACKEND = /^[ \t]*(backend\s+"[^"\n]+"|cloud)\s*\{/m
 const DECLARES = /(^|[\s"])(resource|data|module)(\s+["\w]|"\s*:)/
-const SUPPORTING_DIRECTORY = /(^|\/)(modules|examples?|tests?|fixtures)(\/|$)/
+const SUPPORTING_DIRECTORY = /(^|\/)(modules|wrappers|examples?|tests?)(\/|$)/
+/** These cannot be planned without the inputs of a caller. */
+const LIBRARY_DIRECTORY = /(^|\/)(modules|wrappers)(\/|$)/
+export const FIXTURES = /(^|\/)(fixtures?|test[-_]?(data|fixtures)|__fixtures__)(\/|$)/
 
 export interface Layout {
   /** The directories of configuration that no other calls, or that show signs of being planned. Likeliest first. */
@@ -45,12 +48,19 @@ export async function layoutOf(folder: string, files: string[]): Promise<Layout>
   }
   const roots = [...directories].filter((directory) => deployed.has(directory) || !callers.has(source.identify(directory)))
   const rank = (directory: string): number => {
+    if (FIXTURES.test(directory)) return 8
     // Such as a top folder that only pins versions for the others.
     if (!declaring.has(directory) && !deployed.has(directory)) return 7
     if (directory === '.') return 0
-    return (deployed.has(directory) ? 1 : 2) + (SUPPORTING_DIRECTORY.test(directory) ? 2 : 0) + (/(^|\/)modules\//.test(directory) ? 2 : 0)
+    return (deployed.has(directory) ? 1 : 2) + (SUPPORTING_DIRECTORY.test(directory) ? 2 : 0) + (LIBRARY_DIRECTORY.test(directory) ? 2 : 0)
   }
   return { roots: (roots.length > 0 ? roots : [...directories]).sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en')), callers }
+}
+
+/** The roots to offer. Test fixtures count only in a folder that has nothing else. */
+export function withoutFixtures(roots: string[]): string[] {
+  const others = roots.filter((root) => !FIXTURES.test(root))
+  return others.length > 0 ? others : roots
 }
 
 /** Why a root module cannot be planned, judging by the files around it. */

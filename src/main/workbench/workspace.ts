@@ -17,7 +17,7 @@ import type { Fixer } from './fixer'
 import { hasConfiguration, scan, type Listing } from './listing'
 import { openRoot, type OpenRoot } from './open-root'
 import type { RootState } from './root-state'
-import { layoutProblem } from './roots'
+import { layoutProblem, withoutFixtures } from './roots'
 import { Sequence } from './scheduling'
 import type { DiskChange } from './watcher'
 
@@ -95,7 +95,7 @@ export class Workspace {
 
   state(): WorkspaceState {
     const { root, planner, toolchain, jobs } = this.selected
-    const { roots } = this.listing
+    const roots = withoutFixtures(this.listing.roots)
     return {
       folder: this.folder,
       name: path.basename(this.folder),

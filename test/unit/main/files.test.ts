@@ -5,7 +5,7 @@ import { diskSource } from '../../../src/main/files/disk'
 import { encodeLike, writeAtomically } from '../../../src/main/files/save'
 import { decodeText } from '../../../src/main/files/text'
 import { listTree } from '../../../src/main/files/tree'
-import { layoutOf } from '../../../src/main/workbench/roots'
+import { layoutOf, withoutFixtures } from '../../../src/main/workbench/roots'
 import { scratchFolder, skipOnWindows } from '../../support/terraform'
 
 const ENCODINGS = {
@@ -70,4 +70,17 @@ it('finds root modules, likeliest first', async () => {
 it('ranks a folder that declares nothing last', async () => {
   const files = { 'versions.tf': 'terraform {}\n', 'stage/main.tf': 'resource "t" "a" {}\n', 'json/main.tf.json': '{"data":{}}' }
   expect((await layoutOf(scratchFolder(files), Object.keys(files))).roots).toEqual(['json', 'stage', '.'])
+})
+
+it('lists no fixtures beside other roots, and examples before wrappers', async () => {
+  const rootsAmong = async (...directories: string[]) => {
+    const files = Object.fromEntries(directories.map((directory) => [`${directory}/main.tf`, 'resource "t" "a" {}\n']))
+    return withoutFixtures((await layoutOf(scratchFolder(files), Object.keys(files))).roots)
+  }
+  expect(await rootsAmong('a/wrappers', 'a/wrappers/b', 'test/fixtures/x', 'testdata', 'z/examples/full')).toEqual([
+    'z/examples/full',
+    'a/wrappers',
+    'a/wrappers/b',
+  ])
+  expect(await rootsAmong('fixtures/x', 'fixtures/y')).toEqual(['fixtures/x', 'fixtures/y'])
 })

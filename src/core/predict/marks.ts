@@ -25,7 +25,7 @@ function nounOf({ block }: BareChange): string {
 const rankOf = ({ action, foreseen }: BareChange): number => ACTIONS.indexOf(action) * 2 + (foreseen?.certain ? 0 : 1)
 
 /** Such as `would replace 3 subnets, may update 1 route`. A change without `foreseen` is a planned one that is spared. */
-function labelOf(changes: BareChange[]): string {
+function labelOf(changes: BareChange[], altered: BareChange[]): string {
   const verbFor = ({ action, foreseen }: BareChange): string =>
     foreseen ? verbOf(action, foreseen) : verbOf(action, { certain: true }).replace('would', 'would no longer')
   const groups = [...groupBy(changes, verbFor)]
@@ -34,7 +34,8 @@ function labelOf(changes: BareChange[]): string {
     return `${verb} ${plural(members.length, other ? 'resource' : noun)}`
   })
   const rest = groups.slice(MAX_CLAUSES).flatMap(([, members]) => members).length
-  return [...clauses, ...(rest > 0 ? [`and ${rest} more`] : [])].join(', ')
+  const told = [...clauses, ...(rest > 0 ? [`and ${rest} more`] : [])].join(', ')
+  return [told, altered.length > 0 && `may alter ${plural(altered.length, 'planned replacement')}`].filter(Boolean).join('; ')
 }
 
 /** Where a span of the last whole text lies in `text`, which may have been typed on since. */
@@ -51,23 +52,25 @@ function followed(span: Span, text: string): Range {
 
 /** One mark for each line of a file whose edits make a difference to the last plan. Outputs count only where nothing else changes. */
 export function marksIn(shares: Share[], filename: string, text: string): EditMark[] {
-  const placed = shares.flatMap(({ edit: { span, gap }, fresh, spared }) => {
+  const placed = shares.flatMap(({ edit: { span, gap }, ...effects }) => {
     const place = span ? citedPart(span) : gap
-    return place?.file.name === filename ? { range: followed(place, text), fresh, spared } : []
+    return place?.file.name === filename ? { range: followed(place, text), ...effects } : []
   })
   return [...groupBy(placed, ({ range }) => range.start.line).values()].flatMap((onLine) => {
-    const sorted = (kind: 'fresh' | 'spared'): BareChange[] =>
+    const sorted = (kind: 'fresh' | 'altered' | 'spared'): BareChange[] =>
       [...new Set(onLine.flatMap((each) => each[kind]))].sort((a, b) => rankOf(a) - rankOf(b))
-    const changes = preferring([...sorted('fresh'), ...sorted('spared')], (change) => !isOutput(change))
+    const altered = sorted('altered')
+    const own = [...sorted('fresh'), ...sorted('spared')]
+    const changes = altered.length > 0 ? own.filter((change) => !isOutput(change)) : preferring(own, (change) => !isOutput(change))
     const [worst, first] = [changes[0], onLine[0]]
-    if (!worst || !first) return []
+    if (!first || (!worst && altered.length === 0)) return []
     return {
       range: first.range,
-      label: labelOf(changes),
-      action: worst.action,
-      certain: worst.foreseen?.certain ?? true,
-      spares: worst.foreseen ? undefined : true,
-      changes: changes.filter(({ foreseen }) => foreseen).map(changeIdOf),
+      label: labelOf(changes, altered),
+      action: worst?.action ?? 'update',
+      certain: worst ? (worst.foreseen?.certain ?? true) : false,
+      spares: worst && !worst.foreseen ? true : undefined,
+      changes: [...changes.filter(({ foreseen }) => foreseen), ...altered].map(changeIdOf),
     }
   })
 }

@@ -7,12 +7,14 @@ import { changeIdOf } from '../results/identity'
 import type { BareChange } from '../results/plan-result'
 import type { Basis } from './basis'
 import { Foresight } from './foresight'
-import { outlookOf, type Outlook } from './outlook'
+import { bareChangesOf, outlookOf, type Outlook } from './outlook'
 import { isUnfinished } from './predict'
 
 /** One edit's part in a prediction. */
 export interface Share extends Pick<Outlook, 'fresh' | 'spared'> {
   edit: SourceEdit
+  /** What the last plan replaces already. The edit changes the new object, and is not why there is one. */
+  altered: BareChange[]
 }
 
 /** What a version does that the plan does not, by `effectOf`. `undefined` for one that would not plan. */
@@ -46,7 +48,17 @@ export class Shares {
     const edits = planned ? editsSince(new Versions(model), planned, evaluator.files.named) : []
     // Other flags or variable files than the plan's are no edit, and would be laid at the door of one.
     if (JSON.stringify(model.options.inputs) !== JSON.stringify(planned?.options.inputs)) return []
-    if (edits.length === 1) return edits.map((edit) => ({ edit, fresh, spared }))
+    const replaced = new Set(
+      bareChangesOf(this.#basis.plan)
+        .changes.filter(({ action }) => action === 'replace')
+        .map(changeIdOf),
+    )
+    const isAltered = (change: BareChange): boolean => change.action === 'replace' && replaced.has(changeIdOf(change))
+    const shareOf = (edit: SourceEdit, owns: (change: BareChange) => boolean): Share => {
+      const own = fresh.filter(owns)
+      return { edit, fresh: own.filter((change) => !isAltered(change)), altered: own.filter(isAltered), spared: spared.filter(owns) }
+    }
+    if (edits.length === 1) return edits.map((edit) => shareOf(edit, () => true))
 
     const keys = new Set(edits.map(keyOf))
     for (const key of this.#alone.keys()) if (!keys.has(key)) this.#alone.delete(key)
@@ -63,7 +75,7 @@ export class Shares {
         if (claimed.has(effect)) return alone[index]?.has(effect) === true
         return without()?.has(effect) === false
       }
-      return { edit, fresh: fresh.filter(owns), spared: spared.filter(owns) }
+      return shareOf(edit, owns)
     })
   }
 

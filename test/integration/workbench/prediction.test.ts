@@ -81,6 +81,16 @@ it('marks each edited line with its own effects, in any kind of file, and keeps 
   expect(await bench.marks('terraform.tfvars')).toEqual(['3: would replace 3 resources, would update 1 resource'])
 })
 
+it('does not lay a replacement that is already planned at the door of a later edit', async () => {
+  const main = (trigger: string, input: string) =>
+    `resource "terraform_data" "a" {\n  triggers_replace = "${trigger}"\n  input = "${input}"\n}\n`
+  const folder = await applied({ 'main.tf': main('one', 'x') })
+  writeFiles(folder, { 'main.tf': main('two', 'x') })
+  const bench = await planned(folder)
+  await bench.type('main.tf', main('two', 'y'))
+  expect(await bench.marks('main.tf')).toEqual(['3: may alter 1 planned replacement'])
+})
+
 it('keeps the prediction through YAML, a template or an expression that cannot be evaluated yet', async () => {
   const bench = await planned(await applied(FILES))
   await bench.type('settings.yaml', 'name: x\nsubnets: [')

@@ -16,6 +16,18 @@ export function behindMasks(masked: string, line: string): string[] {
   return hidden
 }
 
+/** A later plan can mask more or less of a file than an earlier one did, which is no edit. Only literals come and go in that way. */
+export function showsEdit(before: string, after: string): boolean {
+  if (before === after) return false
+  if (!before.includes(MASK) && !after.includes(MASK)) return true
+  const [was, is] = [before.split('\n'), after.split('\n')]
+  const masks = (masked: string, line: string): boolean => {
+    const hidden = behindMasks(masked, line)
+    return hidden.length > 0 && hidden.every((text) => text === MASK || /^(-?[\d.]+|"[^"$]*")$/.test(text))
+  }
+  return was.length !== is.length || was.some((line, at) => line !== is[at] && !masks(line, is[at]!) && !masks(is[at]!, line))
+}
+
 /** Secrets are never stored, but a run's masked source is. Held against today's text, it shows which they were. */
 export function recoverSecrets(stored: string, current: string): string[] {
   if (stored === current || !stored.includes(MASK)) return []

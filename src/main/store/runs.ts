@@ -3,6 +3,7 @@ import { groupBy } from '../../core/base/collections'
 import { isConfiguration, isVariables } from '../../core/config/module-files'
 import { outcomeOf, tallyOf } from '../../core/results/outcome'
 import type { PlanResult } from '../../core/results/plan-result'
+import { showsEdit } from '../../core/secrets/recover'
 import type { RunSummary } from '../../shared/api'
 import { digest } from '../files/digest'
 import { differencesBetween, type Circumstances } from './circumstances'
@@ -124,6 +125,13 @@ export function listRuns(database: Database, { folder, root }: RootId): RunSumma
       `SELECT DISTINCT path FROM sources WHERE run IN (?, ?) GROUP BY path, digest HAVING count(*) = 1 ORDER BY path`,
     )
     .pluck()
+  const texts = database
+    .prepare<[number, string], string>('SELECT text FROM sources JOIN texts USING (digest) WHERE run = ? AND path = ?')
+    .pluck()
+  const isEdited = (file: string, ...runs: number[]): boolean => {
+    const [before, after] = runs.map((run) => texts.get(run, file))
+    return before === undefined || after === undefined || showsEdit(before, after)
+  }
   const byWorkspace = groupBy(rows, ({ circumstances }) => circumstances?.workspace)
   return rows.map(({ circumstances, counts, extent, ...row }) => {
     const previous = byWorkspace.get(circumstances?.workspace)?.find(({ id }) => id < row.id)
@@ -132,7 +140,11 @@ export function listRuns(database: Database, { folder, root }: RootId): RunSumma
       counts: JSON.parse(counts) as RunSummary['counts'],
       workspace: circumstances?.workspace,
       previous: previous?.id,
-      edited: previous && edits.all(previous.id, row.id).filter((file) => isComparable(file, [previous.extent, extent])),
+      edited:
+        previous &&
+        edits
+          .all(previous.id, row.id)
+          .filter((file) => isComparable(file, [previous.extent, extent]) && isEdited(file, previous.id, row.id)),
       differences: differencesBetween(previous?.circumstances, circumstances),
     }
   })

@@ -1,6 +1,7 @@
 import { comparePlans } from '../../core/results/compare'
 import type { FileEdit } from '../../core/results/fix'
 import { outcomeOf } from '../../core/results/outcome'
+import { showsEdit } from '../../core/secrets/recover'
 import type { Result } from '../../shared/api'
 import { ProblemError } from '../problem'
 import { differencesBetween } from '../store/circumstances'
@@ -17,7 +18,7 @@ export function compareRuns(before: PastRun, after: PastRun): Result<'compareRun
   const [was, is] = [new Map(before.sources), new Map(after.sources)]
   const files = [...new Set([...was.keys(), ...is.keys()])]
     .map((path): FileEdit => ({ path, before: was.get(path) ?? '', after: is.get(path) ?? '' }))
-    .filter((file) => file.before !== file.after && isComparable(file.path, [before.extent, after.extent]))
+    .filter((file) => showsEdit(file.before, file.after) && isComparable(file.path, [before.extent, after.extent]))
   const { kept, ...comparison } = comparePlans(before.result, after.result)
   const isKnown = before.circumstances !== undefined && after.circumstances !== undefined
   const differences = isKnown ? differencesBetween(before.circumstances, after.circumstances) : ['the workspace of a run was not recorded']

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { groupBy } from '../../core/base/collections'
 import { counted } from '../../core/base/words'
 import { headlineOf } from '../../core/report/headline'
 import { changeSummariesOf, type ChangeSummary } from '../../core/results/compare'
@@ -7,6 +8,7 @@ import type { FileEdit } from '../../core/results/fix'
 import { outcomeOf } from '../../core/results/outcome'
 import { useQuery } from '../state/query'
 import { SeverityIcon } from '../widgets/Banner'
+import { Dotted } from '../widgets/Dotted'
 import { FileDiffs } from '../widgets/FileDiffs'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { Modal } from '../widgets/Modal'
@@ -21,15 +23,24 @@ function Changes({ title, changes }: { title: string; changes: ChangeSummary[] }
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <ul className="plain-list">
-        {changes.slice(0, MAX_LISTED).map(({ action, address, cause }, index) => (
-          <li key={index}>
-            <b className={`mono tone-${action ?? 'info'}`}>{action ? ACTION_SYMBOLS[action] : '→'}</b>{' '}
-            <span className="mono">{address}</span> <span className="muted">{cause}</span>
-          </li>
-        ))}
-        {changes.length > MAX_LISTED && <li className="muted">and {changes.length - MAX_LISTED} more</li>}
-      </ul>
+      {[...groupBy(changes.slice(0, MAX_LISTED), ({ cause }) => cause)].map(([cause, members]) => (
+        <div key={cause ?? ''} className="run-cause">
+          <p className="clamped" title={cause}>
+            {cause ?? <span className="muted">No cause recorded</span>}
+          </p>
+          <ul className="plain-list mono">
+            {members.map(({ action, address }, index) => (
+              <li key={index}>
+                <b className={`tone-${action ?? 'info'}`}>{action ? ACTION_SYMBOLS[action] : '→'}</b>{' '}
+                <span>
+                  <Dotted text={address} />
+                </span>
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+      {changes.length > MAX_LISTED && <p className="muted">and {changes.length - MAX_LISTED} more</p>}
     </section>
   )
 }

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import type { RunSummary } from '../../shared/api'
 import { ask } from '../backend'
 import { useRoot, useSelection } from '../state/hooks'
@@ -13,6 +13,13 @@ export function HistoryList(): ReactNode {
   const [clearings, setClearings] = useState(0)
   const { value: runs } = useQuery('listRuns', {}, ({ plan }) => `${plan?.id} ${clearings}`)
   const chosen = useSelection(({ subject }) => subject?.kind === 'run' && subject.id)
+  // An old run must not stand in Details beside today's causes.
+  useEffect(
+    () => () => {
+      if (selection.store.getState().subject?.kind === 'run') selection.inspect(null)
+    },
+    [selection],
+  )
   if (!runs) return null
   if (runs.length === 0)
     return <Empty title="No runs yet" advice="Each plan is kept here with its source, so that you can see what a save changed." />

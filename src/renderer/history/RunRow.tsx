@@ -3,14 +3,28 @@ import { listOf } from '../../core/base/words'
 import { describeExtras, describeTally, hasFailed, OUTCOME_WORDS } from '../../core/results/outcome'
 import type { RunSummary } from '../../shared/api'
 import { Counts } from '../causes/marks'
+import { useWorkspace } from '../state/hooks'
+import { shortPath } from '../widgets/format'
 import { timeOf } from './time'
 import './history.css'
 
 const MAX_FILES_NAMED = 2
 
-function editsOf({ edited, differences }: RunSummary): string {
+function editsOf({ edited, differences }: RunSummary, root: string): string {
   if (!edited) return 'earliest run'
-  return [...(edited.length > 0 ? [`edited ${listOf(edited, MAX_FILES_NAMED)}`] : []), ...differences].join('; ') || 'no visible edit'
+  return (
+    [
+      ...(edited.length > 0
+        ? [
+            `edited ${listOf(
+              edited.map((path) => shortPath(path, root)),
+              MAX_FILES_NAMED,
+            )}`,
+          ]
+        : []),
+      ...differences,
+    ].join('; ') || 'no visible edit'
+  )
 }
 
 /** One line that tells a run from the others in a menu. */
@@ -20,7 +34,8 @@ export function runLabel({ finishedAt, workspace, outcome }: RunSummary): string
 
 export function RunRow({ run, chosen, onChoose }: { run: RunSummary; chosen: boolean; onChoose: () => void }): ReactNode {
   const { id, finishedAt, outcome, counts, workspace } = run
-  const detail = `${workspace ?? 'workspace not recorded'} · ${editsOf(run)}`
+  const root = useWorkspace((open) => open.root)
+  const detail = `${workspace ?? 'workspace not recorded'} · ${editsOf(run, root)}`
   return (
     <button className="list-row run-row" data-run={id} aria-current={chosen} onClick={onChoose}>
       <span className="cause-facts">

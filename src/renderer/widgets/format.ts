@@ -7,6 +7,12 @@ export function splitPath(path: string): { folder: string; name: string } {
   return { folder: path.slice(0, Math.max(cut, 0)), name: path.slice(cut + 1) }
 }
 
+/** Without the folders that lead to a deep root, which the top bar names. */
+export function shortPath(path: string, root: string): string {
+  const { folder } = splitPath(root)
+  return folder.includes('/') && path.startsWith(`${root}/`) ? `…${path.slice(folder.length)}` : path
+}
+
 export function durationOf(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000))
   if (seconds < 60) return `${seconds} s`

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { findingsOf } from '../../../src/core/api/findings'
 import { interpret } from '../../../src/core/api/interpret'
 import { NOTHING_KNOWN } from '../../../src/core/secrets/places'
-import { recoverSecrets } from '../../../src/core/secrets/recover'
+import { recoverSecrets, showsEdit } from '../../../src/core/secrets/recover'
 import { modelOf } from '../../support/model'
 
 function masked(files) {
@@ -59,4 +59,14 @@ test.each([
   ['a = "(sensitive)"\nb = 1\n', 'c = "other"\nb = 1\n', []],
 ])('recovers what %j hid', (stored, current, secrets) => {
   expect(recoverSecrets(stored, current)).toEqual(secrets)
+})
+
+test.each([
+  ['a = 100\n', 'a = (sensitive)\n', false],
+  ['a = f((sensitive), 1)\n', 'a = f(",", 1)\n', false],
+  ['a = var.b\n', 'a = (sensitive)\n', true],
+  ['a = 100\nb = 1\n', 'a = (sensitive)\nb = 2\n', true],
+  ['a = (sensitive)\n', 'a = (sensitive)\nb = 2\n', true],
+])('tells an edit from a change of masks: %j and %j', (before, after, isEdit) => {
+  expect(showsEdit(before, after)).toBe(isEdit)
 })

@@ -98,7 +98,7 @@ function factsOf(model: RootModel, plan: PlanResult | undefined, node: GraphNode
     Type: node.kind === 'variable' ? written('type') : undefined,
     Default: node.kind === 'variable' ? written('default') : undefined,
     [module.call ? 'Passed in' : 'Set in']: setAt && `${setAt.file.name}: ${secrets.snippet(setAt)}`,
-    Value: declaration?.kind === 'local' ? secrets.snippet(declaration.span) : node.kind === 'output' ? written('value') : undefined,
+    'Written as': declaration?.kind === 'local' ? secrets.snippet(declaration.span) : node.kind === 'output' ? written('value') : undefined,
     Source: node.child && (node.child.definition?.dir ?? 'not installed; run init'),
     ...providerFacts(model, node, nodes),
     Planned: changes && describeCounts(countActions(changes)),

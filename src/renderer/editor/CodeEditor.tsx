@@ -7,7 +7,7 @@ import { showEdits } from './edit-marks'
 import type { EditorAction } from './handle'
 import { registerPlanLenses } from './lenses'
 import { markDiagnostics, mirrorDocuments, modelOf, toEditorRange, toLocation } from './models'
-import { createEditor, useEditorTheme } from './monaco'
+import { CONTAINER_CLASS, createEditor, useEditorTheme } from './monaco'
 import { registerNavigation } from './navigation'
 import { registerRename } from './rename'
 import { registerReshaping } from './reshape'
@@ -152,5 +152,5 @@ export default function CodeEditor({ path, readOnly }: { path: string; readOnly:
     folder.editor.store.setState({ focusWanted: false })
   }, [view, focusWanted, folder])
 
-  return <div className="code-editor" ref={container} />
+  return <div className={`code-editor ${CONTAINER_CLASS}`} ref={container} />
 }

@@ -1,6 +1,6 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useRef, type ReactNode } from 'react'
-import { editorOptions, useEditorTheme } from './monaco'
+import { CONTAINER_CLASS, editorOptions, useEditorTheme } from './monaco'
 
 interface Props {
   path: string
@@ -39,5 +39,5 @@ export default function DiffEditor({ path, before, after, sideBySide = false }: 
       modified.dispose()
     }
   }, [path, before, after, sideBySide])
-  return <div className="diff-editor" ref={container} />
+  return <div className={`diff-editor ${CONTAINER_CLASS}`} ref={container} />
 }

@@ -18,7 +18,7 @@ async function showImpactAtCursor({ folder, graph, signal }: OpenRoot, view: edi
 }
 
 /** Quick fixes, and "What if this changes?" in the context menu. */
-export function registerCodeActions(root: OpenRoot): IDisposable[] {
+export function registerCodeActions(root: OpenRoot, view: editor.IStandaloneCodeEditor): IDisposable[] {
   return [
     editor.registerCommand(PREVIEW, (_accessor, offer: FixOffer) => attempt(previewFix(root, offer))),
     languages.registerCodeActionProvider('hcl', {
@@ -36,12 +36,12 @@ export function registerCodeActions(root: OpenRoot): IDisposable[] {
         return { actions, dispose: () => undefined }
       },
     }),
-    editor.addEditorAction({
+    view.addAction({
       id: 'whyform.impact',
       label: 'What If This Changes?',
       contextMenuGroupId: 'navigation',
       contextMenuOrder: 3,
-      run: (view) => attempt(showImpactAtCursor(root, view)),
+      run: () => attempt(showImpactAtCursor(root, view)),
     }),
   ]
 }

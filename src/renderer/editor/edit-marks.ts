@@ -11,14 +11,11 @@ import { isPredicting } from '../state/prediction'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
 import { dayOf } from '../widgets/format'
-import { CaptionRows, fitsBeside } from './foreseen-captions'
-import { followForeseenMarks, foreseenOptionsOf } from './foreseen-marks'
+import { captionAfter, CaptionRows, fitsBeside, type Caption, type CaptionRow } from './captions'
+import { followForeseenMarks, foreseenCaptionOf, foreseenOptionsOf } from './foreseen-marks'
 import { pathOf, toEditorRange } from './models'
 import { oldTextZone } from './old-text'
 import './edit-marks.css'
-
-/** A margin would count as part of the text before it, and be selected with it. */
-const CAPTION_GAP = '\u2003\u2003'
 
 /** An edit at its place in the text as it is now. */
 interface Mark {
@@ -56,11 +53,13 @@ function isUndone({ edit: { oldLines }, line, range, isGap }: Mark, model: edito
   return oldLines.every((old, at) => line + at <= model.getLineCount() && model.getLineContent(line + at) === old)
 }
 
-function captionOf(marks: Mark[]): string {
+/** Beside a prediction the marks are `dated`, as the edits since may have undone them. */
+function captionOf(marks: Mark[], dated: boolean): Caption {
   const { edit } = marks[0]!
   const { words, tone } = verdictOf(edit)
   const more = marks.length > 1 && `${counted(marks.length - 1, 'more edit')} here`
-  return [words, tone === 'calm' && edit.note, edit.onBase && 'already on the base', more].filter(Boolean).join(' · ')
+  const text = [words, tone === 'calm' && edit.note, edit.onBase && 'already on the base', more].filter(Boolean).join(' · ')
+  return { text: dated ? `last plan: ${text}` : text, className: `edit-caption edit-caption-${dated ? 'calm' : tone}` }
 }
 
 function factsOf(edit: Edit): string[] {
@@ -79,10 +78,9 @@ function endOf(line: number, model: editor.ITextModel): IRange {
   return { startLineNumber: line, startColumn: end, endLineNumber: line, endColumn: end }
 }
 
-/** `marks` start on one line, worst first. Beside a prediction they are `dated`, as the edits since may have undone them. */
-function decorationsOf(marks: Mark[], model: editor.ITextModel, dated: boolean): editor.IModelDeltaDecoration[] {
+/** `marks` start on one line, worst first. */
+function decorationsOf(marks: Mark[], model: editor.ITextModel, after: editor.InjectedTextOptions | null): editor.IModelDeltaDecoration[] {
   const { edit, line } = marks[0]!
-  const tone = dated ? 'calm' : verdictOf(edit).tone
   return [
     {
       range: endOf(line, model),
@@ -90,11 +88,7 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel, dated: boolean):
         showIfCollapsed: true,
         glyphMarginClassName: glyphOf(edit),
         glyphMarginHoverMessage: marks.map((mark) => ({ value: factsOf(mark.edit).map(escapeMarkdown).join('  \n') })),
-        after: {
-          content: CAPTION_GAP + (dated ? 'last plan: ' : '') + captionOf(marks),
-          inlineClassName: `edit-caption edit-caption-${tone}`,
-          cursorStops: editor.InjectedTextCursorStops.None,
-        },
+        after,
       },
     },
     ...marks.flatMap(({ range, edit: each }) =>
@@ -120,25 +114,33 @@ function decorationsOf(marks: Mark[], model: editor.ITextModel, dated: boolean):
   ]
 }
 
+/** Old lines, with the marks that share them. Removed ones bear their caption. */
+interface OldText {
+  sharing: Mark[]
+  after: editor.InjectedTextOptions | null
+}
+
+function isSameOldText(a: OldText, b: OldText | undefined): boolean {
+  if (a.after?.content !== b?.after?.content || a.sharing.length !== b?.sharing.length) return false
+  return a.sharing.every(({ edit, line }, at) => edit === b.sharing[at]?.edit && line === b.sharing[at].line)
+}
+
 /** Shows the edits in the file that `view` holds: the plan's old text, and a mark, planned or predicted, that leads to the cause. */
 export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: editor.ITextModel): IDisposable {
   let decorations: string[] = []
   let byLine = new Map<number, Mark[]>()
   let foreseen = new Map<number, EditMark>()
   const zones = new Map<string, Edit>()
-  let drawn: Mark[] = []
+  let drawn: OldText[] = []
   const captionRows = new CaptionRows(view)
 
-  function drawZones(marks: Mark[]): void {
+  function drawZones(oldTexts: OldText[]): void {
     view.changeViewZones((accessor) => {
       for (const id of zones.keys()) accessor.removeZone(id)
       zones.clear()
-      const withOldText = marks.filter(({ edit }) => edit.oldLines.length > 0)
-      for (const sharing of groupBy(withOldText, ({ edit, line }) => [line, ...edit.oldLines].join('\n')).values()) {
+      for (const { sharing, after } of oldTexts) {
         const { edit, line, isGap } = sharing[0]!
-        const mark = isGap
-          ? { glyph: glyphOf(edit), caption: CAPTION_GAP + captionOf(sharing), tone: verdictOf(edit).tone, facts: factsOf(edit) }
-          : undefined
+        const mark = isGap ? { glyph: glyphOf(edit), after, facts: factsOf(edit) } : undefined
         const zone = oldTextZone(
           view,
           sharing.map((each) => each.edit),
@@ -154,20 +156,31 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
     const dated = isPredicting(root.prediction.store.getState())
     const onLines = marks.filter(({ range, isGap, line }) => range && !isGap && line <= model.getLineCount() && !foreseen.has(line))
     byLine = groupBy(onLines, ({ line }) => line)
-    const crowded = new Map([...foreseen].filter(([line, mark]) => !fitsBeside(view, model, line, mark)))
-    captionRows.draw([...crowded])
+    const rows: CaptionRow[] = []
+    /** Gives what to put after the text, unless the caption needs a row of its own. */
+    function place(row: CaptionRow, text = model.getLineContent(row.line)): editor.InjectedTextOptions | null {
+      if (fitsBeside(view, model, text, row)) return captionAfter(row)
+      rows.push(row)
+      return null
+    }
     decorations = model.deltaDecorations(decorations, [
-      ...[...byLine.values()].flatMap((sharing) => decorationsOf(sharing, model, dated)),
+      ...[...byLine].flatMap(([line, sharing]) => decorationsOf(sharing, model, place({ line, ...captionOf(sharing, dated) }))),
       ...[...foreseen].map(([line, mark]) => ({
         range: endOf(line, model),
-        options: foreseenOptionsOf(mark, crowded.has(line) ? undefined : CAPTION_GAP),
+        options: { ...foreseenOptionsOf(mark), after: place({ line, ...foreseenCaptionOf(mark) }) },
       })),
     ])
-    const standing = marks.filter((mark) => !isUndone(mark, model))
-    const isSame =
-      standing.length === drawn.length && standing.every(({ edit, line }, at) => edit === drawn[at]?.edit && line === drawn[at].line)
-    if (!isSame) drawZones(standing)
-    drawn = standing
+    const standing = marks.filter((mark) => mark.edit.oldLines.length > 0 && !isUndone(mark, model))
+    const oldTexts = [...groupBy(standing, ({ edit, line }) => [line, ...edit.oldLines].join('\n')).values()].map((sharing) => {
+      const { edit, line, isGap } = sharing[0]!
+      return {
+        sharing,
+        after: isGap ? place({ line: line - 1, isUnderOldText: true, ...captionOf(sharing, dated) }, edit.oldLines[0]) : null,
+      }
+    })
+    if (oldTexts.length !== drawn.length || !oldTexts.every((old, at) => isSameOldText(old, drawn[at]))) drawZones(oldTexts)
+    drawn = oldTexts
+    captionRows.draw(rows)
   }
 
   const drawAll = (): void => draw(marksIn(root, model), foreseenMarks())
@@ -195,8 +208,8 @@ export function showEdits(root: OpenRoot, view: editor.ICodeEditor, model: edito
       for (const stop of stops) stop()
       clicks.dispose()
       resizes.dispose()
-      captionRows.dispose()
       if (!model.isDisposed()) draw([], new Map())
+      captionRows.dispose()
     },
   }
 }

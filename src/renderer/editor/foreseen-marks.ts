@@ -6,6 +6,7 @@ import { latestOnly, watch, whenEnded } from '../state/lifetime'
 import { orNone } from '../state/prediction'
 import type { OpenRoot } from '../state/root'
 import { attempt } from '../state/shell'
+import type { Caption } from './captions'
 import { pathOf, toEditorRange } from './models'
 
 const MAX_NAMED = 10
@@ -52,19 +53,16 @@ export function followForeseenMarks(
 
 const toneOf = ({ action, spares }: EditMark): string => (spares ? 'calm' : action)
 
-export const captionClassOf = (mark: EditMark): string => `edit-caption foreseen-caption edit-caption-${toneOf(mark)}`
+export function foreseenCaptionOf(mark: EditMark): Caption {
+  return { text: mark.label, className: `edit-caption foreseen-caption edit-caption-${toneOf(mark)}` }
+}
 
-/** Without a `gap` to set it off from the line, the caption is left out. */
-export function foreseenOptionsOf(mark: EditMark, gap: string | undefined): editor.IModelDecorationOptions {
+export function foreseenOptionsOf(mark: EditMark): editor.IModelDecorationOptions {
   const { label, action, certain, spares, changes } = mark
   const more = changes.length > MAX_NAMED ? [`and ${changes.length - MAX_NAMED} more`] : []
   return {
     showIfCollapsed: true,
     glyphMarginClassName: `edit-mark foreseen-mark tone-${toneOf(mark)} edit-mark-${spares ? 'spares' : action}${certain ? '' : ' foreseen-possible'}`,
     glyphMarginHoverMessage: { value: [`Prediction: ${label}`, ...changes.slice(0, MAX_NAMED), ...more].map(escapeMarkdown).join('  \n') },
-    after:
-      gap === undefined
-        ? null
-        : { content: gap + label, inlineClassName: captionClassOf(mark), cursorStops: editor.InjectedTextCursorStops.None },
   }
 }

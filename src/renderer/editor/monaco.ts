@@ -6,11 +6,14 @@ import 'monaco-editor/languages/definitions/yaml/register'
 import { editor } from 'monaco-editor/editor'
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import { useLayoutEffect } from 'react'
+import { openPalette } from '../palette/store'
 import { useTheme, type Theme } from '../state/theme'
 import { registerGrammars } from './grammars'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 registerGrammars()
+// The context menu would open a second palette, which has only Monaco's commands.
+editor.registerCommand('editor.action.quickCommand', () => openPalette('anything', '>'))
 
 /** Monaco takes only hex colours, so the page resolves each of the theme's variables for it. */
 function colour(variable: string): string {
@@ -68,6 +71,19 @@ function applyTheme(theme: Theme): void {
       'editorInlayHint.background': colour('surface-sunken'),
       'textLink.foreground': colour('accent'),
       'textLink.activeForeground': colour('accent'),
+      'editorSuggestWidget.selectedBackground': colour('surface-selected'),
+      'editorSuggestWidget.selectedForeground': colour('text'),
+      'editorSuggestWidget.selectedIconForeground': colour('text'),
+      'editorSuggestWidget.focusHighlightForeground': colour('accent'),
+      'list.highlightForeground': colour('accent'),
+      'list.hoverBackground': colour('surface-hover'),
+      'list.activeSelectionBackground': colour('surface-selected'),
+      'list.activeSelectionForeground': colour('text'),
+      'menu.background': colour('surface-raised'),
+      'menu.foreground': colour('text'),
+      'menu.separatorBackground': colour('border'),
+      'input.background': colour('surface'),
+      'scrollbarSlider.background': `${colour('border-strong')}90`,
       focusBorder: colour('accent'),
       ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colour('text-muted')])),
     },
@@ -80,6 +96,9 @@ export function useEditorTheme(): void {
   const theme = useTheme()
   useLayoutEffect(() => applyTheme(theme), [theme])
 }
+
+/** The context menu stands beside the editor in its container, and Monaco defines its colours only under this class. */
+export const CONTAINER_CLASS = 'monaco-component'
 
 export function createEditor(container: HTMLElement): editor.IStandaloneCodeEditor {
   return editor.create(container, { ...editorOptions(container), glyphMargin: true, lineNumbersMinChars: 3, model: null })

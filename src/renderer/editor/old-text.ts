@@ -9,8 +9,7 @@ const MAX_LINES = 8
 /** What stands beside removed lines, as no line of the file is left to bear it. */
 interface GapMark {
   glyph: string
-  caption: string
-  tone: string
+  after: editor.InjectedTextOptions | null
   facts: string[]
 }
 
@@ -48,7 +47,7 @@ export function oldTextZone(view: editor.ICodeEditor, edits: Edit[], mark?: GapM
   domNode.style.tabSize = String(view.getModel()?.getOptions().tabSize)
   const marginDomNode = element('div', 'edit-old-margin')
   if (mark) {
-    rows[0]?.append(element('span', `edit-caption edit-caption-${mark.tone}`, mark.caption))
+    if (mark.after) rows[0]?.append(element('span', mark.after.inlineClassName ?? '', mark.after.content))
     const glyph = Object.assign(element('div', mark.glyph), { title: mark.facts.join('\n') })
     glyph.style.width = glyph.style.height = `${view.getOption(editor.EditorOption.lineHeight)}px`
     marginDomNode.append(glyph)

@@ -1,0 +1,80 @@
+import { editor, type IDisposable } from 'monaco-editor/editor'
+
+/** What an edit does, by the plan or by the prediction. */
+export interface Caption {
+  text: string
+  className: string
+}
+
+/** A margin would count as part of the text before it, and be selected with it. */
+const GAP = '\u2003\u2003'
+const GAP_COLUMNS = 4
+/** A caption's letter, as a share of the editor's. */
+const LETTER_WIDTH = 0.8
+const MAX_ROWS = 3
+
+function visibleColumns(view: editor.ICodeEditor): number {
+  const { contentWidth, verticalScrollbarWidth } = view.getLayoutInfo()
+  const font = view.getOption(editor.EditorOption.fontInfo) as editor.FontInfo
+  return Math.max(1, contentWidth - verticalScrollbarWidth) / font.typicalHalfwidthCharacterWidth
+}
+
+const columnsOf = ({ text }: Caption): number => GAP_COLUMNS + text.length * LETTER_WIDTH
+
+/** Whether the caption can be read after this text without scrolling. */
+export function fitsBeside(view: editor.ICodeEditor, model: editor.ITextModel, text: string, caption: Caption): boolean {
+  return text.replaceAll('\t', ' '.repeat(model.getOptions().tabSize)).length + columnsOf(caption) <= visibleColumns(view)
+}
+
+export function captionAfter({ text, className }: Caption): editor.InjectedTextOptions {
+  return { content: GAP + text, inlineClassName: className, cursorStops: editor.InjectedTextCursorStops.None }
+}
+
+/** A caption under a line, or under the removed text that stands above the next. */
+export interface CaptionRow extends Caption {
+  line: number
+  isUnderOldText?: boolean
+}
+
+/** Captions in rows of their own, under lines that leave them no room. They stay in view as the text scrolls sideways. */
+export class CaptionRows implements IDisposable {
+  readonly #scrolling: IDisposable
+  #rows = new Map<string, HTMLElement>()
+  #drawn = ''
+
+  constructor(private readonly view: editor.ICodeEditor) {
+    this.#scrolling = view.onDidScrollChange(({ scrollLeftChanged }) => scrollLeftChanged && this.#align())
+  }
+
+  draw(captions: CaptionRow[]): void {
+    const rows = captions.map((row) => ({ ...row, height: Math.min(MAX_ROWS, Math.ceil(columnsOf(row) / visibleColumns(this.view))) }))
+    const drawn = JSON.stringify(rows)
+    if (drawn === this.#drawn) return this.#align()
+    this.#drawn = drawn
+    this.view.changeViewZones((accessor) => {
+      for (const id of this.#rows.keys()) accessor.removeZone(id)
+      this.#rows = new Map(
+        rows.map(({ line, text, className, height, isUnderOldText }) => {
+          const domNode = Object.assign(document.createElement('div'), { className: `${className} caption-row`, textContent: `↳ ${text}` })
+          // A line's own caption comes before the next line's lens and old text, whose ordinal is 10,000.
+          const ordinal = isUnderOldText ? 10_001 : 0
+          return [accessor.addZone({ domNode, afterLineNumber: line, heightInLines: height, ordinal }), domNode]
+        }),
+      )
+    })
+    this.#align()
+  }
+
+  dispose(): void {
+    this.#scrolling.dispose()
+    this.draw([])
+  }
+
+  #align(): void {
+    const { contentWidth, verticalScrollbarWidth } = this.view.getLayoutInfo()
+    for (const { style } of this.#rows.values()) {
+      style.left = `${this.view.getScrollLeft()}px`
+      style.maxWidth = `${contentWidth - verticalScrollbarWidth}px`
+    }
+  }
+}

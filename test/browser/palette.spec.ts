@@ -25,6 +25,12 @@ test('the palette reaches files, lines, blocks, commands and examples by keyboar
   await expect(workbench.editor).toContainText('# variable')
   await page.keyboard.press('ControlOrMeta+z')
 
+  await page.keyboard.press('Shift+F10')
+  await expect(page.locator('.monaco-menu-container .monaco-scrollable-element')).toHaveCSS('background-color', /^rgb\(/)
+  await page.keyboard.press('Escape')
+  await pick(page, 'F1', 'what if this', 'What If This Changes?')
+  await expect(page.getByRole('region', { name: 'Details' })).toContainText('module.app.terraform_data.server')
+
   await pick(page, 'ControlOrMeta+Shift+O', 'server', 'module.app.terraform_data.server')
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'modules/app/main.tf')
   await expect(page.locator('[data-node="module.app.terraform_data.server"]')).toBeVisible()

@@ -11,7 +11,8 @@ test('nothing is planned until the folder is trusted', async ({ workbench }) => 
   await expect(page.getByRole('banner')).toContainText('not trusted')
   await expect(page.locator('[data-plan], [data-activity]')).toHaveCount(0)
 
-  await workbench.trust()
+  await page.getByRole('button', { name: 'Trust this folder' }).press('Enter')
+  await expect(page.getByRole('tab', { name: 'Causes' })).toBeFocused()
   await expect(page.locator('[data-plan]')).toContainText('+1')
   await page.getByRole('tab', { name: 'Graph check' }).click()
   await expect(page.getByText('terraform graph agrees')).toBeVisible()
@@ -64,4 +65,24 @@ test('a closed folder can be opened again from the welcome screen', async ({ wor
   await page.getByRole('menuitem', { name: 'Close folder' }).click()
   await page.getByRole('button', { name: workbench.folder }).click()
   await expect(workbench.editor).toContainText('terraform_data')
+})
+
+test('a narrow window cuts off neither the top bar nor a caption, and a copy is confirmed', async ({ workbench }) => {
+  const page = await workbench.start()
+  await page.context().grantPermissions(['clipboard-write'])
+  await page.setViewportSize({ width: 1024, height: 720 })
+  await expect(page.locator('[data-plan="run"]')).toContainText('±3')
+  await page.getByRole('button', { name: 'Go there' }).click()
+  const overflowing = (selector: string) =>
+    page.locator(selector).evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent))
+  await expect(page.locator('.caption-row')).toContainText('replaces 3')
+  expect(await overflowing('.caption-row')).toEqual([])
+
+  await page.keyboard.insertText(', owner = "me"')
+  await expect(page.locator('.prediction-status')).toBeVisible()
+  expect(await overflowing('.topbar, .topbar > button')).toEqual([])
+
+  await page.getByRole('button', { name: 'Export' }).click()
+  await page.getByRole('menuitem', { name: 'Copy as Markdown' }).click()
+  await expect(page.locator('.toast')).toHaveText('Copied the report as Markdown.')
 })

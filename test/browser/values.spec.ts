@@ -81,7 +81,7 @@ test('a typed value is searched and copied without its secret, and a mistake is 
   }
 
   await page.getByRole('button', { name: 'Copy as JSON' }).click()
-  await expect(pane(page).getByRole('status')).toHaveText('Copied as JSON, with null for 2 sensitive or unknown parts.')
+  await expect(page.locator('.toast')).toHaveText('Copied as JSON, with null for 2 sensitive or unknown parts.')
   const copied = await page.evaluate(() => navigator.clipboard.readText())
   expect(JSON.parse(copied)).toEqual({ site: { name: 'North', cidr: '10.2.0.0/16' }, token: null, id: null })
 

@@ -62,7 +62,7 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
               title={`${range.filename}\n${snippet}`}
               onClick={() => selection.revealStep(step, range)}
             >
-              <span className="step-place ellipsis">
+              <span className="step-place ellipsis ellipsis-first">
                 <bdi>
                   <Place range={range} />
                 </bdi>

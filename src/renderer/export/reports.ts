@@ -4,6 +4,7 @@ import { causeIndexOf } from '../../core/results/identity'
 import type { ViewScope } from '../../core/view/types'
 import { ask } from '../backend'
 import type { OpenRoot } from '../state/root'
+import { announce } from '../state/shell'
 import { download } from './download'
 
 /** Whether a report covers only the cause or path that the graph shows. */
@@ -28,4 +29,5 @@ export async function exportReport(root: OpenRoot, format: ReportFormat): Promis
 
 export async function copyMarkdown(root: OpenRoot): Promise<void> {
   await navigator.clipboard.writeText(await reportText(root, 'md'))
+  announce('Copied the report as Markdown.')
 }

@@ -47,7 +47,9 @@ function fileChoices({ folder, workspace, selection }: OpenRoot, files: string[]
   const listed = new Set(files)
   const likeliestFirst =
     line && !name && active !== null ? [active] : [...new Set([...tabs, ...ownFiles.filter((file) => listed.has(file)), ...files])]
-  return bestOf(likeliestFirst, name, (path) => path).map((path) => ({
+  // Many folders have a main.tf, and a fuzzy match would favour the shortest path over the open root's.
+  const named = likeliestFirst.filter((path) => splitPath(path).name.toLowerCase().startsWith(name.toLowerCase()))
+  return [...new Set([...named, ...bestOf(likeliestFirst, name, (path) => path)])].slice(0, MAX_CHOICES).map((path) => ({
     id: path,
     label: splitPath(path).name,
     detail: splitPath(path).folder,

@@ -42,8 +42,11 @@ function Doubt({ link, here }: { link: RootLink; here: string }): ReactNode {
 export function RootMapDialog(): ReactNode {
   const { value: map, problem } = useQuery('rootMap', {})
   const affected = map?.roots.filter((root) => root.affected).length
+  const arrows = map?.links.length
+    ? 'An arrow leads to the root that reads, and opens the line that does.'
+    : 'No root reads another’s state.'
   const detail = map
-    ? `${counted(map.roots.length, 'root')}${affected ? `, ${affected} affected by the edits` : ''}. An arrow leads to the root that reads, and opens the line that does.`
+    ? `${counted(map.roots.length, 'root')}${affected ? `, ${affected} affected by the edits` : ''}. ${arrows}`
     : problem
       ? `${problem.title}. ${problem.advice}`
       : 'Reading the repository…'

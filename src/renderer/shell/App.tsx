@@ -23,6 +23,7 @@ import { Split } from '../widgets/Split'
 import { Banners } from './Banners'
 import { FolderDialog } from './FolderDialog'
 import { TextDialog } from './TextDialog'
+import { Toast } from './Toast'
 import { Welcome } from './Welcome'
 
 function QuestionDialog(): ReactNode {
@@ -96,6 +97,7 @@ export function App(): ReactNode {
         <Palette />
         <QuestionDialog />
         <TextDialog />
+        <Toast />
       </div>
     </RootContext>
   )

@@ -42,6 +42,7 @@ function DismissibleBanner({ problem, tone, onDismiss, children }: ProblemProps 
   return (
     <Banner tone={tone} title={problem.title} advice={problem.advice}>
       {children}
+      {problem.code === 'terraform-error' && !problem.remedy && <CommandButton command="show-output" />}
       {problem.remedy && <CommandButton command={problem.remedy} look="button primary" />}
       <button className="icon-button" aria-label="Dismiss" onClick={onDismiss ?? (() => setDismissed(true))}>
         <X />

@@ -27,6 +27,8 @@ interface Shell {
   connected: boolean
   /** Why the user's last action failed. */
   failure: Problem | null
+  /** Says that an action with nothing to show for it has been done. */
+  toast: { text: string } | null
   question: Question | null
   textQuestion: TextQuestion | null
   /** The name of a plan file that is being read. */
@@ -39,6 +41,7 @@ interface Shell {
 export const useShell = create<Shell>(() => ({
   connected: true,
   failure: null,
+  toast: null,
   question: null,
   textQuestion: null,
   openingPlan: null,
@@ -46,6 +49,8 @@ export const useShell = create<Shell>(() => ({
   rootMapOpen: false,
   choosingFolder: false,
 }))
+
+export const announce = (text: string): void => useShell.setState({ toast: { text } })
 
 export const dismissFailure = (): void => useShell.setState({ failure: null })
 

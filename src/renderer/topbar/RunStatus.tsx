@@ -33,7 +33,12 @@ function PlanSummary({ plan, isEarlier }: { plan: PlanStatus; isEarlier: boolean
       )}
       {!failed &&
         actions.map((action) => (
-          <b key={action} className={counts[action] > 0 ? `tone-${action}` : 'muted'} title={`${counts[action]} to ${action}`}>
+          <b
+            key={action}
+            data-count={counts[action]}
+            className={counts[action] > 0 ? `tone-${action}` : 'muted'}
+            title={`${counts[action]} to ${action}`}
+          >
             {ACTION_SYMBOLS[action] + counts[action]}
           </b>
         ))}
@@ -51,7 +56,7 @@ function PlanSummary({ plan, isEarlier }: { plan: PlanStatus; isEarlier: boolean
         </span>
       )}
       {(source === 'run' || source === 'cache') && (
-        <span className="muted">
+        <span className="muted plan-age">
           {source === 'cache' && 'cached, '}
           <Elapsed since={finishedAt} /> ago
         </span>
@@ -83,7 +88,9 @@ export function RunStatus({ workspace: { activity, unfinished, plan } }: { works
         >
           <LoaderCircle />
           <Elapsed since={activity.startedAt} />
-          <span className="ellipsis">{activity.message}</span>
+          <span className="activity-message">
+            <span className="ellipsis">{activity.message}</span>
+          </span>
         </button>
       )}
       {unfinished && !activity && (

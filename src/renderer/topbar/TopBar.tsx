@@ -47,7 +47,9 @@ function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
         <>
           <ChevronRight className="muted" />
           <button className="quiet-button" title="Root module" aria-haspopup="dialog" onClick={() => openPalette('roots')}>
-            <span className="ellipsis">{rootLabel(root)}</span>
+            <span className="ellipsis ellipsis-first">
+              <bdi>{rootLabel(root)}</bdi>
+            </span>
             <ChevronDown className="muted" />
           </button>
         </>
@@ -58,18 +60,20 @@ function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
   )
 }
 
-function Watching({ workspace: { trusted, terraform, settings } }: { workspace: WorkspaceState }): ReactNode {
+function Watching({ workspace: { trusted, terraform, settings, problem } }: { workspace: WorkspaceState }): ReactNode {
   const connected = useShell((shell) => shell.connected)
+  // Terraform is still being looked for.
+  if (connected && trusted && !terraform && !problem) return null
   const watching = connected && trusted && terraform !== null && settings.planOnSave
   const reason = !connected ? 'offline' : !trusted ? 'not trusted' : terraform ? 'manual plans' : 'graph only'
+  const product = terraform && `${PRODUCT_NAMES[terraform.flavour]} ${terraform.version}`
+  const hint = watching ? `Every save runs a plan with ${product}` : 'Saving does not run a plan'
   return (
-    <>
-      {terraform && <span className="topbar-fact topbar-version">{`${PRODUCT_NAMES[terraform.flavour]} ${terraform.version}`}</span>}
-      <span className="topbar-fact" title={watching ? 'Every save runs a plan' : 'Saving does not run a plan'}>
-        <span className={watching ? 'dot tone-create' : 'dot'} />
-        {watching ? 'watching' : reason}
-      </span>
-    </>
+    <span className="topbar-fact" title={hint}>
+      <span className={watching ? 'dot tone-create' : 'dot'} />
+      <span className="topbar-fact-words">{watching ? 'watching' : reason}</span>
+      {product && <span className="topbar-version">· {product}</span>}
+    </span>
   )
 }
 

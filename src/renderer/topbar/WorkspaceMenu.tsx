@@ -26,7 +26,7 @@ export function WorkspaceMenu({ workspace }: { workspace: WorkspaceState }): Rea
       title="Terraform workspace"
       label={
         <>
-          <span className="muted">workspace</span> {workspace.currentWorkspace}
+          <span className="muted topbar-label">workspace</span> {workspace.currentWorkspace}
         </>
       }
     >

@@ -1,29 +1,21 @@
 import { Copy } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { counted } from '../../core/base/words'
 import type { ValuePath, ValueSubject } from '../../core/results/value'
 import { ask } from '../backend'
 import { useRoot } from '../state/hooks'
-import { attempt } from '../state/shell'
-
-const FEEDBACK_MILLISECONDS = 5000
+import { announce, attempt } from '../state/shell'
 
 /** Copies the selected part, and says what the copy lacks. */
 export function CopyButtons({ subject, path }: { subject: ValueSubject; path: ValuePath }): ReactNode {
   const { signal } = useRoot()
-  const [feedback, setFeedback] = useState<{ text: string }>()
-
-  useEffect(() => {
-    const timer = feedback && setTimeout(() => setFeedback(undefined), FEEDBACK_MILLISECONDS)
-    return () => clearTimeout(timer)
-  }, [feedback])
 
   async function copy(format: 'hcl' | 'json'): Promise<void> {
     const copied = await ask('valueCopy', { subject, path, format }, signal)
-    if (!copied) return setFeedback({ text: 'Nothing was copied: that part is gone.' })
+    if (!copied) return announce('Nothing was copied: that part is gone.')
     await navigator.clipboard.writeText(copied.text)
     const lacking = copied.withheld > 0 ? `, with null for ${counted(copied.withheld, 'sensitive or unknown part')}` : ''
-    setFeedback({ text: `Copied as ${format.toUpperCase()}${lacking}.` })
+    announce(`Copied as ${format.toUpperCase()}${lacking}.`)
   }
 
   return (
@@ -40,9 +32,6 @@ export function CopyButtons({ subject, path }: { subject: ValueSubject; path: Va
           {format.toUpperCase()}
         </button>
       ))}
-      <span className="value-feedback" role="status">
-        {feedback?.text}
-      </span>
     </>
   )
 }

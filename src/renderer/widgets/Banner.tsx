@@ -9,6 +9,14 @@ export function SeverityIcon({ severity }: { severity: Severity }): ReactNode {
   return <Icon className={`tone-${severity}`} role="img" aria-label={severity} />
 }
 
+/** Most of a banner's buttons remove it, and the keyboard would be left nowhere. The editor would take a second press as text. */
+function handOnFocus(banner: HTMLElement): () => void {
+  return () => {
+    if (banner.contains(document.activeElement))
+      document.querySelector<HTMLElement>('main :is([role="tab"][aria-selected="true"], button:not([role="tab"]))')?.focus()
+  }
+}
+
 export function Banner({
   tone,
   title,
@@ -21,7 +29,7 @@ export function Banner({
   children?: ReactNode
 }): ReactNode {
   return (
-    <div className="banner" data-tone={tone} role={tone === 'info' ? 'status' : 'alert'}>
+    <div ref={handOnFocus} className="banner" data-tone={tone} role={tone === 'info' ? 'status' : 'alert'}>
       <SeverityIcon severity={tone} />
       <p>
         <strong>{title}</strong> {advice}

@@ -22,7 +22,12 @@ export function Split({ name, orientation = 'horizontal', firstSize, children: [
   return (
     <Group orientation={orientation} defaultLayout={remembered} onLayoutChanged={remember}>
       {first && (
-        <Panel id={`${id}-first`} defaultSize={firstSize} minSize={120}>
+        <Panel
+          id={`${id}-first`}
+          defaultSize={firstSize}
+          minSize={120}
+          groupResizeBehavior={firstSize.endsWith('px') ? 'preserve-pixel-size' : 'preserve-relative-size'}
+        >
           {first}
         </Panel>
       )}

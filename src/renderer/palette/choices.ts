@@ -29,14 +29,16 @@ function bestOf<Item>(items: readonly Item[], text: string, textOf: (item: Item)
   return fuzzysort.go(text, items, { key: textOf, limit: MAX_CHOICES, threshold: 0 }).map(({ obj }) => obj)
 }
 
-/** Whyform's own commands, then the editor's. */
+/** Whyform's own commands, then the editor's, but any that holds the text as typed before one that only has its letters. */
 function commandChoices(root: OpenRoot | null, text: string): Choice[] {
   const own = COMMAND_IDS.filter((id) => id !== 'show-commands' && isAvailable(id)).map((id): Choice => {
     const { title, keys } = describeCommand(id)
     return { id, label: title, hint: keys, run: () => runCommand(id) }
   })
   const editors = (root?.folder.editor.store.getState().actions?.() ?? []).map((action): Choice => ({ ...action, hint: 'editor' }))
-  return [own, editors].flatMap((choices) => bestOf(choices, text, ({ label }) => label))
+  const found = [own, editors].flatMap((choices) => bestOf(choices, text, ({ label }) => label))
+  const isSpelled = ({ label }: Choice): number => Number(label.toLowerCase().includes(text.trim().toLowerCase()))
+  return found.toSorted((a, b) => isSpelled(b) - isSpelled(a))
 }
 
 /** `main.tf:12` goes to that line, and `:12` to that line of the open file. */

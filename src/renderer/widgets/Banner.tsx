@@ -10,9 +10,9 @@ export function SeverityIcon({ severity }: { severity: Severity }): ReactNode {
 }
 
 /** Most of a banner's buttons remove it, and the keyboard would be left nowhere. The editor would take a second press as text. */
-function handOnFocus(banner: HTMLElement): () => void {
+function handOnFocus(banner: HTMLElement | null): () => void {
   return () => {
-    if (banner.contains(document.activeElement))
+    if (banner?.contains(document.activeElement))
       document.querySelector<HTMLElement>('main :is([role="tab"][aria-selected="true"], button:not([role="tab"]))')?.focus()
   }
 }

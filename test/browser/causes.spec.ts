@@ -36,8 +36,10 @@ test('a save keeps the view, and a removed block is still drawn', async ({ workb
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'terraform.tfvars')
   await page.locator('[data-tab="main.tf"]').getByTitle('main.tf').click()
   await workbench.append('\nresource "terraform_data" "added" {}\n')
+  await expect(page.locator('[data-node="terraform_data.added"] [data-foreseen]')).toBeVisible()
+  await expect(scope(page)).toContainText('cost_centre')
   await page.keyboard.press('ControlOrMeta+s')
-  await expect(page.locator('[data-change="terraform_data.added"]')).toBeVisible()
+  await expect(page.locator('[data-plan="run"]')).toContainText('+1')
   await expect(scope(page)).toContainText('cost_centre')
   await expect(page.locator('[data-node="terraform_data.added"]')).toHaveCount(0)
 

@@ -28,14 +28,21 @@ import { findingsOf } from './findings'
 import { predictionQueries } from './predictions'
 
 // oxlint-disable-next-line typescript/explicit-function-return-type -- The query thread checks these against the declared requests.
-export function queriesOf(model: RootModel, plan?: PlanResult, facts?: LiveFacts, predictor?: Predictor, schemas?: Schemas) {
+export function queriesOf(
+  model: RootModel,
+  plan?: PlanResult,
+  facts?: LiveFacts,
+  predictor?: Predictor,
+  schemas?: Schemas,
+  planned?: RootModel,
+) {
   // The list and the drawing ask the same question.
   const impacts = new Map<string, Impact>()
   const impact = (address: string): Impact =>
     cached(impacts, address, () => impactOf(model, address, plan?.terraformVersion, isUnfinished(model) ? undefined : predictor?.basis()))
   const proposals = (): Proposal[] => proposalsFor({ model, facts: undefined, terraformVersion: plan?.terraformVersion })
   return {
-    ...viewQueries(model, plan, () => predictor?.current(), impact),
+    ...viewQueries(model, plan, () => predictor?.current(), impact, { facts, planned }),
     ...predictionQueries(model, predictor),
     ...valueQueries(model, facts),
     ...partQueries(model, facts),

@@ -1,4 +1,4 @@
-import type { BareChange, PlanResult } from './plan-result'
+import type { BareChange, Cause, PlanResult } from './plan-result'
 import { isPlannedCause } from './prediction'
 
 /** Names that outlast a new plan, as indexes do not. One for each cause, in order. */
@@ -24,6 +24,11 @@ export function leadingCauseIdsOf(plan: PlanResult): string[] {
 export function causeIndexOf(plan: PlanResult, id: string): number {
   const ids = causeIdsOf(plan)
   return Math.max(0, ids.indexOf(ids.includes(id) ? id : (leadingCauseIdsOf(plan)[0] ?? id)))
+}
+
+/** It creates something, and leaves alone all that exists. */
+export function onlyAdds({ counts }: Cause): boolean {
+  return counts.create > 0 && counts.update + counts.replace + counts.delete + counts.forget === 0
 }
 
 export function changeIdOf({ address, deposed }: BareChange): string {

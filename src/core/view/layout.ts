@@ -1,4 +1,5 @@
 import type { ELK, ElkLabel, ElkNode, ElkShape, LayoutOptions } from 'elkjs/lib/elk-api'
+import { groupBy } from '../base/collections'
 import type { View, ViewEdge, ViewNode } from './types'
 
 export interface Point {
@@ -24,16 +25,21 @@ export interface LayoutStyle {
   options: LayoutOptions
   nodeOf: (node: ViewNode) => Pick<ElkNode, 'width' | 'height' | 'layoutOptions'>
   labelOf?: (edge: ViewEdge) => ElkLabel | undefined
+  /** Edges of one kind leave a node as one line, which branches. They never join, so each head still has one tail. */
+  bundles?: boolean
 }
 
 /** Arrows run from what is waited for to what waits. */
-export function elkGraphOf({ nodes, edges }: View, { options, nodeOf, labelOf }: LayoutStyle): ElkNode {
+export function elkGraphOf({ nodes, edges }: View, { options, nodeOf, labelOf, bundles }: LayoutStyle): ElkNode {
+  const bundled = new Set(bundles ? nodes.flatMap(({ id, shape }) => (shape === 'expanded' ? [] : id)) : [])
+  const tailOf = ({ to, kind }: ViewEdge): string => (bundled.has(to) ? `${to} (${kind})` : to)
+  const leaving = groupBy(edges, ({ to }) => to)
   const root: ElkNode = {
     id: '(root)',
     children: [],
     edges: edges.map((edge) => {
       const label = labelOf?.(edge)
-      return { id: edge.id, sources: [edge.to], targets: [edge.from], labels: label ? [label] : [] }
+      return { id: edge.id, sources: [tailOf(edge)], targets: [edge.from], labels: label ? [label] : [] }
     }),
     layoutOptions: { ...options, 'elk.algorithm': 'layered', 'elk.json.shapeCoords': 'ROOT', 'elk.json.edgeCoords': 'ROOT' },
   }
@@ -41,6 +47,7 @@ export function elkGraphOf({ nodes, edges }: View, { options, nodeOf, labelOf }:
   // A view lists each module before its contents.
   for (const node of nodes) {
     const input: ElkNode = { id: node.id, ...nodeOf(node), ...(node.shape === 'expanded' && { children: [] }) }
+    if (bundled.has(node.id)) input.ports = Array.from(new Set(leaving.get(node.id)?.map(tailOf)), (id) => ({ id }))
     inputs.set(node.id, input)
     inputs.get(node.parent)?.children?.push(input)
   }

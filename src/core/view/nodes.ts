@@ -40,3 +40,6 @@ export function distancesFrom(starts: GraphNode[], direction: Direction): Map<Gr
   }
   return distances
 }
+
+/** The id of the fold that holds a module's blocks without instances. */
+export const unusedFoldOf = (module: string): string => `${module}.(unused)`

@@ -5,13 +5,15 @@ import type { GraphNode } from '../graph/types'
 import { downstreamOf } from '../graph/walk'
 import type { RootModel } from '../model/root-model'
 import type { BareChange } from '../results/plan-result'
-import { boxOf, isBlock, lineageOf } from './nodes'
+import { boxOf, isBlock, lineageOf, unusedFoldOf } from './nodes'
 import type { Subgraph } from './scope'
 import type { GraphScope, Shape, ViewOptions } from './types'
 
 export const MAX_NODES = 300
 /** The first picture must be quick and readable. Expanding anything, a fold included, lifts this limit. */
 const MAX_OPENING_NODES = 120
+/** From how many a module's blocks without instances are folded, and not only dimmed. */
+const MIN_UNUSED_FOLD = 3
 /** Up to how many nodes modules open by themselves. */
 const OPEN_UP_TO: Record<GraphScope['kind'], number> = { overview: 24, focus: 36, cause: 48, finding: 48, impact: 48 }
 
@@ -24,6 +26,8 @@ export interface Place {
   node: GraphNode | undefined
   /** The graph nodes that it stands for. */
   members: GraphNode[]
+  /** None of them has an instance. */
+  unused: boolean
 }
 
 export interface Placement {
@@ -38,9 +42,16 @@ export interface Placement {
 /** What each module would show if it were open, with a module's start standing for the module. */
 type Contents = Map<ModuleNode, GraphNode[]>
 
-export function placementOf(model: RootModel, changes: BareChange[], subgraph: Subgraph, options: ViewOptions<GraphScope>): Placement {
+export function placementOf(
+  model: RootModel,
+  changes: BareChange[],
+  subgraph: Subgraph,
+  options: ViewOptions<GraphScope>,
+  unused: Set<GraphNode>,
+): Placement {
   const contents = contentsOf(model, subgraph, options.showValues)
   const { root } = model.configuration
+  const unusedFolds = takeUnused(contents, unused, subgraph, options)
   const open = openModules(root, contents, subgraph, options)
   const items = [...(contents.get(root) ?? [])]
   for (const { child } of items) if (child && open.has(child)) for (const item of contents.get(child) ?? []) items.push(item)
@@ -53,8 +64,8 @@ export function placementOf(model: RootModel, changes: BareChange[], subgraph: S
   const placeOf = new Map<GraphNode, Place>()
   const boxes = new Map<ModuleNode, Place>()
   const folds = new Map<Place | undefined, Place>()
-  const add = (place: Omit<Place, 'members'>): Place => {
-    const added = { ...place, members: [] }
+  const add = (place: Omit<Place, 'members' | 'unused'>, isUnused = place.node !== undefined && unused.has(place.node)): Place => {
+    const added = { ...place, members: [], unused: isUnused }
     places.push(added)
     return added
   }
@@ -69,6 +80,15 @@ export function placementOf(model: RootModel, changes: BareChange[], subgraph: S
     }
     if (node.child) boxes.set(node.child, place)
     else placeOf.set(node, place)
+  }
+  for (const [module, nodes] of unusedFolds) {
+    const parent = boxes.get(module)
+    if (parent?.shape !== 'expanded') continue
+    const fold = add({ id: unusedFoldOf(module.address), shape: 'fold', parent, node: undefined }, true)
+    for (const node of nodes) {
+      if (node.child) boxes.set(node.child, fold)
+      else placeOf.set(node, fold)
+    }
   }
 
   for (const module of model.configuration.modules) {
@@ -106,6 +126,24 @@ function contentsOf({ graph }: RootModel, { nodes, pinned, edges }: Subgraph, sh
   const contents: Contents = new Map()
   for (const node of graph.nodes) if (isShown(node)) append(contents, node.module, node)
   return contents
+}
+
+/** Moves the blocks without instances out of each module's contents. The root's stay, as the user may just have typed them. */
+function takeUnused(contents: Contents, unused: Set<GraphNode>, { pinned }: Subgraph, { expanded }: ViewOptions<GraphScope>): Contents {
+  const taken: Contents = new Map()
+  const holdsPinned = new Set([...pinned].flatMap((node) => lineageOf(boxOf(node))))
+  const folds = (node: GraphNode): boolean => unused.has(node) && !pinned.has(node) && !(node.child && holdsPinned.has(node.child))
+  for (const [module, items] of unused.size > 0 ? contents : []) {
+    const folded = items.filter(folds)
+    if (!module.parent || folded.length < MIN_UNUSED_FOLD || folded.length === items.length || expanded[unusedFoldOf(module.address)])
+      continue
+    taken.set(module, folded)
+    contents.set(
+      module,
+      items.filter((item) => !folds(item)),
+    )
+  }
+  return taken
 }
 
 function openModules(

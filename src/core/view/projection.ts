@@ -2,18 +2,21 @@ import type { ActionCounts, Foreseen } from '../base/actions'
 import { append } from '../base/collections'
 import { counted } from '../base/words'
 import type { ModuleNode } from '../config/types'
-import type { GraphNode } from '../graph/types'
+import type { Graph, GraphNode } from '../graph/types'
 import { rangeOf } from '../hcl/source'
 import type { Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
+import { causeIndexOf, onlyAdds } from '../results/identity'
 import type { BareChange, Change, PlanResult } from '../results/plan-result'
+import { addTyped } from './additions'
 import { isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
 import { subgraphOf } from './scope'
 import { thin } from './thinning'
 import type { GraphScope, View, ViewEdge, ViewNode, ViewOptions } from './types'
-import { nameOf } from './words'
+import { unusedIn } from './unused'
+import { nameOf, typesAmong } from './words'
 
 /** A view, with what is needed to trace it back to the full graph. */
 export interface Projection {
@@ -24,7 +27,16 @@ export interface Projection {
   connections: Map<string, Connection>
 }
 
+/** What a workbench knows beyond the source and the plan. */
+export interface Knowledge {
+  /** Of the files as they were saved when the plan came. */
+  planned?: (() => Graph) | undefined
+  isVacant?: (node: GraphNode) => boolean
+}
+
 const MAX_REMOVED = 60
+/** Up to how many nodes an overview has room to say what its closed modules hold. */
+const MAX_DESCRIBED = 16
 
 /** `changes` are counted on the nodes. */
 export function project(
@@ -33,15 +45,21 @@ export function project(
   asked: ViewOptions<GraphScope>,
   changes: BareChange[] = plan?.changes ?? [],
   reach?: (address: string) => Impact,
+  { planned, isVacant }: Knowledge = {},
 ): Projection {
   const { graph } = model
-  const options: typeof asked = asked.scope.kind === 'cause' && !plan?.causes.length ? { ...asked, scope: { kind: 'overview' } } : asked
+  const options: typeof asked =
+    asked.scope.kind === 'cause' && !hasCascade(plan, asked.scope.id) ? { ...asked, scope: { kind: 'overview' } } : asked
   const subgraph = subgraphOf(model, plan, options.scope, reach)
-  const placement = placementOf(model, changes, subgraph, options)
+  const { kind } = options.scope
+  if (kind === 'cause' && planned) addTyped(subgraph, graph, planned())
+  const unused =
+    isVacant && (kind === 'overview' || kind === 'focus') ? unusedIn(graph, isVacant, changes, options.expanded) : new Set<GraphNode>()
+  const placement = placementOf(model, changes, subgraph, options, unused)
   const { places, placeOf } = placement
   const routes = new Routes(graph, subgraph, placement)
   const thinned = thin(
-    places.flatMap((place) => [...routes.from(place).keys()]),
+    places.flatMap((place) => (isUnusedFold(place) ? [] : [...routes.from(place).keys()])).filter(({ to }) => !isUnusedFold(to)),
     places.length,
   )
   const connections = new Map(thinned.connections.map((found) => [`${found.from.id} ${found.kind} ${found.to.id}`, found]))
@@ -67,7 +85,8 @@ export function project(
     parent: place.parent?.id ?? null,
     kind: place.node?.kind ?? 'fold',
     shape: place.shape,
-    ...wordsFor(place, sizes),
+    ...wordsFor(place, sizes, unused, kind === 'overview' && places.length <= MAX_DESCRIBED),
+    ...(place.unused && { unused: true }),
     ...tally(actions.get(place) ?? []),
     pinned: place.node !== undefined && subgraph.pinned.has(place.node),
   }))
@@ -77,6 +96,14 @@ export function project(
   const hints = [...placement.hints, ...thinned.hints]
   return { view: { nodes: [...nodes, ...gone.slice(0, MAX_REMOVED)], edges, notes, hints }, placeOf, routes, connections }
 }
+
+/** An empty state is the cause of everything, so its picture is the overview. */
+function hasCascade(plan: PlanResult | undefined, id: string): boolean {
+  const cause = plan?.causes[causeIndexOf(plan, id)]
+  return cause !== undefined && !(cause.kind === 'state' && onlyAdds(cause))
+}
+
+const isUnusedFold = ({ shape, unused }: Place): boolean => shape === 'fold' && unused
 
 /** Each goes in the innermost open module that used to hold it. */
 function removedNodes(changes: Change[], places: Place[]): ViewNode[] {
@@ -91,15 +118,28 @@ function removedNodes(changes: Change[], places: Place[]): ViewNode[] {
   })
 }
 
-function wordsFor({ node, shape, members }: Place, sizes: Map<ModuleNode, number>): Pick<ViewNode, 'name' | 'caption'> {
-  const blockCount = members.filter(isBlock).length
+function wordsFor(
+  place: Place,
+  sizes: Map<ModuleNode, number>,
+  unused: Set<GraphNode>,
+  hasRoom: boolean,
+): Pick<ViewNode, 'name' | 'caption' | 'holds'> {
+  const { node, shape, members } = place
+  const blocks = members.filter(isBlock)
+  const blockCount = blocks.length
+  if (isUnusedFold(place)) return { name: counted(blockCount, 'block'), caption: 'no instances' }
   if (!node) return { name: counted(blockCount || members.length, blockCount ? 'more block' : 'more value'), caption: 'folded' }
   if (node.child) {
     const name = node.address.slice(node.module.prefix.length)
     const size = sizes.get(node.child) ?? 0
     const part = shape === 'expanded' || blockCount === size ? '' : `${blockCount} of `
     const missing = node.child.installed ? 'not installed' : 'not found'
-    return { name, caption: shape === 'opaque' ? missing : part + counted(size, 'block') }
+    if (shape === 'opaque') return { name, caption: missing }
+    if (place.unused) return { name, caption: 'no instances' }
+    const inUse = blocks.filter((block) => !unused.has(block))
+    const rest = part === '' && inUse.length < blockCount ? `, ${blockCount - inUse.length} unused` : ''
+    const holds = shape === 'collapsed' && hasRoom ? typesAmong(inUse) : []
+    return { name, caption: part + counted(size, 'block') + rest, ...(holds.length > 0 && { holds }) }
   }
   return nameOf(node)
 }

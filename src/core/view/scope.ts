@@ -5,8 +5,9 @@ import { isStructural, pathTo, searchFrom } from '../graph/walk'
 import { rangeOf } from '../hcl/source'
 import { impactOf, type Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
-import { causeIndexOf } from '../results/identity'
+import { causeIndexOf, onlyAdds } from '../results/identity'
 import type { Change, PlanResult } from '../results/plan-result'
+import { addEdgesAmong } from './additions'
 import { linksOf } from './links'
 import { distancesFrom, isBlock, membersOf } from './nodes'
 import type { CitedDependency, Direction, GraphScope } from './types'
@@ -58,9 +59,9 @@ function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
     if (edge && edge.from !== edge.to) links.set(JSON.stringify([edge, ranges]), { ...edge, ranges })
   }
   const subgraph = along(graph, [...links.values()])
-  for (const node of changes.flatMap(({ block }) => graph.byAddress.get(block) ?? [])) {
-    if (!subgraph.nodes.has(node)) subgraph.nodes.set(node, subgraph.nodes.size)
-  }
+  const blocks = [...new Set(changes.flatMap(({ block }) => graph.byAddress.get(block) ?? []))]
+  for (const node of blocks) if (!subgraph.nodes.has(node)) subgraph.nodes.set(node, subgraph.nodes.size)
+  if (plan.causes[cause] && onlyAdds(plan.causes[cause])) addEdgesAmong(subgraph, blocks)
   return { ...subgraph, removed: changes.filter(({ block }) => !graph.byAddress.has(block)) }
 }
 

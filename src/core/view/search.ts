@@ -1,12 +1,16 @@
+import { blockAddressOf } from '../config/address'
 import type { Graph, GraphNode } from '../graph/types'
 import { isBlock } from './nodes'
 import type { Match } from './types'
 
 const MAX_MATCHES = 50
+/** What else is printed with an address: several keys, a key that is still being typed, and Terraform's remarks. */
+const NOT_IN_BLOCK_ADDRESS =
+  /(?<!provider)\[(?:[^\]]*\]|[^\]]*$)|^\s*#|\((?:deposed|expand|close|destroy)[^)]*\)|\s(?:will|must) be\s.*|[:,]\s*$/g
 
 /** The exact address first, then blocks and modules before values, then whole words before parts of them, then the shortest. */
 export function search(graph: Graph, text: string): Match[] {
-  const wanted = text.trim().toLowerCase()
+  const wanted = blockAddressOf(text).replace(NOT_IN_BLOCK_ADDRESS, '').trim().toLowerCase()
   const words = wanted.split(/\s+/)
   const fitOf = (address: string): number => {
     if (address.endsWith(`.${wanted}`)) return 0

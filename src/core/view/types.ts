@@ -45,7 +45,7 @@ export type ViewScope =
   /** What a change to a block could reach. */
   | { kind: 'impact'; address: string }
   | PathScope
-  /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes. */
+  /** The cascade of a cause, by its name in `causeIdsOf`. It is the overview while the plan has no causes, and for an empty state. */
   | { kind: 'cause'; id: string }
   /** The links of a finding that is no loop, by the id that the workbench gives it. */
   | { kind: 'finding'; finding: string; links: CitedDependency[] }
@@ -94,6 +94,10 @@ export interface ViewNode {
   foreseen?: Partial<Record<Action, Foreseen>>
   /** The view was asked for this node. */
   pinned: boolean
+  /** Nothing that it stands for has an instance. */
+  unused?: true
+  /** For a closed module: the types of the resources in use, the most connected first. */
+  holds?: string[]
 }
 
 /** `ordering` occurs only in a cycle: a link that no expression makes, such as one that the state recorded. */

@@ -14,3 +14,20 @@ export function nameOf({ address, module, declaration, kind }: GraphNode): Pick<
   }
   return { name: kind === 'provider' ? providerNameOf(name) : name, caption: kind }
 }
+
+const MAX_TYPES = 12
+
+/** The types of the resources among some blocks, the most connected first, without the prefix of the first one's provider. */
+export function typesAmong(blocks: GraphNode[]): string[] {
+  const weights = new Map<string, number>()
+  for (const { kind, declaration, dependencies, dependents } of blocks) {
+    if (kind !== 'resource' || !declaration || !('type' in declaration)) continue
+    weights.set(declaration.type, Math.max(weights.get(declaration.type) ?? 0, dependencies.length + dependents.length))
+  }
+  const types = [...weights]
+    .toSorted(([, a], [, b]) => b - a)
+    .slice(0, MAX_TYPES)
+    .map(([type]) => type)
+  const prefix = /^[^_]*_/.exec(types[0] ?? '')?.[0] ?? ''
+  return types.map((type) => (types.length > 1 && type.startsWith(prefix) ? type.slice(prefix.length) : type))
+}

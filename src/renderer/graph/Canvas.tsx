@@ -44,16 +44,14 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
     if (before?.options !== options)
-      camera.fit(
-        layout,
-        layout.boxes.get(drawnAs(view, root.graph.store.getState().attention) ?? causeOfRoute(picture) ?? mostAffected(view) ?? ''),
-      )
+      camera.fit(layout, layout.boxes.get(firstSight(view, root.graph.store.getState().attention ?? causeOfRoute(picture)) ?? ''))
     else if (before.layout !== layout) camera.follow(before.layout, layout)
   }, [root, camera, picture, options, view, layout])
 
   usePanToStep(camera, picture, cursor || lighting ? null : step, highlight)
 
-  const selectedNode = subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? blockAddressOf(subject.id) : undefined
+  const selectedNode =
+    subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? drawnAs(view, blockAddressOf(subject.id)) : undefined
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
   const current = [focused, selectedNode, view.nodes[0]?.id].find((id) => id !== undefined && layout.boxes.has(id))
   const litNodes = new Set(highlight?.nodes)
@@ -102,13 +100,17 @@ function causeOfRoute({ options, view }: Picture): string | undefined {
 }
 
 /** The node itself, or the innermost module on show that holds it. */
-function drawnAs({ nodes }: View, address: string | null): string | undefined {
+function drawnAs({ nodes }: View, address: string | undefined): string | undefined {
   return nodes.findLast(({ id }) => id === address || address?.startsWith(`${id}.`))?.id
 }
 
-/** Where to look first in a picture too large for the pane: at the most destructive change, or else the busiest node. */
-function mostAffected({ nodes, edges }: View): string | undefined {
-  const changed = ACTIONS.flatMap((action) => nodes.filter(({ actions }) => actions[action]))[0]
-  const degreeOf = (id: string): number => edges.filter(({ from, to }) => from === id || to === id).length
-  return changed?.id ?? nodes.map(({ id }) => ({ id, degree: degreeOf(id) })).toSorted((a, b) => b.degree - a.degree)[0]?.id
+/** Where to look first in a picture too large for the pane: at what was asked for, or else the busiest of the most destructive changes. */
+function firstSight(view: View, attention: string | undefined): string | undefined {
+  const asked = view.nodes.find(({ id }) => id === drawnAs(view, attention))
+  if (asked && asked.shape !== 'expanded') return asked.id
+  const nodes = asked ? view.nodes.filter(({ parent }) => parent === asked.id) : view.nodes
+  const changed = ACTIONS.map((action) => nodes.filter(({ actions }) => actions[action])).find((some) => some.length > 0)
+  const degrees = new Map<string, number>()
+  for (const { from, to } of view.edges) for (const id of [from, to]) degrees.set(id, (degrees.get(id) ?? 0) + 1)
+  return (changed ?? nodes).toSorted((a, b) => (degrees.get(b.id) ?? 0) - (degrees.get(a.id) ?? 0))[0]?.id ?? asked?.id
 }

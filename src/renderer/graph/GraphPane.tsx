@@ -9,6 +9,8 @@ import type { Camera } from './camera'
 import { Canvas } from './Canvas'
 import { ZOOM_STEP } from './keys'
 import { Legend } from './Legend'
+import { useLeaveLostView } from './lost'
+import { Minimap } from './Minimap'
 import { usePicture } from './picture'
 import { ScopeBar } from './ScopeBar'
 import { Search } from './Search'
@@ -25,6 +27,8 @@ export function GraphPane(): ReactNode {
   const { picture, problem, busy } = usePicture(options, stage)
   const [camera, setCamera] = useState<Camera>()
   const [legend, setLegend] = useState(false)
+  const lost = useGraph((state) => state.lost)
+  useLeaveLostView(options.scope, problem)
 
   const modules = (shape: Shape): string[] => picture?.view.nodes.filter((node) => node.shape === shape).map(({ id }) => id) ?? []
   const goTo = (address: string): void => {
@@ -57,6 +61,8 @@ export function GraphPane(): ReactNode {
       <ScopeBar />
       <div className="graph-stage" ref={stage}>
         {picture && <Canvas picture={picture} camera={camera} onCamera={setCamera} />}
+        {picture && camera && <Minimap picture={picture} camera={camera} />}
+        {picture && busy && <p className="graph-working muted">Laying out…</p>}
         {!picture && !problem && <p className="graph-message muted">Drawing the graph…</p>}
         {picture?.view.nodes.length === 0 && !problem && (
           <p className="graph-message muted">
@@ -70,6 +76,11 @@ export function GraphPane(): ReactNode {
         )}
         {legend && <Legend />}
       </div>
+      {lost !== null && (
+        <p className="graph-notes muted" role="status">
+          Back at the overview: {lost} was renamed or deleted.
+        </p>
+      )}
       {picture && picture.view.notes.length > 0 && (
         <p className="graph-notes muted" role="status">
           <span data-notes>{picture.view.notes.join(' ')}</span> {picture.view.hints?.join(' ')}

@@ -34,6 +34,7 @@ export function Legend(): ReactNode {
           </li>
         ))}
       </ul>
+      <p>A faded block has no instances: its count is 0, or its for_each is empty.</p>
       <p>In a prediction, a hollow badge is certain, a dashed one with “?” is possible, and a grey one is already in the last plan.</p>
       <ul>
         {KEY_HELP.map(([keys, does]) => (

@@ -6,7 +6,7 @@ import type { ViewNode } from '../../core/view/types'
 import { useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'
-import { canToggle, HEADER_HEIGHT, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
+import { canToggle, HEADER_HEIGHT, HOLDS_LEADING, holdsLinesOf, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
 
 interface Props {
   node: ViewNode
@@ -29,7 +29,11 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
   const inset = canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET
   const actions = ACTIONS.filter((action) => node.actions[action])
   const title = node.shape === 'fold' ? node.name : node.id
-  const description = [title, ...actions.map((action) => `${node.actions[action]} ${wordsOf(action, node.foreseen?.[action])}`)].join(', ')
+  const description = [
+    title,
+    ...(node.unused ? ['no instances'] : []),
+    ...actions.map((action) => `${node.actions[action]} ${wordsOf(action, node.foreseen?.[action])}`),
+  ].join(', ')
   const name = shorten(node.name)
   return (
     <g
@@ -41,6 +45,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       data-action={actions[0]}
       data-lit={lit || undefined}
       data-selected={selected || undefined}
+      data-unused={node.unused}
       data-pinned={node.pinned || undefined}
       role="button"
       aria-expanded={canToggle(node) ? open : undefined}
@@ -48,7 +53,7 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       onClick={() => attempt(activateNode(root, node))}
       onDoubleClick={() => toggleModule(root, node)}
     >
-      <title>{description}</title>
+      <title>{node.holds ? `${description}\n${node.holds.join(', ')}` : description}</title>
       {node.shape === 'collapsed' && <rect className="graph-stack" x={3} y={3} width={box.width} height={height} rx={7} />}
       <rect className="graph-body" width={open ? inset + name.length * NAME_ADVANCE + TEXT_INSET : box.width} height={height} rx={7} />
       {!open && (
@@ -59,6 +64,11 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
       <text className="graph-name" x={inset} y={open ? 18 : 31}>
         {name}
       </text>
+      {holdsLinesOf(node, box.width).map((line, at) => (
+        <text key={line} className="graph-caption" x={inset} y={31 + (at + 1) * HOLDS_LEADING}>
+          {line}
+        </text>
+      ))}
       {canToggle(node) && <Toggle node={node} height={height} />}
       <Badges node={node} right={box.width + 10} />
     </g>

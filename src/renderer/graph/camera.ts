@@ -14,6 +14,7 @@ export class Camera {
   readonly #svg: Selection<SVGSVGElement, unknown, null, undefined>
   readonly #zoom: ZoomBehavior<SVGSVGElement, unknown>
   readonly #resizes: ResizeObserver
+  #watcher: (() => void) | undefined
   /** Repeats the last framing when the pane is resized, until the user takes over. */
   #reframe: (() => void) | undefined
 
@@ -25,10 +26,11 @@ export class Camera {
       .clickDistance(4)
       .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
         scene.setAttribute('transform', transform.toString())
+        this.#watcher?.()
         if (sourceEvent) this.#reframe = undefined
       })
     this.#svg.call(this.#zoom).on('dblclick.zoom', null)
-    this.#resizes = new ResizeObserver(() => this.#reframe?.())
+    this.#resizes = new ResizeObserver(() => (this.#reframe ?? this.#watcher)?.())
     this.#resizes.observe(svg)
   }
 
@@ -50,6 +52,21 @@ export class Camera {
     this.#reframe = () => this.fit(layout, attention)
   }
 
+  /** Tells which part of the layout is in sight, now and whenever that changes. */
+  watch(listener: (sight: Box) => void): () => void {
+    this.#watcher = (): void => {
+      const { x, y, k } = zoomTransform(this.#element)
+      listener({ x: -x / k, y: -y / k, width: this.#element.clientWidth / k, height: this.#element.clientHeight / k })
+    }
+    this.#watcher()
+    return () => (this.#watcher = undefined)
+  }
+
+  moveTo(centre: Point): void {
+    this.#reframe = undefined
+    this.#centre(centre, zoomTransform(this.#element).k)
+  }
+
   zoomBy(factor: number): void {
     this.#reframe = undefined
     this.#zoom.scaleBy(this.#svg, factor)
@@ -62,7 +79,7 @@ export class Camera {
   /** Moves only when the box is out of sight or too small to read. */
   bringIntoView(box: Box): void {
     const transform = zoomTransform(this.#element)
-    if (this.#shows(box) && transform.k >= READABLE_SCALE) return
+    if (this.shows(box) && transform.k >= READABLE_SCALE) return
     this.#reframe = undefined
     this.#centre(centreOf(box), Math.min(Math.max(transform.k, 0.85), this.#scaleFor(box)))
   }
@@ -80,13 +97,13 @@ export class Camera {
     const shared = [...after.boxes.keys()].filter((id) => before.boxes.has(id)).length
     // What is mostly another picture has nothing to hold still.
     if (before.boxes.size - shared > before.boxes.size * REPLACED_SHARE) return this.fit(after, anchor.now)
-    const wasFitted = this.#reframe !== undefined && (this.#shows({ x: 0, y: 0, ...before }) || this.#scaleFor(after) >= READABLE_SCALE)
+    const wasFitted = this.#reframe !== undefined && (this.shows({ x: 0, y: 0, ...before }) || this.#scaleFor(after) >= READABLE_SCALE)
     this.#zoom.translateBy(this.#svg, anchor.was.x - anchor.now.x, anchor.was.y - anchor.now.y)
     this.#reframe = wasFitted ? (): void => this.fit(after, anchor.now) : undefined
-    if (!this.#shows({ x: 0, y: 0, ...after })) this.#reframe?.()
+    if (!this.shows({ x: 0, y: 0, ...after })) this.#reframe?.()
   }
 
-  #shows({ x, y, width, height }: Box): boolean {
+  shows({ x, y, width, height }: Box): boolean {
     const transform = zoomTransform(this.#element)
     const [left, top] = transform.apply([x, y])
     const [right, bottom] = transform.apply([x + width, y + height])

@@ -2,7 +2,7 @@ import type { Box, Point, Size } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
 
 /** Names cannot be read below this. */
-export const READABLE_SCALE = 0.7
+export const READABLE_SCALE = 0.8
 export const HEADER_HEIGHT = 28
 export const NODE_HEIGHT = 40
 export const TEXT_INSET = 10
@@ -12,23 +12,40 @@ export const NAME_ADVANCE = 7.25
 export const CAPTION_ADVANCE = 6.35
 const MAX_CHARACTERS = 34
 const CORNER_RADIUS = 8
+export const HOLDS_LEADING = 13
+const HOLDS_LINES = 2
+const HOLDS_CHARACTERS = 23
 
 /** Cuts the middle, because long Terraform names tend to differ at their ends. */
-export function shorten(text: string): string {
+export function shorten(text: string, most = MAX_CHARACTERS): string {
   const characters = Array.from(text)
-  if (characters.length <= MAX_CHARACTERS) return text
-  return [...characters.slice(0, MAX_CHARACTERS / 2), '…', ...characters.slice(1 - MAX_CHARACTERS / 2)].join('')
+  if (characters.length <= most) return text
+  return [...characters.slice(0, Math.floor(most / 2)), '…', ...characters.slice(1 - Math.ceil(most / 2))].join('')
 }
 
 export function canToggle({ shape }: ViewNode): boolean {
   return shape === 'collapsed' || shape === 'expanded'
 }
 
-/** Never depends on the plan, so that a new plan moves nothing. */
+/** As many of the types that a module holds as fit under its name. */
+export function holdsLinesOf({ holds = [] }: ViewNode, width: number): string[] {
+  const room = Math.floor((width - TOGGLE_WIDTH - TEXT_INSET) / CAPTION_ADVANCE)
+  const lines: string[] = []
+  for (const type of holds) {
+    const longer = `${lines.at(-1)}, ${type}`
+    if (lines.length > 0 && longer.length < room) lines[lines.length - 1] = longer
+    else if (lines.length < HOLDS_LINES) lines.push(shorten(type, room - 1))
+    else return lines.map((line, at) => line + (at < HOLDS_LINES - 1 ? ',' : '…'))
+  }
+  return lines.map((line, at) => (at < lines.length - 1 ? `${line},` : line))
+}
+
+/** Never depends on the planned changes, so that they move nothing. */
 export function sizeOf(node: ViewNode): Size {
   const caption = node.shape === 'expanded' ? 0 : shorten(node.caption).length * CAPTION_ADVANCE
-  const text = Math.max(shorten(node.name).length * NAME_ADVANCE, caption, 72)
-  return { width: Math.ceil(text + TEXT_INSET + (canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET)), height: NODE_HEIGHT }
+  const text = Math.max(shorten(node.name).length * NAME_ADVANCE, caption, node.holds ? HOLDS_CHARACTERS * CAPTION_ADVANCE : 72)
+  const height = NODE_HEIGHT + Math.min(node.holds?.length ?? 0, HOLDS_LINES) * HOLDS_LEADING
+  return { width: Math.ceil(text + TEXT_INSET + (canToggle(node) ? TOGGLE_WIDTH : TEXT_INSET)), height }
 }
 
 export function centreOf({ x, y, width, height }: Box): Point {

@@ -4,7 +4,8 @@ import { elkGraphOf, placeView, type LayoutStyle, type PlacedView, type Size } f
 import type { View, ViewEdge } from '../../core/view/types'
 import { CAPTION_ADVANCE, HEADER_HEIGHT, READABLE_SCALE, sizeOf } from './geometry'
 
-export type Flow = 'RIGHT' | 'DOWN'
+/** `NARROW` flows downwards too, with few nodes in a row. */
+export type Flow = 'RIGHT' | 'DOWN' | 'NARROW'
 
 export interface Layout extends PlacedView {
   flow: Flow
@@ -15,6 +16,9 @@ const SMALL_VIEW = 160
 /** Nodes are wide, so only a few of them can be narrow enough to flow downwards. */
 const MAX_DOWNWARD_NODES = 24
 
+/** With more, the lines that run side by side through open modules cannot be told apart. */
+const MAX_UNBUNDLED_EDGES = 24
+
 const SPACING = {
   'elk.spacing.nodeNode': '18',
   'elk.spacing.edgeNode': '14',
@@ -23,6 +27,12 @@ const SPACING = {
   'elk.layered.spacing.nodeNodeBetweenLayers': '30',
   'elk.layered.spacing.edgeNodeBetweenLayers': '16',
   'elk.layered.spacing.edgeEdgeBetweenLayers': '9',
+}
+
+const NARROW = {
+  'elk.layered.layering.strategy': 'COFFMAN_GRAHAM',
+  'elk.layered.layering.coffmanGraham.layerBound': '3',
+  'elk.layered.nodePlacement.strategy': 'SIMPLE',
 }
 
 const elk = new ELK({ workerFactory: (): Worker => new ElkWorker() })
@@ -57,7 +67,11 @@ export async function layOut(view: View, pane: Size, flow: Flow | undefined): Pr
   if (flow || view.nodes.length > MAX_DOWNWARD_NODES) return run(flow ?? 'RIGHT')
   const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
   const scaleOf = ({ width, height }: Layout): number => Math.min(1, pane.width / width, pane.height / height)
-  return scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.75) ? down : right
+  const best = scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.65) ? down : right
+  const isTooWide = down.width * READABLE_SCALE > pane.width && down.height * READABLE_SCALE < pane.height
+  if (scaleOf(best) >= READABLE_SCALE || !isTooWide || isNested(view)) return best
+  const narrow = await run('NARROW')
+  return scaleOf(narrow) > scaleOf(best) ? narrow : best
 }
 
 /** By module: how far its contents must move right for the edges that enter from above to miss its title. */
@@ -80,24 +94,29 @@ function indentsFor({ nodes }: View, { boxes, lines }: Layout): Indents {
   return indents
 }
 
+function isNested({ nodes }: View): boolean {
+  return nodes.some(({ parent }) => parent !== null)
+}
+
 function isSmall({ nodes, edges }: View): boolean {
   return nodes.length + edges.length <= SMALL_VIEW
 }
 
 function styleFor(view: View, flow: Flow, aspectRatio: number, indents?: Indents): LayoutStyle {
-  const nested = view.nodes.some(({ parent }) => parent !== null)
   return {
     options: {
       ...SPACING,
-      'elk.direction': flow,
+      'elk.direction': flow === 'RIGHT' ? 'RIGHT' : 'DOWN',
+      ...(flow === 'NARROW' && NARROW),
       'elk.aspectRatio': String(aspectRatio),
       // Only the first routes edges across modules; only the second packs unconnected nodes.
-      'elk.hierarchyHandling': nested ? 'INCLUDE_CHILDREN' : 'SEPARATE_CHILDREN',
+      'elk.hierarchyHandling': isNested(view) ? 'INCLUDE_CHILDREN' : 'SEPARATE_CHILDREN',
       'elk.layered.thoroughness': isSmall(view) ? '7' : '1',
       'elk.layered.nodePlacement.bk.fixedAlignment': 'BALANCED',
     },
     nodeOf: (node) => (node.shape === 'expanded' ? frameFor(sizeOf(node), flow, indents?.get(node.id) ?? 0) : sizeOf(node)),
     labelOf: inlineLabelOf,
+    bundles: isNested(view) && view.edges.length > MAX_UNBUNDLED_EDGES,
   }
 }
 

@@ -58,5 +58,5 @@ export function usePicture(
     // After the frame that paints it.
     if (picture || trouble) requestAnimationFrame(() => setTimeout(noteFirstPicture))
   }, [picture, trouble])
-  return { picture, problem: trouble, busy: !trouble && picture?.options !== options }
+  return { picture, problem: trouble, busy: !trouble && (loading || picture?.options !== options || picture.view !== view) }
 }

@@ -1,12 +1,13 @@
 import { createStore, type StoreApi } from 'zustand'
-import { causeIdsOf, leadingCauseIdsOf } from '../../core/results/identity'
 import type { PlanResult } from '../../core/results/plan-result'
 import { linksOf } from '../../core/view/links'
+import { unusedFoldOf } from '../../core/view/nodes'
 import type { Direction, ViewOptions, ViewScope } from '../../core/view/types'
-import { isLoop, type Findings, type ListedFinding } from '../state/findings'
+import type { Findings, ListedFinding } from '../state/findings'
 import { watch } from '../state/lifetime'
 import { isPredicting, type PredictionState } from '../state/prediction'
 import type { Selection } from '../state/selection'
+import { cycleScopeOf, detourFrom, homeAfter, OVERVIEW, type Home } from './following'
 
 interface GraphState {
   options: ViewOptions
@@ -14,73 +15,50 @@ interface GraphState {
   attention: string | null
   /** Set while the user is choosing the other end of a path. */
   pathStart: string | null
-  /** The user has picked what to draw, so a new plan must leave it alone. */
-  chosen: boolean
+  /** The address that the last view was of, when that view ended because the source lost it. */
+  lost: string | null
 }
 
-const INITIAL: GraphState = {
-  options: { scope: { kind: 'overview' }, expanded: {}, showValues: false },
-  attention: null,
-  pathStart: null,
-  chosen: false,
-}
-
-export function cycleScopeOf(finding: ListedFinding): ViewScope | undefined {
-  return isLoop(finding) ? { kind: 'cycle', finding: finding.id, links: linksOf(finding.steps) } : undefined
-}
-
-/** A cycle is drawn first, or else the worst cause. Each stays for as long as it exists, so that saving does not move the picture. */
-function afterResults(state: GraphState, plan: PlanResult | null, findings: ListedFinding[]): GraphState {
-  const { options, chosen } = state
-  const { scope } = options
-  const causes = (
-    plan ? (chosen && scope.kind === 'cause' && causeIdsOf(plan).includes(scope.id) ? [scope.id] : leadingCauseIdsOf(plan)) : []
-  ).map((id): ViewScope => ({ kind: 'cause', id }))
-  const loops = (failing: boolean): ViewScope[] =>
-    findings.flatMap((finding) => ((finding.severity === 'error') === failing && cycleScopeOf(finding)) || [])
-  // A loop that only might fail gives way to a plan that works.
-  const candidates = [...loops(true), ...causes, ...loops(false)]
-  const same = candidates.find((each) => nameOf(each) === nameOf(scope))
-  const isGone = scope.kind === 'finding' && !findings.some(({ id }) => id === scope.finding)
-  const followsResults = scope.kind === 'cause' || scope.kind === 'cycle' || isGone
-  if (chosen && !followsResults) return state
-  const stays = chosen || (same?.kind === 'cause' && candidates[0]?.kind === 'cause')
-  const next = (stays && same) || candidates[0] || (scope.kind === 'cycle' || isGone ? INITIAL.options.scope : scope)
-  if (JSON.stringify(next) === JSON.stringify(scope)) return state
-  return { ...state, options: { ...options, scope: next, expanded: {} }, attention: null, chosen: chosen && next === same }
-}
-
-/** Tells one cause or cycle from another. */
-export function nameOf(scope: ViewScope): string {
-  return scope.kind === 'cause' ? scope.id : scope.kind === 'cycle' ? scope.finding : scope.kind
-}
+const INITIAL: GraphState = { options: { scope: OVERVIEW, expanded: {}, showValues: false }, attention: null, pathStart: null, lost: null }
 
 /** What the graph draws: the user's choice, or else what the results put first. */
 export class GraphChoices {
   readonly store = createStore<GraphState>(() => INITIAL)
+  #home: Home = { scope: OVERVIEW, chosen: false }
+  /** The user has picked a view during this prediction, whose causes then count as a plan's. */
+  #overrules = false
 
   constructor(
-    prediction: StoreApi<PredictionState>,
+    plans: StoreApi<PlanResult | null>,
+    private readonly prediction: StoreApi<PredictionState>,
     findings: StoreApi<Findings>,
     private readonly selection: Selection,
     lifetime: AbortSignal,
   ) {
-    const followResults = (): void =>
-      this.store.setState((state) => afterResults(state, prediction.getState().shown, findings.getState().findings))
+    const follow = (previous?: PlanResult | null): void => {
+      const plan = this.#overrules ? prediction.getState().shown : plans.getState()
+      this.#home = homeAfter(this.#home, plan, previous ?? null, findings.getState().findings)
+      this.#draw()
+    }
+    watch(plans, lifetime, (_, before) => follow(before))
+    watch(findings, lifetime, () => follow())
     watch(prediction, lifetime, (now, before) => {
-      if (now.shown === before.shown) return
-      const { options, chosen } = this.store.getState()
-      // A cause that was chosen in the plan must not hide what the first keystroke does.
-      const givesWay = isPredicting(now) && !isPredicting(before) && options.scope.kind === 'cause'
-      const lastPlan = now.prefersPlan || undefined
-      this.store.setState({ chosen: chosen && !givesWay, options: lastPlan === options.lastPlan ? options : { ...options, lastPlan } })
-      followResults()
+      this.#overrules &&= isPredicting(now)
+      // A plan that replaces another reaches this store first, and is followed above.
+      if (now.prediction || before.prediction) follow()
     })
-    watch(findings, lifetime, followResults)
+  }
+
+  /** Ends the view of an address that the source no longer holds. */
+  leave(lost: string): void {
+    const { subject } = this.selection.store.getState()
+    if (subject && ('address' in subject ? subject.address === lost : subject.kind === 'path')) this.selection.inspect(null)
+    this.showOverview()
+    this.store.setState({ lost })
   }
 
   showOverview(): void {
-    this.#show({ kind: 'overview' })
+    this.#show(OVERVIEW)
   }
 
   focusOn(address: string, direction: Direction | 'both'): void {
@@ -119,16 +97,37 @@ export class GraphChoices {
   }
 
   setExpanded(modules: string[], open: boolean): void {
-    const choices = Object.fromEntries(modules.map((address) => [address, open]))
+    const choices = Object.fromEntries([
+      ...modules.map((address) => [address, open]),
+      ...modules.map((address) => [unusedFoldOf(address), false]),
+    ])
     this.#change({ expanded: { ...this.store.getState().options.expanded, ...choices } }, modules.length === 1 ? modules[0] : null)
   }
 
+  #draw(): void {
+    const state = this.prediction.getState()
+    const predicted = isPredicting(state) && !this.#overrules ? state.shown : null
+    const scope = (predicted && detourFrom(this.#home, predicted)) ?? this.#home.scope
+    const lastPlan = state.prefersPlan || undefined
+    const { options } = this.store.getState()
+    if (JSON.stringify(scope) !== JSON.stringify(options.scope)) {
+      this.store.setState({ options: { ...options, scope, expanded: {}, lastPlan }, attention: null, lost: null })
+    } else if (lastPlan !== options.lastPlan) this.store.setState({ options: { ...options, lastPlan } })
+  }
+
+  #choose(scope: ViewScope): void {
+    this.#home = { scope, chosen: true }
+    this.#overrules = isPredicting(this.prediction.getState())
+  }
+
   #change(changes: Partial<ViewOptions>, attention: string | null = null): void {
-    this.store.setState(({ options }) => ({ options: { ...options, ...changes }, attention, chosen: true }))
+    this.store.setState(({ options }) => ({ options: { ...options, ...changes }, attention, lost: null }))
+    this.#choose(this.store.getState().options.scope)
   }
 
   #show(scope: ViewScope, attention: string | null = null): void {
-    this.store.setState({ pathStart: null, chosen: true })
+    this.#choose(scope)
+    this.store.setState({ pathStart: null })
     if (JSON.stringify(scope) !== JSON.stringify(this.store.getState().options.scope)) this.#change({ scope, expanded: {} }, attention)
   }
 }

@@ -52,6 +52,8 @@ export class QueryService {
   private facts: PlanFacts = { secrets: NOTHING_KNOWN }
   /** Of the files that the plan on show is of. */
   private planKey: string | undefined
+  /** The saved files when the plan on show came. A cascade also draws what has been added since. */
+  private savedAtPlan: RootModel | undefined
   private last: HeldPlan | undefined
   private project: Project | undefined
   /** Set while a patient query runs. */
@@ -79,6 +81,7 @@ export class QueryService {
   setPlan(plan: PlanResult | undefined, key?: string): void {
     this.planKey = key
     this.plan = plan
+    this.savedAtPlan = undefined
     this.renewFacts()
   }
 
@@ -150,7 +153,14 @@ export class QueryService {
   query(name: QueryName, params: object, urgent?: Int32Array): unknown {
     this.urgent = urgent
     if (!this.live) throw new ProblemError(NOT_ANALYSED)
-    const answers: Partial<Answers> = queriesOf(this.live, this.plan, this.liveFacts, this.liveFacts && this.last?.predictor, this.schemas)
+    const answers: Partial<Answers> = queriesOf(
+      this.live,
+      this.plan,
+      this.liveFacts,
+      this.liveFacts && this.last?.predictor,
+      this.schemas,
+      this.savedAtPlan,
+    )
     const answer = answers[name]
     if (!answer) throw new Error(`Nothing answers ${name}.`)
     return Reflect.apply(answer, answers, [params])
@@ -203,6 +213,7 @@ export class QueryService {
   private renewFacts(): void {
     const { last, live, saved, past } = this
     this.liveFacts = undefined
+    if (this.plan) this.savedAtPlan ??= saved?.model
     // Another workspace's plan tells nothing of this one.
     if (!last || !live || !saved || last.workspace !== live.options.workspace) return
     const isOfSaved = saved.fingerprint.key === last.key

@@ -47,6 +47,7 @@ test('a save keeps the view, and a removed block is still drawn', async ({ workb
   const module = 'modules/firewall/main.tf'
   await workbench.write(module, (await workbench.read(module)).replace('"appliance"', '"gateway"').replaceAll('.appliance', '.gateway'))
   const removed = 'module.firewall.terraform_data.appliance'
+  await expect(page.locator('[data-plan="run"]')).toContainText('−1')
   await expect(page.locator(`[data-change="${removed}"]`)).toHaveAttribute('data-action', 'delete')
   await expect(scope(page)).toHaveText('Overview')
 

@@ -101,3 +101,27 @@ test('the keyboard reaches nodes and edges', async ({ workbench }) => {
   await page.keyboard.press('Enter')
   await expect.poll(() => workbench.selectedText()).toBe('t.a.id')
 })
+
+test('renaming the focused block goes back to the overview', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': block('a') + block('b') })
+  await node(page, 't.a').click()
+  await details(page).getByRole('button', { name: 'Upstream' }).click()
+  await expect(node(page, 't.b')).toHaveCount(0)
+  await workbench.write('main.tf', block('c') + block('b'))
+  await expect(node(page, 't.c')).toBeVisible()
+  await expect(page.getByText('t.a was renamed or deleted')).toBeVisible()
+  await expect(page.getByText('There is nothing at the address')).toHaveCount(0)
+})
+
+test('a minimap appears when the picture does not fit, and moves it', async ({ workbench }) => {
+  const chain = Array.from({ length: 30 }, (_, at) => block(`n${at + 1}`, `x = t.n${at}.id`))
+  const page = await workbench.open({ 'main.tf': block('n0') + chain.join('') })
+  const minimap = page.locator('.graph-minimap')
+  await expect(minimap).toBeVisible()
+  await expect(node(page, 't.n30')).not.toBeInViewport()
+  const { width, height } = (await minimap.boundingBox())!
+  await minimap.click({ position: { x: width - 8, y: height / 2 } })
+  await expect(node(page, 't.n30')).toBeInViewport()
+  await page.getByRole('button', { name: 'Fit to pane' }).click()
+  await expect(minimap).toBeHidden()
+})

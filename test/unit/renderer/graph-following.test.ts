@@ -1,0 +1,44 @@
+import { expect, test, vi } from 'vitest'
+import { createStore } from 'zustand'
+import { countActions } from '../../../src/core/base/actions'
+import { causeIdsOf } from '../../../src/core/results/identity'
+import { nameOf } from '../../../src/renderer/graph/following'
+import { GraphChoices } from '../../../src/renderer/graph/store'
+import { Selection } from '../../../src/renderer/state/selection'
+
+vi.mock('../../../src/renderer/backend/socket', async () => {
+  ;(await import('../../support/storage')).stubBrowserStorage()
+  return { connectSocket: () => ({ on: () => undefined }) }
+})
+
+/** One cause for each action. In a prediction, the last plan holds the replacement. */
+function resultOf(actions, isPredicted = false): any {
+  const changes = actions.map((action) => ({ block: action, action, foreseen: isPredicted && { isPlanned: action === 'replace' } }))
+  return { changes, causes: changes.map((change, at) => ({ kind: 'edit', title: '', counts: countActions([change]), changes: [at] })) }
+}
+
+function drawnAfter(typed: string, isPredicted: boolean, pick?: (graph: GraphChoices, ids: string[]) => void) {
+  const plans = createStore<any>(() => null)
+  const predictions = createStore<any>(() => ({ prediction: null, prefersPlan: false, shown: null }))
+  const findings = createStore<any>(() => ({ findings: [] }))
+  const graph = new GraphChoices(plans, predictions, findings, new Selection(), new AbortController().signal)
+  const drawn = () => /replace|update|create|overview/.exec(nameOf(graph.store.getState().options.scope))?.[0]
+  plans.setState(resultOf(['replace']), true)
+  pick?.(graph, causeIdsOf(plans.getState()))
+  const result = resultOf(['replace', typed], true)
+  if (isPredicted) predictions.setState({ prediction: { result }, shown: result })
+  const whileTyping = drawn()
+  plans.setState(resultOf(['replace', typed]), true)
+  predictions.setState({ prediction: null, shown: plans.getState() })
+  return [whileTyping, drawn()]
+}
+
+test.each([
+  ['an added block leaves the cause on show', 'create', undefined, 'replace', 'replace'],
+  ['an edit that changes something is drawn', 'update', undefined, 'update', 'update'],
+  ['a picked cause comes back on saving', 'update', (graph, ids) => graph.showCause(ids[0]), 'update', 'replace'],
+  ['a picked overview stays', 'update', (graph) => graph.showOverview(), 'overview', 'overview'],
+])('%s, whether or not a prediction comes first', (_, typed, pick, predicted, planned) => {
+  expect(drawnAfter(typed, true, pick)).toEqual([predicted, planned])
+  expect(drawnAfter(typed, false, pick)[1]).toBe(planned)
+})

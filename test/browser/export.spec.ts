@@ -25,7 +25,9 @@ test('exported pictures have the pixels of the screen, whatever styles it', asyn
     const png = await exported(page, 'Export graph as PNG')
     const [x, y, width, height] = /viewBox="([^"]+)"/.exec(String(svg))![1]!.split(' ').map(Number)
     // The screen is put at the place and scale of the PNG.
-    await page.locator('.graph-canvas > g').evaluate((scene, to) => scene.setAttribute('transform', to), `scale(2) translate(${-x} ${-y})`)
+    await page
+      .locator('.graph-canvas > g')
+      .evaluate((scene, to) => scene.setAttribute('transform', to), `scale(2) translate(${-x!} ${-y!})`)
     const canvas = (await page.locator('.graph-canvas').boundingBox())!
     const screen = await page.screenshot({ clip: { ...canvas, width: 2 * width, height: 2 * height } })
     expect.soft(await differingPixels(page, screen, svg, 'image/svg+xml'), 'SVG').toBeLessThan(20)

@@ -1,5 +1,5 @@
 import type { RootModel } from '../../core/model/root-model'
-import { labelOf, viewMermaid, viewSvg } from '../../core/report/documents/pictures'
+import { svgLabelOf, viewMermaid, viewSvg } from '../../core/report/documents/pictures'
 import { placeView, type LayoutStyle } from '../../core/view/layout'
 import { viewQueries } from '../../core/view/queries'
 import type { ViewScope } from '../../core/view/types'
@@ -11,8 +11,13 @@ import { sourceDiagnostics, type CommonOptions } from './workspace'
 const CHARACTER_WIDTH = 7.3
 const OPTIONS = { 'elk.hierarchyHandling': 'INCLUDE_CHILDREN', 'elk.padding': '[top=30,left=12,bottom=12,right=12]' }
 const STYLE: LayoutStyle = {
-  options: OPTIONS,
-  nodeOf: (node) => ({ width: Math.ceil(labelOf(node).length * CHARACTER_WIDTH) + 16, height: 28, layoutOptions: { ...OPTIONS } }),
+  options: { ...OPTIONS, 'elk.padding': '[top=12,left=12,bottom=12,right=12]' },
+  nodeOf: (node) => {
+    const width = Math.ceil(svgLabelOf(node).length * CHARACTER_WIDTH) + 16
+    // An open module is at least as wide as its name.
+    const frame = { ...OPTIONS, 'elk.nodeSize.constraints': 'MINIMUM_SIZE', 'elk.nodeSize.minimum': `(${width},28)` }
+    return node.shape === 'expanded' ? { layoutOptions: frame } : { width, height: 28 }
+  },
 }
 
 /** Draws what the workbench would: blocks alone, folded where there are too many. */

@@ -33,7 +33,7 @@ it('gives each listed step its own arrow, through a module’s start too', () =>
   expect(routes.map(({ steps }) => steps.toReversed())).toEqual(
     pathBetween(modelOf(FIREWALL), ends.from, ends.to).paths.map(({ steps }) => steps),
   )
-  expect(routes.length).toBeGreaterThan(1)
+  expect(routes[0]!.steps[1]!.summary).toContain('is inside module.firewall')
   for (const [route, { steps }] of routes.entries()) {
     const { edges, queries, hops } = path(FIREWALL, ends.from, ends.to, route)
     const view = { scope: { kind: 'path' as const, ...ends, route }, expanded: {}, showValues: false }

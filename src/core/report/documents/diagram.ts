@@ -27,5 +27,7 @@ export function diagramOf({ rows, isList }: Story, most: number): { boxes: Box[]
       isBox ? { from: boxes.push({ text, action: step.action, from, via, place: placeIn(rows[via]) }) - 1, via: undefined } : { from, via },
     )
   }
-  return { boxes: boxes.slice(0, most), omitted: Math.max(0, boxes.length - most) }
+  const shown = boxes.slice(0, most)
+  // Boxes with no arrow would only repeat the list.
+  return shown.some(({ from }) => from !== undefined) ? { boxes: shown, omitted: boxes.length - shown.length } : { boxes: [], omitted: 0 }
 }

@@ -24,9 +24,9 @@ ol li:target { background: color-mix(in srgb, var(--accent) 14%, transparent) }
 table { width: 100%; margin: 20px 0 0; border-collapse: collapse; font-size: 13px }
 th, td { padding: 6px 16px 6px 0; border-bottom: 1px solid var(--card); text-align: left; vertical-align: top }
 th { border-color: var(--line); color: var(--muted); font-weight: 500 }
-th:first-child { width: 20% }
-th:last-child { width: 30%; padding-right: 0 }
-th:nth-child(3) { width: 22% }
+th:first-child { width: 17% }
+th:last-child { width: 42%; padding-right: 0 }
+th:nth-child(3) { width: 20% }
 tr { break-inside: avoid }
 td b { color: var(--tone) }
 td i, tr.none { color: var(--muted) }

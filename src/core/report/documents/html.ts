@@ -19,10 +19,13 @@ const BOX_HEIGHT = 24
 const PITCH = 48
 const INDENT = 36
 
+/** An address too long for its line breaks at a dot, rather than within a name. */
+const breakable = (text: string): string => html(text).replace(/\S{50,}/g, (word) => word.replaceAll('.', '.<wbr>'))
+
 /** A tree that reads downwards. Each arrow links to the line that made it. */
 function diagramSvg(story: Story, id: string): string {
   const { boxes, omitted } = diagramOf(story, MAX_BOXES)
-  if (boxes.length < 2) return ''
+  if (boxes.length === 0) return ''
   const lefts: number[] = []
   let width = 0
   const shapes = boxes.map(({ text, action, from, via, place }, index) => {
@@ -49,7 +52,7 @@ function diffBlock(diff: ValueDiff | undefined): string {
 
 function editTable(rows: EditRow[]): string {
   const headings = EDIT_HEADINGS.map((heading) => `<th scope="col">${heading}</th>`).join('')
-  const body = rows.map((row) => `<tr class="${row.edit.effect}"><td>${editCells(row, html).join('</td><td>')}</td></tr>`)
+  const body = rows.map((row) => `<tr class="${row.edit.effect}"><td>${editCells(row, breakable).join('</td><td>')}</td></tr>`)
   return rows.length > 0 ? `<table aria-label="Edits"><thead><tr>${headings}</tr></thead><tbody>${body.join('\n')}</tbody></table>` : ''
 }
 
@@ -88,7 +91,7 @@ export function htmlReport(report: Report): string {
     '<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">',
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
     `<title>${html(headline)}</title><style>${STYLE}</style></head><body>`,
-    `<h1>${html(headline)}</h1><p>${html(describeProvenance(provenance))}</p><p>${html(remark)}</p>`,
+    `<h1>${breakable(headline)}</h1><p>${html(describeProvenance(provenance))}</p><p>${html(remark)}</p>`,
     `<p class="muted">Whyform, ${html(product)}${html(describeCommit(provenance))}</p>`,
     ...warnings.map((warning) => `<p class="warning tone">${html(warning)}</p>`),
     editTable(edits),

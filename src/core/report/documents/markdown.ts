@@ -49,7 +49,7 @@ function rowLines(rows: Row[]): string[] {
 
 function mermaidLines(story: Story): string[] {
   const { boxes, omitted } = diagramOf(story, MAX_BOXES)
-  if (boxes.length < 2) return []
+  if (boxes.length === 0) return []
   const lines = boxes.map(
     ({ text, from, place }, index) =>
       `  ${from === undefined ? '' : `n${from} -->${place && `|"${mermaid(place)}"|`} `}n${index}["${mermaid(text)}"]`,

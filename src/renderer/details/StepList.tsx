@@ -39,7 +39,7 @@ export function StepItem({ step, row, diffless }: { step: Step; row?: CascadeRow
     <li
       ref={item}
       data-current={current || undefined}
-      data-branch={row?.startsBranch || undefined}
+      data-branch={(row?.startsBranch && row.role !== 'listed') || undefined}
       style={{ marginLeft: Math.min(row?.depth ?? 0, MAX_INDENT) * INDENT }}
     >
       <span className={`step-marker mono tone-${shown.action ?? 'link'}`}>{shown.action && ACTION_SYMBOLS[shown.action]}</span>

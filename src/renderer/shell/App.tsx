@@ -56,7 +56,7 @@ function Panes(): ReactNode {
           <Sidebar />
         </Boundary>
       )}
-      <Split name="the details" orientation="vertical" firstSize="52%">
+      <Split name="the details" orientation="vertical" firstSize="57%">
         <Split name="the editor" firstSize="48%">
           {!hidden.includes('editor') && (
             <Boundary>

@@ -3,7 +3,8 @@ import path from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { exampleFolder, whyform } from '../../support/cli'
 import { editedFolder, lookup, resource, versionsOf } from '../../support/explain'
-import { scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
+import { commitAll, git, newRepository } from '../../support/repository'
+import { apply, scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
 import { PATIENTLY, startWorkbench } from '../../support/workbench'
 
 const fix = (dir, args: string[] = [], env = {}) => whyform(['fix', '--json', '-C', dir, ...args], { env })
@@ -62,6 +63,21 @@ test('uses the state of a configured backend and a named workspace, and never ed
   const untouched = snapshot(top)
   expect(await fixesOf(dir)).toMatchObject([{ verdict: 'helps', before: { create: 0, replace: 1 }, after: { create: 0, replace: 0 } }])
   expect(snapshot(top)).toEqual(untouched)
+})
+
+test('names a shared module from the top of the repository, so that git applies the diff', async () => {
+  const { before, after } = versionsOf({ 'infra/env/main.tf': root('../m'), 'infra/m/main.tf': CHILD })
+  const top = scratchFolder({ ...before, 'infra/env/zones.json': before['zones.json']! })
+  const dir = path.join(top, 'infra/env')
+  await newRepository(top)
+  await commitAll(top, 'Start')
+  await apply(dir)
+  writeFiles(top, after)
+  const [{ diff }] = await fixesOf(dir)
+  expect(diff).toContain('--- a/infra/m/main.tf')
+  writeFiles(top, { 'fix.patch': diff })
+  await git(top, 'apply', 'fix.patch')
+  expect(read(top, 'infra/m/main.tf')).toContain('depends_on')
 })
 
 test('refuses to write when a file changed in between', async () => {

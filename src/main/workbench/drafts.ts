@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
 import path from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod/mini'
 import type { Draft } from '../../shared/api'
 import { isUnder } from '../../shared/paths'
 import { digest } from '../files/digest'
@@ -11,7 +11,7 @@ import { messageOf, ProblemError } from '../problem'
 const backupSchema = z.object({
   path: z.string(),
   text: z.string(),
-  base: z.string().nullable(),
+  base: z.nullable(z.string()),
   /** The first release stored none. */
   author: z.optional(z.string()),
 })

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import path from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod/mini'
 import type { Example } from '../../shared/api'
 import { unlessMissing } from '../files/disk'
 import { realLocation } from '../files/location'
@@ -10,8 +10,8 @@ const manifestSchema = z.object({
   order: z.number(),
   title: z.string(),
   description: z.string(),
-  invitation: z.object({ text: z.string(), first: z.string().optional(), file: z.string(), select: z.string() }).optional(),
-  downloadsProviders: z.boolean().optional(),
+  invitation: z.optional(z.object({ text: z.string(), first: z.optional(z.string()), file: z.string(), select: z.string() })),
+  downloadsProviders: z.optional(z.boolean()),
 })
 
 function manifestOf(examplesDir: string, id: string): z.infer<typeof manifestSchema> | undefined {

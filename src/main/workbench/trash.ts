@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises'
 import path from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod/mini'
 import type { Deletion, Draft } from '../../shared/api'
 import { TRASH_DAYS } from '../../shared/paths'
 import { digest } from '../files/digest'

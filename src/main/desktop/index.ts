@@ -23,7 +23,9 @@ function fail(error: unknown): void {
 const userData = path.join(dataHome(), 'desktop')
 mkdirSync(userData, { recursive: true, mode: 0o700 })
 app.setPath('userData', userData)
-protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true } }])
+protocol.registerSchemesAsPrivileged([
+  { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
+])
 
 const launch = launchOf(targetOf(process.argv, process.defaultApp, process.cwd()), process.env, process.cwd())
 

@@ -1,3 +1,5 @@
+import module from 'node:module'
+import path from 'node:path'
 import { Worker } from 'node:worker_threads'
 import type { Reply } from '../../../shared/api'
 import { messageOf, ProblemError } from '../../problem'
@@ -124,7 +126,10 @@ export class ServiceThread<Role extends keyof Services> {
 
   private start(): Worker {
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MEGABYTES[this.role] }
-    const worker = new Worker(this.workerPath, { workerData: this.role, resourceLimits })
+    // A thread does not inherit the compile cache. Each role runs other functions, so each has its own.
+    const cache = module.getCompileCacheDir?.()
+    const env = { ...process.env, ...(cache && { NODE_COMPILE_CACHE: path.join(cache, this.role) }) }
+    const worker = new Worker(this.workerPath, { workerData: this.role, resourceLimits, env })
     let reason = 'its thread ended'
     worker.on('message', (reply: Reply<unknown>) => this.settle?.(reply))
     worker.on('error', (error) => (reason = messageOf(error)))

@@ -5,6 +5,7 @@ import type { Finding } from '../../core/results/finding'
 import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
+import { afterFirstPicture } from '../graph/first-picture'
 import { latestOnly, watch } from './lifetime'
 import { attempt } from './shell'
 
@@ -73,6 +74,8 @@ export function followFindings(
 
   async function fetchFromSource(): Promise<void> {
     const signal = nextSignal()
+    // The search would take a processor from the first layout.
+    await afterFirstPicture()
     // Questions are answered in turn, and the graph's, which follows the render, should come first.
     // A slow search would hold up the next keystroke's analysis, so it waits for a pause as long as the last one took.
     await new Promise((resolve) => setTimeout(resolve, Math.min(lastSearchMs, MAX_WAIT_MS)))

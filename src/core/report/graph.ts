@@ -6,27 +6,23 @@ import { rangeOf } from '../hcl/source'
 import type { PathAnswer, ProviderAnswer } from '../results/answers'
 import { printable, stepLines, type Palette } from './terminal'
 
+/** Each list can be read once. Its entries are made as they are printed, and so die young. */
 export interface GraphDocument {
-  nodes: { address: string; kind: NodeKind; range?: Range; installed?: false }[]
-  edges: { from: string; to: string; kind: EdgeKind; ranges: Range[] }[]
+  nodes: Iterable<{ address: string; kind: NodeKind; range?: Range; installed?: false }>
+  edges: Iterable<{ from: string; to: string; kind: EdgeKind; ranges: Range[] }>
 }
 
-export function graphDocument({ nodes, edges }: Graph): GraphDocument {
-  return {
-    nodes: nodes.map(({ address, kind, declaration, child }) => ({
-      address,
-      kind,
-      range: declaration && rangeOf(declaration.header),
-      installed: child && !child.definition ? false : undefined,
-    })),
-    edges: edges.map(({ from, to, kind, origins }) => ({
-      from: from.address,
-      to: to.address,
-      kind,
-      ranges: origins.map(({ span }) => rangeOf(span)),
-    })),
-  }
+function* nodeEntries({ nodes }: Graph): GraphDocument['nodes'] {
+  for (const { address, kind, declaration, child } of nodes)
+    yield { address, kind, range: declaration && rangeOf(declaration.header), installed: child && !child.definition ? false : undefined }
 }
+
+function* edgeEntries({ edges }: Graph): GraphDocument['edges'] {
+  for (const { from, to, kind, origins } of edges)
+    yield { from: from.address, to: to.address, kind, ranges: origins.map(({ span }) => rangeOf(span)) }
+}
+
+export const graphDocument = (graph: Graph): GraphDocument => ({ nodes: nodeEntries(graph), edges: edgeEntries(graph) })
 
 /** Each block with what it names. The edges that every block of a module has are left out. */
 export function graphText(graph: Graph, { bold, dim, yellow }: Palette): string {

@@ -2,7 +2,7 @@ import { isatty } from 'node:tty'
 import pc from 'picocolors'
 import type { Diagnostic, Severity } from '../../core/base/range'
 import { findingLines } from '../../core/report/findings'
-import { FORMAT_VERSION, snakeCased } from '../../core/report/json'
+import { FORMAT_VERSION, jsonPieces, snakeCased } from '../../core/report/json'
 import { diagnosticLines, type Palette } from '../../core/report/terminal'
 import type { Finding } from '../../core/results/finding'
 import { trippedGates } from '../../core/results/gates'
@@ -16,7 +16,8 @@ export function paletteFor(stream: NodeJS.WriteStream & { fd: number }): Palette
 
 /** Prints an object whose keys are already spelled for JSON. */
 export function printJson(document: object): void {
-  print(`${JSON.stringify({ format_version: FORMAT_VERSION, ...document }, null, process.stdout.isTTY ? 2 : undefined)}\n`)
+  for (const piece of jsonPieces({ format_version: FORMAT_VERSION, ...document }, process.stdout.isTTY ? 2 : 0)) print(piece)
+  print('\n')
 }
 
 export function printText(text: (palette: Palette) => string): void {

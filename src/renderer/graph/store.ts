@@ -97,9 +97,9 @@ export class GraphChoices {
   }
 
   setExpanded(modules: string[], open: boolean): void {
-    const choices = Object.fromEntries([
-      ...modules.map((address) => [address, open]),
-      ...modules.map((address) => [unusedFoldOf(address), false]),
+    const choices = Object.fromEntries<boolean>([
+      ...modules.map((address) => [address, open] as const),
+      ...modules.map((address) => [unusedFoldOf(address), false] as const),
     ])
     this.#change({ expanded: { ...this.store.getState().options.expanded, ...choices } }, modules.length === 1 ? modules[0] : null)
   }

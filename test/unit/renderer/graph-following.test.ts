@@ -12,15 +12,15 @@ vi.mock('../../../src/renderer/backend/socket', async () => {
 })
 
 /** One cause for each action. In a prediction, the last plan holds the replacement. */
-function resultOf(actions, isPredicted = false): any {
+function resultOf(actions, isPredicted = false) {
   const changes = actions.map((action) => ({ block: action, action, foreseen: isPredicted && { isPlanned: action === 'replace' } }))
   return { changes, causes: changes.map((change, at) => ({ kind: 'edit', title: '', counts: countActions([change]), changes: [at] })) }
 }
 
 function drawnAfter(typed: string, isPredicted: boolean, pick?: (graph: GraphChoices, ids: string[]) => void) {
-  const plans = createStore<any>(() => null)
-  const predictions = createStore<any>(() => ({ prediction: null, prefersPlan: false, shown: null }))
-  const findings = createStore<any>(() => ({ findings: [] }))
+  const plans = createStore(() => null)
+  const predictions = createStore(() => ({ prediction: null, prefersPlan: false, shown: null }))
+  const findings = createStore(() => ({ findings: [] }))
   const graph = new GraphChoices(plans, predictions, findings, new Selection(), new AbortController().signal)
   const drawn = () => /replace|update|create|overview/.exec(nameOf(graph.store.getState().options.scope))?.[0]
   plans.setState(resultOf(['replace']), true)

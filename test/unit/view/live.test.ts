@@ -4,7 +4,7 @@ import { viewQueries } from '../../../src/core/view/queries'
 import { modelOf } from '../../support/model'
 import { block, times } from '../../support/view'
 
-function draw(files, { plan, planned, facts, ...options }: any = {}) {
+function draw(files, { plan, planned, facts, ...options } = {}) {
   const queries = viewQueries(modelOf(files), plan, undefined, undefined, { facts, planned: planned && modelOf(planned) })
   const view = queries.view({ scope: plan ? { kind: 'cause', id: '' } : { kind: 'overview' }, expanded: {}, showValues: false, ...options })
   return {

@@ -1,7 +1,7 @@
 import { select, type Selection } from 'd3-selection'
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent, type ZoomBehavior } from 'd3-zoom'
 import type { Box, Point, Size } from '../../core/view/layout'
-import { centreOf, distanceBetween, READABLE_SCALE } from './geometry'
+import { centreOf, distanceBetween, EASY_SCALE, READABLE_SCALE } from './geometry'
 import type { Layout } from './layout'
 
 const MARGIN = 12
@@ -41,7 +41,8 @@ export class Camera {
 
   /** Shows the whole layout. Where that would be too small to read, shows as much as it can around `attention`. */
   fit(layout: Size, attention?: Box): void {
-    const scale = Math.min(Math.max(this.#scaleFor(layout), attention ? READABLE_SCALE : 0), MAX_FIT_SCALE)
+    const whole = this.#scaleFor(layout)
+    const scale = attention && whole < READABLE_SCALE ? EASY_SCALE : Math.min(whole, MAX_FIT_SCALE)
     const wanted = centreOf(attention ?? { x: 0, y: 0, width: 0, height: 0 })
     const withinLayout = (at: number, length: number, room: number): number => {
       const half = (room / 2 - MARGIN) / scale

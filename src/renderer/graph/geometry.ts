@@ -2,7 +2,9 @@ import type { Box, Point, Size } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
 
 /** Names cannot be read below this. */
-export const READABLE_SCALE = 0.8
+export const READABLE_SCALE = 0.7
+/** What a picture gets when it cannot be shown whole anyway, and what a layout aims for. */
+export const EASY_SCALE = 0.8
 export const HEADER_HEIGHT = 28
 export const NODE_HEIGHT = 40
 export const TEXT_INSET = 10

@@ -2,7 +2,7 @@ import ELK, { type ElkLabel, type ElkNode } from 'elkjs/lib/elk-api'
 import ElkWorker from 'elkjs/lib/elk-worker.min.js?worker'
 import { elkGraphOf, placeView, type LayoutStyle, type PlacedView, type Size } from '../../core/view/layout'
 import type { View, ViewEdge } from '../../core/view/types'
-import { CAPTION_ADVANCE, HEADER_HEIGHT, READABLE_SCALE, sizeOf } from './geometry'
+import { CAPTION_ADVANCE, EASY_SCALE, HEADER_HEIGHT, READABLE_SCALE, sizeOf } from './geometry'
 
 /** `NARROW` flows downwards too, with few nodes in a row. */
 export type Flow = 'RIGHT' | 'DOWN' | 'NARROW'
@@ -67,9 +67,9 @@ export async function layOut(view: View, pane: Size, flow: Flow | undefined): Pr
   if (flow || view.nodes.length > MAX_DOWNWARD_NODES) return run(flow ?? 'RIGHT')
   const [right, down] = await Promise.all([run('RIGHT'), run('DOWN')])
   const scaleOf = ({ width, height }: Layout): number => Math.min(1, pane.width / width, pane.height / height)
-  const best = scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.65) ? down : right
-  const isTooWide = down.width * READABLE_SCALE > pane.width && down.height * READABLE_SCALE < pane.height
-  if (scaleOf(best) >= READABLE_SCALE || !isTooWide || isNested(view)) return best
+  const best = scaleOf(down) > Math.max(scaleOf(right), READABLE_SCALE * 0.75) ? down : right
+  const isTooWide = down.width * EASY_SCALE > pane.width && down.height * EASY_SCALE < pane.height
+  if (scaleOf(best) >= EASY_SCALE || !isTooWide || isNested(view)) return best
   const narrow = await run('NARROW')
   return scaleOf(narrow) > scaleOf(best) ? narrow : best
 }

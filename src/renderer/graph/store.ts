@@ -3,6 +3,7 @@ import type { PlanResult } from '../../core/results/plan-result'
 import { linksOf } from '../../core/view/links'
 import { unusedFoldOf } from '../../core/view/nodes'
 import type { Direction, ViewOptions, ViewScope } from '../../core/view/types'
+import type { WorkspaceState } from '../../shared/api'
 import type { Findings, ListedFinding } from '../state/findings'
 import { watch } from '../state/lifetime'
 import { isPredicting, type PredictionState } from '../state/prediction'
@@ -29,6 +30,7 @@ export class GraphChoices {
   #overrules = false
 
   constructor(
+    workspace: StoreApi<WorkspaceState>,
     plans: StoreApi<PlanResult | null>,
     private readonly prediction: StoreApi<PredictionState>,
     findings: StoreApi<Findings>,
@@ -40,7 +42,13 @@ export class GraphChoices {
       this.#home = homeAfter(this.#home, plan, previous ?? null, findings.getState().findings)
       this.#draw()
     }
-    watch(plans, lifetime, (_, before) => follow(before))
+    let isStored = false
+    watch(plans, lifetime, (_, before) => {
+      // A stored plan only stands in for the first run, which may just as well have come before it was shown.
+      if (isStored && !this.#home.chosen) this.#home = { scope: OVERVIEW, chosen: false }
+      follow(isStored ? null : before)
+      isStored = workspace.getState().plan?.source === 'cache'
+    })
     watch(findings, lifetime, () => follow())
     watch(prediction, lifetime, (now, before) => {
       this.#overrules &&= isPredicting(now)

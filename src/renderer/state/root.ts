@@ -50,7 +50,7 @@ export class OpenRoot {
     this.plan = new CurrentPlan(this.workspace, this.positions, signal)
     this.prediction = new CurrentPrediction(this.workspace, this.plan, folder.documents, this.positions, signal)
     this.findings = followFindings(this.workspace, this.plan.store, signal)
-    this.graph = new GraphChoices(this.plan.store, this.prediction.store, this.findings, this.selection, signal)
+    this.graph = new GraphChoices(this.workspace, this.plan.store, this.prediction.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
     this.refactoring = new RefactoringPreview(folder.documents, signal)
     this.readers = new Readers(signal)

@@ -17,12 +17,18 @@ function resultOf(actions, isPredicted = false) {
   return { changes, causes: changes.map((change, at) => ({ kind: 'edit', title: '', counts: countActions([change]), changes: [at] })) }
 }
 
-function drawnAfter(typed: string, isPredicted: boolean, pick?: (graph: GraphChoices, ids: string[]) => void) {
+function open(source = 'run') {
+  const workspace = createStore(() => ({ plan: { source } }))
   const plans = createStore(() => null)
   const predictions = createStore(() => ({ prediction: null, prefersPlan: false, shown: null }))
   const findings = createStore(() => ({ findings: [] }))
-  const graph = new GraphChoices(plans, predictions, findings, new Selection(), new AbortController().signal)
+  const graph = new GraphChoices(workspace, plans, predictions, findings, new Selection(), new AbortController().signal)
   const drawn = () => /replace|update|create|overview/.exec(nameOf(graph.store.getState().options.scope))?.[0]
+  return { plans, predictions, graph, drawn }
+}
+
+function drawnAfter(typed: string, isPredicted: boolean, pick?: (graph: GraphChoices, ids: string[]) => void) {
+  const { plans, predictions, graph, drawn } = open()
   plans.setState(resultOf(['replace']), true)
   pick?.(graph, causeIdsOf(plans.getState()))
   const result = resultOf(['replace', typed], true)
@@ -41,4 +47,11 @@ test.each([
 ])('%s, whether or not a prediction comes first', (_, typed, pick, predicted, planned) => {
   expect(drawnAfter(typed, true, pick)).toEqual([predicted, planned])
   expect(drawnAfter(typed, false, pick)[1]).toBe(planned)
+})
+
+test('the first run opens on its worst cause, whatever a stored plan showed', () => {
+  const { plans, drawn } = open('cache')
+  plans.setState(resultOf(['update', 'replace']), true)
+  plans.setState(resultOf(['replace', 'update']), true)
+  expect(drawn()).toBe('replace')
 })

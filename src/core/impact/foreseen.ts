@@ -74,7 +74,7 @@ export class ForeseenImpact {
     const reached = (this.#outcomes.get(address) ?? []).filter((outcome) => {
       const unchanged = this.#without.get(outcome.change.address)
       const differs = !unchanged || signatureOf(unchanged) !== signatureOf(outcome)
-      return isPending(outcome) && (differs || outcome.swayedBy !== undefined)
+      return isPending(outcome) && (differs || outcome.isSwayed)
     })
     const effects = new Set(reached.map((outcome) => effectOn(outcome, this.#without.get(outcome.change.address))))
     if (this.#mayRegroup(node) && (kind === 'resource' || reached.length === 0)) effects.add('instances')

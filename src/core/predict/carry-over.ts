@@ -31,7 +31,7 @@ function surroundingsOf({ configuration, options, source }: RootModel): string {
 }
 
 function isSame(a: Outcome, b: Outcome | undefined): boolean {
-  const plain = ({ swayedBy, ...rest }: Outcome): Json => ({ ...rest, isSwayed: swayedBy !== undefined }) as unknown as Json
+  const plain = ({ isSwayed = false, ...rest }: Outcome): Json => ({ ...rest, isSwayed }) as unknown as Json
   return a === b || (b !== undefined && sameJson(plain(a), plain(b)))
 }
 

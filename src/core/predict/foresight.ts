@@ -254,9 +254,9 @@ export class Foresight {
             : held
               ? survival(site, held)
               : arrival(site, imported.has(at.address))
-        const swayedBy = outcome.swayedBy ?? own.swayedBy ?? call.swayedBy
+        const isSwayed = (own.swayedBy ?? call.swayedBy) !== undefined
         if (this.#suppositions.changes?.(at)) outcomes.push(inDoubt(outcome))
-        else outcomes.push(swayedBy && isPending(outcome) ? { ...outcome, swayedBy } : outcome)
+        else outcomes.push(isSwayed && isPending(outcome) ? { ...outcome, isSwayed } : outcome)
       }
     }
     const areCallsSure = scopes.every(({ isSure }) => isSure)

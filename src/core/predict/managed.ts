@@ -53,7 +53,11 @@ export function arrival(site: Site, isImported: boolean): Outcome {
     afterSensitive: secretsIn(values, sampleOf(site)),
     foreseen: { certain: surelyExists && !isImported, isPlanned: isPlanned || undefined },
   }
-  return { change, doubts: change.foreseen?.certain ? [...doubts, ...swayed.map(({ name }) => [name])] : [[]], swayedBy: swayed[0]?.found }
+  return {
+    change,
+    doubts: change.foreseen?.certain ? [...doubts, ...swayed.map(({ name }) => [name])] : [[]],
+    isSwayed: swayed[0]?.found !== undefined,
+  }
 }
 
 /** How `replace_triggered_by` stands: `undefined` when nothing fires, and otherwise whether that is certain. */
@@ -120,12 +124,12 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
         verbatim: resource.type === BUILT_IN && typeOf(planned) === BUILT_IN,
         doubtIn,
       })
-  const swayedBy = verdicts.find((verdict) => verdict.swayedBy)?.swayedBy
+  const isSwayed = verdicts.some(({ swayedBy }) => swayedBy)
   const trigger = triggered(site)
   const previousAddress = from === at.address ? undefined : from
   const { address, module, block, key, index } = at
   const moved: InstanceChange = { ...planned, address, module, block, key, index, previousAddress }
-  const isUntouched = former !== undefined && surelyExists && !swayedBy && verdicts.every(({ isAsPlanned }) => isAsPlanned)
+  const isUntouched = former !== undefined && surelyExists && !isSwayed && verdicts.every(({ isAsPlanned }) => isAsPlanned)
   if (isUntouched && trigger === (planned.reason === 'replace_by_triggers' || undefined)) return { change: moved, doubts: [] }
 
   const isForced = planned.reason === 'replace_because_tainted' || planned.reason === 'replace_by_request'
@@ -160,5 +164,5 @@ export function survival(site: Site, { from, planned }: Held): Outcome {
     createsFirst: isReplaced && (planned.createsFirst || lifecycleSetting(resource, 'create_before_destroy') === 'true'),
     foreseen,
   }
-  return { change, doubts: [...doubts, ...unsure.map(({ name }) => [name])], swayedBy }
+  return { change, doubts: [...doubts, ...unsure.map(({ name }) => [name])], isSwayed }
 }

@@ -1,6 +1,5 @@
 import type { Foreseen } from '../base/actions'
 import type { Json, Path } from '../base/json'
-import type { Found } from '../eval/sources'
 import type { Instance, InstanceChange } from '../plan/types'
 
 /** What the next plan would hold for one instance. */
@@ -9,8 +8,8 @@ export interface Outcome {
   change: InstanceChange
   /** The parts of `change.after` that may turn out otherwise. What is made of one is possible, and never certain. */
   doubts: Path[]
-  /** The doubted thing that its arguments or its instances are made of, if any. */
-  swayedBy?: Found | undefined
+  /** Its arguments or its instances are made of something doubted. Not that thing's trace, which would keep each earlier prediction alive. */
+  isSwayed?: boolean
 }
 
 export const AS_PLANNED: Foreseen = { certain: true, isPlanned: true }

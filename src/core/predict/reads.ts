@@ -80,7 +80,7 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
   const values = argumentsOf(evaluator, declared, (planned ?? basis.byBlock.get(at.block)?.[0])?.change.before ?? null)
   const old = basis.plan.priorState.get(at.address)
   const doubted = [...values.values()].map((value) => ({ isUnknown: blankIn(value) === 'unknown', found: doubtIn(traceOf(value)) }))
-  const swayedBy = doubted.find(({ found }) => found)?.found
+  const isSwayed = doubted.some(({ found }) => found)
   const isUnknown = doubted.some((each) => each.isUnknown)
   const mayBeUnknown = isUnknown || doubted.some(({ found }) => found && isManaged(found))
   const isAskedAlike = (change: InstanceChange): boolean => {
@@ -102,7 +102,7 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
           ? 'check_nested'
           : 'config_unknown'
     const isPlanned = certain && planned?.change.action === 'read'
-    if (isPlanned && isSame && !swayedBy && planned.change.reason === `read_because_${reason}`) return planned
+    if (isPlanned && isSame && !isSwayed && planned.change.reason === `read_because_${reason}`) return planned
     // What a data source answered without being given it is computed, and so unknown until it is read.
     const computed = Object.entries(fresh.after).flatMap(([name, json]) => (certain && !values.has(name) && json !== null ? name : []))
     const afterUnknown = { ...fresh.afterUnknown, ...Object.fromEntries(computed.map((name) => [name, true])) }
@@ -115,17 +115,17 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
       reason: `read_because_${reason}`,
       foreseen: { certain, isPlanned: isPlanned || undefined },
     }
-    const unset = Object.keys(fresh.after).flatMap((name) => (values.has(name) && !swayedBy ? [] : [[name]]))
-    return { change, doubts: certain ? fresh.doubts.filter(([name]) => !computed.includes(String(name))) : unset, swayedBy }
+    const unset = Object.keys(fresh.after).flatMap((name) => (values.has(name) && !isSwayed ? [] : [[name]]))
+    return { change, doubts: certain ? fresh.doubts.filter(([name]) => !computed.includes(String(name))) : unset, isSwayed }
   }
-  if (answer && isSame && !swayedBy) {
+  if (answer && isSame && !isSwayed) {
     const { values: after, unknown: afterUnknown, sensitive: afterSensitive, doubts } = answer
     const foreseen = { certain: doubts.length === 0, isAskedAnew: true as const }
     return { change: { ...base, action: 'update', after, afterUnknown, afterSensitive, foreseen }, doubts }
   }
-  if (isSame && old && !swayedBy && planned?.change.action === 'no-op') return planned
+  if (isSame && old && !isSwayed && planned?.change.action === 'no-op') return planned
   const twin =
-    old || swayedBy ? undefined : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && isAskedAlike(change))
+    old || isSwayed ? undefined : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && isAskedAlike(change))
   if (twin) return { change: standing(at, twin.change.after, twin.change.afterSensitive), doubts: [] }
   const kept = Object.fromEntries(Object.entries(fieldsOf(old?.values)).filter(([name]) => !values.has(name)))
   const change: InstanceChange = {
@@ -135,6 +135,6 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
     afterUnknown: old ? false : fresh.afterUnknown,
     foreseen: { certain: false, isAskedAnew: true },
   }
-  const isGiven = (name: string): boolean => values.has(name) && !swayedBy
-  return { change, doubts: Object.keys(fresh.after).flatMap((name) => (isGiven(name) ? [] : [[name]])), swayedBy }
+  const isGiven = (name: string): boolean => values.has(name) && !isSwayed
+  return { change, doubts: Object.keys(fresh.after).flatMap((name) => (isGiven(name) ? [] : [[name]])), isSwayed }
 }

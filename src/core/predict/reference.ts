@@ -26,10 +26,10 @@ function disagreements(model: RootModel, plan: Plan, keepsInputs = false): Map<s
   const basis = new Basis(plan, model, undefined)
   const found = new Map<string, Disagreement>()
   const unseen = new Map(basis.byAddress)
-  for (const { change, swayedBy } of new Foresight(model, basis, { keepsInputs }).outcomes()) {
+  for (const { change, isSwayed } of new Foresight(model, basis, { keepsInputs }).outcomes()) {
     const planned = unseen.get(change.address)?.change
     unseen.delete(change.address)
-    if (planned === change || (planned && swayedBy)) continue
+    if (planned === change || (planned && isSwayed)) continue
     if (!planned || (planned.after === null) !== (change.after === null)) found.set(change.address, { block: change.block })
     for (const [name, json] of Object.entries(fieldsOf(change.after)))
       if (childOf(planned?.afterUnknown, name) !== true && !sameButForEmpty(json, childOf(planned?.after, name)))

@@ -10,12 +10,14 @@ import { measureLong, measureShort, median, terraform, WHYFORM, type Measurement
 import { timePredictions, timeTyping, writeCopies } from './predict.ts'
 import { writeMisspelled } from './references.ts'
 import { generateRoots } from './roots.ts'
-import { memoryOverSaves, timeEdits, timeFirstGraph } from './workbench.ts'
+import { memoryOverPlannedSaves, memoryOverPredictedSaves } from './saves.ts'
+import { timeEdits, timeFirstGraph } from './workbench.ts'
 import { generateWorkspace, withEdits, writeFiles } from './workspace.ts'
 
 const SEED = 1
 const RUNS = 5
 const SAVES = 500
+const SAVES_IN_A_LONG_DAY = 6000
 /** These fill the history, and let V8's heap grow to its working size. */
 const WARM_UP_SAVES = 250
 
@@ -60,6 +62,13 @@ function growth(work: string, small: Measurement, large: Measurement): Row[] {
       atMost: 12,
     },
   ]
+}
+
+/** The median of the last 100 of so many saves, against that of the first 100. */
+function overSaves(saves: number, work: string, sizes: number[], atMost: number): Row {
+  const counted = sizes.slice(WARM_UP_SAVES, WARM_UP_SAVES + saves)
+  const [early, late] = [median(counted.slice(0, 100)), median(counted.slice(-100))]
+  return { work: `${saves} saves, ${work}, memory`, figures: `${size(early)} to ${size(late)}`, ratio: late / early, atMost }
 }
 
 function generated(scratch: string, blocks: number): string {
@@ -179,19 +188,19 @@ export const COMPARISONS: Record<string, (scratch: string) => Promise<Row[]>> = 
   },
 
   async saves(scratch) {
-    const rows: Row[] = []
-    for (const [blocks, trusted] of [
-      [2000, false],
-      [20, true],
-    ] as const) {
-      const dir = generated(scratch, blocks)
-      await terraform(dir, 'init')
-      const sizes = await memoryOverSaves(dir, WARM_UP_SAVES + SAVES, trusted)
-      const [early, late] = [median(sizes.slice(WARM_UP_SAVES, WARM_UP_SAVES + 100)), median(sizes.slice(-100))]
-      const work = `${SAVES} saves, ${blocks} blocks${trusted ? ', each planned' : ''}, memory`
-      rows.push({ work, figures: `${size(early)} to ${size(late)}`, ratio: late / early, atMost: 1.15 })
-    }
-    return rows
+    const workspace = generateWorkspace(SEED, 500)
+    const [applied, large] = [path.join(scratch, '500'), path.join(scratch, '2000')]
+    await writeApplied(workspace, applied)
+    await plan(applied)
+    const literals = writeCopies(workspace, path.join(applied, 'plan.json'), 4, large)
+    const predicted = await memoryOverPredictedSaves(large, literals, WARM_UP_SAVES + SAVES_IN_A_LONG_DAY)
+    const small = generated(scratch, 20)
+    await terraform(small, 'init')
+    return [
+      overSaves(SAVES, '2000 blocks, each predicted', predicted, 1.15),
+      overSaves(SAVES_IN_A_LONG_DAY, '2000 blocks, each predicted', predicted, 1.25),
+      overSaves(SAVES, '20 blocks, each planned', await memoryOverPlannedSaves(small, WARM_UP_SAVES + SAVES), 1.15),
+    ]
   },
 
   async blocks(scratch) {

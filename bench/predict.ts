@@ -54,14 +54,17 @@ export function writeCopies({ files, literals }: Workspace, planFile: string, co
   return literals.map(({ file, text }) => ({ file: `copy0/${file}`, text }))
 }
 
+export function spreadOver(literals: Literal[]): Literal[] {
+  return Array.from({ length: PLACES }, (_, place) => literals[Math.floor((place * literals.length) / PLACES)]!)
+}
+
 /** Types into literals that are spread over the workspace, one after another, and takes each edit back before the next. */
 async function typing(
   session: Session,
   literals: Literal[],
   keystroke: (file: string, type: () => Promise<null>) => Promise<void>,
 ): Promise<void> {
-  for (let place = 0; place < PLACES; place++) {
-    const literal = literals[Math.floor((place * literals.length) / PLACES)]!
+  for (const literal of spreadOver(literals)) {
     const { text } = await session.ask('readFile', { path: literal.file })
     for (let typed = 1; typed <= KEYSTROKES; typed++) {
       const draft = text.replace(literal.text, `${literal.text.slice(0, -1)}${'x'.repeat(typed)}"`)
@@ -71,7 +74,7 @@ async function typing(
   }
 }
 
-function openPlan(session: Session, dir: string): Promise<null> {
+export function openPlan(session: Session, dir: string): Promise<null> {
   return session.ask('openPlanFile', { name: 'plan.json', base64: readFileSync(path.join(dir, 'plan.json'), 'base64') })
 }
 

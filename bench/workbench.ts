@@ -11,12 +11,12 @@ export const OPENINGS = 5
 const SETTLE_MS = 1500
 
 /** Each edit adds another block to the root's `main.tf`. */
-async function editorOf(session: Session): Promise<(edit: number) => { path: string; text: string }> {
+export async function editorOf(session: Session): Promise<(edit: number) => { path: string; text: string }> {
   const { text } = await session.ask('readFile', { path: 'main.tf' })
   return (edit) => ({ path: 'main.tf', text: `${text}\nresource "terraform_data" "edit${edit}" {}\n` })
 }
 
-async function redraw(session: Session): Promise<void> {
+export async function redraw(session: Session): Promise<void> {
   await Promise.all([session.ask('view', OVERVIEW), session.ask('findings', {})])
 }
 
@@ -66,20 +66,4 @@ export async function timeFirstGraph(dir: string): Promise<{ launched: number; o
   } finally {
     await browser.close()
   }
-}
-
-/** The host's resident MiB after each save. In a trusted folder, each save waits for its plan. */
-export function memoryOverSaves(dir: string, saves: number, trusted: boolean): Promise<number[]> {
-  return withSession(dir, async (session) => {
-    const edited = await editorOf(session)
-    await session.ask('setTrust', { trusted })
-    const sizes: number[] = []
-    while (sizes.length < saves) {
-      await session.ask('saveFile', { ...edited(sizes.length), version: null })
-      while (trusted && (await session.ask('state', {})).workspace?.plan?.stale !== false) await setTimeout(20)
-      await redraw(session)
-      sizes.push(await session.megabytes())
-    }
-    return sizes
-  })
 }

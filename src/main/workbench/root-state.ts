@@ -20,6 +20,7 @@ import type { PlanOptions } from '../terraform/runner'
 import { accountOf } from './account'
 import type { Context } from './context'
 import type { Drafts } from './drafts'
+import { restrainHeaps } from './heap'
 import { pastOf, type Past } from './past'
 import { DEFAULT_SETTINGS, projectOf } from './project'
 import { coalesced } from './scheduling'
@@ -291,6 +292,7 @@ export class RootState {
       this.loadedDrafts = drafts
       this.problem = null
       if (unchanged) return
+      if (before) restrainHeaps()
       if (before && before.key !== fingerprint.key) this.onSavedChange(fingerprint, before)
     } catch (error) {
       this.reread ||= reread

@@ -1,3 +1,4 @@
+import { cached } from '../base/collections'
 import { UserError } from '../base/errors'
 import { MAX_MODULE_DEPTH, MAX_MODULES } from '../base/limits'
 import { joinPath } from '../base/paths'
@@ -47,10 +48,24 @@ const defined = new WeakMap<ParsedFile, { files: ParsedFile[]; definition: Modul
 function definitionOf(dir: string, files: ParsedFile[]): ModuleDefinition {
   const known = (files[0] && defined.get(files[0])) ?? []
   const isSame = (other: ParsedFile[]): boolean => other.length === files.length && other.every((file, index) => file === files[index])
+  if (known[0] && isSame(known[0].files)) return known[0].definition
   const entry = known.find((each) => isSame(each.files)) ?? { files, definition: defineModule(dir, files) }
   if (files[0]) defined.set(files[0], [entry, ...known.filter((each) => each !== entry)].slice(0, DEFINITIONS_KEPT))
   return entry.definition
 }
+
+const listed = new WeakMap<string[], { dir: string; flavour: Flavour; paths: string[] }>()
+
+/** A source that remembers its answers gives the same `names` for every keystroke. */
+function pathsIn(dir: string, names: string[], flavour: Flavour): string[] {
+  const known = listed.get(names)
+  if (known?.dir === dir && known.flavour === flavour) return known.paths
+  const paths = moduleFiles(names, flavour).map((name) => joinPath(dir, name))
+  listed.set(names, { dir, flavour, paths })
+  return paths
+}
+
+const localDirs = new WeakMap<ModuleCall, string>()
 
 export function loadConfiguration(source: FileSource, options: LoadOptions, cache: Parser): Configuration {
   return new Loader(source, options, cache).load()
@@ -102,9 +117,9 @@ class Loader {
   #define(dir: string): ModuleDefinition | undefined {
     if (this.#definitions.has(dir)) return this.#definitions.get(dir)
     const names = this.#source.list(dir)
-    const files = moduleFiles(names ?? [], this.#options.flavour).flatMap(
-      (name) => loadFile(this.#source, this.#cache, joinPath(dir, name), this.#diagnostics) ?? [],
-    )
+    const files = (names ? pathsIn(dir, names, this.#options.flavour) : [])
+      .map((path) => loadFile(this.#source, this.#cache, path, this.#diagnostics))
+      .filter((file) => file !== undefined)
     const definition = names && definitionOf(dir, files)
     for (const { file } of files) this.#files.set(file.name, file)
     for (const diagnostic of definition?.diagnostics ?? []) this.#diagnostics.push(diagnostic)
@@ -119,7 +134,7 @@ class Loader {
     const isLocal = written !== undefined && isLocalSource(written)
     const record = isLocal ? undefined : this.#installed(address, written)
     const source = written ?? record?.source ?? ''
-    const dir = isLocal ? joinPath(parent.definition?.dir ?? '.', written) : record?.dir
+    const dir = isLocal ? cached(localDirs, call, () => joinPath(parent.definition?.dir ?? '.', written)) : record?.dir
     let definition = dir === undefined ? undefined : this.#define(dir)
     if (isLocal && !definition) this.#report(call, 'Unreadable module directory', `There is no directory at ${written}.`)
     if (definition && !this.#mayCall(parent, call, definition)) definition = undefined
@@ -144,9 +159,10 @@ class Loader {
   }
 
   #mayCall(parent: ModuleNode, call: ModuleCall, { dir }: ModuleDefinition): boolean {
+    const identity = this.#identities.get(dir)
     let depth = 0
     for (let caller: ModuleNode | undefined = parent; caller?.definition; caller = caller.parent) {
-      if (this.#identities.get(caller.definition.dir) === this.#identities.get(dir)) {
+      if (this.#identities.get(caller.definition.dir) === identity) {
         return this.#report(
           call,
           'Module calls itself',

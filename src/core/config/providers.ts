@@ -40,8 +40,10 @@ export function isEmptyProvider({ body }: ProviderBlock): boolean {
   return body.blocks.length === 0 && body.attributes.every(({ name }) => name === 'alias' || name === 'version')
 }
 
+export const defaultProviderName = ({ type }: Resource): string => type.split('_', 1)[0] ?? ''
+
 export function providerOf(configuration: Configuration, module: ModuleNode, resource: Resource): ResolvedProvider {
-  const { name, alias } = resource.provider ?? { name: resource.type.split('_', 1)[0] ?? '', alias: undefined }
+  const { name, alias } = resource.provider ?? { name: defaultProviderName(resource), alias: undefined }
   const argument = attributeOf(resource.body, 'provider')
   const resolved = resolveProvider(configuration, module, name, alias)
   resolved.choices.unshift({
@@ -64,7 +66,7 @@ export function resolveProvider(
   for (let module = start, alias = localAlias, spelling = localName; ;) {
     const matches = (candidate: { name: string; alias: string | undefined }): boolean =>
       candidate.alias === alias && providerSource(configuration, module, candidate.name) === source
-    const block = [...(module.definition?.providers.values() ?? [])].find(matches)
+    const block = module.definition?.providers.size ? [...module.definition.providers.values()].find(matches) : undefined
     const passed = module.call?.providers.find(({ inChild }) => matches(inChild))
     const name = providerKey(block ?? { name: spelling, alias })
     const ends = (choice: ProviderChoice): ResolvedProvider => ({

@@ -16,10 +16,11 @@ export interface Target {
 const BUILT_IN = new Set(['each', 'count', 'self', 'path', 'terraform', 'tofu'])
 
 export function targetOf({ root, steps }: Traversal): Target | undefined {
-  const [first, second] = steps
+  const first = steps[0]
   if (!first || first.indexed || BUILT_IN.has(root)) return undefined
   const name = String(first.key)
   if (root === 'data' || root === 'ephemeral' || root === 'action' || root === 'resource') {
+    const second = steps[1]
     if (!second || second.indexed) return undefined
     return { kind: root, key: resourceKey(root, name, String(second.key)), name: String(second.key), end: second.end, rest: steps.slice(2) }
   }

@@ -18,7 +18,7 @@ const PASSES: Pass[] = [declareNodes, linkProviders, linkReferences, linkImports
 export function buildGraph(configuration: Configuration): Graph {
   const builder = new GraphBuilder()
   for (const pass of PASSES) pass(builder, configuration)
-  return builder.graph
+  return builder.finish()
 }
 
 const originAt = (span: Span): EdgeOrigin => ({ span, role: undefined, argument: undefined })

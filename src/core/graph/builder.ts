@@ -11,12 +11,18 @@ export interface Section {
   nodes: GraphNode[]
 }
 
+/** Stands for a node's edges until the graph is finished. */
+const PENDING: Edge[] = []
+
 /** Adds nodes, and edges that always have a reason. */
 export class GraphBuilder {
   readonly graph: Graph = { nodes: [], edges: [], byAddress: new Map(), unresolved: [] }
   readonly sections: Section[] = []
   readonly providers: GraphNode[] = []
   readonly #nodesIn = new Map<ModuleNode, GraphNode[]>()
+  /** The first `#indexed` edges. Few graphs need it. */
+  readonly #outgoing: Edge[][] = []
+  #indexed = 0
 
   declareMembers(module: ModuleNode): void {
     if (!module.definition) return
@@ -51,19 +57,41 @@ export class GraphBuilder {
 
   /** For an edge that cannot be there yet. */
   add(from: GraphNode, to: GraphNode, kind: EdgeKind, origins: readonly EdgeOrigin[]): void {
-    const edge: Edge = { from, to, kind, origins }
-    from.dependencies.push(edge)
-    to.dependents.push(edge)
-    this.graph.edges.push(edge)
+    this.graph.edges.push({ from, to, kind, origins })
   }
 
   /** For one that may be, which then gains these reasons. */
   merge(from: GraphNode, to: GraphNode, kind: EdgeKind, origins: readonly EdgeOrigin[]): void {
-    // Searching the shorter list keeps a node with thousands of edges from making the build quadratic.
-    const candidates = from.dependencies.length < to.dependents.length ? from.dependencies : to.dependents
-    const edge = candidates.find((each) => each.from === from && each.to === to && each.kind === kind)
+    const edge = this.#edgesFrom(from)?.find((each) => each.to === to && each.kind === kind)
     if (edge) edge.origins = edge.origins.concat(origins)
     else this.add(from, to, kind, origins)
+  }
+
+  /** Gives each node its edges, in arrays of their exact size: growing them would take a third of the graph's memory. */
+  finish(): Graph {
+    const { nodes, edges } = this.graph
+    const [outgoing, incoming] = [new Int32Array(nodes.length), new Int32Array(nodes.length)]
+    const step = (counts: Int32Array, { index }: GraphNode, by: number): number => (counts[index] = (counts[index] ?? 0) + by)
+    for (const { from, to } of edges) {
+      step(outgoing, from, 1)
+      step(incoming, to, 1)
+    }
+    for (const node of nodes) {
+      node.dependencies = Array<Edge>(outgoing[node.index] ?? 0)
+      node.dependents = Array<Edge>(incoming[node.index] ?? 0)
+    }
+    for (let at = edges.length - 1; at >= 0; at--) {
+      const edge = edges[at] as Edge
+      edge.from.dependencies[step(outgoing, edge.from, -1)] = edge
+      edge.to.dependents[step(incoming, edge.to, -1)] = edge
+    }
+    return this.graph
+  }
+
+  #edgesFrom({ index }: GraphNode): Edge[] | undefined {
+    for (const edge of this.graph.edges.slice(this.#indexed)) (this.#outgoing[edge.from.index] ??= []).push(edge)
+    this.#indexed = this.graph.edges.length
+    return this.#outgoing[index]
   }
 
   #declare(
@@ -75,7 +103,17 @@ export class GraphBuilder {
     isEnd: boolean,
   ): GraphNode {
     const { nodes, byAddress } = this.graph
-    const node: GraphNode = { index: nodes.length, address, kind, module, child, isEnd, declaration, dependencies: [], dependents: [] }
+    const node: GraphNode = {
+      index: nodes.length,
+      address,
+      kind,
+      module,
+      child,
+      isEnd,
+      declaration,
+      dependencies: PENDING,
+      dependents: PENDING,
+    }
     nodes.push(node)
     byAddress.set(address, node)
     return node

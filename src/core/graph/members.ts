@@ -1,7 +1,8 @@
 import { cached } from '../base/collections'
+import { defaultProviderName } from '../config/providers'
 import { referencesOf } from '../config/references'
 import { targetOf } from '../config/target'
-import type { Declaration, ModuleDefinition, Variable } from '../config/types'
+import type { Declaration, ModuleDefinition, Resource, Variable } from '../config/types'
 import { blocksOf, type Block } from '../hcl/ast'
 import type { EdgeOrigin, NodeKind } from './types'
 
@@ -38,11 +39,14 @@ function looksElsewhere(variable: Variable): boolean {
   return referencesOf(variable).some(({ traversal }) => (targetOf(traversal)?.key ?? own) !== own)
 }
 
+/** A `provider` argument is a reason of that block's alone. */
+const providerChoiceOf = (resource: Resource): string => (resource.provider ? resource.key : defaultProviderName(resource))
+
 function gather({ variables, locals, resources, checks, outputs, calls }: ModuleDefinition): Members {
   const members: Members = { list: [], byKey: new Map(), addresses: new Map() }
   const add = (key: string, kind: NodeKind, declaration: Declaration, isEnd = false): void => {
     const atHeader = [{ span: declaration.header, role: undefined, argument: undefined }]
-    const providerChoice = kind !== 'trigger' && 'type' in declaration ? (declaration.provider ? key : declaration.type) : undefined
+    const providerChoice = kind !== 'trigger' && 'type' in declaration ? providerChoiceOf(declaration) : undefined
     const member: Member = { index: members.list.length, key, kind, declaration, isEnd, providerChoice, atHeader }
     members.list.push(member)
     members.byKey.set(key, member)

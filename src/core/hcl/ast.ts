@@ -118,8 +118,12 @@ export function childrenOf(expression: Expression): Expression[] {
       return expression.args
     case 'tuple':
       return expression.items
-    case 'object':
-      return expression.items.flatMap(({ key, value }) => [key, value])
+    case 'object': {
+      // Every walk of a tree comes here, and `flatMap` is many times slower.
+      const children: Expression[] = []
+      for (const { key, value } of expression.items) children.push(key, value)
+      return children
+    }
     case 'for':
       return [expression.collection, expression.key, expression.value, expression.condition].filter((part) => part !== undefined)
     case 'conditional':

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
+import { groupBy } from '../../core/base/collections'
 import { isConfiguration, isVariables } from '../../core/config/module-files'
 import type { RootOptions } from '../../core/config/options'
 import type { ParseCache } from '../../core/config/parse-cache'
@@ -75,13 +76,14 @@ function lastWrite(folder: string, file: string): string {
 /** Unsaved texts over what a snapshot has read, so that typing goes to the disk only for what is new. */
 export function withDrafts({ model: { source } }: DiskSnapshot, folder: string, drafts: ReadonlyMap<string, string>): FileSource {
   const disk = diskSource(folder)
+  const draftsByDir = groupBy(drafts.keys(), (file) => path.posix.dirname(file))
   return {
     ...source,
     list(dir) {
       const saved = source.list(dir) ?? disk.list(dir)
       // Other editors make a new file only when it is first saved.
-      const drafted = [...drafts.keys()].filter((file) => path.posix.dirname(file) === dir).map((file) => path.posix.basename(file))
-      return saved && [...new Set([...saved, ...drafted])].sort()
+      const drafted = draftsByDir.get(dir)?.map((file) => path.posix.basename(file))
+      return saved && drafted ? [...new Set([...saved, ...drafted])].sort() : saved
     },
     read: (file) => drafts.get(file) ?? source.read(file) ?? disk.read(file),
   }

@@ -35,7 +35,8 @@ export function attachment<Key extends object, Value>(): Attachment<Key, Value> 
 
     static set(key: Key, value: Value): void {
       if (#value in key) key.#value = value
-      else void new Attached(key, value)
+      // oxlint-disable-next-line no-new -- It adds the field to `key`.
+      else new Attached(key, value)
     }
   }
 }

@@ -34,7 +34,7 @@ interface ProviderUse {
 }
 
 function linkProviders(builder: GraphBuilder, configuration: Configuration): void {
-  const useOf = (module: ModuleNode, resource: Resource): ProviderUse => {
+  const resolve = (module: ModuleNode, resource: Resource): ProviderUse => {
     const resolved = providerOf(configuration, module, resource)
     const written = resolved.choices.filter((choice) => choice.kind === 'argument' || choice.kind === 'passed')
     return { provider: builder.provider(resolved), written: written.map(({ span }) => originAt(span)) }
@@ -49,7 +49,7 @@ function linkProviders(builder: GraphBuilder, configuration: Configuration): voi
       if (!node || kind === 'trigger' || kind === 'validation' || isEnd) continue
       if (providerChoice !== undefined) {
         let use = uses.get(providerChoice)
-        if (!use) uses.set(providerChoice, (use = useOf(module, declaration as Resource)))
+        if (!use) uses.set(providerChoice, (use = resolve(module, declaration as Resource)))
         builder.add(node, use.provider, 'provider', use.written.length > 0 ? use.written : atHeader)
       }
       if (mayCall) linkProviderCalls(builder, configuration, node)

@@ -233,7 +233,9 @@ export class Workspace {
     let analysed: Promise<void> | undefined
     try {
       // The query thread works while the backup is written.
-      await this.documents.setDraft(params, () => (analysed = this.root.draftsChanged()))
+      await this.documents.setDraft(params, () => {
+        analysed = this.root.draftsChanged()
+      })
     } finally {
       await analysed
       this.inputsChanged()

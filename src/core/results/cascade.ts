@@ -19,7 +19,7 @@ export interface CascadeRow {
   startsBranch: boolean
   /** The index of the row that it follows from. */
   parent: number | undefined
-  /** That row's label, when it is not the row just above. */
+  /** That row's label, unless the row just above is that one or follows from it too. */
   resumes: string | undefined
   /** `rejoins`: a second way to a change that has its own row. `listed`: one of the many changes of a sweep, which need no reason each. */
   role: 'told' | 'rejoins' | 'listed'
@@ -140,7 +140,7 @@ export function cascadeOf(result: PlanResult, cause: number): CascadeRow[] {
     const role = branch.rejoins ? 'rejoins' : isSweep && parent === undefined && step.action ? 'listed' : 'told'
     rows.push({
       ...place,
-      resumes: parent === rows.length - 1 ? undefined : rows[parent ?? -1]?.label,
+      resumes: parent === rows.length - 1 || parent === rows.at(-1)?.parent ? undefined : rows[parent ?? -1]?.label,
       role,
       varies: role === 'told' && branch.varies,
       step,

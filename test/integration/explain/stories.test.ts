@@ -9,7 +9,7 @@ import { scratchFolder, terraform } from '../../support/terraform'
 const plain = new Proxy({}, { get: () => (text) => text }) as never
 const textOf = (result, address?) => planText(result, address, plain)
 const told = (text: string, verb) =>
-  [...text.matchAll(new RegExp(`terraform_data\\.(\\S+) (?:is|are) ${verb}`, 'g'))].map(([, name]) => name)
+  [...text.matchAll(new RegExp(`terraform_data\\.(\\S+) (?:is|are) ${verb}`, 'g'))].map(([, name]) => name!)
 const follows = (name, ...others) => resource(name, `triggers_replace = [${others.map((other) => `terraform_data.${other}.id`).join()}]`)
 const explainEdit = async (marked, args?) => explain(await editedFolder(marked), args)
 const upTo = (count) => [...Array(count).keys()]

@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
+import path from 'node:path'
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../package.json'
 import { UserError } from '../../core/base/errors'
@@ -35,6 +36,12 @@ function parsePort(text: string): number {
   return Number(text)
 }
 
+/** Terraform reads `../` from where a link leads. Any other folder keeps the spelling that messages quote. */
+function parseFolder(dir: string): string {
+  const real = existsSync(dir) ? realpathSync.native(dir) : dir
+  return real === path.resolve(dir) ? dir : real
+}
+
 const collect = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value]
 
 function withExamples(command: Command, ...examples: string[]): Command {
@@ -52,7 +59,7 @@ export function createProgram(): Command {
     withExamples(program.command(signature).description(summary), ...examples)
   const question = (signature: string, summary: string, ...examples: string[]): Command =>
     command(signature, summary, ...examples)
-      .option('-C, --chdir <dir>', 'the root module', '.')
+      .option('-C, --chdir <dir>', 'the root module', parseFolder, '.')
       .option('--json', 'print JSON')
 
   withExamples(program, 'whyform ~/infra          open a folder in the workbench', 'whyform help path        see how to use a command')
@@ -146,7 +153,7 @@ export function createProgram(): Command {
     'whyform roots',
     "whyform roots --affected --base origin/main --json | jq -r '.stages[][]'",
   )
-    .option('-C, --chdir <dir>', 'any folder of the repository', '.')
+    .option('-C, --chdir <dir>', 'any folder of the repository', parseFolder, '.')
     .option('--json', 'print JSON')
     .option('--affected', 'only the roots that the edits touch, and their readers')
     .option('--base <ref>', 'count the edits from the merge base with this Git reference, not from the last commit')

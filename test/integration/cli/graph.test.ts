@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync } from 'node:fs'
+import { cpSync, symlinkSync } from 'node:fs'
+import path from 'node:path'
 import { expect, test } from 'vitest'
 import { RootModel } from '../../../src/core/model/root-model'
 import { diskSource } from '../../../src/main/files/disk'
+import { whyform } from '../../support/cli'
 import { scratchFolder } from '../../support/terraform'
 
 test.each(['terraform', 'tofu'])('every kind of edge reaches what it reaches in %s graph', (flavour) => {
@@ -13,4 +15,15 @@ test.each(['terraform', 'tofu'])('every kind of edge reaches what it reaches in 
   const verdict = new RootModel(diskSource(dir), { root: '.', flavour }).compareWith(dot)
   expect(verdict).toMatchObject({ missing: [], invented: [] })
   expect(verdict.resourceCount).toBeGreaterThan(20)
+})
+
+test('a root that is named through a link finds the modules beside its real folder', async () => {
+  const repository = scratchFolder({
+    'envs/prod/main.tf': 'module "app" { source = "../../app" }\n',
+    'app/main.tf': 'resource "terraform_data" "server" {}\n',
+  })
+  const link = path.join(scratchFolder(), 'current')
+  symlinkSync(path.join(repository, 'envs/prod'), link, 'junction')
+  const { nodes } = JSON.parse((await whyform(['graph', '--json', '-C', link])).stdout)
+  expect(nodes.map(({ address }) => address)).toContain('module.app.terraform_data.server')
 })

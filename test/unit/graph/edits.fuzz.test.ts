@@ -50,8 +50,8 @@ function spell({ nodes, edges, unresolved }: Graph) {
   ])
 }
 
-test('a graph after any edits equals one built afresh, and leaves the earlier graphs as they were', () => {
-  fc.assert(
+test('a graph after any edits equals one built afresh, and leaves the earlier graphs as they were', async () => {
+  await fc.assert(
     fc.property(fc.tuple(...FILES.map(() => text)), fc.array(edit, { minLength: 6, maxLength: 10 }), (texts, edits) => {
       let files: Record<string, string> = Object.fromEntries(FILES.map((file, index) => [file, texts[index]]))
       const cache = new ParseCache()

@@ -9,6 +9,8 @@ const EDITS = 21
 export const OPENINGS = 5
 /** Lets the browser finish starting, or loading a page, before the clock starts. */
 const SETTLE_MS = 1500
+/** On a busy machine, a slow picture should be a missed target and not an error. */
+const PATIENCE_MS = 120_000
 
 /** Each edit adds another block to the root's `main.tf`. */
 export async function editorOf(session: Session): Promise<(edit: number) => { path: string; text: string }> {
@@ -34,7 +36,8 @@ export function timeEdits(dir: string): Promise<{ analysed: number; redrawn: num
   })
 }
 
-export const drawn = (page: Page): Promise<unknown> => page.waitForFunction(() => document.querySelector('[data-node]'))
+export const drawn = (page: Page): Promise<unknown> =>
+  page.waitForFunction(() => document.querySelector('[data-node]'), undefined, { timeout: PATIENCE_MS })
 
 /**
  * Seconds until the page shows a node: from starting `whyform serve` beside a browser with an empty cache, and from opening the folder

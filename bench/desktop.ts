@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
-import { _electron } from '@playwright/test'
+import { _electron, type ElectronApplication } from '@playwright/test'
 import { hasDisplay, installedElectron, NoDesktop } from '../src/main/cli/electron.ts'
 import { median } from './measure.ts'
 import { drawn, OPENINGS } from './workbench.ts'
@@ -15,32 +15,39 @@ function electronBinary(): string {
   return binary
 }
 
-async function timeLaunch(executablePath: string, dir: string): Promise<number> {
+/** Runs the desktop app on a folder or `--example=ID`, with an empty store and cache. */
+export async function withDesktop<Value>(target: string, work: (app: ElectronApplication) => Promise<Value>): Promise<Value> {
+  const executablePath = electronBinary()
   const home = mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env
-  const started = performance.now()
   const app = await _electron.launch({
     executablePath,
-    args: [PROJECT, dir],
+    args: [PROJECT, target],
     // As from a terminal, so that no login shell is asked for its environment.
     env: { ...env, TERM: 'dumb', WHYFORM_HOME: home },
     chromiumSandbox: process.getuid?.() !== 0,
   })
   try {
-    await drawn(await app.firstWindow())
-    return (performance.now() - started) / 1000
+    return await work(app)
   } finally {
     await app.close()
     rmSync(home, { recursive: true })
   }
 }
 
+function timeLaunch(dir: string): Promise<number> {
+  const started = performance.now()
+  return withDesktop(dir, async (app) => {
+    await drawn(await app.firstWindow())
+    return (performance.now() - started) / 1000
+  })
+}
+
 /** Seconds from starting Electron with an empty store and cache until it shows a node. `undefined`, with the reason told, where it cannot start. */
 export async function timeDesktopLaunch(dir: string): Promise<number | undefined> {
   try {
-    const binary = electronBinary()
     const times: number[] = []
-    while (times.length < OPENINGS) times.push(await timeLaunch(binary, dir))
+    while (times.length < OPENINGS) times.push(await timeLaunch(dir))
     return median(times)
   } catch (error) {
     if (!(error instanceof NoDesktop)) throw error

@@ -16,13 +16,15 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
   const { documents } = useFolder()
   const { path } = document
   const { folder, name } = splitPath(path)
+  const isInRoot = useWorkspace(({ root }) => root === folder)
+  const dirty = isDirty(document)
   const element = useRef<HTMLLIElement>(null)
   const close = (): void => attempt(documents.close(path))
   useEffect(() => {
     if (active) element.current?.scrollIntoView({ inline: 'nearest', block: 'nearest' })
-  }, [active])
+  }, [active, dirty])
   return (
-    <li ref={element} className="editor-tab" data-tab={path} data-dirty={isDirty(document)}>
+    <li ref={element} className="editor-tab" data-tab={path} data-dirty={dirty}>
       <button
         title={path}
         aria-current={active}
@@ -32,8 +34,8 @@ function Tab({ document, active }: { document: Document; active: boolean }): Rea
         {document.readOnly && <Lock aria-label="Read-only" />}
         {conflictOf(document) && <TriangleAlert className="tone-warning" aria-label="Changed on disk" />}
         <span className="ellipsis">{name}</span>
-        {folder && <small className="muted ellipsis">{splitPath(folder).name}</small>}
-        {isDirty(document) && <span className="dot" role="img" aria-label="Unsaved" />}
+        {folder && !isInRoot && <small className="muted ellipsis">{splitPath(folder).name}</small>}
+        {dirty && <span className="dot" role="img" aria-label="Unsaved" />}
       </button>
       <button className="icon-button" aria-label={`Close ${path}`} onClick={close}>
         <X />

@@ -1,4 +1,5 @@
 import { editor, type IDisposable } from 'monaco-editor/editor'
+import { once } from '../../core/base/collections'
 
 /** What an edit does, by the plan or by the prediction. */
 export interface Caption {
@@ -8,22 +9,36 @@ export interface Caption {
 
 /** A margin would count as part of the text before it, and be selected with it. */
 const GAP = '\u2003\u2003'
-const GAP_COLUMNS = 4
-/** A caption's letter, as a share of the editor's. */
-const LETTER_WIDTH = 0.8
+/** As `.edit-caption` and `.caption-row` have them. */
+const FONT_SIZE = 11
+const ROW_INDENT = 14
+/** Wrapping leaves the ends of rows unused. */
+const WRAPPING_WASTE = 1.15
 const MAX_ROWS = 3
 
-function visibleColumns(view: editor.ICodeEditor): number {
+const ruler = once(() => {
+  const context = new OffscreenCanvas(0, 0).getContext('2d')!
+  context.font = `${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`
+  return context
+})
+
+const widthOf = (text: string): number => ruler().measureText(text).width
+
+function visibleWidth(view: editor.ICodeEditor): number {
   const { contentWidth, verticalScrollbarWidth } = view.getLayoutInfo()
-  const font = view.getOption(editor.EditorOption.fontInfo) as editor.FontInfo
-  return Math.max(1, contentWidth - verticalScrollbarWidth) / font.typicalHalfwidthCharacterWidth
+  return contentWidth - verticalScrollbarWidth
 }
 
-const columnsOf = ({ text }: Caption): number => GAP_COLUMNS + text.length * LETTER_WIDTH
+function rowsFor(view: editor.ICodeEditor, text: string): number {
+  const rows = widthOf(text) / Math.max(1, visibleWidth(view) - ROW_INDENT)
+  return rows <= 1 ? 1 : Math.min(MAX_ROWS, Math.ceil(rows * WRAPPING_WASTE))
+}
 
 /** Whether the caption can be read after this text without scrolling. */
 export function fitsBeside(view: editor.ICodeEditor, model: editor.ITextModel, text: string, caption: Caption): boolean {
-  return text.replaceAll('\t', ' '.repeat(model.getOptions().tabSize)).length + columnsOf(caption) <= visibleColumns(view)
+  const font = view.getOption(editor.EditorOption.fontInfo) as editor.FontInfo
+  const columns = text.replaceAll('\t', ' '.repeat(model.getOptions().tabSize)).length
+  return columns * font.typicalHalfwidthCharacterWidth + widthOf(GAP + caption.text) <= visibleWidth(view)
 }
 
 export function captionAfter({ text, className }: Caption): editor.InjectedTextOptions {
@@ -47,7 +62,10 @@ export class CaptionRows implements IDisposable {
   }
 
   draw(captions: CaptionRow[]): void {
-    const rows = captions.map((row) => ({ ...row, height: Math.min(MAX_ROWS, Math.ceil(columnsOf(row) / visibleColumns(this.view))) }))
+    const rows = captions.map((row) => {
+      const text = `↳ ${row.text}`
+      return { ...row, text, height: rowsFor(this.view, text) }
+    })
     const drawn = JSON.stringify(rows)
     if (drawn === this.#drawn) return this.#align()
     this.#drawn = drawn
@@ -55,7 +73,7 @@ export class CaptionRows implements IDisposable {
       for (const id of this.#rows.keys()) accessor.removeZone(id)
       this.#rows = new Map(
         rows.map(({ line, text, className, height, isUnderOldText }) => {
-          const domNode = Object.assign(document.createElement('div'), { className: `${className} caption-row`, textContent: `↳ ${text}` })
+          const domNode = Object.assign(document.createElement('div'), { className: `${className} caption-row`, textContent: text })
           // A line's own caption comes before the next line's lens and old text, whose ordinal is 10,000.
           const ordinal = isUnderOldText ? 10_001 : 0
           return [accessor.addZone({ domNode, afterLineNumber: line, heightInLines: height, ordinal }), domNode]
@@ -71,10 +89,9 @@ export class CaptionRows implements IDisposable {
   }
 
   #align(): void {
-    const { contentWidth, verticalScrollbarWidth } = this.view.getLayoutInfo()
     for (const { style } of this.#rows.values()) {
       style.left = `${this.view.getScrollLeft()}px`
-      style.maxWidth = `${contentWidth - verticalScrollbarWidth}px`
+      style.maxWidth = `${visibleWidth(this.view)}px`
     }
   }
 }

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react'
 import type { CommandId } from '../../shared/commands'
-import { runCommand } from '../shell/commands'
-import { describeCommand } from '../shell/shortcuts'
+import { CommandItems } from '../shell/CommandItems'
 import { useGraph } from '../state/hooks'
-import { Menu, MenuChoices, MenuItem } from '../widgets/Menu'
+import { Menu, MenuChoices } from '../widgets/Menu'
 import { canNarrowTo, useNarrowReports } from './reports'
 
 const GROUPS: CommandId[][] = [
@@ -28,13 +27,7 @@ export function ExportMenu(): ReactNode {
           onChange={(value) => useNarrowReports.setState(value === 'narrow', true)}
         />
       )}
-      {GROUPS.map((ids) => (
-        <div key={ids[0]} role="group">
-          {ids.map((id) => (
-            <MenuItem key={id} label={describeCommand(id).title} onSelect={() => runCommand(id)} />
-          ))}
-        </div>
-      ))}
+      <CommandItems groups={GROUPS} />
     </Menu>
   )
 }

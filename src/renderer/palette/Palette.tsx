@@ -1,6 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog'
 import { Command } from 'cmdk'
-import { type ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { flushSync } from 'react-dom'
 import { attempt } from '../state/shell'
 import { useMarkedMatch } from '../widgets/marked-match'
@@ -31,6 +31,13 @@ function OpenPalette({ list }: { list: PaletteList }): ReactNode {
     choices?.map(({ id }) => id),
   )
   useReturnFocus()
+  // A quick typist presses Enter before the host has answered.
+  const [enteredOn, setEnteredOn] = useState<string>()
+  const awaited = enteredOn === text ? choices?.[0] : undefined
+  useEffect(() => {
+    const timer = awaited && setTimeout(() => choose(awaited))
+    return () => clearTimeout(timer)
+  }, [awaited])
   return (
     <Dialog.Root open onOpenChange={closePalette}>
       <Dialog.Portal>
@@ -44,6 +51,7 @@ function OpenPalette({ list }: { list: PaletteList }): ReactNode {
               className="input"
               placeholder={PROMPTS[list]}
               value={text}
+              onKeyDown={({ key }) => setEnteredOn(key === 'Enter' && !choices ? text : undefined)}
               onValueChange={(typed) => usePalette.setState({ text: typed })}
             />
             <Command.List hidden={!choices?.length}>

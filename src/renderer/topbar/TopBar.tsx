@@ -7,30 +7,23 @@ import type { CommandId } from '../../shared/commands'
 import { ExportMenu } from '../export/ExportMenu'
 import { openPalette } from '../palette/store'
 import { CommandButton } from '../shell/CommandButton'
-import { isAvailable, runCommand } from '../shell/commands'
-import { describeCommand } from '../shell/shortcuts'
+import { CommandItems } from '../shell/CommandItems'
 import { useShell } from '../state/shell'
 import { useTheme } from '../state/theme'
 import { useWorkbench } from '../state/workbench'
 import { rootLabel } from '../widgets/format'
-import { Menu, MenuItem } from '../widgets/Menu'
+import { Menu } from '../widgets/Menu'
 import { BaseMenu } from './BaseMenu'
 import { RunStatus } from './RunStatus'
 import { SettingsDialog } from './SettingsDialog'
 import { WorkspaceMenu } from './WorkspaceMenu'
 import './topbar.css'
 
-const FOLDER_COMMANDS: CommandId[] = [
-  'open-folder',
-  'open-recent',
-  'open-example',
-  'reset-example',
-  'open-plan',
-  'show-roots',
-  'save',
-  'save-all',
-  'init',
-  'close-folder',
+const FOLDER_COMMANDS: CommandId[][] = [
+  ['open-folder', 'open-recent', 'open-example', 'reset-example', 'open-plan'],
+  ['new-file', 'save', 'save-all'],
+  ['show-roots', 'init'],
+  ['close-folder'],
 ]
 
 function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
@@ -38,10 +31,7 @@ function Place({ workspace }: { workspace: WorkspaceState }): ReactNode {
   return (
     <>
       <Menu title={folder} label={<strong>{name}</strong>}>
-        {FOLDER_COMMANDS.filter(isAvailable).map((id) => {
-          const { title, keys } = describeCommand(id)
-          return <MenuItem key={id} label={title} hint={keys} onSelect={() => runCommand(id)} />
-        })}
+        <CommandItems groups={FOLDER_COMMANDS} />
       </Menu>
       {roots.some((path) => path !== '.') && (
         <>
@@ -71,7 +61,7 @@ function Watching({ workspace: { trusted, terraform, settings, problem } }: { wo
   return (
     <span className="topbar-fact" title={hint}>
       <span className={watching ? 'dot tone-create' : 'dot'} />
-      <span className="topbar-fact-words">{watching ? 'watching' : reason}</span>
+      {watching ? 'watching' : reason}
       {product && <span className="topbar-version">· {product}</span>}
     </span>
   )

@@ -82,9 +82,10 @@ test('a plan opens on its worst edit, and each mark leads to what the edit does'
   await page.locator('.edit-mark-delete').click()
   await expect(details(page)).toContainText('Retire legacy')
 
+  await page.getByRole('button', { name: 'Last plan' }).click()
   await page.locator('[data-edit="none"]').click()
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'terraform.tfvars')
-  await expect(workbench.editor).toContainText(/changes\snothing.*prod\.auto\.tfvars/)
+  await expect(page.locator('.edit-caption').first()).toContainText(/changes\snothing.*prod\.auto\.tfvars/)
 
   await page.locator('[data-change="terraform_data.bastion"]').click()
   await expect(details(page).getByRole('list', { name: 'Attributes' }).locator('[data-line="added"]')).toHaveText('+systemctl restart ssh')

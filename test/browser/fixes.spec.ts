@@ -53,5 +53,7 @@ test('the graph stays in its pane after a fix, and the example can be started ag
   await folderMenu('Start this example again')
   await page.getByRole('button', { name: 'Start again' }).click()
   await expect(page.locator('[data-plan]')).toContainText('~11')
+  await workbench.editor.click()
+  await page.keyboard.press('PageDown')
   await expect(workbench.editor).toContainText('depends_on')
 })

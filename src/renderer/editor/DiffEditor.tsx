@@ -37,6 +37,8 @@ export default function DiffEditor({ path, before, after, sideBySide = false }: 
       comparison.dispose()
       original.dispose()
       modified.dispose()
+      // Monaco makes every tooltip with the services of its newest editor. A diff's have just ended, and a plain editor's never do.
+      editor.create(document.createElement('div'), { model: null }).dispose()
     }
   }, [path, before, after, sideBySide])
   return <div className={`diff-editor ${CONTAINER_CLASS}`} ref={container} />

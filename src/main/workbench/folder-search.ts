@@ -11,7 +11,7 @@ export async function searchFolder({ folder, root, listing }: Workspace, search:
   const found: TextMatches = { matches: [], isCut: false, unsearched: 0 }
   // The open root's own files come first, then those of its modules, so that a search that is cut short still has them.
   const read = new Set(root.overview?.files)
-  const rank = (file: string): number => (posix.dirname(file) === root.id.root ? 0 : read.has(file) ? 1 : 2)
+  const rank = (file: string): number => (read.has(file) ? 0 : 2) + (posix.dirname(file) === root.id.root ? 0 : 1)
   const ordered = listing.files.toSorted((a, b) => rank(a) - rank(b))
   for (let at = 0; at < ordered.length && !found.isCut; at += BATCH_FILES) {
     // A link can lead to state, or out of the folder.

@@ -21,7 +21,13 @@ export function planWarnings({ plan, model }: Facts, mismatched: string[]): stri
       )}`,
     mismatched.length > 0 && `the source gives other values for ${listOf(mismatched, MAX_NAMED)}`,
   ].filter(Boolean)
+  // Any other plan lists each object, even one that it leaves alone.
+  const isRefreshOnly = plan.complete && plan.changes.length === 0
+  const drifted = plan.drift.filter(({ action }) => action !== 'no-op').map(({ address }) => address)
   return [
+    isRefreshOnly &&
+      drifted.length > 0 &&
+      `This plan only updates the state, with what was changed outside Terraform: ${listOf(drifted, MAX_NAMED)}.`,
     plan.errored && 'Terraform stopped at an error, so this plan is explained only as far as it goes.',
     !plan.errored && !plan.complete && 'This plan is targeted, so it leaves out changes that a whole plan would make.',
     [...configuration.diagnostics, ...model.inputs.diagnostics].some(({ severity }) => severity === 'error') &&

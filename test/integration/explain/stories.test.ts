@@ -139,3 +139,11 @@ test('an object that was deleted outside Terraform is the cause of what uses it'
   expect(result.causes).toMatchObject([{ kind: 'drift', title: 'local_file.conf was deleted or altered outside Terraform' }])
   expect(changes.app).toMatchObject({ action: 'replace', roots: ['local_file.conf'], uncertain: false })
 })
+
+test('a refresh-only plan names what it would record', async () => {
+  const dir = await editedFolder('resource "local_file" "conf" {\nfilename = "conf.txt"\ncontent = "a"\n}\n')
+  expect((await explain(dir, ['-refresh-only'])).result.warnings).toEqual([])
+  rmSync(path.join(dir, 'conf.txt'))
+  const { result } = await explain(dir, ['-refresh-only'])
+  expect(result.warnings).toEqual(['This plan only updates the state, with what was changed outside Terraform: local_file.conf.'])
+})

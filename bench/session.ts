@@ -16,14 +16,10 @@ export interface Session {
   megabytes(): Promise<number>
 }
 
-/** Runs `whyform serve` on a folder or the first example, with an empty store or that of `keptHome`, and talks to it as the page does. */
-export async function withSession<Value>(
-  dir: string | undefined,
-  work: (session: Session) => Promise<Value>,
-  keptHome?: string,
-): Promise<Value> {
+/** Runs `whyform serve` on a folder, with an empty store or that of `keptHome`, and talks to it as the page does. */
+export async function withSession<Value>(dir: string, work: (session: Session) => Promise<Value>, keptHome?: string): Promise<Value> {
   const home = keptHome ?? mkdtempSync(path.join(tmpdir(), 'whyform-bench-'))
-  const server = execaNode(WHYFORM, ['serve', ...(dir === undefined ? [] : [dir])], {
+  const server = execaNode(WHYFORM, ['serve', dir], {
     env: { WHYFORM_HOME: home },
     ipc: false,
     reject: false,

@@ -108,10 +108,10 @@ it('searches drafts too, and quotes no state, plan or secret of any root', async
   const { matches } = await search('needle')
   expect(JSON.stringify(matches)).not.toContain('hidden')
   expect(matches.map(({ range, preview }) => [range.filename, preview && Object.values(preview).join('|')])).toEqual([
-    ['.env', undefined],
-    ['conf.yaml', undefined],
     ['main.tf', '||default = (sensitive)'],
     ['main.tf', 'a = "😀 |Needle|"'],
+    ['.env', undefined],
+    ['conf.yaml', undefined],
     ['notes.txt', 'a |needle| (typed)'],
     ['other/broken.tf', undefined],
     ['other/main.tf', '||default = (sensitive)'],

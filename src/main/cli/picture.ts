@@ -21,7 +21,7 @@ const STYLE: LayoutStyle = {
 }
 
 /** Draws what the workbench would: blocks alone, folded where there are too many. */
-async function draw(model: RootModel, format: 'mermaid' | 'svg', focus: string | undefined): Promise<string> {
+export async function draw(model: RootModel, format: 'mermaid' | 'svg', focus: string | undefined): Promise<string> {
   const scope: ViewScope = focus === undefined ? { kind: 'overview' } : { kind: 'focus', address: focus, direction: 'both' }
   const view = viewQueries(model).view({ scope, expanded: {}, showValues: false })
   for (const note of view.notes) console.error(note)

@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest'
 import { diagramOf } from '../../../src/core/report/documents/diagram'
 import { noteLines } from '../../../src/core/report/documents/picture-notes'
-import { picture } from '../../../src/main/cli/picture'
+import { draw } from '../../../src/main/cli/picture'
 import { modelOf } from '../../support/model'
 import { block, times } from '../../support/view'
 
@@ -16,7 +16,7 @@ it.each(['svg', 'mermaid'] as const)(
       [times(400, (n) => block(`r${n}`)), /Folded \d+ nodes/],
       [dense, /Hid 171 edges/],
     ] as const) {
-      const drawn = await picture(modelOf({ 'main.tf': text }), format, undefined)
+      const drawn = await draw(modelOf({ 'main.tf': text }), format, undefined)
       expect(drawn.replace(/<desc>.*<\/desc>/, '')).toMatch(note)
       expect(drawn + stderr.mock.calls.join()).not.toMatch(NEEDS_THE_APP)
     }
@@ -27,7 +27,7 @@ it.each(['svg', 'mermaid'] as const)(
 
 it('makes an open module as wide as its name', async () => {
   const name = 'a_module_with_a_name_far_longer_than_its_one_block'
-  const svg = await picture(modelOf({ 'main.tf': `module "${name}" { source = "./m" }`, 'm/main.tf': block('a') }), 'svg', undefined)
+  const svg = await draw(modelOf({ 'main.tf': `module "${name}" { source = "./m" }`, 'm/main.tf': block('a') }), 'svg', undefined)
   expect(Number(/width="([\d.]+)"[^>]+fill-opacity/.exec(svg)![1])).toBeGreaterThan(`module.${name}`.length * 7.2)
 })
 

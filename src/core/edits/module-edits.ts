@@ -6,6 +6,7 @@ import type { ParsedFile } from '../hcl/parse'
 import { SourceFile, textOf } from '../hcl/source'
 import { likeness } from './align'
 import { attributeEdits, blockEdits } from './body-edits'
+import { followedNames } from './followed-names'
 import { blockFormOf, bodyFormOf, formOf } from './forms'
 import type { Pair, SyntaxEdit } from './pair'
 
@@ -99,6 +100,27 @@ function renamesAmong(gone: Set<Declared>, come: Set<Declared>): [Declared, Decl
   return renames
 }
 
+/** The same for those whose value changed too, which only their readers can pair. A reader may be renamed itself. */
+function renamesRead(
+  readers: [Declared, Declared][],
+  gone: Set<Declared>,
+  come: Set<Declared>,
+  inside: (pair: [Declared, Declared]) => SyntaxEdit[],
+): [Declared, Declared][] {
+  const byKey = (side: Set<Declared>): Map<string, Declared> => new Map(Array.from(side, (each) => [each.key, each]))
+  if (readers.length === 0 || gone.size === 0 || come.size === 0) return []
+  const [olds, nows] = [byKey(gone), byKey(come)]
+  const names = followedNames(readers.flatMap(inside), new Set(olds.keys()), new Set(nows.keys()))
+  const renames = names.flatMap(([was, is]): [Declared, Declared][] => {
+    const [old, now] = [olds.get(was), nows.get(is)]
+    if (!old || !now || kindOf(old) !== kindOf(now)) return []
+    gone.delete(old)
+    come.delete(now)
+    return [[old, now]]
+  })
+  return renames.length === 0 ? [] : [...renames, ...renamesRead([...readers, ...renames], gone, come, inside)]
+}
+
 function renameEdit(old: Declared, now: Declared): SyntaxEdit {
   const named = (item: Block | Attribute, as: Block | Attribute): Block | Attribute =>
     isBlock(item) ? { ...item, labels: isBlock(as) ? as.labels : [] } : { ...item, name: isBlock(as) ? '' : as.name }
@@ -137,6 +159,10 @@ export function moduleEdits(oldFiles: ParsedFile[], nowFiles: ParsedFile[]): Hel
     const pair: Omit<Pair<Block | Attribute>, 'old' | 'now'> = { key: now.key, inOld: old.replace, inNow: now.replace, follow }
     if (isBlock(old.item)) return isBlock(now.item) ? blockEdits({ ...pair, old: old.item, now: now.item }) : []
     return isBlock(now.item) ? [] : attributeEdits({ ...pair, old: old.item, now: now.item })
+  }
+  for (const [old, now] of renamesRead([...kept, ...renames], gone, come, inside)) {
+    renames.push([old, now])
+    newKeys.set(old.key, now.key)
   }
   const held = (edits: SyntaxEdit[], ...holders: Declared[]): HeldEdit[] =>
     edits.map((edit) => ({ ...edit, holders: [...new Set(holders.map(({ key }) => key))] }))

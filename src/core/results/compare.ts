@@ -12,8 +12,10 @@ export interface ChangeSummary {
 }
 
 export interface Comparison {
-  /** Such as `added 3 replacements`. */
+  /** The chief difference, such as `added 3 replacements`. */
   summary: string
+  /** A sentence for each other difference, such as `It removed 1 update.` */
+  remarks: string[]
   added: ChangeSummary[]
   removed: ChangeSummary[]
   /** In both plans, with other values. `cause` says which. */
@@ -101,8 +103,9 @@ export function comparePlans(before: PlanResult, after: PlanResult): Comparison 
     altered.length > 0 && `altered the values of ${describe(altered)}`,
     unconfirmed.length > 0 && `leaves ${describe(unconfirmed)} unconfirmed`,
     uncovered.length > 0 && `has ${describe(uncovered)} that the earlier, ${OUTCOME_WORDS[earlier]} plan did not list`,
-  ].filter(Boolean)
+  ].filter((part) => part !== false)
   // Not "the same changes": a result holds no values for a creation, and masks or shortens others.
-  const summary = parts.join(', and ') || 'planned the same actions'
-  return { summary, added, removed, altered, unconfirmed, uncovered, kept: shared.map((each) => each.summary) }
+  const [summary = 'planned the same actions', ...others] = parts
+  const remarks = others.map((part) => `It ${part}.`)
+  return { summary, remarks, added, removed, altered, unconfirmed, uncovered, kept: shared.map((each) => each.summary) }
 }

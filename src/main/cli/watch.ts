@@ -20,7 +20,7 @@ import { stopRequested } from './serve'
 const MAX_LISTED = 20
 
 function differenceText(before: PlanResult, after: PlanResult, palette: Palette): string {
-  const { summary, added, removed, altered } = comparePlans(before, after)
+  const { summary, remarks, added, removed, altered } = comparePlans(before, after)
   const lineOf = ({ action, address }: ChangeSummary): string =>
     `${action ? paintAction(action, ACTION_SYMBOLS[action], palette) : '→'} ${printableLine(address)}`
   const idleIn = (result: PlanResult): EditRow[] =>
@@ -29,7 +29,7 @@ function differenceText(before: PlanResult, after: PlanResult, palette: Palette)
   const idle = idleIn(after).filter(({ edit }) => !known.has(edit.effect + edit.title))
   const scope = outcomeOf(after) === 'complete' ? 'The plan' : 'The part that was planned'
   return [
-    `\n${palette.bold(`This save ${summary}.`)} ${scope} has ${describeTally(tallyOf(after)) || 'no changes'}.`,
+    `\n${[palette.bold(`This save ${summary}.`), ...remarks].join(' ')} ${scope} has ${describeTally(tallyOf(after)) || 'no changes'}.`,
     ...added.slice(0, MAX_LISTED).map((change) => `  new   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
     ...altered.slice(0, MAX_LISTED).map((change) => `  now   ${lineOf(change)}  ${palette.dim(printableLine(change.cause ?? ''))}`),
     ...removed.slice(0, MAX_LISTED).map((change) => `  gone  ${lineOf(change)}`),

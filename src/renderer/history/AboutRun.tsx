@@ -86,6 +86,7 @@ export function AboutRun({ id }: { id: number }): ReactNode {
           </button>
         </span>
       </header>
+      {comparison && comparison.remarks.length > 0 && <p>{comparison.remarks.join(' ')}</p>}
       {comparison && comparison.differences.length > 0 && (
         <p className="run-differences">
           <SeverityIcon severity="warning" />

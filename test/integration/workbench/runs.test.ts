@@ -37,7 +37,8 @@ it('calls a failed plan failed in History, a comparison, its output and every re
   const failed = await bench.plan(FAILING + resource('r', 'triggers_replace = 2', 'depends_on = [terraform_data.gate]'))
   expect([whole.outcome, failed.outcome, failed.edited]).toEqual(['complete', 'errored', ['main.tf']])
   expect(await bench.compare(whole, failed)).toMatchObject({
-    summary: expect.stringMatching(/^ended in a failed plan.* leaves 1 replacement unconfirmed/),
+    summary: 'ended in a failed plan',
+    remarks: expect.arrayContaining(['It leaves 1 replacement unconfirmed.']),
     removed: [],
   })
   expect((await bench.ask('output')).at(-1)).toMatch(/^The plan failed/)
@@ -121,7 +122,10 @@ it('compares values, outputs and moves, and tells workspaces apart', async () =>
   })
   const moved = await bench.plan(`${resource('s', 'input = 1')}${output(2)}moved {\nfrom = terraform_data.r\nto = terraform_data.s\n}`)
   expect(moved).toMatchObject({ outputs: 1, moves: 1, workspace: 'default', previous: three.id })
-  expect((await bench.compare(three, moved)).summary).toBe('added 1 output change, 1 move or import, and removed 1 update')
+  expect(await bench.compare(three, moved)).toMatchObject({
+    summary: 'added 1 output change, 1 move or import',
+    remarks: ['It removed 1 update.'],
+  })
   expect(await bench.ask('exportReport', { format: 'md' })).toContain('only 1 output change, 1 move or import')
 
   await terraform(folder, 'workspace', 'new', 'blue')

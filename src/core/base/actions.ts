@@ -22,6 +22,8 @@ export interface Foreseen {
   isPlanned?: true | undefined
   /** The last plan holds it, and the edits leave it only possible. */
   isStill?: true | undefined
+  /** The last plan changes the object too, with other values, and the edits make the action no worse. */
+  isNoWorse?: true | undefined
   /** A data source that is read during the plan, with an answer that only that plan can give. */
   isAskedAnew?: true | undefined
 }

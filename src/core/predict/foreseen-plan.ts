@@ -1,3 +1,4 @@
+import { ACTIONS, type Action, type Foreseen } from '../base/actions'
 import { childOf, marksAny, sameJson, valueAt, type Json, type Mask, type Path } from '../base/json'
 import { holdsSecret } from '../eval/marks'
 import { outputValue } from '../eval/named'
@@ -27,11 +28,22 @@ function atWorst({ change, doubts }: Outcome): InstanceChange {
   }
 }
 
+/** Marks a change whose action the last plan already holds or exceeds. Keeping an object that was to go is news, whatever befalls it. */
+function weighed(action: Action | 'no-op', foreseen: Foreseen | undefined, planned: Action | 'no-op' = 'no-op'): Foreseen | undefined {
+  if (!foreseen || foreseen.isPlanned || action === 'no-op' || planned === 'no-op') return foreseen
+  const wasLeaving = planned === 'delete' || planned === 'forget'
+  const isNoWorse = wasLeaving ? action === planned : ACTIONS.indexOf(foreseen.mayReplace ? 'replace' : action) >= ACTIONS.indexOf(planned)
+  return isNoWorse ? { ...foreseen, isNoWorse } : foreseen
+}
+
 /** Taking away the cause of a planned change may leave it in doubt, which must not read as a new danger. */
 function besidePlan({ basis }: Foresight, change: InstanceChange): InstanceChange {
-  const { address, action, foreseen } = change
-  const isStill = foreseen && !foreseen.certain && action !== 'no-op' && basis.byAddress.get(address)?.change.action === action
-  return isStill ? { ...change, foreseen: { ...foreseen, isStill } } : change
+  const { address, action } = change
+  const planned = basis.byAddress.get(address)?.change.action
+  const foreseen = weighed(action, change.foreseen, planned)
+  const isStill = foreseen && !foreseen.certain && action !== 'no-op' && planned === action
+  if (isStill) return { ...change, foreseen: { ...foreseen, isStill } }
+  return foreseen === change.foreseen ? change : { ...change, foreseen }
 }
 
 /** A root output in its likeliest form. `undefined` for one that neither was nor would be in the state. */
@@ -54,7 +66,8 @@ export function outputOf(
   const { after, unknown } = draftOf(value, before, [], true, departures)
   const certain = departures.some(({ kind, trace }) => kind !== 'unsure' && !doubtIn(trace))
   const action = before === null ? 'create' : departures.length > 0 || isSwayed ? 'update' : 'no-op'
-  return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value), foreseen: { certain }, isSwayed }
+  const foreseen = weighed(action, { certain }, planned?.action)
+  return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value), foreseen, isSwayed }
 }
 
 /** The plan that Terraform would give if all that may happen did. */

@@ -1,8 +1,9 @@
 import { countActions } from '../base/actions'
+import { preferring } from '../base/collections'
 import type { Plan } from '../plan/types'
 import { changeIdOf } from '../results/identity'
 import type { BareChange } from '../results/plan-result'
-import type { Forecast } from '../results/prediction'
+import { isBeyondPlan, type Forecast } from '../results/prediction'
 import { foreseenPlan } from './foreseen-plan'
 import type { Foresight } from './foresight'
 
@@ -44,11 +45,16 @@ export function outlookOf(foresight: Foresight): Outlook {
 export const isOutput = ({ block }: BareChange): boolean => block.startsWith('output.')
 
 export function forecastOf({ fresh, spared }: Outlook, isKept: boolean): Forecast {
-  const changes = fresh.filter((change) => !isOutput(change))
+  const beyond = fresh.filter(isBeyondPlan)
+  const changes = beyond.filter((change) => !isOutput(change))
   return {
     certain: countActions(changes.filter(({ foreseen }) => foreseen?.certain)),
     possible: countActions(changes.filter(({ foreseen }) => !foreseen?.certain)),
-    outputs: fresh.length - changes.length,
+    outputs: beyond.length - changes.length,
+    altered: preferring(
+      fresh.filter((change) => !isBeyondPlan(change)),
+      (change) => !isOutput(change),
+    ).length,
     spared,
     isKept,
   }

@@ -7,7 +7,7 @@ import { changeIdOf } from '../results/identity'
 import type { BareChange } from '../results/plan-result'
 import type { Basis } from './basis'
 import { Foresight } from './foresight'
-import { bareChangesOf, outlookOf, type Outlook } from './outlook'
+import { outlookOf, type Outlook } from './outlook'
 import { isUnfinished } from './predict'
 
 /** One edit's part in a prediction. */
@@ -22,6 +22,8 @@ type Effects = ReadonlySet<string> | undefined
 
 /** A planned change has no `foreseen`, which tells one that is spared from one that is fresh. */
 const effectOf = (change: BareChange): string => `${change.action} ${change.foreseen?.certain} ${changeIdOf(change)}`
+
+const isAltered = ({ action, foreseen }: BareChange): boolean => action === 'replace' && foreseen?.isNoWorse === true
 
 /** Equal for the same edit while the text around it changes. */
 const keyOf = ({ path, kind, key, oldSpan, span }: SourceEdit): string =>
@@ -48,12 +50,6 @@ export class Shares {
     const edits = planned ? editsSince(new Versions(model), planned, evaluator.files.named) : []
     // Other flags or variable files than the plan's are no edit, and would be laid at the door of one.
     if (JSON.stringify(model.options.inputs) !== JSON.stringify(planned?.options.inputs)) return []
-    const replaced = new Set(
-      bareChangesOf(this.#basis.plan)
-        .changes.filter(({ action }) => action === 'replace')
-        .map(changeIdOf),
-    )
-    const isAltered = (change: BareChange): boolean => change.action === 'replace' && replaced.has(changeIdOf(change))
     const shareOf = (edit: SourceEdit, owns: (change: BareChange) => boolean): Share => {
       const own = fresh.filter(owns)
       return { edit, fresh: own.filter((change) => !isAltered(change)), altered: own.filter(isAltered), spared: spared.filter(owns) }

@@ -4,11 +4,13 @@ import type { BareChange, Cause, PlanResult } from './plan-result'
 
 /** What a prediction comes to, without its chains. It is quick enough for every keystroke. */
 export interface Forecast {
-  /** Of resources and data sources, beyond what the last plan already holds. */
+  /** Of resources and data sources, whose action is new or worse than in the last plan. */
   certain: ActionCounts
   possible: ActionCounts
-  /** Root outputs that would change otherwise than planned. */
+  /** The same of root outputs. */
   outputs: number
+  /** Planned changes that the edits reach and make no worse. Outputs count only where there is no other. */
+  altered: number
   /** What the last plan holds that would no longer happen. */
   spared: BareChange[]
   /** The text is half typed, so this is of the last text that was whole. */
@@ -38,6 +40,9 @@ export interface EditMark {
 
 /** A change in a prediction that the last plan already holds. */
 export const isPlanned = ({ foreseen }: BareChange): boolean => foreseen?.isPlanned === true
+
+/** A change in a prediction whose action is new, or worse than in the last plan. */
+export const isBeyondPlan = ({ foreseen }: BareChange): boolean => !foreseen?.isPlanned && !foreseen?.isNoWorse
 
 /** A cause in a prediction that leads to nothing beyond the last plan. */
 export function isPlannedCause({ changes }: PlanResult, cause: Cause): boolean {

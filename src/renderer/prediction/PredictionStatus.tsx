@@ -15,6 +15,11 @@ export function PredictionStatus(): ReactNode {
     <button className="quiet-button prediction-status" title="What your edits would do, beyond the last plan" onClick={show}>
       <i>Predicted</i>
       <ForecastCounts {...prediction} />
+      {prediction.altered > 0 && (
+        <span className="pill tone-calm" title="Changes of the last plan that your edits may alter, and make no worse">
+          {prediction.altered} altered
+        </span>
+      )}
       {prediction.spared.length > 0 && <span className="pill tone-calm">{prediction.spared.length} fewer</span>}
     </button>
   )

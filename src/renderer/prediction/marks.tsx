@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { ACTION_SYMBOLS, ACTIONS, countActions, verbOf, type Action } from '../../core/base/actions'
 import type { BareChange } from '../../core/results/plan-result'
-import { isPlanned, type Forecast } from '../../core/results/prediction'
+import { isBeyondPlan, isPlanned, type Forecast } from '../../core/results/prediction'
 import { usePrediction } from '../state/hooks'
 import { isPredicting } from '../state/prediction'
 import './prediction.css'
@@ -37,8 +37,9 @@ export function ForecastCounts({ certain, possible, worded }: Pick<Forecast, 'ce
 }
 
 export function ForeseenCounts({ changes, worded }: { changes: BareChange[]; worded?: boolean }): ReactNode {
-  const fresh = changes.filter((change) => !isPlanned(change))
-  const planned = changes.length - fresh.length
+  const fresh = changes.filter(isBeyondPlan)
+  const planned = changes.filter(isPlanned).length
+  const altered = changes.length - fresh.length - planned
   return (
     <>
       <ForecastCounts
@@ -46,6 +47,7 @@ export function ForeseenCounts({ changes, worded }: { changes: BareChange[]; wor
         possible={countActions(fresh.filter(({ foreseen }) => !foreseen?.certain))}
         worded={worded}
       />
+      {altered > 0 && <span className="pill tone-calm">{altered} altered</span>}
       {planned > 0 && <span className="pill tone-calm">{planned} already planned</span>}
     </>
   )

@@ -89,6 +89,10 @@ it('does not lay a replacement that is already planned at the door of a later ed
   const bench = await planned(folder)
   await bench.type('main.tf', main('two', 'y'))
   expect(await bench.marks('main.tf')).toEqual(['3: may alter 1 planned replacement'])
+  const none = { create: 0, update: 0, replace: 0, delete: 0, read: 0, forget: 0 }
+  expect(await bench.ask('forecast')).toMatchObject({ certain: none, possible: none, altered: 1 })
+  await bench.type('main.tf', '')
+  expect(await bench.ask('forecast')).toMatchObject({ certain: { ...none, delete: 1 }, altered: 0 })
 })
 
 it('keeps the prediction through YAML, a template or an expression that cannot be evaluated yet', async () => {

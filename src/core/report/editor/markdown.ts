@@ -1,7 +1,7 @@
 import type { Hover } from '../../results/answers'
 
-/** Markup anywhere, what would become a link, and what starts a list or heading. */
-const SYNTAX = /[\\`*[\]<>&|~$#@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)]/gimu
+/** Markup anywhere, what would become a link, and what starts a list or heading. A link's label loses the escapes of its brackets. */
+const SYNTAX = /[\\`*[\]<>&|~$#@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<=\])\(|:(?=\/\/)|(?<=www)\.|(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)]/gimu
 
 /** Hovers are Markdown, and the user's text must stay text. Terminal editors show the backslashes, so there are no needless ones. */
 export const escapeMarkdown = (text: string): string => text.replaceAll(SYNTAX, '\\$&')

@@ -12,8 +12,6 @@ test('the invisible cycle is drawn and explained before any init', async ({ work
   const page = await workbench.start(example('invisible-cycle'))
   await expect(page.getByRole('region', { name: 'Start here' })).toContainText('terraform_data.wiki')
   await expect(details(page)).toContainText(/\bself\b/)
-  // Monaco draws only the lines that are in view.
-  await page.setViewportSize({ width: 1440, height: 900 })
   await expect(page.locator('.squiggly-error, .squiggly-warning').first()).toBeVisible()
 
   await expect(edges(page)).toHaveCount(1)

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand'
 import type { WorkspaceState } from '../../shared/api'
 import { dropLostSubject } from '../causes/actions'
-import { landOnEdits } from '../causes/landing'
+import { landOnLeads } from '../causes/landing'
 import { Readers } from '../downstream/store'
 import { FixPreview } from '../fixes/preview'
 import { RefactoringPreview } from '../fixes/refactoring'
@@ -80,7 +80,7 @@ export class OpenRoot {
     const openTabs = (workspace: WorkspaceState): void => {
       if (!workspace.analysed) return
       opened.abort()
-      attempt(Promise.all([this.folder.firstTabs.openFor(workspace), resumed]).then(() => this.signal.aborted || landOnEdits(this)))
+      attempt(Promise.all([this.folder.firstTabs.openFor(workspace), resumed]).then(() => this.signal.aborted || landOnLeads(this)))
     }
     watch(this.workspace, AbortSignal.any([this.signal, opened.signal]), openTabs)
     openTabs(this.workspace.getState())

@@ -7,6 +7,7 @@ import { cancelDialog, choosePath, hasOwnDisplay, pressNative } from '../support
 test.skip(!hasOwnDisplay, 'Native menus and dialogs are worked with xdotool, on the Xvfb display that `npm test` starts')
 
 const WINDOW = ' Whyform$'
+const OPEN_FOLDER = ['alt+f', 'Down', 'Down']
 
 test('menus answer to the keyboard, a shortcut runs once, and the folder dialog opens a folder', async ({ workbench }) => {
   const page = await workbench.open({ 'main.tf': block('a') })
@@ -27,11 +28,11 @@ test('menus answer to the keyboard, a shortcut runs once, and the folder dialog 
   const other = path.join(workbench.scratch, 'r&d')
   await mkdir(other)
   await writeFile(path.join(other, 'main.tf'), block('other'))
-  await pressNative(WINDOW, 'alt+f', 'Return')
+  await pressNative(WINDOW, ...OPEN_FOLDER, 'Return')
   await choosePath('^Open folder$', other)
   await expect(page.locator('[data-node="terraform_data.other"]')).toBeVisible()
 
-  await pressNative(WINDOW, 'alt+f', 'Down', 'Right', 'Down', 'Return')
+  await pressNative(WINDOW, ...OPEN_FOLDER, 'Down', 'Right', 'Down', 'Return')
   await expect(page.locator('[data-node="terraform_data.a"]')).toBeVisible()
 })
 

@@ -22,6 +22,7 @@ it('lists the examples in their order', async () => {
     'perpetual-reads',
     'empty-provider-block',
     'invisible-cycle',
+    'two-roots',
   ])
 })
 
@@ -32,7 +33,7 @@ it.each(RECORDED)('shows the same plan for the %s example with and without Terra
   for (const bench of [live, recorded]) await bench.ask('openExample', { id })
   await live.until(({ plan }) => plan?.source === 'run')
   expect((await recorded.state()).plan).toMatchObject({ source: 'recorded', stale: false })
-  expect((await live.state()).plan?.counts.read).toBeGreaterThan(0)
+  expect((await live.ask('plan'))?.changes.length).toBeGreaterThan(0)
   expect(outline(await recorded.ask('plan'))).toEqual(outline(await live.ask('plan')))
 })
 

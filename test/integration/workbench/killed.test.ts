@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, utimesSync } from 'node:fs'
 import path from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { whyform } from '../../support/cli'
@@ -14,15 +14,15 @@ const AWKWARD = `it's "$HOME" *`
 const dyingWhileWriting = (part: string) => `
   const fs = require('node:fs')
   const { writeFile } = fs.promises
-  fs.promises.writeFile = async (file, bytes) => {
-    if (!file.includes(${JSON.stringify(part)})) return writeFile(file, bytes)
-    fs.writeFileSync(file, bytes.subarray(0, bytes.length / 2))
+  fs.promises.writeFile = async (file, bytes, options) => {
+    if (!file.includes(${JSON.stringify(part)})) return writeFile(file, bytes, options)
+    fs.writeFileSync(file, Buffer.from(bytes).subarray(0, bytes.length / 2))
     process.kill(process.pid, 'SIGKILL')
   }`
 
 it.skipIf(onWindows).each([
   ['the file', 'main.tf', resources(3)],
-  ['its backup', '.json.', undefined],
+  ['its backup', '.partial', undefined],
 ])('keeps the file whole and leaves no scrap when killed while writing %s', async (_what, part, draft) => {
   const scratch = scratchFolder({ [`${AWKWARD}/main.tf`]: resources(1), 'dying.cjs': dyingWhileWriting(part) })
   const [folder, home] = [path.join(scratch, AWKWARD), scratchFolder()]
@@ -32,12 +32,15 @@ it.skipIf(onWindows).each([
   void page.request('saveFile', { path: 'main.tf', text: resources(3), version: null })
   expect((await server).signal).toBe('SIGKILL')
 
-  const scraps = () =>
-    [folder, home].flatMap((dir) => readdirSync(dir, { recursive: true, encoding: 'utf8' })).filter((name) => /\.\d+$/.test(name))
-  await expect.poll(scraps, PATIENTLY).toEqual([])
+  const scrapsIn = (dir: string) => readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((name) => /\.(\d+|partial)$/.test(name))
+  await expect.poll(() => scrapsIn(folder), PATIENTLY).toEqual([])
+  // Half a backup goes at the next opening, once no window can still be writing it.
+  expect(scrapsIn(home)).toHaveLength(draft === undefined ? 1 : 0)
+  for (const scrap of scrapsIn(home)) utimesSync(path.join(home, scrap), 0, 0)
   expect(readFileSync(path.join(folder, 'main.tf'), 'utf8')).toBe(resources(1))
   const bench = startWorkbench({ home })
   await bench.openTrusted(folder)
+  expect(scrapsIn(home)).toEqual([])
   expect((await bench.ask('readFile', { path: 'main.tf' })).draft).toBe(draft)
   expect((await bench.until((state) => state.plan)).plan?.stale).toBe(draft !== undefined)
   await bench.save('main.tf', resources(3))

@@ -12,6 +12,11 @@ export interface Patch {
   content: ParsedFile | string | undefined
 }
 
+const patchedModels = new WeakSet<RootModel>()
+
+/** Such a version may have a patched tree over unchanged text. */
+export const isPatched = (model: RootModel): boolean => patchedModels.has(model)
+
 /** Makes models of other versions of today's files. A text that several versions share is parsed once. */
 export class Versions {
   readonly today: RootModel
@@ -49,9 +54,11 @@ export class Versions {
       },
       read: (file) => (file === path ? text : (source.read(file) ?? other.source.read(file))),
     }
-    return this.#model(patchedSource, {
+    const patched = this.#model(patchedSource, {
       parse: (file, given) => (file === path && typeof content === 'object' ? content : this.parse(file, given)),
     })
+    patchedModels.add(patched)
+    return patched
   }
 
   /** An installed module's old text is gone, so today's stands in for it whatever the old call asked for. */

@@ -1,5 +1,6 @@
 import type { Declaration } from '../config/types'
 import { bodyFormOf, formOf } from '../edits/forms'
+import { isPatched } from '../edits/versions'
 import { readersIn } from '../eval/files-read'
 import type { Graph, GraphNode } from '../graph/types'
 import type { Body, Expression } from '../hcl/ast'
@@ -8,14 +9,13 @@ import type { RootModel } from '../model/root-model'
 
 const syntaxOf = (declaration: Declaration): Expression | Body => (declaration.kind === 'local' ? declaration.expression : declaration.body)
 
-/** A version with one edit made or taken back has a patched tree over unchanged text. */
 function hasSameSyntax(was: Declaration, is: Declaration): boolean {
   const [a, b] = [syntaxOf(was), syntaxOf(is)]
   const spell = (syntax: Expression | Body): string => ('kind' in syntax ? formOf(syntax) : bodyFormOf(syntax))
   return a === b || spell(a) === spell(b)
 }
 
-function isSame(was: Declaration | undefined, is: Declaration | undefined): boolean {
+function isSame(was: Declaration | undefined, is: Declaration | undefined, trustsText: boolean): boolean {
   if (!was || !is || was === is) return was === is
   const isOverridden = (declaration: Declaration): boolean => 'block' in declaration && declaration.body !== declaration.block.body
   return (
@@ -23,7 +23,7 @@ function isSame(was: Declaration | undefined, is: Declaration | undefined): bool
     !isOverridden(is) &&
     was.span.file.name.endsWith('.json') === is.span.file.name.endsWith('.json') &&
     textOf(was.span) === textOf(is.span) &&
-    hasSameSyntax(was, is)
+    (trustsText || hasSameSyntax(was, is))
   )
 }
 
@@ -31,9 +31,10 @@ function isSame(was: Declaration | undefined, is: Declaration | undefined): bool
 export function editedNodes(model: RootModel, planned: RootModel): (node: GraphNode) => boolean {
   const definitions = new Set(model.configuration.modules.flatMap(({ definition }) => definition ?? []))
   const readers = new Set([...definitions].flatMap((definition) => readersIn(definition)))
+  const trustsText = !isPatched(model) && !isPatched(planned)
   return ({ address, declaration, module, dependencies }) => {
     const former = planned.graph.byAddress.get(address)
-    if (!former || (declaration && readers.has(declaration)) || !isSame(former.declaration, declaration)) return true
+    if (!former || (declaration && readers.has(declaration)) || !isSame(former.declaration, declaration, trustsText)) return true
     return former.module.definition?.dir !== module.definition?.dir || former.dependencies.length !== dependencies.length
   }
 }

@@ -18,6 +18,13 @@ const EDITS: [RegExp, string][] = [
   [/"x", "y"/, '"y", "z"'],
   [/lower\(/, 'upper('],
   [/ {2}depends_on = .*\n/, ''],
+  [/ {2}depends_on = \[[^\]]*\]/, '  depends_on = []'],
+  [
+    /(resource "terraform_data" "(\w+)" \{[^]*?data "terraform_remote_state" "\w+" \{\n(?:.*\n){3})\}/,
+    '$1  depends_on = [terraform_data.$2]\n}',
+  ],
+  [/^resource "terraform_data" "\w+"/m, 'resource "terraform_data" "renamed"'],
+  [/^output /m, 'resource "terraform_data" "added" {}\n\noutput '],
   [/ {2}triggers_replace = .*\n/, ''],
   [/default = "root"/, 'default = "other"'],
   [/version = "/, 'version = "${timestamp()}'],
@@ -38,7 +45,7 @@ it('predicts the same from one edit to the next as it does afresh', async () => 
   const roll = (sides: number) => (seed = (seed * 48271) % 2147483647) % sides
   let [files, earlier] = [applied, new Foresight(planned, basis)]
   let carried = 0
-  for (let step = 0; step < 120; step++) {
+  for (let step = 0; step < 200; step++) {
     const name = names[roll(names.length)]
     const [at, [from, to]] = [roll(files[name].length), EDITS[roll(EDITS.length)]]
     files = { ...files, [name]: roll(5) === 0 ? applied[name] : files[name].slice(0, at) + files[name].slice(at).replace(from, to) }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { execa } from 'execa'
 import { onTestFinished, TestRunner } from 'vitest'
-import { findBinary } from '../../src/main/terraform/binary'
+import { findBinary, findProgram } from '../../src/main/terraform/binary'
 
 export const onWindows = process.platform === 'win32'
 
@@ -11,6 +11,9 @@ export const onWindows = process.platform === 'win32'
 export function skipOnWindows() {
   TestRunner.getCurrentTest()?.context.skip(onWindows, 'Needs a Unix system')
 }
+
+/** A program inside the folder that is asked about is refused, and the project's own folder holds those that `npm test` installs. */
+export const installedProgram = (name: string) => findProgram(name, import.meta.dirname, process.env)
 
 export type Files = Record<string, string | Uint8Array>
 

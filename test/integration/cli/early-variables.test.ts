@@ -2,16 +2,16 @@ import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
-import { findBinary, findProgram } from '../../../src/main/terraform/binary'
+import { findBinary } from '../../../src/main/terraform/binary'
 import { graph, version, withVariables } from '../../../src/main/terraform/runner'
 import { whyform } from '../../support/cli'
-import { scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
+import { installedProgram, scratchFolder, terraform, wrappedTerraform, writeFiles } from '../../support/terraform'
 import { startWorkbench } from '../../support/workbench'
 
-const binary = await findBinary('.', process.env)
+const binary = await findBinary(import.meta.dirname, process.env)
 const installed = await version({ binary, dir: '.', env: process.env })
 const hasConst = installed.flavour === 'terraform' && installed.version.localeCompare('1.15', 'en', { numeric: true }) >= 0
-const tofu = await findProgram('tofu', '.', process.env)
+const tofu = await installedProgram('tofu')
 const named = (name: string) => `resource "terraform_data" "${name}" {\n  input = "same"\n}\n`
 const VARS = '-var-file=my prod.tfvars'
 

@@ -12,10 +12,9 @@ import { fromJson } from '../../../src/core/eval/value'
 import { parseLoneExpression } from '../../../src/core/hcl/parse'
 import { RootModel } from '../../../src/core/model/root-model'
 import { diskSource } from '../../../src/main/files/disk'
-import { findProgram } from '../../../src/main/terraform/binary'
 import { shown } from '../../support/evaluation'
 import { table } from '../../support/expression-table'
-import { scratchFolder, type Files } from '../../support/terraform'
+import { installedProgram, scratchFolder, type Files } from '../../support/terraform'
 
 const FILES: Files = {
   'main.tf': `terraform {\nrequired_providers {\nterraform = { source = "terraform.io/builtin/terraform" }\n}\n}
@@ -33,7 +32,7 @@ const FILES: Files = {
   'sub/a.txt': 'a',
 }
 
-const PROGRAMS = { terraform: await findProgram('terraform', '.', process.env), tofu: await findProgram('tofu', '.', process.env) }
+const PROGRAMS = { terraform: await installedProgram('terraform'), tofu: await installedProgram('tofu') }
 const SEED = 11
 
 const literal = (json: unknown) => `jsondecode(base64decode("${Buffer.from(JSON.stringify(json)).toString('base64')}"))`

@@ -12,11 +12,10 @@ import { parseLoneExpression } from '../../../src/core/hcl/parse'
 import { RootModel } from '../../../src/core/model/root-model'
 import { readPlan } from '../../../src/core/plan/read'
 import { diskSource } from '../../../src/main/files/disk'
-import { findProgram } from '../../../src/main/terraform/binary'
 import { evaluatorFor, shown } from '../../support/evaluation'
-import { scratchFolder } from '../../support/terraform'
+import { installedProgram, scratchFolder } from '../../support/terraform'
 
-const tofu = await findProgram('tofu', '.', process.env)
+const tofu = await installedProgram('tofu')
 
 function ask(source: FileSource, text: string) {
   const { configuration, inputs } = new RootModel(source, { root: 'live', flavour: 'terraform' })

@@ -1,8 +1,10 @@
 import { attachment } from '../base/attachment'
-import { HIDDEN, MARKED, type Marking, type Route, type Trace } from './trace'
-import { elementsOf, routed, shapeOf, traceOf, type Value } from './value'
+import type { Path } from '../base/json'
+import { HIDDEN, MARKED, REFINABLE, type Marking, type Route, type Trace } from './trace'
+import { elementsOf, entriesOf, itemsOf, routed, shapeOf, traceOf, type Value } from './value'
 
 const BOTH = MARKED | HIDDEN
+const ALL = BOTH | REFINABLE
 
 /** A sensitive variable, output or attribute, and `sensitive()`. */
 export const SENSITIVE: Marking = { kind: 'marking', adds: BOTH }
@@ -25,11 +27,25 @@ export const holdsSensitive = (value: Value): boolean => (marksOf(traceOf(value)
 /** Whether anything in a value is sensitive, ephemeral, or derived from what is. Hosts ask `RootModel.hides`, which adds places. */
 export const holdsSecret = (value: Value): boolean => (marksOf(traceOf(value)) & HIDDEN) !== 0
 
+/** The outermost parts of a value that Terraform marks. */
+export function markedPaths(value: Value, path: Path = []): Path[] {
+  if (!holdsSensitive(value)) return []
+  if (isSensitive(value) || (value.type !== 'map' && value.type !== 'list')) return [path]
+  const parts: [string | number, Value][] = value.type === 'map' ? entriesOf(value) : [...itemsOf(value).entries()]
+  return parts.flatMap(([key, part]) => markedPaths(part, [...path, key]))
+}
+
+/** For the result of a test that Terraform can sometimes decide although its operand is unknown. */
+export const refinable = (value: Value): Value => (value.type === 'unknown' ? routed(value, { kind: 'marking', adds: REFINABLE }) : value)
+
+/** Whether Terraform may know an unknown value after all. */
+export const isRefinable = (value: Value): boolean => (marksOf(shapeOf(value)) & REFINABLE) !== 0
+
 type Node = Trace | Route | Value | readonly Value[] | ReadonlyMap<string, Value>
 
 /** The low bits are the marks that a node gives. A route's next bits are those that it lifts from what lies within it. */
 const computed = attachment<Node, number>()
-const LIFT_SHIFT = 2
+const LIFT_SHIFT = 3
 
 const within = (outer: number, inner: number): number => outer | (inner & ~(outer >> LIFT_SHIFT))
 
@@ -57,9 +73,9 @@ function inputsOf(node: Node): Node[] {
 }
 
 function combine(node: Node, inputs: number[]): number {
-  const union = (some: number[]): number => some.reduce((all, marks) => all | marks, 0) & BOTH
+  const union = (some: number[]): number => some.reduce((all, marks) => all | marks, 0) & ALL
   const isRouted = 'type' in node ? node.route : 'kind' in node && node.kind === 'routed'
-  if (isRouted) return within(inputs.at(-1) ?? 0, union(inputs.slice(0, -1))) & BOTH
+  if (isRouted) return within(inputs.at(-1) ?? 0, union(inputs.slice(0, -1))) & ALL
   if (!('kind' in node)) return union(inputs)
   if (node.kind === 'joined') return within(inputs[1] ?? 0, inputs[0] ?? 0)
   return node.kind === 'marking' ? union(inputs) | (node.adds ?? 0) | ((node.lifts ?? 0) << LIFT_SHIFT) : union(inputs)

@@ -40,6 +40,8 @@ export type Remark =
 export const MARKED = 1
 /** Must not be shown. It outlasts Terraform's mark. */
 export const HIDDEN = 2
+/** Unknown to Whyform, but Terraform may tell it from what it knows of an unknown value: that it is not null, its prefix or its range. */
+export const REFINABLE = 4
 
 /** Changes the marks of what passes it. Read marks with the functions in `marks.ts`. */
 export interface Marking {

@@ -12,7 +12,7 @@ const FEW_CANDIDATES = 12
 /** `HEAD` and the commit before it, or the last two runs. */
 const NEAR = 2
 /** How far back an edit is sought for a difference that is already explained, unless an older baseline is proven. */
-const FAR = 10
+export const FAR = 10
 
 /**
  * How an old version's value compares with the state. `plausible` where the state may hold a provider's default for it, and `unsure`

@@ -92,7 +92,11 @@ export function differencesIn(part: Part, strict: boolean): Difference[] {
     return differencesIn({ ...part, value: elementOf(value, 0), valuePath: [...part.valuePath, 0] }, strict)
   if (Array.isArray(after) && value?.type === 'map') return differencesIn({ ...part, value: list([value], value.trace) }, strict)
 
-  if (isObject(after) && (isObject(before) || before === null)) return keysIn(part).flatMap((key) => entryDifferences(part, key, strict))
+  if (isObject(after) && (isObject(before) || before === null)) {
+    const entries = keysIn(part).flatMap((key) => entryDifferences(part, key, strict))
+    // An empty map is not null, and a key that holds null is not a missing one.
+    return strict && entries.length === 0 ? [{ ...part, kind: before === null ? 'added' : 'changed' }] : entries
+  }
   if (after === null && isObject(before) && value?.type === 'map') return keysIn(part).flatMap((key) => entryDifferences(part, key, strict))
   if (Array.isArray(after) && (Array.isArray(before) || before === null)) return elementDifferences(part, before ?? [], after, strict)
   return [{ ...part, kind: before == null ? 'added' : after == null ? 'removed' : marksAny(unknown) ? 'unknown' : 'changed' }]

@@ -55,6 +55,21 @@ export interface Arrival {
   uncertain?: boolean
 }
 
+/** The steps by which a source in another block reaches the subject. */
+export function stepsFromUpstream(
+  subject: Subject,
+  { hops }: Found,
+  block: string,
+  arrival: Arrival,
+  note: string | undefined,
+  own: Span[] = [],
+): UnquotedStep[] {
+  const { fallback, spans = [], uncertain } = arrival
+  const { steps, ownSpans, edge } = passageOf(hopsIn(hops), block, subject)
+  const cited = [...own, ...ownSpans, ...spans]
+  return [...steps, subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain })]
+}
+
 /** A reason for each source that a planned change, drift or an impure function makes differ. */
 export function flowReasons(
   facts: Facts,
@@ -63,15 +78,8 @@ export function flowReasons(
   arrival: Arrival,
   common: Pick<Reason, 'path' | 'decisive'>,
 ): Reason[] {
-  const { fallback, spans = [] } = arrival
-  const stepsFrom = ({ hops }: Found, block: string, note: string | undefined, own: Span[] = []): UnquotedStep[] => {
-    const { steps, ownSpans, edge } = passageOf(hopsIn(hops), block, subject)
-    const cited = [...own, ...ownSpans, ...spans]
-    return [
-      ...steps,
-      subjectStep(subject, arrival.why(), cited.length > 0 ? cited : [fallback], { note, edge, uncertain: arrival.uncertain }),
-    ]
-  }
+  const stepsFrom = (each: Found, block: string, note: string | undefined, own?: Span[]): UnquotedStep[] =>
+    stepsFromUpstream(subject, each, block, arrival, note, own)
   const fromOrigin = (each: Found, origin: CauseOrigin, first: UnquotedStep & { block: string }): Reason => {
     const { block, ...step } = first
     const note = (): string | undefined => arrival.note?.(undefined)

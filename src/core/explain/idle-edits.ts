@@ -1,4 +1,5 @@
 import { placeOf } from '../base/range'
+import { beginningsOf, blockAddressOf } from '../config/address'
 import type { SourceEdit } from '../edits/compare'
 import { overlap } from '../edits/compare'
 import { sourcesOf } from '../eval/sources'
@@ -8,7 +9,10 @@ import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
 import type { EditEffect } from '../results/edit'
 import { liesOn, type Blame } from './blame'
+import { existenceQuestion } from './existence-question'
 import type { Facts } from './facts'
+import { printOfMarks } from './forms'
+import type { Past } from './pasts'
 import { gives, isBroken, printOf } from './prints'
 import { argumentNames, isIgnoredIn } from './value-question'
 
@@ -36,8 +40,16 @@ function overriderOf({ model }: Facts, { reach }: Blame, edit: SourceEdit): stri
   return winners.length > 0 && winners.every(Boolean) ? winners[0] : undefined
 }
 
+const hasProvisioner = (facts: Facts, change: InstanceChange): boolean =>
+  facts.declarationOf(change)?.resource.body.blocks.some(({ type }) => type === 'provisioner') === true
+
 /** Why an edit is part of no change, as far as that is known. */
-export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect: EditEffect; note: string | undefined } {
+export function whyIdle(
+  facts: Facts,
+  blame: Blame,
+  edit: SourceEdit,
+  baseline: Past | undefined,
+): { effect: EditEffect; note: string | undefined } {
   const idle = (note?: string): { effect: EditEffect; note: string | undefined } => ({ effect: 'none', note })
   const overrider = overriderOf(facts, blame, edit)
   if (overrider) return idle(`It is overridden by ${overrider}.`)
@@ -53,7 +65,13 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
     return idle()
 
   const reached: InstanceChange[] = [...blame.reach.blocksOf(edit).keys()].flatMap((block) => facts.instancesOf(block))
+  const starts = blame.reach.startsOf(edit)
+  const isMovedFrom = ({ previousAddress }: InstanceChange): boolean =>
+    previousAddress !== undefined && beginningsOf(blockAddressOf(previousAddress)).some((address) => starts.includes(address))
+  if (edit.kind === 'removed' && reached.length === 0 && facts.plan.changes.some(isMovedFrom)) return idle('Its objects are moved.')
   if (reached.length === 0) return idle('No instance uses it.')
+  if (/\.(provisioner|connection)\b/.test(edit.key) && reached.every((change) => hasProvisioner(facts, change)))
+    return idle('A provisioner runs only when its object is created or destroyed.')
   const [adopted] = reached
   if (edit.kind === 'added' && adopted && reached.every(({ importing }) => importing))
     return reached.every(({ action }) => action === 'no-op')
@@ -64,8 +82,11 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
   for (const change of reached.slice(0, MAX_TRIED)) {
     for (const name of argumentNames(facts, change, facts.after, undone)) {
       const value = facts.argument(change, name)
-      const [now, tried] = [printOf(value), printOf(facts.argument(change, name, undone))]
+      const without = facts.argument(change, name, undone)
+      const [now, tried] = [printOf(value), printOf(without)]
       isUsed ||= value !== undefined && liesOn(edit.span, sourcesOf(traceOf(value), true))
+      if (now === tried && value && without && change.action !== 'no-op' && printOfMarks(value) !== printOfMarks(without))
+        return { effect: 'rides', note: `It changes whether ${name} of ${change.address} is marked sensitive.` }
       if (now === tried || (isBroken(tried, now) && change.action !== 'create')) continue
       if (change.action === 'create') return { effect: 'rides', note: `It shapes ${change.address}, which is created for another reason.` }
       if (isIgnoredIn(facts, change, [name], facts.after)) return idle(`${change.block} has ${name} under ignore_changes.`)
@@ -76,12 +97,19 @@ export function whyIdle(facts: Facts, blame: Blame, edit: SourceEdit): { effect:
         !(value && blankIn(value)) &&
         gives(value, change.before[name])
       )
-        return idle('The state already has it.')
+        return baseline && printOf(facts.argument(change, name, baseline.evaluator())) === now
+          ? idle(`With the other edits, ${name} of ${change.address} comes out the same.`)
+          : idle('The state already has it.')
       if (change.action === 'no-op') return idle()
       return { effect: 'changes', note: `It alters ${name} of ${change.address}, though its old value is not the one in the state.` }
     }
   }
-  if (reached.length > MAX_TRIED) return idle()
+  // Only arguments were tried, so nothing is known of what a provider or a provisioner takes.
+  const reachesProvider = [...blame.reach.blocksOf(edit).keys()].some(
+    (address) => facts.model.graph.byAddress.get(address)?.kind === 'provider',
+  )
+  if (reached.length > MAX_TRIED || reachesProvider || reached.some((change) => hasProvisioner(facts, change))) return idle()
+  isUsed ||= reached.some((change) => liesOn(edit.span, existenceQuestion(facts, change).sources(facts.after)))
   return idle(
     isUsed || !edit.isLiteral
       ? 'Every argument that it could reach comes out the same.'

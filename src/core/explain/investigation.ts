@@ -2,21 +2,22 @@ import { childOf, marksAny } from '../base/json'
 import type { SourceEdit } from '../edits/compare'
 import type { Evaluator } from '../eval/evaluator'
 import { outputValue } from '../eval/named'
-import type { Value } from '../eval/value'
+import { isNull, type Value } from '../eval/value'
 import { attributeOf } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { InstanceChange, ValueChange } from '../plan/types'
 import type { AttributeChange } from '../results/plan-result'
 import { argumentReasons, type Investigators } from './arguments'
 import { examine } from './attributes'
-import { Blame } from './blame'
+import { Blame, FAR } from './blame'
 import { Deferrals } from './deferrals'
 import { differencesIn, wholeOf } from './differences'
 import { editReasons } from './edit-steps'
 import { creationReasons, deletionReasons, DESTROY_OPTION, EMPTY_STATE, isDestroyPlan } from './existence'
 import { Expansions } from './expansions'
 import type { Facts } from './facts'
-import { replacementReasons, sensitivityReasons } from './lifecycle'
+import { formReasons, outputFormReasons } from './forms'
+import { replacementReasons } from './lifecycle'
 import { providerReasons } from './provider-decisions'
 import { directReason, spanKey, subjectStep, type Reason, type Subject } from './reason'
 import { showPath } from './show'
@@ -95,10 +96,11 @@ export class Investigation {
     const { reasons, rows, mismatched, isCosmetic } = argumentReasons(team, change, resource)
     if (mismatched) this.mismatched.push(change.address)
     const forcing = action === 'replace' ? replacementReasons(team.facts, change, scope, resource) : []
+    const retyped = action === 'replace' && !reasons.some(({ decisive }) => decisive) ? formReasons(team, change, resource) : []
     if (action === 'replace' || reasons.length > 0)
-      return { reasons: [...forcing, ...reasons], rows, isCosmetic: forcing.length === 0 ? isCosmetic : undefined }
+      return { reasons: [...forcing, ...retyped, ...reasons], rows, isCosmetic: forcing.length === 0 ? isCosmetic : undefined }
     // Before Terraform 1.2 a plan gives no reason for a read.
-    return { reasons: action === 'update' ? sensitivityReasons(change, resource) : reason ? [] : this.#deferrals.reasons(change), rows }
+    return { reasons: action === 'update' ? formReasons(team, change, resource) : reason ? [] : this.#deferrals.reasons(change), rows }
   }
 
   /** When values lead nowhere: whatever else differs, then every changed resource that the block uses, then nothing. */
@@ -139,8 +141,9 @@ export class Investigation {
       return { reasons: [directReason(subject, DESTROY_OPTION, 'the plan was made with -destroy', undefined, spans)], rows: NO_ROWS }
     if (change.action === 'create' && this.isFirstApply && facts.pending.some(({ action }) => action === 'create'))
       return { reasons: [directReason(subject, EMPTY_STATE, 'nothing has been applied yet', undefined, spans)], rows: NO_ROWS }
-    if (!span || change.action !== 'update') {
-      const why = span ? (change.action === 'delete' ? 'its value is null' : 'it is not in the state yet') : 'its block is gone'
+    const evaluate = (evaluator: Evaluator): Value => evaluator.run(() => outputValue(evaluator, evaluator.root, name))
+    if (!span || (change.action === 'create' && !this.#wasNull(name, evaluate))) {
+      const why = span ? 'it is not in the state yet' : 'its block is gone'
       const isItsBlock = ({ key, kind }: SourceEdit): boolean => key === subject.address && kind !== 'changed'
       const added = this.isFirstApply ? undefined : blame.latest(isItsBlock)
       const origin = {
@@ -152,15 +155,24 @@ export class Investigation {
       const edited = added && editReasons(facts, blame, subject, added, () => [], { why: () => why, fallback: span }, { decisive: true })
       return { reasons: edited ?? [directReason(subject, origin, why)], rows: NO_ROWS }
     }
-    const evaluate = (evaluator: Evaluator): Value => evaluator.run(() => outputValue(evaluator, evaluator.root, name))
     const examined = differencesIn(wholeOf(change, evaluate(facts.after)), true).map((difference) =>
       examine(facts, blame, { subject, planned: change, argumentPath: [], difference, decisive: true, span, evaluate }),
     )
-    const reasons = examined.flatMap((each) => each.reasons)
+    const reasons =
+      examined.length > 0 ? examined.flatMap((each) => each.reasons) : outputFormReasons(this.#team, subject, change, span, evaluate)
     return {
       reasons: reasons.length > 0 ? reasons : [unexplained(subject, span)],
       rows: () => examined.map((each) => ({ ...each.row(), forcesReplacement: false })),
     }
+  }
+
+  /** The state holds no null output, so one that is created may be an old block with a new value. */
+  #wasNull(name: string, evaluate: (evaluator: Evaluator) => Value): boolean {
+    for (const past of this.isFirstApply ? [] : this.blame.pasts.all()) {
+      if (past.depth >= FAR || !past.model().configuration.root.definition.outputs.has(name)) return false
+      if (isNull(evaluate(past.evaluator()))) return true
+    }
+    return false
   }
 }
 

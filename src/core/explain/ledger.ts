@@ -86,7 +86,7 @@ export class Ledger {
     const listed = Array.from(entries.values(), ({ edit, uses }) => {
       const changes = uses.flatMap(({ index }) => (index < changeCount ? index : [])).sort((a, b) => harm(a) - harm(b))
       const caused = uses.flatMap(({ index, part }) => (part.decisive ? (index < changeCount ? changeAt(index).action : 'update') : []))
-      const idle = uses.length === 0 ? whyIdle(this.#facts, this.#blame, edit) : undefined
+      const idle = uses.length === 0 ? whyIdle(this.#facts, this.#blame, edit, this.#baseline()) : undefined
       const effect: EditEffect =
         idle?.effect ??
         (caused.includes('delete') ? 'destroys' : caused.includes('replace') ? 'replaces' : caused.length > 0 ? 'changes' : 'rides')

@@ -1,16 +1,13 @@
-import { childOf, marksAny } from '../base/json'
 import type { Resource } from '../config/types'
-import { nameSpanOf } from '../eval/body'
 import { instanceContext } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
 import { fires, triggerEntriesOf, triggerOf } from '../eval/triggers'
 import { attributeOf, type Expression } from '../hcl/ast'
 import type { InstanceChange } from '../plan/types'
-import { keysIn, wholeOf } from './differences'
 import { refactoringOf } from './existence'
 import type { Facts } from './facts'
 import { importSpans } from './imports'
-import { directReason, spanKey, subjectStep, type UnquotedStep, type Reason } from './reason'
+import { directReason, subjectStep, type UnquotedStep, type Reason } from './reason'
 import { showPath } from './show'
 
 /** The reasons for a replacement that lie outside the resource's arguments. */
@@ -48,19 +45,6 @@ function triggerReasons(facts: Facts, change: InstanceChange, scope: ModuleInsta
         tell: () => ({ steps }),
       }
     })
-}
-
-/** An update in which no value differs, only whether it is marked sensitive. */
-export function sensitivityReasons(change: InstanceChange, resource: Resource): Reason[] {
-  const marks = (mask: InstanceChange['afterSensitive'], name: string): string =>
-    JSON.stringify(marksAny(childOf(mask, name)) && childOf(mask, name))
-  return keysIn(wholeOf(change, undefined)).flatMap((name) => {
-    const span = nameSpanOf(resource.body, name)
-    if (!span || marks(change.beforeSensitive, name) === marks(change.afterSensitive, name)) return []
-    const predicate = marksAny(childOf(change.afterSensitive, name)) ? 'is now marked sensitive' : 'is no longer marked sensitive'
-    const origin = { key: spanKey(span), kind: 'edit' as const, title: `${name} of ${change.block} ${predicate}`, span }
-    return directReason(change, origin, `${name} ${predicate}`, 'Its value is the same, so only the state changes.')
-  })
 }
 
 /** Says that an instance was moved or imported, with the block that did it. */

@@ -8,7 +8,7 @@ import { callFileFunction, FILE_FUNCTION } from './file-functions'
 import { PLAIN_FUNCTIONS, STRUCTURAL_FUNCTIONS } from './functions'
 import { applyPlain } from './functions/plain'
 import { primitiveResultOf, withResultType } from './functions/result-types'
-import { markedLike, PUBLIC } from './marks'
+import { markedLike, PUBLIC, refinable } from './marks'
 import type { Context } from './module-instance'
 import { isUnordered, oneOf, outlinedResult } from './outline'
 import { withPieces } from './pieces'
@@ -43,11 +43,14 @@ const KEEPS_MARKS_APART = new Set(
   'chunklist concat element flatten keys length lookup merge reverse setproduct slice tolist tomap values zipmap'.split(' '),
 )
 
+/** These can answer from an unknown value's prefix or size. */
+const READS_REFINEMENTS = new Set(['startswith', 'length'])
+
 /** These turn a text, or a file's, into one that nobody can read. */
 const OBSCURES = /^(file)?(md5|(base64)?sha(1|256|512))$|^(filebase64|base64encode|base64gzip|textencodebase64)$/
 
 export function evaluateCall(call: Call, context: Context): Value {
-  const result = resultOf(call, context)
+  const result = READS_REFINEMENTS.has(call.name) ? refinable(resultOf(call, context)) : resultOf(call, context)
   return blankOfType(result, call.name === 'try' && result.type === 'unknown' ? 'any' : primitiveResultOf(call.name))
 }
 

@@ -4,7 +4,7 @@ import { findTraversals } from '../hcl/traversal'
 import { evaluateCall } from './calls'
 import { asBool, asString, toType } from './convert'
 import { evaluateFor } from './loops'
-import { markedLike } from './marks'
+import { markedLike, refinable } from './marks'
 import { boundValue, type Context } from './module-instance'
 import { evaluateBinary, evaluateUnary } from './operators'
 import { oneOf } from './outline'
@@ -99,7 +99,9 @@ function compute(expression: Exclude<Expression, { kind: 'literal' }>, context: 
     case 'call':
       return evaluateCall(expression, context)
     case 'binary':
-      return blankOfType(evaluateBinary(expression, context), '+-*/%'.includes(expression.operator) ? 'number' : 'bool')
+      return '+-*/%'.includes(expression.operator)
+        ? blankOfType(evaluateBinary(expression, context), 'number')
+        : blankOfType(refinable(evaluateBinary(expression, context)), 'bool')
     case 'unary':
       return blankOfType(evaluateUnary(expression, context), expression.operator === '-' ? 'number' : 'bool')
     case 'name':

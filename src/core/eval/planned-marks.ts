@@ -14,7 +14,8 @@ const COPY: Marking = { kind: 'marking', adds: HIDDEN }
 
 /**
  * The marks on each attribute of one instance. A plan's mask gives Terraform's. But `terraform_data` copies its input to its output
- * without the mark, so an attribute is also hidden if the argument that set it is.
+ * without the mark, so an attribute is also hidden if the argument that set it is. With `stateMarks`, the mask is a prediction's,
+ * which covers whole arguments: it hides them, and their own values say which parts are marked.
  */
 export function attributeMarks(
   evaluator: Evaluator,
@@ -22,6 +23,7 @@ export function attributeMarks(
   resource: Resource,
   { index }: Instance,
   mask: Mask,
+  stateMarks: Mask,
 ): (path: Path, isLeaf: boolean) => Marking | undefined {
   const written = new Set(argumentNamesOf(resource.body))
   const values = new Map<string, Value | undefined>()
@@ -29,16 +31,22 @@ export function attributeMarks(
     cached(values, name, () => evaluator.run(() => argumentValue(resource.body, name, instanceContext(evaluator, scope, resource, index))))
   return (path, isLeaf) => {
     const [first, ...rest] = path
+    const partsOf = (name: string): Trace[] => {
+      const whole = argument(name)
+      const part = whole && partAt(whole, rest)
+      return part ? [isLeaf ? traceOf(part) : shapeOf(part)] : []
+    }
+    if (stateMarks !== undefined && maskAt(mask, path) === true && written.has(String(first))) {
+      // A provider marks some attributes whatever they are given.
+      const isKept = resource.type !== 'terraform_data' && maskAt(stateMarks, path) === true
+      return isKept ? SENSITIVE : { ...COPY, like: () => partsOf(String(first)) }
+    }
     // Terraform drops the mark of another root's output, so one that is marked here is only to be hidden.
     if (maskAt(mask, path) === true) return first === 'outputs' && resource.type === 'terraform_remote_state' ? COPY : SENSITIVE
     const name = first === 'output' && resource.type === 'terraform_data' ? 'input' : String(first)
     if (maskAt(mask, [name, ...rest]) === true) return COPY
     if (!written.has(name)) return undefined
-    const like = (): Trace[] => {
-      const whole = argument(name)
-      const part = whole && partAt(whole, rest)
-      return part ? [{ kind: 'routed', route: NONSENSITIVE, inner: isLeaf ? traceOf(part) : shapeOf(part) }] : []
-    }
+    const like = (): Trace[] => partsOf(name).map((inner) => ({ kind: 'routed', route: NONSENSITIVE, inner }))
     return { kind: 'marking', like }
   }
 }

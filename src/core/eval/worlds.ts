@@ -32,6 +32,8 @@ interface Known {
   values: Json | undefined
   unknown: Mask
   sensitive: Mask
+  /** For a foreseen change, whose `sensitive` hides more than Terraform would mark: the marks in the state. */
+  stateMarks?: Mask
 }
 
 /** `applied` is `before` with the plan's moves not yet made, as an old version of the source knows it. */
@@ -77,6 +79,7 @@ export class PlanWorld implements World {
           values,
           unknown: moment === 'after' && change.afterUnknown,
           sensitive: change[`${moment}Sensitive`],
+          stateMarks: moment === 'after' && change.foreseen && !change.foreseen.isPlanned ? (change.beforeSensitive ?? false) : undefined,
         })
     }
     for (const { address, previousAddress } of when === 'applied' ? plan.changes : []) {
@@ -93,9 +96,9 @@ export class PlanWorld implements World {
   resource(scope: ModuleInstance, resource: Resource, evaluator: Evaluator): Value {
     const address = scope.prefix + resource.key
     const known = this.#byBlock.get(address) ?? []
-    const valueOf = ({ instance, values, unknown, sensitive }: Known): Value => {
+    const valueOf = ({ instance, values, unknown, sensitive, stateMarks }: Known): Value => {
       if (values === undefined) return blank('opaque', { kind: 'attribute', instance: instance.address, path: [], unknown: false })
-      const marksAt = this.#hasSecrets ? attributeMarks(evaluator, scope, resource, instance, sensitive) : undefined
+      const marksAt = this.#hasSecrets ? attributeMarks(evaluator, scope, resource, instance, sensitive, stateMarks) : undefined
       const traceAt: TraceAt = (path, value, isUnknown) => {
         const inner: Trace = { kind: 'attribute', instance: instance.address, path, value, unknown: isUnknown }
         const route = marksAt?.(path, value !== undefined || isUnknown)

@@ -5,6 +5,7 @@ import { NO_TRACE, type Trace } from '../eval/trace'
 import { isSameType, typeOf } from '../eval/typing'
 import { blankIn, scalar, toJson, traceOf, type Value } from '../eval/value'
 import { differencesIn, isEmpty, partOf, wholeOf } from '../explain/differences'
+import { printOfMarks } from '../explain/forms'
 import { gives, printOf } from '../explain/prints'
 import type { InstanceChange } from '../plan/types'
 import type { Arguments } from './arguments'
@@ -29,6 +30,8 @@ export interface Alteration {
   path: Path
   certain: boolean
   effect?: Effect
+  /** Only its sensitive marks differ, which no provider hears of. */
+  isMarkOnly?: true
 }
 
 export interface Verdict extends Draft {
@@ -62,7 +65,7 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
   const isSame = former
     ? printOf(value) === printOf(was)
     : !verbatim && value !== undefined && !blankIn(value) && gives(value, plannedValue)
-  const isRemarked = former !== undefined && value !== undefined && was !== undefined && holdsSensitive(value) !== holdsSensitive(was)
+  const isRemarked = former !== undefined && value !== undefined && was !== undefined && printOfMarks(value) !== printOfMarks(was)
   const isRetyped = verbatim && value !== undefined && was !== undefined && !blankIn(value) && !isSameType(typeOf(value), typeOf(was))
   const isAsPlanned = isSame && !isRemarked && !isRetyped
   const possibly = (after: Json): ReturnType<typeof judge> => ({
@@ -74,8 +77,11 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
   const unchanged = { after: state, unknown: false, alterations: [], isAsPlanned }
 
   if (isSame && !isAsPlanned && planned.action === 'no-op') {
-    const isNewlyMarked = isRemarked && !marksAny(plannedPart.beforeSensitive)
-    return { ...unchanged, alterations: [{ path: [name], certain: isNewlyMarked, effect: isRemarked ? 'updates' : undefined }] }
+    if (!isRemarked || isRetyped) return { ...unchanged, alterations: [{ path: [name], certain: false }] }
+    // A provider may mark an attribute whatever it is given.
+    const isMarked = marksAny(plannedPart.beforeSensitive)
+    const certain = (!isMarked || (verbatim && holdsSensitive(was))) && !doubtIn(traceOf(value))
+    return { ...unchanged, alterations: [{ path: [name], certain, effect: 'updates', isMarkOnly: true }] }
   }
   // A replacement shows every argument as it is given, so only what forces it says how that compares with the state.
   if (isSame && (planned.action === 'no-op' || planned.action === 'update' || forced)) {

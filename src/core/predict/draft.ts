@@ -1,6 +1,7 @@
 import { childOf, sameJson, type Json, type Mask, type Path } from '../base/json'
 import { isNumeric } from '../base/numbers'
 import { asBool, asNumber, asString } from '../eval/convert'
+import { isRefinable } from '../eval/marks'
 import type { Trace } from '../eval/trace'
 import { blankIn, entriesOf, isBlank, isNull, itemsOf, list, shapeOf, toJson, type Value } from '../eval/value'
 import { gives } from '../explain/prints'
@@ -56,7 +57,7 @@ function inTypeOf(state: Json | undefined, value: Value): Json {
 export function draftOf(value: Value, state: Json | undefined, path: Path, verbatim: boolean, departures: Departure[]): Draft {
   const depart = (kind: Departure['kind'], trace = shapeOf(value), at = path): void => void departures.push({ path: at, trace, kind })
   if (isBlank(value)) {
-    depart(value.type === 'unknown' ? 'unknown' : 'unsure')
+    depart(value.type === 'unknown' && !isRefinable(value) ? 'unknown' : 'unsure')
     return { after: null, unknown: true }
   }
   if (!blankIn(value) && (verbatim ? sameJson(toJson(value), state ?? null) : gives(value, state)))

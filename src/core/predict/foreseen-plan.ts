@@ -1,6 +1,6 @@
 import { ACTIONS, type Action, type Foreseen } from '../base/actions'
 import { childOf, marksAny, sameJson, valueAt, type Json, type Mask, type Path } from '../base/json'
-import { holdsSecret } from '../eval/marks'
+import { holdsSecret, isSensitive } from '../eval/marks'
 import { outputValue } from '../eval/named'
 import { blankIn, isNull, toJson, traceOf } from '../eval/value'
 import { printOf } from '../explain/prints'
@@ -61,13 +61,19 @@ export function outputOf(
   if (!value || isNull(value)) return before === null ? undefined : { ...gone, action: 'delete', foreseen: { certain: true } }
   const isSwayed = doubtIn(traceOf(value)) !== undefined
   const former = basis.planned?.after
-  if (former && !isSwayed && printOf(value) === printOf(former.run(() => outputValue(former, former.root, name)))) return asPlanned
+  const was = former?.run(() => outputValue(former, former.root, name))
+  const isRemarked =
+    was !== undefined &&
+    planned?.action === 'no-op' &&
+    isSensitive(value) !== isSensitive(was) &&
+    isSensitive(value) !== marksAny(beforeSensitive)
+  if (was && !isSwayed && !isRemarked && printOf(value) === printOf(was)) return asPlanned
   const departures: Departure[] = []
   const { after, unknown } = draftOf(value, before, [], true, departures)
-  const certain = departures.some(({ kind, trace }) => kind !== 'unsure' && !doubtIn(trace))
-  const action = before === null ? 'create' : departures.length > 0 || isSwayed ? 'update' : 'no-op'
+  const certain = isRemarked || departures.some(({ kind, trace }) => kind !== 'unsure' && !doubtIn(trace))
+  const action = before === null ? 'create' : departures.length > 0 || isSwayed || isRemarked ? 'update' : 'no-op'
   const foreseen = weighed(action, { certain }, planned?.action)
-  return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value), foreseen, isSwayed }
+  return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value) || isRemarked, foreseen, isSwayed }
 }
 
 /** The plan that Terraform would give if all that may happen did. */

@@ -86,6 +86,7 @@ function updatedObject(
     draft.after[name] = after
     draft.afterUnknown[name] = unknown
   }
+  if (alterations.every(({ isMarkOnly }) => isMarkOnly)) return draft
   const unset = (names: string[]): Path[] => names.flatMap((name) => (verdicts.some((verdict) => verdict.name === name) ? [] : [[name]]))
   const mayBeNew = alterations.some(({ effect, path }) => effect === 'replaces' || (!effect && !LABELS.has(String(path[0]))))
   if (declared.resource.type !== BUILT_IN) {
@@ -94,7 +95,7 @@ function updatedObject(
     return draft
   }
   // Its output is unknown as a whole once its input changes, and null with it.
-  const inputs = alterations.filter(({ path }) => path[0] === 'input')
+  const inputs = alterations.filter(({ path, isMarkOnly }) => path[0] === 'input' && !isMarkOnly)
   if (inputs.some(({ certain }) => certain)) {
     draft.after.output = null
     draft.afterUnknown.output = true

@@ -27,12 +27,13 @@ function warningsOf({ basis, expander, evaluator }: Foresight, plan: Plan): stri
     return resource && lifecycleSetting(resource, 'prevent_destroy') === 'true'
   })
   const addresses = guarded.map(({ address }) => address)
+  const modal = [...expander.refused].every((block) => expander.mayPass.has(block)) ? 'may' : 'would'
   return [
     !basis.plan.complete && 'The last plan is partial, so what it did not reach is compared with state that was not refreshed.',
     !basis.reference &&
       'The files that were planned are not at hand, so a difference may only be the form in which a provider keeps a value.',
     expander.refused.size > 0 &&
-      `The plan would fail: the instances of ${listOf([...expander.refused], MAX_NAMED)} would be unknown until apply, or sensitive.`,
+      `The plan ${modal} fail: the instances of ${listOf([...expander.refused], MAX_NAMED)} ${modal} be unknown until apply, or sensitive.`,
     addresses.length > 0 && `The plan would fail: prevent_destroy guards ${listOf(addresses, MAX_NAMED)}.`,
   ].filter((warning) => warning !== false)
 }

@@ -3,7 +3,7 @@ import type { Key } from '../base/json'
 import type { ModuleNode } from '../config/types'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionOf, keysOf } from '../eval/expansion'
-import { isSensitive } from '../eval/marks'
+import { isRefinable, isSensitive } from '../eval/marks'
 import type { ModuleInstance } from '../eval/module-instance'
 import { keysTraceOf } from '../eval/outline'
 import type { Found } from '../eval/sources'
@@ -25,6 +25,8 @@ export interface Keys {
 export class Expander {
   /** Blocks whose `count` or `for_each` would be unknown or sensitive, which Terraform refuses. */
   readonly refused = new Set<string>()
+  /** Those of them that Terraform may be able to expand after all. */
+  readonly mayPass = new Set<string>()
   readonly #evaluator: Evaluator
   readonly #basis: Basis
   readonly #doubtIn: (trace: Trace) => Found | undefined
@@ -69,6 +71,7 @@ export class Expander {
     }
     if (keys) return { keys, isSure: !swayedBy, swayedBy }
     if (value.type === 'unknown' && !swayedBy) this.refused.add(scope.prefix + key)
+    if (value.type === 'unknown' && isRefinable(value)) this.mayPass.add(scope.prefix + key)
     const former = this.#formerExpansion(scope, key, kind)
     const isSure = !swayedBy && value.type === 'opaque' && (!this.#basis.planned || printOf(former) === printOf(value))
     return { keys: planned(), isSure, swayedBy }

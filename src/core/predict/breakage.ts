@@ -1,19 +1,34 @@
 import { readYaml } from '../data/read'
 import type { Evaluator } from '../eval/evaluator'
-import { failuresOf, scopesOf } from '../eval/failures'
+import { failuresOf, scopesOf, type Failure } from '../eval/failures'
 import type { GraphNode } from '../graph/types'
+import type { Body } from '../hcl/ast'
 import type { RootModel } from '../model/root-model'
 import type { Foresight } from './foresight'
 
 const MAX_INSTANCES = 100
 
-function fails({ inputs }: RootModel, evaluator: Evaluator, node: GraphNode | undefined): boolean {
+function failuresAt({ inputs }: RootModel, evaluator: Evaluator, node: GraphNode | undefined): Failure[] {
   const declaration = node?.declaration
-  if (!node || !declaration) return false
+  if (!node || !declaration) return []
   const search = { evaluator, inputs, triesAbsent: false, maxInstances: MAX_INSTANCES }
-  return scopesOf(search, node.module).some((scope) =>
-    failuresOf(search, scope, declaration).some(({ fault, kind }) => fault !== undefined || kind === 'type'),
-  )
+  return scopesOf(search, node.module).flatMap((scope) => failuresOf(search, scope, declaration))
+}
+
+const fails = (model: RootModel, evaluator: Evaluator, node: GraphNode | undefined): boolean =>
+  failuresAt(model, evaluator, node).some(({ fault, kind }) => fault !== undefined || kind === 'type')
+
+const hasRules = ({ blocks }: Body): boolean =>
+  blocks.some(({ type, body }) => /^(validation|(pre|post)condition)$/.test(type) || (type === 'lifecycle' && hasRules(body)))
+
+/** The blocks that the edits reach, and whose validation, precondition or postcondition is then false. */
+export function failedRules({ model, evaluator, altered }: Foresight): string[] {
+  const isFalse = ({ kind }: Failure): boolean => kind === 'validation' || kind === 'condition'
+  return [...altered].flatMap((node) => {
+    const { declaration } = node
+    const isRuled = declaration && 'body' in declaration && hasRules(declaration.body)
+    return isRuled && failuresAt(model, evaluator, node).some(isFalse) ? node.address : []
+  })
 }
 
 function isYaml({ files }: Evaluator, path: string): boolean {

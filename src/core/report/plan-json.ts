@@ -27,7 +27,12 @@ function changeDocument(result: PlanResult, change: Change): object {
     address,
     block,
     action,
-    ...(foreseen && { certain: foreseen.certain, mayReplace: foreseen.mayReplace === true, inLastPlan: foreseen.isPlanned === true }),
+    ...(foreseen && {
+      certain: foreseen.certain,
+      mayReplace: foreseen.mayReplace === true,
+      inLastPlan: foreseen.isPlanned === true,
+      altersLastPlan: foreseen.isNoWorse === true,
+    }),
     deposed,
     forgetsOld,
     createsFirst,

@@ -19,9 +19,10 @@ export interface Predicted {
 
 const MAX_LISTED = 40
 
-type Standing = 'certain' | 'possible' | 'held'
+type Standing = 'certain' | 'possible' | 'altered' | 'held'
 
-const standingOf = ({ foreseen }: Change): Standing => (foreseen?.isPlanned ? 'held' : foreseen?.certain ? 'certain' : 'possible')
+const standingOf = ({ foreseen }: Change): Standing =>
+  foreseen?.isPlanned ? 'held' : foreseen?.isNoWorse ? 'altered' : foreseen?.certain ? 'certain' : 'possible'
 
 function sparedIn({ result, earlier }: Predicted): BareChange[] {
   const idOf = ({ address, deposed }: BareChange): string => `${address} ${deposed}`
@@ -76,7 +77,7 @@ export function predictionText(predicted: Predicted, palette: Palette): string {
   const opening = [
     [
       palette.bold(
-        `Prediction, not a plan${isQuiet ? `: no resource would change${groups.has('held') ? ' beyond the earlier plan' : ''}` : ''}`,
+        `Prediction, not a plan${isQuiet ? `: no resource would change${groups.size > 0 ? ' beyond the earlier plan' : ''}` : ''}`,
       ),
       printableLine(`It takes the state and the data sources’ answers from the earlier plan. ${source}`.trim()),
       ...kept.map((name) =>
@@ -85,6 +86,7 @@ export function predictionText(predicted: Predicted, palette: Palette): string {
     ],
     titled('Certain', 'certain'),
     titled('Possible', 'possible'),
+    titled('In the earlier plan, and altered', 'altered'),
     titled('Already in the earlier plan', 'held'),
     listing(
       'In the earlier plan, and no longer expected',

@@ -1,4 +1,5 @@
-import { breaksExpression } from '../../core/predict/breakage'
+import { listOf } from '../../core/base/words'
+import { breaksExpression, failedRules } from '../../core/predict/breakage'
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
@@ -10,6 +11,8 @@ import { applyGates, printJson, printText, reportDiagnostics } from './output'
 import type { PlanCommandOptions } from './plan-options'
 import { sourceDiagnostics } from './workspace'
 
+const MAX_NAMED = 3
+
 export async function predict(options: PlanCommandOptions): Promise<void> {
   const { model, basis, history } = await openEarlierPlan(options)
   const diagnostics = sourceDiagnostics(model)
@@ -17,6 +20,8 @@ export async function predict(options: PlanCommandOptions): Promise<void> {
   const result = { ...predictionOf(foresight, history), diagnostics }
   if (result.changes.some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight))
     result.warnings.unshift('The plan may fail: an edit breaks an expression, or leaves a YAML file that cannot be read.')
+  const failed = failedRules(foresight)
+  if (failed.length > 0) result.warnings.unshift(`The plan may fail: a condition of ${listOf(failed, MAX_NAMED)} would be false.`)
   const { reference, plan } = basis
   const planned = reference && { label: reference.version.label, isExact: !reference.strays?.size }
   const outlook = { result, earlier: bareChangesOf(plan), planned, kept: overriddenVariables(basis, model, foresight.evaluator) }

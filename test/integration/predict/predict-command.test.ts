@@ -111,3 +111,23 @@ test('YAML that an edit has broken is said to be, and gives nothing certain', SL
   expect(changes).toMatchObject([{ address: 'terraform_data.port', certain: false }])
   expect(warnings).toEqual([expect.stringContaining('a YAML file that cannot be read')])
 })
+
+test('sets altered changes apart from new ones, and warns of a false validation', SLOW, async () => {
+  const source = (size: number, zone: string) =>
+    `${main(2, zone)}variable "limit" {\ndefault = ${size}\nvalidation {\ncondition = var.limit < 5\nerror_message = "Too many."\n}\n}\n` +
+    `resource "terraform_data" "limit" { input = var.limit }\n`
+  const dir = await applied({ ...FILES, 'main.tf': source(1, 'a') })
+  writeFiles(dir, { 'main.tf': source(1, 'b') })
+  await commitAll(dir, 'Move')
+  const plan = await saved(dir)
+  writeFiles(dir, { 'main.tf': source(9, 'c') })
+  const { stdout } = await whyform(['predict', '-C', dir, '--plan', plan])
+  expect(stdout).toContain('Certain: 1 update\n  terraform_data.limit would be updated\n')
+  expect(stdout).toContain('In the earlier plan, and altered: 1 replacement\n  terraform_data.zone would be replaced\n')
+  expect(stdout).toContain('The plan may fail: a condition of var.limit would be false.')
+  const { changes } = JSON.parse((await whyform(['predict', '-C', dir, '--plan', plan, '--json'])).stdout)
+  expect(changes.map((change) => [change.address, change.alters_last_plan])).toEqual([
+    ['terraform_data.limit', false],
+    ['terraform_data.zone', true],
+  ])
+})

@@ -14,8 +14,10 @@ import { Deferrals } from './deferrals'
 import { differencesIn, wholeOf } from './differences'
 import { editReasons } from './edit-steps'
 import { creationReasons, deletionReasons, DESTROY_OPTION, EMPTY_STATE, isDestroyPlan } from './existence'
+import { existenceQuestion } from './existence-question'
 import { Expansions } from './expansions'
 import type { Facts } from './facts'
+import { flowReasons } from './flows'
 import { formReasons, outputFormReasons } from './forms'
 import { replacementReasons } from './lifecycle'
 import { providerReasons } from './provider-decisions'
@@ -121,6 +123,14 @@ export class Investigation {
       return providerReasons(facts, this.blame, change, showPath(forced), ending, { decisive: true })
     }
     if (others.length > 0) return others.map(asGuess)
+
+    // A foreseen change may be listed only because its instance is in doubt.
+    const header = change.foreseen?.certain === false ? node?.declaration?.header : undefined
+    if (header) {
+      const arrival = { why: () => 'its count or for_each may change', fallback: header }
+      const flows = flowReasons(facts, change, existenceQuestion(facts, change).sources(facts.after), arrival, { decisive: true })
+      if (flows.length > 0) return flows
+    }
 
     const guesses = (node ? this.#deferrals.changesUsedBy(node, change) : []).map(({ upstream, span }): Reason => {
       const step = subjectStep(change, `it uses ${upstream.address}, which changes too`, [span], {

@@ -1,4 +1,5 @@
 import { childOf, marksAny, sameJson, type Json, type Path } from '../base/json'
+import { asString } from '../eval/convert'
 import { holdsSensitive } from '../eval/marks'
 import type { Found } from '../eval/sources'
 import { NO_TRACE, type Trace } from '../eval/trace'
@@ -97,9 +98,10 @@ function judge(compared: Compared, name: string, value: Value | undefined, was: 
   const departures: Departure[] = []
   const draft = draftOf(value ?? scalar(null, NO_TRACE), state, [name], verbatim, departures)
   if (departures.length === 0) {
-    // It may be in another order, or lack part of a block, or be empty where the state has null.
+    // It may be in another order, or lack part of a block, be empty where the state has null, or be the same JSON in another form.
     const mayDiffer = value && former && !isSame && !isUndone && !verbatim && !sameJson(toJson(value), state)
-    return mayDiffer && (state === null || (was && value.type !== 'scalar')) ? possibly(toJson(value)) : unchanged
+    const isRespelled = value?.type === 'scalar' && typeof state === 'string' && asString(value) !== state
+    return mayDiffer && (state === null || (was && (value.type !== 'scalar' || isRespelled))) ? possibly(toJson(value)) : unchanged
   }
   const isComparable =
     verbatim ||

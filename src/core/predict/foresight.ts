@@ -250,7 +250,7 @@ export class Foresight {
         unclaimed.delete(held?.at.address ?? '')
         const outcome =
           resource.kind === 'data'
-            ? reading(site, this.#watched.defers(node, scope.address), this.#suppositions.answers?.get(at.address))
+            ? reading(site, this.#watched.defers(node, scope.address), this.#suppositions.answers)
             : held
               ? survival(site, held)
               : arrival(site, imported.has(at.address))

@@ -74,7 +74,7 @@ export class Watched {
 const isManaged = ({ source }: Found): boolean => source.kind === 'attribute' && !instanceAt(source.instance)?.key.startsWith('data.')
 
 /** A data source is read during apply, gives its last answer again, or is asked something new. */
-export function reading(site: Site, deferred: boolean | undefined, answer: Answer | undefined): Outcome {
+export function reading(site: Site, deferred: boolean | undefined, answers: ReadonlyMap<string, Answer> | undefined): Outcome {
   const { basis, evaluator, at, declared, lesson, surelyExists, doubtIn } = site
   const planned = basis.byAddress.get(at.address)
   const values = argumentsOf(evaluator, declared, (planned ?? basis.byBlock.get(at.block)?.[0])?.change.before ?? null)
@@ -118,6 +118,7 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
     const unset = Object.keys(fresh.after).flatMap((name) => (values.has(name) && !isSwayed ? [] : [[name]]))
     return { change, doubts: certain ? fresh.doubts.filter(([name]) => !computed.includes(String(name))) : unset, isSwayed }
   }
+  const answer = answers?.get(at.address)
   if (answer && isSame && !isSwayed) {
     const { values: after, unknown: afterUnknown, sensitive: afterSensitive, doubts } = answer
     const foreseen = { certain: doubts.length === 0, isAskedAnew: true as const }
@@ -126,6 +127,8 @@ export function reading(site: Site, deferred: boolean | undefined, answer: Answe
   if (isSame && old && !isSwayed && planned?.change.action === 'no-op') return planned
   const twin =
     old || isSwayed ? undefined : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && isAskedAlike(change))
+  const shared = twin && answers?.get(twin.change.address)
+  if (shared) return { change: { ...standing(at, shared.values, shared.sensitive), afterUnknown: shared.unknown }, doubts: shared.doubts }
   if (twin) return { change: standing(at, twin.change.after, twin.change.afterSensitive), doubts: [] }
   const kept = Object.fromEntries(Object.entries(fieldsOf(old?.values)).filter(([name]) => !values.has(name)))
   const change: InstanceChange = {

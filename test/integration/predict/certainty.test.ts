@@ -55,3 +55,12 @@ test('a test that Terraform may decide on an unknown value is only a possible ch
   expect(foreseen.filter((line) => !line.includes('?'))).toEqual(planned)
   expect(prediction.warnings).toEqual([expect.stringMatching(/^The plan may fail/)])
 })
+
+test('the same JSON in another form may change a provider’s object', async () => {
+  const { foreseen, planned } = await besidePlan(
+    'resource "random_pet" "name" {\nprefix = «jsonencode({ a = 1 })|"{ \\"a\\": 1 }"»\nlength = «2|"2"»\n}\n' +
+      'resource "random_pet" "same" {\nlength = «2|"2"»\n}\n',
+  )
+  expect(planned).toEqual(['replace random_pet.name'])
+  expect(foreseen).toEqual(['update or replace? random_pet.name'])
+})

@@ -225,3 +225,24 @@ test('keys that come and go together are not blamed for another entry of a loop 
   )
   expect(links.sort()).toEqual(['terraform_data.link["b"] b', 'terraform_data.link["c"] c', 'terraform_data.link["d"] d'])
 })
+
+test('a new module instance reads the new outputs, and an instance in doubt has a cause', async () => {
+  const { top, at, write } = await stack({
+    base: sizes('a = 1'),
+    cell: `variable "name" { default = "a" }\n${reads('base')}${uses('size', 'input = local.base.sizes[var.name]')}`,
+    app:
+      `${reads('base')}module "cell" {\n  source = "../cell"\n  for_each = local.base.sizes\n  name = each.key\n}\n` +
+      uses('guard', 'count = local.base.ids.a == "" ? 0 : 1'),
+  })
+  await git(top, 'clean', '-fdxq', 'cell')
+  write('base', sizes('a = 2, b = 3'))
+  const { downstream, text } = await ask(at('base'), 'why', '--downstream')
+  const app = downstream.find(({ root }: Reader) => root === 'app')
+  expect(app.warnings).toEqual([])
+  expect(foreseen(app)).toEqual([
+    'create module.cell["b"].terraform_data.size',
+    'update module.cell["a"].terraform_data.size',
+    'update? terraform_data.guard[0]',
+  ])
+  expect(text).not.toContain('found no cause')
+})

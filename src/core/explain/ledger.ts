@@ -8,6 +8,7 @@ import type { Baseline, Edit, EditEffect } from '../results/edit'
 import type { Change } from '../results/plan-result'
 import { overlaps } from './arguments'
 import type { Blame } from './blame'
+import { differencesIn, wholeOf } from './differences'
 import { hasIndex, SHIFT_NOTE } from './edit-steps'
 import { citedPart, wordsOf } from './edit-words'
 import { existenceQuestion } from './existence-question'
@@ -161,6 +162,7 @@ export class Ledger {
     const change = this.#facts.changeAt(subject.address)
     for (const edit of change === subject ? this.#cancelling(change, parts) : [])
       add(parts, { edit, decisive: change?.action !== 'replace', sufficient: false })
+    for (const edit of change === subject ? this.#unignoring(change) : []) add(parts, { edit, decisive: true, sufficient: false })
     return parts
   }
 
@@ -218,6 +220,19 @@ export class Ledger {
         .toSorted()
         .join()
     return fitsState(facts, change, past) ? this.#altering(change, print, parts) : []
+  }
+
+  /** The edits to `ignore_changes`, which alter no value but let a deciding difference count. */
+  #unignoring(change: InstanceChange): SourceEdit[] {
+    const facts = this.#facts
+    const isCompared = change.action === 'update' || change.action === 'replace'
+    const edits = isCompared ? this.#steering().filter((edit) => this.#blame.reach.touches(edit, change.block)) : []
+    if (edits.length === 0) return []
+    const paths = differencesIn(wholeOf(change, undefined), false)
+      .map(({ path }) => path)
+      .filter((path) => change.action === 'update' || change.replacePaths.some((forcing) => overlaps(forcing, path)))
+      .filter((path) => !isIgnoredIn(facts, change, path, facts.after))
+    return edits.filter((edit) => paths.some((path) => isIgnoredIn(facts, change, path, this.#blame.undone(edit))))
   }
 
   #altering(change: InstanceChange, print: (evaluator: Evaluator) => string, known: Parts): SourceEdit[] {

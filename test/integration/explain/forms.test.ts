@@ -61,3 +61,9 @@ test('gives no false reason for an edit that changes nothing', async () => {
     'terraform_data.runs.provisioner.command': 'A provisioner runs only when its object is created or destroyed.',
   })
 })
+
+test('an ignore_changes that goes belongs to the change that it lets through', async () => {
+  const { result, changes } = await explainEdit(resource('stamp', 'input = timestamp()', '«lifecycle { ignore_changes = [input] }|»'))
+  expect(result.edits).toMatchObject([{ title: 'terraform_data.stamp.lifecycle is removed', effect: 'changes' }])
+  expect(changes.stamp.edits).toEqual([0])
+})

@@ -4,7 +4,7 @@ import { overlap, sharePlace, type SourceEdit } from '../edits/compare'
 import type { Evaluator } from '../eval/evaluator'
 import { rangeOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
-import type { Baseline, Edit, EditEffect } from '../results/edit'
+import { ONLY_OUTPUTS, type Baseline, type Edit, type EditEffect } from '../results/edit'
 import type { Change } from '../results/plan-result'
 import { overlaps } from './arguments'
 import type { Blame } from './blame'
@@ -103,7 +103,7 @@ export class Ledger {
         note: idle
           ? idle.note
           : changes.length === 0
-            ? 'It changes only outputs.'
+            ? ONLY_OUTPUTS
             : shifts && changes.some((index) => hasIndex(changeAt(index).address))
               ? SHIFT_NOTE
               : undefined,

@@ -46,3 +46,11 @@ export function breaksExpression({ model, evaluator, altered, basis: { planned }
     (node) => fails(model, evaluator, node) && !fails(planned.model, planned.after, planned.model.graph.byAddress.get(node.address)),
   )
 }
+
+/** The root outputs that the edits make hold a sensitive value, which they do not declare. */
+export function exposedOutputs({ model, evaluator, altered }: Foresight): string[] {
+  return [...altered].flatMap((node) => {
+    const isRootOutput = node.kind === 'output' && !node.module.parent
+    return isRootOutput && failuresAt(model, evaluator, node).some(({ kind }) => kind === 'sensitive') ? node.address : []
+  })
+}

@@ -2,7 +2,7 @@ import { ACTIONS, type Action } from '../base/actions'
 import { groupBy } from '../base/collections'
 import { placeOf } from '../base/range'
 import { listOf } from '../base/words'
-import type { Commit, Edit } from '../results/edit'
+import { ONLY_OUTPUTS, type Commit, type Edit } from '../results/edit'
 import { editOf } from '../results/edit-facts'
 import { foldAddresses } from '../results/fold'
 import { outcomeOf } from '../results/outcome'
@@ -70,7 +70,7 @@ export interface EditRow {
 }
 
 /** `caused` leaves out the replacements that the edit only rides along with. */
-function effectsOf(result: PlanResult, { effect }: Edit, touched: Change[], caused: Change[]): string[] {
+function effectsOf(result: PlanResult, { effect, note }: Edit, touched: Change[], caused: Change[]): string[] {
   if (effect === 'none') return [`Changes nothing${outcomeOf(result) === 'complete' ? '' : ' in the part that was planned'}`]
   const own = new Set(caused)
   const ridden = touched.filter((change) => !own.has(change))
@@ -80,7 +80,15 @@ function effectsOf(result: PlanResult, { effect }: Edit, touched: Change[], caus
     ridden.length > 0 && `Rides along with ${named(ridden)}`,
     caused.length > 0 && caused.every(({ cosmetic }) => cosmetic) && 'Cosmetic',
   ].flatMap((sentence) => sentence || [])
-  return effects.length > 0 ? effects : ['Changes only outputs or addresses']
+  if (effects.length > 0) return effects
+  // Any other note names the resource that the edit bears on.
+  return [
+    note === undefined || note === ONLY_OUTPUTS
+      ? 'Changes only outputs or addresses'
+      : effect === 'rides'
+        ? 'Rides along'
+        : 'Alters an argument',
+  ]
 }
 
 /** Every edit with what it does, those under review before those that were already on the base. */

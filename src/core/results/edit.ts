@@ -51,3 +51,6 @@ export interface Baseline {
   /** What would give a better answer, such as a deeper fetch. */
   advice?: string
 }
+
+/** The note of an edit that belongs to no resource's change, but to an output's. */
+export const ONLY_OUTPUTS = 'It changes only outputs.'

@@ -1,5 +1,5 @@
 import { listOf } from '../../core/base/words'
-import { breaksExpression, failedRules } from '../../core/predict/breakage'
+import { breaksExpression, exposedOutputs, failedRules } from '../../core/predict/breakage'
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
@@ -18,10 +18,13 @@ export async function predict(options: PlanCommandOptions): Promise<void> {
   const diagnostics = sourceDiagnostics(model)
   const foresight = new Foresight(model, basis)
   const result = { ...predictionOf(foresight, history), diagnostics }
-  if (result.changes.some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight))
+  if ([...result.changes, ...result.outputs].some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight))
     result.warnings.unshift('The plan may fail: an edit breaks an expression, or leaves a YAML file that cannot be read.')
   const failed = failedRules(foresight)
   if (failed.length > 0) result.warnings.unshift(`The plan may fail: a condition of ${listOf(failed, MAX_NAMED)} would be false.`)
+  const exposed = exposedOutputs(foresight)
+  if (exposed.length > 0)
+    result.warnings.unshift(`The plan may fail: ${listOf(exposed, MAX_NAMED)} would hold a sensitive value without being marked so.`)
   const { reference, plan } = basis
   const planned = reference && { label: reference.version.label, isExact: !reference.strays?.size }
   const outlook = { result, earlier: bareChangesOf(plan), planned, kept: overriddenVariables(basis, model, foresight.evaluator) }

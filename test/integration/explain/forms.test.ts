@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
+import { editRowsOf } from '../../../src/core/report/edits'
 import { editedFolder, explain, resource } from '../../support/explain'
+import { terraform } from '../../support/terraform'
 
 const explainEdit = async (marked) => explain(await editedFolder(marked))
 const causesOf = (changes) => Object.fromEntries(Object.keys(changes).map((name) => [name, changes[name].causes.join()]))
@@ -66,4 +68,11 @@ test('an ignore_changes that goes belongs to the change that it lets through', a
   const { result, changes } = await explainEdit(resource('stamp', 'input = timestamp()', '«lifecycle { ignore_changes = [input] }|»'))
   expect(result.edits).toMatchObject([{ title: 'terraform_data.stamp.lifecycle is removed', effect: 'changes' }])
   expect(changes.stamp.edits).toEqual([0])
+})
+
+test('an edit that shapes an object that is made for another reason is not said to change only outputs', async () => {
+  const dir = await editedFolder(resource('kept') + resource('lost', 'input = «1|2»'))
+  await terraform(dir, 'state', 'rm', 'terraform_data.lost')
+  const { result } = await explain(dir)
+  expect(editRowsOf(result).map(({ effects }) => effects)).toEqual([['Rides along']])
 })

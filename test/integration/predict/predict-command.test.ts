@@ -131,3 +131,16 @@ test('sets altered changes apart from new ones, and warns of a false validation'
     ['terraform_data.zone', true],
   ])
 })
+
+test('warns of an edit that fails only in outputs', SLOW, async () => {
+  const source = (key: string, isSecret: boolean) =>
+    `variable "v" {\ndefault = "canary"\nsensitive = ${isSecret}\n}\nlocals { sizes = { ${key} = 1 } }\n` +
+    'output "size" { value = local.sizes.a }\noutput "v" { value = var.v }\n'
+  const dir = await applied({ 'main.tf': source('a', false) })
+  const plan = await saved(dir)
+  writeFiles(dir, { 'main.tf': source('b', true) })
+  const { stdout } = await whyform(['predict', '-C', dir, '--plan', plan])
+  expect(stdout).toContain('an edit breaks an expression')
+  expect(stdout).toContain('output.v would hold a sensitive value')
+  expect(stdout).not.toContain('canary')
+})

@@ -44,6 +44,15 @@ export function addEdgesAmong(subgraph: Subgraph, blocks: GraphNode[]): void {
   )
 }
 
+/** Adds the nearest blocks that these nodes read. */
+export function addSources(subgraph: Subgraph, nodes: GraphNode[]): void {
+  const upstream = throughValues(nodes.flatMap(({ dependencies }) => dependencies).filter(isWritten), 'to')
+  add(
+    subgraph,
+    leadingTo(upstream, 'to', () => true),
+  )
+}
+
 /** Adds the blocks, modules and edges that `planned` lacks, with the blocks at the ends of those edges. */
 export function addTyped(subgraph: Subgraph, graph: Graph, planned: Graph): void {
   if (graph === planned) return

@@ -12,7 +12,7 @@ import { addTyped } from './additions'
 import { isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
-import { subgraphOf } from './scope'
+import { changesDrawnFor, subgraphOf } from './scope'
 import { thin } from './thinning'
 import type { GraphScope, View, ViewEdge, ViewNode, ViewOptions } from './types'
 import { unusedIn } from './unused'
@@ -99,8 +99,10 @@ export function project(
 
 /** An empty state is the cause of everything, so its picture is the overview. */
 function hasCascade(plan: PlanResult | undefined, id: string): boolean {
-  const cause = plan?.causes[causeIndexOf(plan, id)]
-  return cause !== undefined && !(cause.kind === 'state' && onlyAdds(cause))
+  if (!plan) return false
+  const index = causeIndexOf(plan, id)
+  const cause = plan.causes[index]
+  return cause !== undefined && !(cause.kind === 'state' && onlyAdds(cause)) && changesDrawnFor(plan, index).length > 0
 }
 
 const isUnusedFold = ({ shape, unused }: Place): boolean => shape === 'fold' && unused

@@ -7,7 +7,7 @@ import { impactOf, type Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import { causeIndexOf, onlyAdds } from '../results/identity'
 import type { Change, PlanResult } from '../results/plan-result'
-import { addEdgesAmong } from './additions'
+import { addEdgesAmong, addSources } from './additions'
 import { linksOf } from './links'
 import { distancesFrom, isBlock, membersOf } from './nodes'
 import type { CitedDependency, Direction, GraphScope } from './types'
@@ -51,8 +51,14 @@ export function subgraphOf(
   return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [])
 }
 
+/** Outputs would crowd a cascade, so they are drawn only for a cause that changes nothing else. */
+export function changesDrawnFor({ causes, changes, outputs }: PlanResult, cause: number): Change[] {
+  const own = causes[cause]?.changes.flatMap((index) => changes[index] ?? []) ?? []
+  return own.length > 0 ? own : outputs.filter(({ chains }) => chains.some((chain) => chain.cause === cause))
+}
+
 function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
-  const changes = plan.causes[cause]?.changes.flatMap((index) => plan.changes[index] ?? []) ?? []
+  const changes = changesDrawnFor(plan, cause)
   const steps = new Set(changes.flatMap(({ chains }) => chains.flatMap((chain) => (chain.cause === cause ? chain.steps : []))))
   const links = new Map<string, CitedDependency>()
   for (const { edge, ranges } of [...steps].flatMap((index) => plan.steps[index] ?? [])) {
@@ -61,6 +67,10 @@ function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
   const subgraph = along(graph, [...links.values()])
   const blocks = [...new Set(changes.flatMap(({ block }) => graph.byAddress.get(block) ?? []))]
   for (const node of blocks) if (!subgraph.nodes.has(node)) subgraph.nodes.set(node, subgraph.nodes.size)
+  const outputs = blocks.filter((node) => !isBlock(node))
+  for (const node of outputs) subgraph.pinned.add(node)
+  // An output that was itself edited has no chain, and would stand alone.
+  if (links.size === 0) addSources(subgraph, outputs)
   if (plan.causes[cause] && onlyAdds(plan.causes[cause])) addEdgesAmong(subgraph, blocks)
   return { ...subgraph, removed: changes.filter(({ block }) => !graph.byAddress.has(block)) }
 }

@@ -17,7 +17,7 @@ function draw(files, { plan, planned, facts, ...options } = {}) {
 
 function planOf(kind: string, action, ...blocks: string[]) {
   const changes = blocks.map((address) => ({ address, block: address, action, chains: [] }))
-  return { changes, steps: [], causes: [{ kind, title: '', counts: countActions(changes), changes: [...changes.keys()] }] }
+  return { changes, outputs: [], steps: [], causes: [{ kind, title: '', counts: countActions(changes), changes: [...changes.keys()] }] }
 }
 
 describe('a cascade', () => {
@@ -35,6 +35,16 @@ describe('a cascade', () => {
   ])('follows the typing of %s', (_, text, ids, links) => expect(typed(text)).toMatchObject({ ids, links }))
 
   const chain = { 'main.tf': block('a') + 'locals { a = t.a.id }\n' + block('b', 'x = [local.a, t.old.id]') + block('old') }
+
+  test.each([
+    ['only an output is that output and what it reads', ['output.o'], ['output.o', 't.a']],
+    ['only a removed output is that output', ['output.gone'], ['output.gone']],
+    ['nothing is the overview', [], ['t.a', 't.b']],
+  ])('that changes %s', (_, blocks, ids) => {
+    const outputs = blocks.map((address) => ({ address, block: address, action: 'update', chains: [{ cause: 0, steps: [] }] }))
+    const plan = { ...planOf('edit', 'update'), outputs }
+    expect(draw({ 'main.tf': `${block('a')}${block('b')}output "o" { value = t.a.id }` }, { plan }).ids).toEqual(ids)
+  })
 
   test('of an empty state is the overview', () => {
     expect(draw(chain, { plan: planOf('state', 'create', 't.a', 't.b') }).links).toEqual(['t.a > t.b', 't.old > t.b'])

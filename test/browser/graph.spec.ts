@@ -1,4 +1,6 @@
 import type { Page } from '@playwright/test'
+import { execa } from 'execa'
+import { findBinary } from '../../src/main/terraform/binary'
 import { expect, test } from '../support/browser'
 import { block, FIREWALL, times } from '../support/view'
 
@@ -124,4 +126,20 @@ test('a minimap appears when the picture does not fit, and moves it', async ({ w
   await expect(node(page, 't.n30')).toBeInViewport()
   await page.getByRole('button', { name: 'Fit to pane' }).click()
   await expect(minimap).toBeHidden()
+})
+
+test('a large cascade opens on its origin, and pans to a change that is chosen', async ({ workbench }) => {
+  const resource = (name: string, body: string) => `resource "terraform_data" "${name}" {\n${body}\n}\n`
+  const chain = times(8, (n) => resource(`n${n + 1}`, `${n < 7 ? 'input' : 'triggers_replace'} = terraform_data.n${n}.output`))
+  const source = (value: number) => `locals { a = ${value} }\n${resource('n0', 'input = local.a')}${chain}`
+  const page = await workbench.open({ 'main.tf': source(1) })
+  const binary = await findBinary(workbench.folder, process.env)
+  await execa(binary.path, ['apply', '-auto-approve'], { cwd: workbench.folder })
+  await workbench.write('main.tf', source(2))
+  await workbench.trust()
+  await expect(page.locator('[data-plan]')).toContainText('±1')
+  await expect(node(page, 'local.a')).toBeInViewport({ ratio: 0.99 })
+  await expect(node(page, 'terraform_data.n8')).not.toBeInViewport()
+  await page.locator('[data-change="terraform_data.n8"]').click()
+  await expect(node(page, 'terraform_data.n8')).toBeInViewport({ ratio: 0.99 })
 })

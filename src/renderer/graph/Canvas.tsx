@@ -1,14 +1,14 @@
-import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode } from 'react'
-import { ACTIONS } from '../../core/base/actions'
+import { useLayoutEffect, useMemo, useRef, useState, type FocusEvent, type ReactNode } from 'react'
 import { blockAddressOf } from '../../core/config/address'
-import type { View } from '../../core/view/types'
 import { useGraph, useRoot, useSelection } from '../state/hooks'
 import { useQuery } from '../state/query'
+import { badgesOf } from './badges'
 import { Camera } from './camera'
 import { EdgeShape } from './EdgeShape'
+import { drawnAs, firstSight, originOf } from './framing'
 import { handleKey } from './keys'
 import { ModuleFrame, NodeShape } from './NodeShape'
-import { usePanToStep } from './pan-to-step'
+import { usePanToChange, usePanToStep } from './panning'
 import type { Picture } from './picture'
 
 interface Props {
@@ -44,14 +44,16 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
     const before = framed.current?.camera === camera ? framed.current.picture : undefined
     framed.current = { picture, camera }
     if (before?.options !== options)
-      camera.fit(layout, layout.boxes.get(firstSight(view, root.graph.store.getState().attention ?? causeOfRoute(picture)) ?? ''))
-    else if (before.layout !== layout) camera.follow(before.layout, layout)
+      camera.fit(layout, layout.boxes.get(firstSight(view, root.graph.store.getState().attention ?? startOf(picture)) ?? ''))
+    else if (before.layout !== layout) camera.follow(before.layout, layout, options.scope.kind === 'cause' ? originOf(view) : undefined)
   }, [root, camera, picture, options, view, layout])
 
   usePanToStep(camera, picture, cursor || lighting ? null : step, highlight)
 
   const selectedNode =
     subject?.kind === 'node' ? subject.address : subject?.kind === 'change' ? drawnAs(view, blockAddressOf(subject.id)) : undefined
+  usePanToChange(camera, subject, requested === options ? layout.boxes.get(selectedNode ?? '') : undefined)
+  const badges = useMemo(() => badgesOf(view, layout), [view, layout])
   const selectedEdge = subject?.kind === 'edge' ? subject.edge : undefined
   const current = [focused, selectedNode, view.nodes[0]?.id].find((id) => id !== undefined && layout.boxes.has(id))
   const litNodes = new Set(highlight?.nodes)
@@ -85,6 +87,7 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
             key={node.id}
             node={node}
             box={box}
+            badges={badges.get(node.id)}
             lit={litNodes.has(node.id)}
             selected={node.id === selectedNode}
             tabStop={node.id === current}
@@ -95,22 +98,7 @@ export function Canvas({ picture, camera, onCamera }: Props): ReactNode {
   )
 }
 
-function causeOfRoute({ options, view }: Picture): string | undefined {
-  return options.scope.kind === 'path' ? view.nodes[0]?.id : undefined
-}
-
-/** The node itself, or the innermost module on show that holds it. */
-function drawnAs({ nodes }: View, address: string | undefined): string | undefined {
-  return nodes.findLast(({ id }) => id === address || address?.startsWith(`${id}.`))?.id
-}
-
-/** Where to look first in a picture too large for the pane: at what was asked for, or else the busiest of the most destructive changes. */
-function firstSight(view: View, attention: string | undefined): string | undefined {
-  const asked = view.nodes.find(({ id }) => id === drawnAs(view, attention))
-  if (asked && asked.shape !== 'expanded') return asked.id
-  const nodes = asked ? view.nodes.filter(({ parent }) => parent === asked.id) : view.nodes
-  const changed = ACTIONS.map((action) => nodes.filter(({ actions }) => actions[action])).find((some) => some.length > 0)
-  const degrees = new Map<string, number>()
-  for (const { from, to } of view.edges) for (const id of [from, to]) degrees.set(id, (degrees.get(id) ?? 0) + 1)
-  return (changed ?? nodes).toSorted((a, b) => (degrees.get(b.id) ?? 0) - (degrees.get(a.id) ?? 0))[0]?.id ?? asked?.id
+/** A route and a cascade are read from their cause. */
+function startOf({ options: { scope }, view }: Picture): string | undefined {
+  return scope.kind === 'path' ? view.nodes[0]?.id : scope.kind === 'cause' ? originOf(view) : undefined
 }

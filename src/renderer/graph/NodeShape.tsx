@@ -1,16 +1,18 @@
 import { memo, type ReactNode } from 'react'
-import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
+import { ACTIONS } from '../../core/base/actions'
 import { wordsOf } from '../../core/report/editor/words'
 import type { Box } from '../../core/view/layout'
 import type { ViewNode } from '../../core/view/types'
 import { useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { activateNode, toggleModule } from './actions'
+import type { Badge } from './badges'
 import { canToggle, HEADER_HEIGHT, HOLDS_LEADING, holdsLinesOf, NAME_ADVANCE, shorten, TEXT_INSET, TOGGLE_WIDTH } from './geometry'
 
 interface Props {
   node: ViewNode
   box: Box
+  badges: Badge[] | undefined
   lit: boolean
   selected: boolean
   /** The one node that Tab reaches. Arrow keys reach the rest. */
@@ -22,7 +24,7 @@ export function ModuleFrame({ box }: { box: Box }): ReactNode {
   return <rect className="graph-frame" {...box} rx={9} />
 }
 
-export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tabStop }: Props): ReactNode {
+export const NodeShape = memo(function NodeShape({ node, box, badges, lit, selected, tabStop }: Props): ReactNode {
   const root = useRoot()
   const open = node.shape === 'expanded'
   const height = open ? HEADER_HEIGHT : box.height
@@ -70,7 +72,9 @@ export const NodeShape = memo(function NodeShape({ node, box, lit, selected, tab
         </text>
       ))}
       {canToggle(node) && <Toggle node={node} height={height} />}
-      <Badges node={node} right={box.width + 10} />
+      {badges?.map((badge) => (
+        <BadgeShape key={badge.action} {...badge} />
+      ))}
     </g>
   )
 })
@@ -93,27 +97,13 @@ function Toggle({ node, height }: { node: ViewNode; height: number }): ReactNode
   )
 }
 
-/** They sit on the node's top border, so they take no room in the layout. */
-function Badges({ node, right }: { node: ViewNode; right: number }): ReactNode {
-  const badges: ReactNode[] = []
-  let x = right
-  for (const action of ACTIONS.toReversed()) {
-    const count = node.actions[action]
-    if (!count) continue
-    const foreseen = node.foreseen?.[action]
-    const standing = foreseen && (foreseen.isPlanned ? 'planned' : foreseen.certain ? 'certain' : 'possible')
-    const isCounted = count > 1 || (node.shape !== 'block' && node.shape !== 'removed')
-    const text = ACTION_SYMBOLS[action] + (isCounted ? count : '') + (standing === 'possible' ? '?' : '')
-    const width = text.length * NAME_ADVANCE + 10
-    x -= width + 2
-    badges.push(
-      <g key={action} className="graph-badge" data-action={action} data-foreseen={standing} transform={`translate(${x} -9)`}>
-        <rect width={width} height={16} rx={8} />
-        <text x={width / 2} y={12}>
-          {text}
-        </text>
-      </g>,
-    )
-  }
-  return badges
+function BadgeShape({ action, text, standing, x, y, width, height }: Badge): ReactNode {
+  return (
+    <g className="graph-badge" data-action={action} data-foreseen={standing} transform={`translate(${x} ${y})`}>
+      <rect width={width} height={height} rx={height / 2} />
+      <text x={width / 2} y={12}>
+        {text}
+      </text>
+    </g>
+  )
 }

@@ -14,7 +14,7 @@ export class Camera {
   readonly #svg: Selection<SVGSVGElement, unknown, null, undefined>
   readonly #zoom: ZoomBehavior<SVGSVGElement, unknown>
   readonly #resizes: ResizeObserver
-  #watcher: (() => void) | undefined
+  #watcher: ((isByHand?: boolean) => void) | undefined
   /** Repeats the last framing when the pane is resized, until the user takes over. */
   #reframe: (() => void) | undefined
 
@@ -26,7 +26,7 @@ export class Camera {
       .clickDistance(4)
       .on('zoom', ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
         scene.setAttribute('transform', transform.toString())
-        this.#watcher?.()
+        this.#watcher?.(Boolean(sourceEvent))
         if (sourceEvent) this.#reframe = undefined
       })
     this.#svg.call(this.#zoom).on('dblclick.zoom', null)
@@ -53,11 +53,11 @@ export class Camera {
     this.#reframe = () => this.fit(layout, attention)
   }
 
-  /** Tells which part of the layout is in sight, now and whenever that changes. */
-  watch(listener: (sight: Box) => void): () => void {
-    this.#watcher = (): void => {
+  /** Tells which part of the layout is in sight, now and whenever that changes, and whether a drag or the wheel changed it. */
+  watch(listener: (sight: Box, scale: number, isByHand: boolean) => void): () => void {
+    this.#watcher = (isByHand = false): void => {
       const { x, y, k } = zoomTransform(this.#element)
-      listener({ x: -x / k, y: -y / k, width: this.#element.clientWidth / k, height: this.#element.clientHeight / k })
+      listener({ x: -x / k, y: -y / k, width: this.#element.clientWidth / k, height: this.#element.clientHeight / k }, k, isByHand)
     }
     this.#watcher()
     return () => (this.#watcher = undefined)
@@ -85,8 +85,13 @@ export class Camera {
     this.#centre(centreOf(box), Math.min(Math.max(transform.k, 0.85), this.#scaleFor(box)))
   }
 
-  /** After an edit, keeps the node nearest the middle of the pane where it was, unless that would push part of a fitted picture out of the pane. */
-  follow(before: Layout, after: Layout): void {
+  /**
+   * After an edit, keeps the node nearest the middle of the pane where it was, unless that would push part of a fitted picture
+   * out of the pane, or the node `kept` out of sight.
+   */
+  follow(before: Layout, after: Layout, kept = ''): void {
+    const [keptWas, keptNow] = [before.boxes.get(kept), after.boxes.get(kept)]
+    const held = keptWas && this.shows(keptWas) ? keptNow : undefined
     const [x, y] = zoomTransform(this.#element).invert([this.#element.clientWidth / 2, this.#element.clientHeight / 2])
     const [anchor] = [...before.boxes]
       .flatMap(([id, was]) => {
@@ -94,14 +99,15 @@ export class Camera {
         return now ? [{ was, now, distance: distanceBetween(centreOf(was), { x, y }) }] : []
       })
       .toSorted((a, b) => a.distance - b.distance)
-    if (!anchor) return this.fit(after)
+    if (!anchor) return this.fit(after, keptNow)
     const shared = [...after.boxes.keys()].filter((id) => before.boxes.has(id)).length
     // What is mostly another picture has nothing to hold still.
-    if (before.boxes.size - shared > before.boxes.size * REPLACED_SHARE) return this.fit(after, anchor.now)
+    if (before.boxes.size - shared > before.boxes.size * REPLACED_SHARE) return this.fit(after, keptNow ?? anchor.now)
     const wasFitted = this.#reframe !== undefined && (this.shows({ x: 0, y: 0, ...before }) || this.#scaleFor(after) >= READABLE_SCALE)
     this.#zoom.translateBy(this.#svg, anchor.was.x - anchor.now.x, anchor.was.y - anchor.now.y)
-    this.#reframe = wasFitted ? (): void => this.fit(after, anchor.now) : undefined
+    this.#reframe = wasFitted ? (): void => this.fit(after, held ?? anchor.now) : undefined
     if (!this.shows({ x: 0, y: 0, ...after })) this.#reframe?.()
+    if (held && !this.shows(held)) this.#nudgeTo(held)
   }
 
   shows({ x, y, width, height }: Box): boolean {
@@ -109,6 +115,15 @@ export class Camera {
     const [left, top] = transform.apply([x, y])
     const [right, bottom] = transform.apply([x + width, y + height])
     return left >= 0 && top >= 0 && right <= this.#element.clientWidth && bottom <= this.#element.clientHeight
+  }
+
+  /** Pans no further than it takes to show the box. */
+  #nudgeTo({ x, y, width, height }: Box): void {
+    const transform = zoomTransform(this.#element)
+    const shift = (start: number, length: number, room: number): number =>
+      Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length * transform.k)) / transform.k
+    const { clientWidth, clientHeight } = this.#element
+    this.#zoom.translateBy(this.#svg, shift(transform.applyX(x), width, clientWidth), shift(transform.applyY(y), height, clientHeight))
   }
 
   #scaleFor({ width, height }: Size): number {

@@ -2,6 +2,7 @@ import { useEffect, useRef } from 'react'
 import type { Step } from '../../core/results/step'
 import type { Box } from '../../core/view/layout'
 import type { Highlight } from '../../core/view/types'
+import type { Subject } from '../state/selection'
 import type { Camera } from './camera'
 import type { Picture } from './picture'
 
@@ -17,6 +18,16 @@ export function usePanToStep(camera: Camera | undefined, { view, layout }: Pictu
     const target = [boxes, boxes.slice(0, 1)].find((some) => some.length > 0 && camera.canRead(boxAround(some)))
     if (target) camera.bringIntoView(boxAround(target))
   }, [camera, view, layout, step, lit])
+}
+
+/** Brings the node of a chosen change into sight, once. */
+export function usePanToChange(camera: Camera | undefined, subject: Subject | null, box: Box | undefined): void {
+  const shown = useRef<Subject>(undefined)
+  useEffect(() => {
+    if (!camera || !box || subject?.kind !== 'change' || shown.current === subject) return
+    shown.current = subject
+    if (!camera.shows(box)) camera.bringIntoView(box)
+  }, [camera, subject, box])
 }
 
 function boxAround(boxes: Box[]): Box {

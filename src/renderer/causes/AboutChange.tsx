@@ -6,14 +6,14 @@ import { aimsAt } from '../../core/fix/relevance'
 import { wordsOf } from '../../core/report/editor/words'
 import type { Edit } from '../../core/results/edit'
 import { editOf } from '../../core/results/edit-facts'
-import { changeIdOf } from '../../core/results/identity'
+import { causeIdsOf, changeIdOf } from '../../core/results/identity'
 import { stepsOf, type Change, type PlanResult } from '../../core/results/plan-result'
 import { ProviderChoice } from '../details/ProviderChoice'
 import { StepList } from '../details/StepList'
 import { AboutReaders } from '../downstream/AboutReaders'
 import { FixOffers } from '../fixes/FixOffers'
 import { PredictionTag } from '../prediction/marks'
-import { useShown, useRoot } from '../state/hooks'
+import { useGraph, useShown, useRoot } from '../state/hooks'
 import { attempt } from '../state/shell'
 import { Menu, MenuChoices } from '../widgets/Menu'
 import { explainChange, findChange } from './actions'
@@ -46,7 +46,10 @@ function Instances({ plan, change }: { plan: PlanResult; change: Change }): Reac
 }
 
 function Chains({ plan, change }: { plan: PlanResult; change: Change }): ReactNode {
-  const causes = [...new Set(change.chains.map(({ cause }) => cause))]
+  const scope = useGraph((graph) => graph.options.scope)
+  // The story starts with the cause in the picture.
+  const drawn = scope.kind === 'cause' ? causeIdsOf(plan).indexOf(scope.id) : -1
+  const causes = [...new Set(change.chains.map(({ cause }) => cause))].toSorted((a, b) => Number(b === drawn) - Number(a === drawn))
   if (causes.length === 0) return <p className="muted">Whyform found no cause for this change.</p>
   return causes.map((index, position) => {
     const cause = plan.causes[index]

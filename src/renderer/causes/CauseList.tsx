@@ -104,7 +104,8 @@ function Causes({ plan }: { plan: PlanResult }): ReactNode {
   const [filter, setFilter] = useState('')
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set())
   const spared = usePrediction((state) => (isPredicting(state) ? state.prediction?.spared : undefined))
-  const rows = useMemo(() => rowsOf(plan, filter, toggled, spared), [plan, filter, toggled, spared])
+  const familiar = usePrediction((state) => state.familiar)
+  const rows = useMemo(() => rowsOf(plan, filter, toggled, spared, familiar), [plan, filter, toggled, spared, familiar])
   const toggle = (id: string): void =>
     setToggled(new Set(toggled.has(id) ? [...toggled].filter((other) => other !== id) : [...toggled, id]))
   if (rows.length === 0 && filter === '') return <NoChanges outcome={outcomeOf(plan)} />

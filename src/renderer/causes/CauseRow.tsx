@@ -60,7 +60,7 @@ function Heading({ id, cause, edit, open, onToggle }: RowOf<'cause'> & { onToggl
   )
 }
 
-function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>): ReactNode {
+function Changes({ label, change, changes, cause, isOnBase, underPlanned }: RowOf<'changes'>): ReactNode {
   const root = useRoot()
   const current = useSelection(({ subject }) => subject?.kind === 'change' && changes.some((each) => changeIdOf(each) === subject.id))
   const prefix = prefixOf(label)
@@ -80,19 +80,21 @@ function Changes({ label, change, changes, cause, isOnBase }: RowOf<'changes'>):
         <span className="clamped">
           <Dotted text={label.slice(prefix.length)} />
         </span>
-        {isForeseen && <small className={`foreseen-verb tone-${change.action}`}>{wordsOf(change.action, change.foreseen)}</small>}
-        {change.deposed !== undefined && <span className="pill">deposed</span>}
-        {changes.some(({ uncertain, foreseen }) => uncertain && (foreseen?.certain ?? true)) && (
-          <span className="pill tone-warning">uncertain</span>
-        )}
-        <ChangeMarks changes={changes} />
-        {!isOnBase && changes.every(({ onBase }) => onBase) && <BaseMark />}
-        {change.provider && (
-          <span className="pill tone-info provider-mark" title={`Uses the provider configuration ${change.provider}`}>
-            {change.provider.startsWith('module.') ? 'module’s provider' : providerNameOf(change.provider)}
-          </span>
-        )}
-        <ModuleLine prefix={prefix} />
+        <span className="change-facts">
+          {isForeseen && <small className={`foreseen-verb tone-${change.action}`}>{wordsOf(change.action, change.foreseen)}</small>}
+          {change.deposed !== undefined && <span className="pill">deposed</span>}
+          {changes.some(({ uncertain, foreseen }) => uncertain && (foreseen?.certain ?? true)) && (
+            <span className="pill tone-warning">uncertain</span>
+          )}
+          <ChangeMarks changes={changes} underPlanned={underPlanned} />
+          {!isOnBase && changes.every(({ onBase }) => onBase) && <BaseMark />}
+          {change.provider && (
+            <span className="pill tone-info provider-mark" title={`Uses the provider configuration ${change.provider}`}>
+              {change.provider.startsWith('module.') ? 'module’s provider' : providerNameOf(change.provider)}
+            </span>
+          )}
+          <ModuleLine prefix={prefix} />
+        </span>
       </span>
     </button>
   )

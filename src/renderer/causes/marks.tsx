@@ -40,11 +40,11 @@ export function BaseMark(): ReactNode {
   )
 }
 
-/** For one change, or for the instances of a row when all of them have the mark. */
-export function ChangeMarks({ changes }: { changes: Change[] }): ReactNode {
+/** For one change, or for the instances of a row when all of them have the mark. `underPlanned` is for a row whose heading says that it is planned. */
+export function ChangeMarks({ changes, underPlanned }: { changes: Change[]; underPlanned?: boolean }): ReactNode {
   return (
     <>
-      {changes.every(isPlanned) && <span className="pill tone-calm">already planned</span>}
+      {!underPlanned && changes.every(isPlanned) && <span className="pill tone-calm">already planned</span>}
       {changes.every(({ cosmetic }) => cosmetic) && (
         <span className="pill tone-calm" title="Only white space, line ends or the order of JSON keys differ">
           cosmetic

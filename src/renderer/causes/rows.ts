@@ -12,6 +12,7 @@ import type { BareChange } from '../../core/results/plan-result'
 import { isPlanned, isPlannedCause } from '../../core/results/prediction'
 import type { Step } from '../../core/results/step'
 import { editIdsOf } from './edits'
+import { isFamiliar, NONE_FAMILIAR } from './familiar'
 
 export type Row =
   | { kind: 'cause'; id: string; cause: Cause; edit?: Edit; open: boolean }
@@ -19,24 +20,33 @@ export type Row =
   | { kind: 'edit'; id: string; edit: Edit }
   | { kind: 'heading'; text: string; nested: boolean }
   /** The instances of one block that undergo one action. `change` is the first. */
-  | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string; isOnBase?: boolean }
+  | { kind: 'changes'; label: string; change: Change; changes: Change[]; cause?: string; isOnBase?: boolean; underPlanned?: boolean }
   /** What the last plan holds, and a prediction does not. */
   | { kind: 'spared'; label: string; change: BareChange }
   | { kind: 'move'; step: Step }
 
 const distanceOf = ({ chains }: Change): number => chains[0]?.steps.length ?? 0
+/** An update that may be a replacement stands where the plan would then put it. */
+const rankOf = ({ action, foreseen }: Change): number => ACTIONS.indexOf(foreseen?.mayReplace ? 'replace' : action)
 const worstThenNearest = (a: Change, b: Change): number =>
   Number(isPlanned(a)) - Number(isPlanned(b)) ||
-  ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
+  rankOf(a) - rankOf(b) ||
   distanceOf(a) - distanceOf(b) ||
   inFileOrder(a.declared, b.declared)
+
+/** A change that follows directly from one cause may be a knock-on effect of another. */
+function seenFrom(cause: number, change: Change): Change {
+  const chains = change.chains.filter((chain) => chain.cause === cause)
+  if (chains.length === 0 || chains.length === change.chains.length) return change
+  return { ...change, chains, knockOn: change.knockOn || chains.every(({ root }) => root !== change.address) }
+}
 
 const isInPlan = (change: Change | undefined): boolean => !change?.foreseen || isPlanned(change)
 
 const groupOf = ({ block, action, deposed, foreseen }: BareChange): string =>
   `${block} ${verbOf(action, foreseen)} ${deposed} ${foreseen?.isPlanned}`
 
-function folded(changes: Change[], cause?: string, isOnBase?: boolean): Row[] {
+function folded(changes: Change[], cause?: string, isOnBase?: boolean, underPlanned?: boolean): Row[] {
   const groups = new Map<string, Change[]>()
   for (const change of changes.toSorted(worstThenNearest)) append(groups, groupOf(change), change)
   return [...groups.values()].map((group) => ({
@@ -46,6 +56,7 @@ function folded(changes: Change[], cause?: string, isOnBase?: boolean): Row[] {
     changes: group,
     cause,
     isOnBase,
+    underPlanned,
   }))
 }
 
@@ -100,7 +111,13 @@ function matcherOf(word: string): (text: string) => boolean {
 const MAX_SWEPT_SHOWN = 12
 
 /** The lines of the Causes list. A cause that matches the filter keeps all of its changes. `toggled` holds the causes that the user has opened or closed. `spared` is given for a prediction. */
-export function rowsOf(plan: PlanResult, filter: string, toggled: ReadonlySet<string>, spared?: BareChange[]): Row[] {
+export function rowsOf(
+  plan: PlanResult,
+  filter: string,
+  toggled: ReadonlySet<string>,
+  spared?: BareChange[],
+  familiar = NONE_FAMILIAR,
+): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean).map(matcherOf)
   const matches = (text: string): boolean => words.every((isIn) => isIn(text.toLowerCase()))
   const finds = (change: Change, about = ''): boolean => words.length === 0 || matches(`${about} ${changeWordsOf(plan, change)}`)
@@ -113,13 +130,17 @@ export function rowsOf(plan: PlanResult, filter: string, toggled: ReadonlySet<st
   }
   const isPutAway = ({ chains: [chain] }: Change): boolean =>
     chain !== undefined && !!plan.causes[chain.cause]?.sweep && !isOpen(chain.cause)
+  const newFirst = [...plan.causes.entries()].toSorted(([, a], [, b]) => Number(isFamiliar(a, familiar)) - Number(isFamiliar(b, familiar)))
   const causes = (onBase: boolean, planned = false): Row[] =>
-    plan.causes.flatMap((cause, at): Row[] => {
+    newFirst.flatMap(([at, cause]): Row[] => {
       if ((cause.onBase ?? false) !== onBase || (!onBase && isPlannedCause(plan, cause) !== planned)) return []
       const edit = editOf(plan, cause)
       const id = ids[at]!
       const about = `${cause.title} ${cause.kind} ${placesOf(cause.range)} ${edit ? wordsOf(edit) : ''}`
-      const changes = cause.changes.flatMap((index) => plan.changes[index] ?? []).filter((change) => finds(change, about))
+      const changes = cause.changes
+        .flatMap((index) => plan.changes[index] ?? [])
+        .map((change) => seenFrom(at, change))
+        .filter((change) => finds(change, about))
       if (changes.length === 0 && !matches(about)) return []
       const open = isOpen(at)
       const shown = open ? changes : []
@@ -129,6 +150,7 @@ export function rowsOf(plan: PlanResult, filter: string, toggled: ReadonlySet<st
           shown.filter(({ knockOn }) => !knockOn),
           id,
           onBase,
+          planned,
         ),
         ...section(
           'Knock-on',
@@ -136,6 +158,7 @@ export function rowsOf(plan: PlanResult, filter: string, toggled: ReadonlySet<st
             shown.filter(({ knockOn }) => knockOn),
             id,
             onBase,
+            planned,
           ),
           true,
         ),

@@ -3,6 +3,7 @@ import type { Cause, PlanResult } from '../../core/results/plan-result'
 import { isPlannedCause } from '../../core/results/prediction'
 import { linksOf } from '../../core/view/links'
 import type { ViewScope } from '../../core/view/types'
+import { isFamiliar, NONE_FAMILIAR } from '../causes/familiar'
 import { isLoop, type ListedFinding } from '../state/findings'
 
 export const OVERVIEW: ViewScope = { kind: 'overview' }
@@ -49,9 +50,12 @@ export function homeAfter(home: Home, plan: PlanResult | null, previous: PlanRes
 }
 
 /** The cause of a prediction that is drawn in place of `home`. Blocks that are only added join the picture on show instead. */
-export function detourFrom({ scope, chosen }: Home, predicted: PlanResult): ViewScope | undefined {
+export function detourFrom({ scope, chosen }: Home, predicted: PlanResult, familiar = NONE_FAMILIAR): ViewScope | undefined {
   if (scope.kind === 'cycle' || (chosen && scope.kind !== 'cause')) return undefined
-  const [fresh] = causeScopesOf(predicted, (cause) => !isPlannedCause(predicted, cause) && !onlyAdds(cause))
+  const isFresh = (cause: Cause): boolean => !isPlannedCause(predicted, cause) && !onlyAdds(cause)
+  // An edit that touches what an older cause changes makes that one fresh too.
+  const fresh =
+    causeScopesOf(predicted, (cause) => isFresh(cause) && !isFamiliar(cause, familiar))[0] ?? causeScopesOf(predicted, isFresh)[0]
   if (fresh || scope.kind !== 'cause') return fresh
   return causeIdsOf(predicted).includes(scope.id) ? undefined : causeScopesOf(predicted)[0]
 }

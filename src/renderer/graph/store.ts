@@ -115,7 +115,7 @@ export class GraphChoices {
   #draw(): void {
     const state = this.prediction.getState()
     const predicted = isPredicting(state) && !this.#overrules ? state.shown : null
-    const scope = (predicted && detourFrom(this.#home, predicted)) ?? this.#home.scope
+    const scope = (predicted && detourFrom(this.#home, predicted, state.familiar)) ?? this.#home.scope
     const lastPlan = state.prefersPlan || undefined
     const { options } = this.store.getState()
     if (JSON.stringify(scope) !== JSON.stringify(options.scope)) {

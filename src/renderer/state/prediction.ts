@@ -3,6 +3,7 @@ import type { PlanResult } from '../../core/results/plan-result'
 import type { Prediction } from '../../core/results/prediction'
 import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
+import { familiarFrom, NONE_FAMILIAR, type Familiar } from '../causes/familiar'
 import type { Documents } from '../editor/documents'
 import { isStale, latestOnly, watch } from './lifetime'
 import type { CurrentPlan } from './plan'
@@ -16,9 +17,12 @@ export interface PredictionState {
   prefersPlan: boolean
   /** What the lists, the graph and the details tell of: the prediction's result, or else the plan. */
   shown: PlanResult | null
+  /** Outlasts the prediction for one plan, so that the causes keep their places when that arrives. */
+  familiar: Familiar
 }
 
-export const isPredicting = ({ prediction, prefersPlan }: Omit<PredictionState, 'shown'>): boolean => prediction !== null && !prefersPlan
+export const isPredicting = ({ prediction, prefersPlan }: Pick<PredictionState, 'prediction' | 'prefersPlan'>): boolean =>
+  prediction !== null && !prefersPlan
 
 /** What stops the analysis is already reported by the graph and the banners. */
 export const orNone = <Answer>(answer: Promise<Answer>): Promise<Answer | null> =>
@@ -26,7 +30,7 @@ export const orNone = <Answer>(answer: Promise<Answer>): Promise<Answer | null> 
 
 /** What the text on screen would do. The old prediction stays until the next, or the plan that ends it, has arrived. */
 export class CurrentPrediction {
-  readonly store = createStore<PredictionState>(() => ({ prediction: null, prefersPlan: false, shown: null }))
+  readonly store = createStore<PredictionState>(() => ({ prediction: null, prefersPlan: false, shown: null, familiar: NONE_FAMILIAR }))
   readonly #nextSignal: () => AbortSignal
 
   constructor(
@@ -37,7 +41,7 @@ export class CurrentPrediction {
     lifetime: AbortSignal,
   ) {
     this.#nextSignal = latestOnly(lifetime)
-    watch(plan.store, lifetime, () => this.#change({}))
+    watch(plan.store, lifetime, () => this.#change(this.store.getState().prediction ? {} : { familiar: NONE_FAMILIAR }))
     watch(workspace, lifetime, (now, before) => {
       if (now.revision !== before.revision || now.plan?.id !== before.plan?.id) attempt(this.#load())
     })
@@ -65,7 +69,7 @@ export class CurrentPrediction {
     await this.plan.loaded
     signal.throwIfAborted()
     if (next) this.positions.adopt(next.result, texts)
-    this.#change({ prediction: next, prefersPlan: false })
+    this.#change({ prediction: next, prefersPlan: false, ...(next && { familiar: familiarFrom(this.plan.store.getState()) }) })
   }
 
   #change(changes: Partial<PredictionState>): void {

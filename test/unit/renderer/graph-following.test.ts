@@ -2,6 +2,7 @@ import { expect, test, vi } from 'vitest'
 import { createStore } from 'zustand'
 import { countActions } from '../../../src/core/base/actions'
 import { causeIdsOf } from '../../../src/core/results/identity'
+import { familiarFrom } from '../../../src/renderer/causes/familiar'
 import { nameOf } from '../../../src/renderer/graph/following'
 import { GraphChoices } from '../../../src/renderer/graph/store'
 import { Selection } from '../../../src/renderer/state/selection'
@@ -54,4 +55,14 @@ test('the first run opens on its worst cause, whatever a stored plan showed', ()
   plans.setState(resultOf(['update', 'replace']), true)
   plans.setState(resultOf(['replace', 'update']), true)
   expect(drawn()).toBe('replace')
+})
+
+test('a typed edit is drawn, though it alters what a worse cause changes', () => {
+  const { plans, predictions, drawn } = open()
+  plans.setState(resultOf(['replace']), true)
+  const result = resultOf(['replace', 'update'], true)
+  result.changes[0].foreseen = { isNoWorse: true }
+  result.causes[1].title = 'typed'
+  predictions.setState({ prediction: { result }, shown: result, familiar: familiarFrom(plans.getState()) })
+  expect(drawn()).toBe('update')
 })

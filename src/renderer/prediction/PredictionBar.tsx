@@ -5,13 +5,13 @@ import { usePrediction, useRoot, useWorkspace } from '../state/hooks'
 import { ForecastCounts } from './marks'
 
 function Summary({ prediction }: { prediction: Prediction }): ReactNode {
-  const { outputs, altered, spared, isKept } = prediction
+  const { certain, possible, result, outputs, altered, spared, isKept } = prediction
   const isPlanning = useWorkspace(({ activity }) => activity?.kind === 'plan')
   const origin = isPlanning ? 'Standing in while Terraform plans.' : 'Compared with the last plan. Not yet planned.'
   return (
     <>
       <p className="cause-facts">
-        <ForecastCounts {...prediction} worded />
+        <ForecastCounts certain={certain} possible={possible} among={result.changes} worded />
         {outputs > 0 && <span className="pill tone-calm">{counted(outputs, 'output')}</span>}
         {altered > 0 && <span className="pill tone-calm">may alter {counted(altered, 'planned change')}</span>}
         {spared.length > 0 && <span className="pill tone-calm">{spared.length} would no longer happen</span>}

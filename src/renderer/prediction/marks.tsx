@@ -16,9 +16,21 @@ export function PredictionTag(): ReactNode {
   )
 }
 
-function Count({ action, count, certain, worded }: { action: Action; count: number; certain: boolean; worded?: boolean }): ReactNode {
+interface CountProps {
+  action: Action
+  count: number
+  certain: boolean
+  /** The changes that the count is drawn from. */
+  among: BareChange[]
+  worded?: boolean
+}
+
+function Count({ action, count, certain, among, worded }: CountProps): ReactNode {
+  const mayReplace = among.some(
+    (change) => change.action === action && change.foreseen?.mayReplace && change.foreseen.certain === certain && isBeyondPlan(change),
+  )
   // The possible reads include those that would only be asked anew.
-  const words = `${verbOf(action, { certain })}${action === 'read' && !certain ? ' or reread' : ''} ${count}`
+  const words = `${verbOf(action, { certain, mayReplace: mayReplace || undefined })}${action === 'read' && !certain ? ' or reread' : ''} ${count}`
   return (
     count > 0 && (
       <span className={`pill action-count foreseen-count tone-${action}`} data-certain={certain} title={words}>
@@ -29,10 +41,14 @@ function Count({ action, count, certain, worded }: { action: Action; count: numb
 }
 
 /** Hollow, where a plan's counts are filled. What is only possible is dashed, and has a question mark or says "may". */
-export function ForecastCounts({ certain, possible, worded }: Pick<Forecast, 'certain' | 'possible'> & { worded?: boolean }): ReactNode {
+export function ForecastCounts({
+  certain,
+  possible,
+  ...rest
+}: Pick<Forecast, 'certain' | 'possible'> & Pick<CountProps, 'among' | 'worded'>): ReactNode {
   return ACTIONS.flatMap((action) => [
-    <Count key={action} action={action} count={certain[action]} certain worded={worded} />,
-    <Count key={`${action}?`} action={action} count={possible[action]} certain={false} worded={worded} />,
+    <Count key={action} action={action} count={certain[action]} certain {...rest} />,
+    <Count key={`${action}?`} action={action} count={possible[action]} certain={false} {...rest} />,
   ])
 }
 
@@ -45,6 +61,7 @@ export function ForeseenCounts({ changes, worded }: { changes: BareChange[]; wor
       <ForecastCounts
         certain={countActions(fresh.filter(({ foreseen }) => foreseen?.certain))}
         possible={countActions(fresh.filter(({ foreseen }) => !foreseen?.certain))}
+        among={fresh}
         worded={worded}
       />
       {altered > 0 && <span className="pill tone-calm">{altered} altered</span>}

@@ -78,8 +78,12 @@ test('a plan file is explained without trust, labelled and closed', async ({ wor
   await expect(page.getByText('No plan yet')).toBeVisible()
 })
 
-test('a syntax error names its file and line', async ({ workbench }) => {
+test('a syntax error names its file and line, until it is put right', async ({ workbench }) => {
   const page = await workbench.open({ 'main.tf': 'locals {\n  a = \n}\n' })
   await workbench.trust()
   await expect(page.locator('.banner', { hasText: 'syntax error' })).toContainText('main.tf:2')
+  await workbench.editor.click()
+  await page.keyboard.press('ControlOrMeta+a')
+  await page.keyboard.insertText('locals { a = 1 }')
+  await expect(page.locator('.banner', { hasText: 'syntax error' })).toHaveCount(0)
 })

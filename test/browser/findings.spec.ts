@@ -111,3 +111,16 @@ test('an error that the source proves appears as it is typed, and a failed plan 
     .click()
   await expect(workbench.activeTab).toHaveAttribute('data-tab', 'teams.yaml')
 })
+
+test('an error on the line being typed leads only once the cursor has left it', async ({ workbench }) => {
+  const page = await workbench.open({ 'main.tf': 'locals {\n  name = 1\n}\n' })
+  const lead = page.getByRole('region', { name: 'Start here' })
+  await workbench.append('output "o" { value = local.na }')
+  await expect(page.getByRole('tab', { name: 'Findings' })).toContainText('1')
+  await expect(lead).toHaveCount(0)
+  await page.keyboard.press('ArrowUp')
+  await expect(lead).toContainText('local.na')
+  // Its advice stays while the user goes back to follow it.
+  await page.keyboard.press('ArrowDown')
+  await expect(lead).toContainText('local.na')
+})

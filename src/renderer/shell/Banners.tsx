@@ -3,7 +3,7 @@ import { use, useState, type ReactNode } from 'react'
 import { placeOf, type Severity } from '../../core/base/range'
 import { counted } from '../../core/base/words'
 import type { Problem, WorkspaceState } from '../../shared/api'
-import { RootContext, useFindings, useRoot } from '../state/hooks'
+import { RootContext, useFindings, useRoot, useWorkspace } from '../state/hooks'
 import { dismissFailure, useShell } from '../state/shell'
 import { useWorkbench } from '../state/workbench'
 import { Banner } from '../widgets/Banner'
@@ -25,6 +25,9 @@ function SyntaxErrorBanner({ problem, ...props }: ProblemProps): ReactNode {
   const { selection } = useRoot()
   const entries = useFindings((findings) => findings.entries)
   const { range, summary } = entries.find((entry) => entry.severity === 'error' && entry.range && !entry.finding) ?? {}
+  const isOfOlderText = useWorkspace((workspace) => workspace.problem?.code === problem.code && workspace.plan?.stale)
+  // It has been put right, though not yet saved.
+  if (!range && isOfOlderText) return null
   return (
     <DismissibleBanner {...props} problem={range ? { ...problem, advice: `${placeOf(range)}: ${summary}` } : problem}>
       {range && (

@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from 'zustand'
+import type { Range } from '../../core/base/range'
 import { entriesOf, type FindingEntry } from '../../core/findings/entries'
 import { mergeFindings } from '../../core/findings/merge'
 import type { Finding } from '../../core/results/finding'
@@ -6,7 +7,9 @@ import type { PlanResult } from '../../core/results/plan-result'
 import type { WorkspaceState } from '../../shared/api'
 import { ask } from '../backend'
 import { afterFirstPicture } from '../graph/first-picture'
+import type { OpenFolder } from './folder'
 import { latestOnly, watch } from './lifetime'
+import type { Selection } from './selection'
 import { attempt } from './shell'
 
 export interface ListedFinding extends Finding {
@@ -40,13 +43,18 @@ function identified(findings: Finding[]): ListedFinding[] {
   })
 }
 
-function findingsOf(workspace: WorkspaceState, lastPlan: PlanResult | null, fromSource: Finding[]): Findings {
+function findingsOf(
+  workspace: WorkspaceState,
+  lastPlan: PlanResult | null,
+  fromSource: Finding[],
+  mayLead: (finding: ListedFinding) => boolean,
+): Findings {
   // A stale plan points at text that has moved, or been put right.
   const plan = workspace.plan?.stale ? null : lastPlan
   const findings = identified(mergeFindings(plan?.findings ?? [], fromSource))
   const entries = entriesOf(findings, workspace.overview?.diagnostics ?? [], plan?.diagnostics ?? [])
   const planWorks = lastPlan !== null && lastPlan.status !== 'failed'
-  const lead = findings.find(({ severity }) => severity === 'error' || (severity === 'warning' && !planWorks))
+  const lead = findings.filter(({ severity }) => severity === 'error' || (severity === 'warning' && !planWorks)).find(mayLead)
   return { findings, entries, lead }
 }
 
@@ -56,6 +64,8 @@ const MAX_WAIT_MS = 500
 export function followFindings(
   workspace: StoreApi<WorkspaceState>,
   plan: StoreApi<PlanResult | null>,
+  { editor, documents }: OpenFolder,
+  selection: Selection,
   lifetime: AbortSignal,
 ): StoreApi<Findings> {
   const store = createStore<Findings>(() => ({ findings: [], entries: [], lead: undefined }))
@@ -63,9 +73,24 @@ export function followFindings(
   let fromSource: Finding[] = []
   let published = ''
   let lastSearchMs = 0
+  let isHolding = false
+
+  function isBeingTyped({ filename, start, end }: Range): boolean {
+    const { cursor } = selection.store.getState()
+    const isAtCursor = cursor?.filename === filename && start.line <= cursor.line && cursor.line <= end.line
+    return isAtCursor && editor.store.getState().focused && documents.dirtyPaths().includes(filename)
+  }
+
+  /** A half-typed name is an error at every key, and must not take over the sidebar and the details. */
+  function mayLead({ id, range }: ListedFinding): boolean {
+    const isHeld = id !== store.getState().lead?.id && range !== undefined && isBeingTyped(range)
+    isHolding ||= isHeld
+    return !isHeld
+  }
 
   function publish(): void {
-    const next = findingsOf(workspace.getState(), plan.getState(), fromSource)
+    isHolding = false
+    const next = findingsOf(workspace.getState(), plan.getState(), fromSource, mayLead)
     // The selected step is known by identity, so an unchanged list must keep its objects.
     const text = JSON.stringify([next.entries, next.lead?.id])
     if (text !== published) store.setState(next)
@@ -89,6 +114,10 @@ export function followFindings(
     publish()
   }
 
+  const release = (): void => void (isHolding && publish())
+  watch(selection.store, lifetime, release)
+  watch(editor.store, lifetime, release)
+  watch(documents.store, lifetime, release)
   watch(plan, lifetime, publish)
   watch(workspace, lifetime, ({ revision }, before) => {
     if (revision !== before.revision) attempt(fetchFromSource())

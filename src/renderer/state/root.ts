@@ -49,7 +49,7 @@ export class OpenRoot {
     this.positions = new Positions(folder.documents.store)
     this.plan = new CurrentPlan(this.workspace, this.positions, signal)
     this.prediction = new CurrentPrediction(this.workspace, this.plan, folder.documents, this.positions, signal)
-    this.findings = followFindings(this.workspace, this.plan.store, signal)
+    this.findings = followFindings(this.workspace, this.plan.store, folder, this.selection, signal)
     this.graph = new GraphChoices(this.workspace, this.plan.store, this.prediction.store, this.findings, this.selection, signal)
     this.preview = new FixPreview(signal)
     this.refactoring = new RefactoringPreview(folder.documents, signal)
@@ -57,6 +57,7 @@ export class OpenRoot {
     this.watched = new WatchedValue(folder.panes)
     watch(this.selection.store, signal, (now, before) => this.#showSelection(now, before))
     watch(this.prediction.store, signal, (now, before) => (now.prediction ?? before.prediction) && dropLostSubject(this))
+    watch(this.workspace, signal, (now, before) => this.#leaveOutputOfInit(now, before))
     this.#openTabsOnceAnalysed(resumed)
   }
 
@@ -84,6 +85,13 @@ export class OpenRoot {
     }
     watch(this.workspace, AbortSignal.any([this.signal, opened.signal]), openTabs)
     openTabs(this.workspace.getState())
+  }
+
+  /** Init brings its output to the front. The plan that follows a good one is told in the details. */
+  #leaveOutputOfInit({ activity }: WorkspaceState, before: WorkspaceState): void {
+    const { store } = this.folder.panes
+    if (before.activity?.kind === 'init' && activity?.kind === 'plan' && store.getState().detailsTab === 'output')
+      store.setState({ detailsTab: 'details' })
   }
 
   #showSelection({ revealed, subject }: SelectionState, before: SelectionState): void {

@@ -74,3 +74,21 @@ test('a workspace name with a space is refused in the dialog, which keeps the ot
     await expect(dialog.getByLabel('Refresh before planning')).not.toBeChecked({ timeout: 500 })
   }).toPass()
 })
+
+test('the details come back after init, and a comparison lists each change once', async ({ workbench }) => {
+  const call = 'module "m" {\n  source = "./m"\n}\n'
+  const page = await workbench.open({ 'main.tf': call, 'm/main.tf': '', 'a.auto.tfvars': '' })
+  await workbench.trust()
+  await page.getByRole('button', { name: 'Run init' }).click()
+  await expect(page.locator('[data-plan]')).toContainText('+0')
+  await expect(page.getByRole('tab', { name: 'Details' })).toHaveAttribute('aria-selected', 'true')
+
+  await workbench.write('main.tf', `${call}resource "terraform_data" "added" {}\n`)
+  await expect(page.locator('[data-plan]')).toContainText('+1')
+  await page.getByRole('tab', { name: 'History' }).click()
+  await page.locator('[data-run]').first().click()
+  await expect(page.getByRole('region', { name: 'Added' })).toContainText('terraform_data.added')
+  await expect(page.getByRole('region', { name: 'All that this run planned' })).toHaveCount(0)
+  await page.getByRole('button', { name: 'Source as it was' }).click()
+  await expect(page.getByRole('dialog').getByRole('tab', { selected: true })).toHaveText('main.tf')
+})

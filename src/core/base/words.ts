@@ -35,7 +35,11 @@ export function describeCount(action: Action, count: number): string {
   return plural(count, ACTION_NOUNS[action])
 }
 
+export function describeEachCount(counts: ActionCounts): string[] {
+  return ACTIONS.filter((action) => counts[action] > 0).map((action) => describeCount(action, counts[action]))
+}
+
 /** `3 replacements and 1 deferred read`; empty when there is nothing. */
 export function describeCounts(counts: ActionCounts): string {
-  return listOf(ACTIONS.filter((action) => counts[action] > 0).map((action) => describeCount(action, counts[action])))
+  return listOf(describeEachCount(counts))
 }

@@ -1,5 +1,5 @@
 import type { ActionCounts } from '../base/actions'
-import { describeCounts, plural } from '../base/words'
+import { describeEachCount, listOf, plural } from '../base/words'
 import type { PlanResult } from './plan-result'
 
 /** `errored` planned a part and then failed; `failed` has no plan at all. */
@@ -42,7 +42,7 @@ export function tallyOf({ counts, outputs, moves }: PlanResult): Tally {
 
 /** `1 update, 2 output changes`; empty when there is nothing. */
 export function describeTally({ counts, outputs, moves }: Tally): string {
-  return [describeCounts(counts), ...describeExtras({ outputs, moves })].filter(Boolean).join(', ')
+  return listOf([...describeEachCount(counts), ...describeExtras({ outputs, moves })])
 }
 
 export function describeExtras({ outputs, moves }: Omit<Tally, 'counts'>): string[] {

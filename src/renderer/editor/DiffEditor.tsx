@@ -24,6 +24,8 @@ export default function DiffEditor({ path, before, after, sideBySide = false }: 
       ignoreTrimWhitespace: !sideBySide,
       renderOverviewRuler: false,
       hideUnchangedRegions: { enabled: before !== after },
+      // A text that is only shown needs one column of line numbers.
+      compactMode: before === after && !sideBySide,
       lineDecorationsWidth: 16,
     })
     const comparison = view.createViewModel({ original, modified })

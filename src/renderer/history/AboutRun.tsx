@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react'
-import { ACTION_SYMBOLS } from '../../core/base/actions'
+import { ACTION_SYMBOLS, ACTIONS } from '../../core/base/actions'
 import { groupBy } from '../../core/base/collections'
 import { counted } from '../../core/base/words'
+import { isConfiguration } from '../../core/config/module-files'
 import { headlineOf } from '../../core/report/headline'
 import { changeSummariesOf, type ChangeSummary } from '../../core/results/compare'
 import type { FileEdit } from '../../core/results/fix'
@@ -18,28 +19,33 @@ const MAX_LISTED = 100
 /** A stored run never changes, so it is asked for once. */
 const FIXED = (): number => 0
 
+/** Resources come worst first, then outputs and moves. */
+const rankOf = ({ kind, action }: ChangeSummary): number => (kind === 'resource' && action ? ACTIONS.indexOf(action) : ACTIONS.length)
+
 function Changes({ title, changes }: { title: string; changes: ChangeSummary[] }): ReactNode {
   if (changes.length === 0) return null
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      {[...groupBy(changes.slice(0, MAX_LISTED), ({ cause }) => cause)].map(([cause, members]) => (
-        <div key={cause ?? ''} className="run-cause">
-          <p className="clamped" title={cause}>
-            {cause ?? <span className="muted">No cause recorded</span>}
-          </p>
-          <ul className="plain-list mono">
-            {members.map(({ action, address }, index) => (
-              <li key={index}>
-                <b className={`tone-${action ?? 'info'}`}>{action ? ACTION_SYMBOLS[action] : '→'}</b>{' '}
-                <span>
-                  <Dotted text={address} />
-                </span>
-              </li>
-            ))}
-          </ul>
-        </div>
-      ))}
+      {[...groupBy(changes.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_LISTED), ({ cause }) => cause)].map(
+        ([cause, members]) => (
+          <div key={cause ?? ''} className="run-cause">
+            <p className="clamped" title={cause}>
+              {cause ?? <span className="muted">No cause recorded</span>}
+            </p>
+            <ul className="plain-list mono">
+              {members.map(({ action, address }, index) => (
+                <li key={index}>
+                  <b className={`tone-${action ?? 'info'}`}>{action ? ACTION_SYMBOLS[action] : '→'}</b>{' '}
+                  <span>
+                    <Dotted text={address} />
+                  </span>
+                </li>
+              ))}
+            </ul>
+          </div>
+        ),
+      )}
       {changes.length > MAX_LISTED && <p className="muted">and {changes.length - MAX_LISTED} more</p>}
     </section>
   )
@@ -61,7 +67,13 @@ export function AboutRun({ id }: { id: number }): ReactNode {
   const { result, sources } = run
   const others = runs.filter((each) => each.id !== id).map((each) => ({ value: String(each.id), label: runLabel(each) }))
   const lead = other !== previous ? 'The later run' : comparison?.files.length ? 'This save' : 'This run'
-  const asItWas = sources.map(([path, text]) => ({ path, before: text, after: text }))
+  const edited = new Set(comparison?.files.map(({ path }) => path))
+  const interestOf = (path: string): number => (edited.has(path) ? 2 : isConfiguration(path) ? 1 : 0)
+  const asItWas = sources
+    .map(([path, text]) => ({ path, before: text, after: text }))
+    .toSorted((a, b) => interestOf(b.path) - interestOf(a.path) || a.path.split('/').length - b.path.split('/').length)
+  const planned = changeSummariesOf(result)
+  const isAllAdded = id > (other ?? id) && comparison?.added.length === planned.length
   const isWhole = outcomeOf(result) === 'complete'
   return (
     <>
@@ -100,7 +112,7 @@ export function AboutRun({ id }: { id: number }): ReactNode {
         <Changes title="With other values" changes={comparison?.altered ?? []} />
         <Changes title="Unconfirmed, as the later plan is not whole" changes={comparison?.unconfirmed ?? []} />
         <Changes title="Not listed in the earlier plan, which is not whole" changes={comparison?.uncovered ?? []} />
-        <Changes title={isWhole ? 'All that this run planned' : 'The part that this run planned'} changes={changeSummariesOf(result)} />
+        {!isAllAdded && <Changes title={isWhole ? 'All that this run planned' : 'The part that this run planned'} changes={planned} />}
       </div>
       {shown && (
         <Modal wide title={shown.title} detail="Secrets are masked." onClose={() => setShown(undefined)}>

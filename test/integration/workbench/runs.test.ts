@@ -123,10 +123,10 @@ it('compares values, outputs and moves, and tells workspaces apart', async () =>
   const moved = await bench.plan(`${resource('s', 'input = 1')}${output(2)}moved {\nfrom = terraform_data.r\nto = terraform_data.s\n}`)
   expect(moved).toMatchObject({ outputs: 1, moves: 1, workspace: 'default', previous: three.id })
   expect(await bench.compare(three, moved)).toMatchObject({
-    summary: 'added 1 output change, 1 move or import',
+    summary: 'added 1 output change and 1 move or import',
     remarks: ['It removed 1 update.'],
   })
-  expect(await bench.ask('exportReport', { format: 'md' })).toContain('only 1 output change, 1 move or import')
+  expect(await bench.ask('exportReport', { format: 'md' })).toContain('only 1 output change and 1 move or import')
 
   await terraform(folder, 'workspace', 'new', 'blue')
   await bench.until((state) => state.currentWorkspace === 'blue')

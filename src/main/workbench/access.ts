@@ -75,5 +75,9 @@ export function mayOpen(folder: string, overview: Overview | null, file: string)
 }
 
 export function isEditable(folder: string, overview: Overview | null, file: string): boolean {
-  return mayOpen(folder, overview, file) && !locate(folder, overview, file).readOnly
+  try {
+    return !locate(folder, overview, file).readOnly
+  } catch {
+    return false
+  }
 }

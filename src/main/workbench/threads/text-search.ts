@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import path, { posix } from 'node:path'
 import { cached } from '../../../core/base/collections'
 import { isConfiguration, isTofuOnly, isVariables } from '../../../core/config/module-files'
+import { ParseCache } from '../../../core/config/parse-cache'
 import type { FileSource } from '../../../core/config/types'
 import { SourceFile } from '../../../core/hcl/source'
 import { finderOf, matchOf, spansFound } from '../../../core/language/search'
@@ -18,6 +19,9 @@ const NAMED_AS_CREDENTIALS = /(^|[/.])(env|envrc|netrc|npmrc|terraformrc|tofurc|
 /** State, and a plan's JSON, go by any name. */
 const isOutput = (text: string): boolean =>
   /^\s*\{/.test(text) && /"(lineage|terraform_version)"\s*:/.test(text) && /"(serial|format_version)"\s*:/.test(text)
+
+/** Roots tend to call the same modules, which are then parsed once for all of them. It keeps only the last roots' files. */
+const parser = new ParseCache()
 
 /** Searches some files as the user sees them, drafts included, and quotes each line as the root that reads it would. */
 export function searchFiles(
@@ -41,7 +45,7 @@ export function searchFiles(
     const flavour = isTofuOnly(file) ? 'tofu' : isConfiguration(file) ? 'terraform' : live.options.flavour
     const inputs = isVariables(file) ? [{ kind: 'file' as const, path: file }] : []
     return cached(models, JSON.stringify([root, flavour, inputs]), () => {
-      const model = new RootModel(source, { root, flavour, inputs })
+      const model = new RootModel(source, { root, flavour, inputs }, parser)
       model.inheritSecrets({ ...live.knownSecrets, open: [] })
       return model
     })

@@ -97,7 +97,7 @@ test('an error that the source proves appears as it is typed, and a failed plan 
     'main.tf': 'locals {\n  teams = yamldecode(file("teams.yaml"))\n}\n',
     'teams.yaml': 'api:\n  zones: [a, b]\nweb:\n  zones: [a]\n',
   })
-  await workbench.append('output "zones" { value = [for team in local.teams : team.zones[1]] }')
+  await workbench.append('output "zones" { value = [for team in local.teams : team.zones[1]] }\n')
   await expect(page.locator('.squiggly-error').first()).toBeVisible()
   await page.getByRole('region', { name: 'Start here' }).getByRole('button').click()
   await expect(details(page)).toContainText('team.zones is a list of 1 element')

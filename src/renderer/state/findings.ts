@@ -114,7 +114,10 @@ export function followFindings(
     publish()
   }
 
-  const release = (): void => void (isHolding && publish())
+  function release(): void {
+    if (isHolding) publish()
+  }
+
   watch(selection.store, lifetime, release)
   watch(editor.store, lifetime, release)
   watch(documents.store, lifetime, release)

@@ -131,7 +131,7 @@ function inBrackets<Parsed>(scanner: Scanner, close: string, parse: () => Parsed
   const parsed = parse()
   if (!scanner.accept(close)) {
     const line = scanner.text === scanner.file.text ? ` on line ${scanner.file.lineAt(open)}` : ''
-    scanner.fail(`Missing ${close}`, `Expected a comma, or ${close} to close the ${scanner.text[open]}${line}.`)
+    scanner.fail(`Missing comma or ${close}`, `Expected a comma, or ${close} to close the ${scanner.text[open]}${line}.`)
   }
   scanner.multiline = multiline
   return parsed

@@ -33,8 +33,13 @@ function labelOf(changes: BareChange[], altered: BareChange[]): string {
     const [noun = '', other] = new Set(members.map(nounOf))
     return `${verb} ${plural(members.length, other ? 'resource' : noun)}`
   })
-  const rest = groups.slice(MAX_CLAUSES).flatMap(([, members]) => members).length
-  const told = [...clauses, ...(rest > 0 ? [`and ${rest} more`] : [])].join(', ')
+  const rest = groups.slice(MAX_CLAUSES).flatMap(([, members]) => members)
+  // After what would happen, "more" would read as more of that.
+  const spared = changes[0]?.foreseen ? rest.filter(({ foreseen }) => !foreseen).length : 0
+  const more = rest.length - spared
+  const told = [...clauses, more > 0 && `and ${more} more`, spared > 0 && `spares ${plural(spared, 'planned change')}`]
+    .filter(Boolean)
+    .join(', ')
   return [told, altered.length > 0 && `may alter ${plural(altered.length, 'planned replacement')}`].filter(Boolean).join('; ')
 }
 

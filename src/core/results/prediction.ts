@@ -45,6 +45,10 @@ export const isPlanned = ({ foreseen }: BareChange): boolean => foreseen?.isPlan
 export const isBeyondPlan = ({ foreseen }: BareChange): boolean => !foreseen?.isPlanned && !foreseen?.isNoWorse
 
 /** A cause in a prediction that leads to nothing beyond the last plan. */
-export function isPlannedCause({ changes }: PlanResult, cause: Cause): boolean {
-  return cause.changes.length > 0 && cause.changes.every((index) => changes[index]?.foreseen?.isPlanned)
+export function isPlannedCause({ changes, outputs, causes }: PlanResult, cause: Cause): boolean {
+  const effects =
+    cause.changes.length > 0
+      ? cause.changes.flatMap((index) => changes[index] ?? [])
+      : outputs.filter(({ chains }) => chains.some((chain) => causes[chain.cause] === cause))
+  return effects.length > 0 && effects.every(isPlanned)
 }

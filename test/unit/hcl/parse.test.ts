@@ -95,6 +95,7 @@ describe('validity', () => {
     ['a.0.0', 'Invalid legacy index syntax'],
     ['a[\n*]', 'Invalid expression'],
     ['a[*\n]', 'Missing ]'],
+    ['[1 2]', 'Missing comma or ]'],
     [String.raw`"\ud800"`, 'Invalid escape sequence'],
     [String.raw`"\U0000DFFF"`, 'Invalid escape sequence'],
     ['<<EOT\na\rb\nEOT', 'Invalid character'],

@@ -65,16 +65,12 @@ export function keysOf({ kind, value }: Expansion): (Key | undefined)[] | undefi
   return knownKeys.get(value)
 }
 
-/** Binds `count` or `each` for one instance. Without a key, it stands for any instance. */
+/** Binds `count` or `each` for one instance. Without a key, or with one of `for_each` under `count`, it stands for any instance. */
 export function withRepetition(context: Context, body: Body, key: Key | undefined): Context {
   const expansion = expansionAttributeOf(body) && expansionOf(body, context)
   if (!expansion) return context
   if (expansion.kind === 'count')
-    return bind(
-      context,
-      'count',
-      map([['index', key === undefined ? blank('opaque', NO_TRACE) : counted(Number(key), NO_TRACE)]], NO_TRACE),
-    )
+    return bind(context, 'count', map([['index', typeof key === 'number' ? counted(key, NO_TRACE) : blank('opaque', NO_TRACE)]], NO_TRACE))
   const any = expansion.value.type === 'unknown' ? expansion.value : anyElementOf(expansion.value)
   const entry = key === undefined ? undefined : elementOf(expansion.value, key)
   const eachKey = key === undefined ? blank('opaque', keysTraceOf(expansion.value)) : keyValue(expansion.value, String(key), entry ?? any)

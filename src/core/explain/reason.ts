@@ -113,7 +113,7 @@ function describePassage({ block: address, kind }: Owner): string {
   }
   if (kind === 'variable') return `It is passed into ${split('var').join(' as ')}`
   if (kind === 'output') return split('output').join(' returns it as ')
-  if (kind === 'module') return `It decides the instances of ${address}`
+  if (kind === 'module') return `It passes through the count or for_each of ${address}`
   if (kind === 'data') return `${address} is read with it`
   return kind === 'provider' ? `${address} is configured with it` : `It passes through ${address}`
 }

@@ -60,6 +60,11 @@ function presenceOf(
   return { print: lacking(scope, key, resource?.kind ?? 'resource', resource?.body, index) ?? PRESENT, deciders, size }
 }
 
+/** Whether a version has the block but not this instance of it. One that is moved may be there under its old address. */
+export function lacksInstance(evaluator: Evaluator, change: InstanceChange): boolean {
+  return change.previousAddress === undefined && presenceOf(evaluator, change).print === ABSENT
+}
+
 const fitting = new WeakMap<Past, Map<string, boolean>>()
 
 /** Whether a version gives a block just the instances that the state has, leaving aside those that were moved, imported or lost. */

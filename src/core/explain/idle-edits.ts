@@ -13,7 +13,7 @@ import { existenceQuestion } from './existence-question'
 import type { Facts } from './facts'
 import { printOfMarks } from './forms'
 import type { Past } from './pasts'
-import { gives, isBroken, printOf } from './prints'
+import { gives, isBroken, printForBlock } from './prints'
 import { argumentNames, isIgnoredIn } from './value-question'
 
 /** An idle edit is tried on this many of the instances that it could reach. */
@@ -83,7 +83,7 @@ export function whyIdle(
     for (const name of argumentNames(facts, change, facts.after, undone)) {
       const value = facts.argument(change, name)
       const without = facts.argument(change, name, undone)
-      const [now, tried] = [printOf(value), printOf(without)]
+      const [now, tried] = [printForBlock(change, value), printForBlock(change, without)]
       isUsed ||= value !== undefined && liesOn(edit.span, sourcesOf(traceOf(value), true))
       if (now === tried && value && without && change.action !== 'no-op' && printOfMarks(value) !== printOfMarks(without))
         return { effect: 'rides', note: `It changes whether ${name} of ${change.address} is marked sensitive.` }
@@ -97,7 +97,7 @@ export function whyIdle(
         !(value && blankIn(value)) &&
         gives(value, change.before[name])
       )
-        return baseline && printOf(facts.argument(change, name, baseline.evaluator())) === now
+        return baseline && printForBlock(change, facts.argument(change, name, baseline.evaluator())) === now
           ? idle(`With the other edits, ${name} of ${change.address} comes out the same.`)
           : idle('The state already has it.')
       if (change.action === 'no-op') return idle()

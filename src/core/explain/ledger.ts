@@ -11,12 +11,12 @@ import type { Blame } from './blame'
 import { differencesIn, wholeOf } from './differences'
 import { hasIndex, SHIFT_NOTE } from './edit-steps'
 import { citedPart, wordsOf } from './edit-words'
-import { existenceQuestion } from './existence-question'
+import { existenceQuestion, lacksInstance } from './existence-question'
 import type { Facts } from './facts'
 import { whyIdle } from './idle-edits'
 import type { ChangeReasons } from './investigation'
 import type { Past } from './pasts'
-import { descend, isBroken, printOf } from './prints'
+import { descend, isBroken, printForBlock, printOf } from './prints'
 import type { Reason, Subject, ToldReason } from './reason'
 import { argumentNames, fitsState, isIgnoredIn } from './value-question'
 
@@ -214,12 +214,14 @@ export class Ledger {
       argumentNames(facts, change, evaluator, facts.after)
         .filter((name) => !isIgnoredIn(facts, change, [name], facts.after))
         .flatMap((name) => {
-          const value = printOf(facts.argument(change, name, evaluator))
+          const value = printForBlock(change, facts.argument(change, name, evaluator))
           return value === 'null' ? [] : name + value
         })
         .toSorted()
         .join()
-    return fitsState(facts, change, past) ? this.#altering(change, print, parts) : []
+    // Without an edit that keeps the instance, there would be nothing to update.
+    const outcome = (evaluator: Evaluator): string => (lacksInstance(evaluator, change) ? '' : `(${print(evaluator)})`)
+    return fitsState(facts, change, past) ? this.#altering(change, outcome, parts) : []
   }
 
   /** The edits to `ignore_changes`, which alter no value but let a deciding difference count. */

@@ -3,32 +3,44 @@ import { isNumeric, numeralOf } from '../base/numbers'
 import { asString, identityOf } from '../eval/convert'
 import { sourcesOf } from '../eval/sources'
 import { elementOf, entriesOf, isBlank, isNull, itemsOf, traceOf, type Value } from '../eval/value'
+import type { Instance } from '../plan/types'
 import { isEmpty } from './differences'
 
 /** Stands in a print for a part that cannot be computed, or fails. */
 export const GAP = '\u0001'
 
-const printed = new WeakMap<object, string>()
+function printerOf(printScalar: (scalar: Value) => string): (value: Value | undefined) => string {
+  const printed = new WeakMap<object, string>()
+  const print = (value: Value | undefined): string => {
+    if (!value) return 'null'
+    if (value.type === 'scalar') return printScalar(value)
+    if (value.type === 'unknown') return '?'
+    if (isBlank(value)) {
+      const inputs = sourcesOf(traceOf(value), true).map(({ source }) => ('value' in source ? String(source.value) : ''))
+      return value.type === 'error' ? GAP + GAP : GAP + JSON.stringify(inputs)
+    }
+    const elements = value.type === 'map' ? value.entries : value.items
+    const text =
+      printed.get(elements) ??
+      (value.type === 'map'
+        ? `{${entriesOf(value)
+            .map(([key, entry]) => JSON.stringify(key) + print(entry))
+            .join()}}`
+        : `[${value.items.map(print).join()}]`)
+    printed.set(elements, text)
+    return text
+  }
+  return print
+}
 
 /** A text that is equal for equal values. A part that cannot be computed is known by the values that go into it. */
-export function printOf(value: Value | undefined): string {
-  if (!value) return 'null'
-  if (value.type === 'scalar') return identityOf(value)
-  if (value.type === 'unknown') return '?'
-  if (isBlank(value)) {
-    const inputs = sourcesOf(traceOf(value), true).map(({ source }) => ('value' in source ? String(source.value) : ''))
-    return value.type === 'error' ? GAP + GAP : GAP + JSON.stringify(inputs)
-  }
-  const elements = value.type === 'map' ? value.entries : value.items
-  const print =
-    printed.get(elements) ??
-    (value.type === 'map'
-      ? `{${entriesOf(value)
-          .map(([key, entry]) => JSON.stringify(key) + printOf(entry))
-          .join()}}`
-      : `[${value.items.map(printOf).join()}]`)
-  printed.set(elements, print)
-  return print
+export const printOf = printerOf(identityOf)
+
+const untypedPrintOf = printerOf((scalar) => (isNull(scalar) ? 'null' : JSON.stringify(asString(scalar))))
+
+/** The same for an argument of a block. A provider converts it to its schema's type, so `1` and `"1"` are one value there. */
+export function printForBlock({ key }: Instance, value: Value | undefined): string {
+  return key.startsWith('terraform_data.') ? printOf(value) : untypedPrintOf(value)
 }
 
 /** Whether a trial broke something, such as by taking away a local that is still used. It then says nothing about the edit. */

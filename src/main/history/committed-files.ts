@@ -24,6 +24,9 @@ const MAX_CALLED_DIRS = 5000
 /** It may match more than module calls, which costs only a wider search. */
 const LOCAL_SOURCE = /\bsource"?\s*[=:]\s*"(\.\.?\/[^"$]*)"/g
 
+/** A call of a function that reads a file, where the path is written out. */
+const NAMED_FILE = /\b(?:template)?file\w*\(\s*"(?:\$\{path\.(module|root)\}\/)?([^"$\n/][^"$\n]*)"/g
+
 type FilePlace = Extract<Place, { kind: 'file' }>
 
 /** Reads a root's files as commits hold them, and keeps track of which they are. */
@@ -35,6 +38,8 @@ export class CommittedFiles {
   readonly #moduleDirs = new Set<string>()
   readonly #files = new Set<string>()
   readonly #searchedDirs = new Set<string>()
+  /** Of modules that only old versions call. The data files that those read are learnt too late to list the commits that touched them. */
+  readonly #formerDirs = new Set<string>()
   /** By the size of those sets. */
   readonly #pathspecs = new Map<number, string[]>()
   readonly #anchors = new Map<string, string>()
@@ -48,7 +53,8 @@ export class CommittedFiles {
   /** The paths that the core has asked for, or that today's root reads. */
   readonly #asked: Set<string>
   readonly #calledDirs: Set<string>
-  readonly #scanned = new Set<Listing | string>()
+  /** By folder, as one that was renamed has the same listing and blobs as before. */
+  readonly #scanned = new Map<string, Set<Listing | string>>()
 
   constructor(model: RootModel, folder: string, checkout: Checkout) {
     this.#model = model
@@ -71,7 +77,7 @@ export class CommittedFiles {
   }
 
   #findPathspecs(): string[] {
-    const searched = [...this.#searchedDirs]
+    const searched = [...this.#searchedDirs, ...this.#formerDirs]
     const isCovered = (file: string): boolean =>
       (isSource(file) && this.#moduleDirs.has(posix.dirname(file))) || searched.some((dir) => dir === '.' || file.startsWith(`${dir}/`))
     const submodules = [...this.#moduleDirs, ...this.#files].flatMap(foldersTo).filter((dir) => this.#checkout.nested(dir))
@@ -155,18 +161,26 @@ export class CommittedFiles {
     return { source, records }
   }
 
-  /** Learns of the modules that only an old version calls, before the core loads it, as they decide which commit made it. */
+  /** Learns of the modules and files that only an old version names, before the core loads it, as they decide which commit made it. */
   #findCalls(source: FileSource, placeOf: (name: string) => Place | undefined): void {
     for (const dir of this.#calledDirs) {
       const place = placeOf(dir)
-      if (place?.kind !== 'folder' || this.#scanned.has(place.listing)) continue
-      this.#scanned.add(place.listing)
+      const scanned = cached(this.#scanned, dir, () => new Set<Listing | string>())
+      if (place?.kind !== 'folder' || scanned.has(place.listing)) continue
+      scanned.add(place.listing)
       for (const [name, { id }] of place.listing) {
         if (!isConfiguration(name)) continue
-        if (place.tree.checkout === this.#checkout) this.#moduleDirs.add(place.path)
-        if (this.#scanned.has(`${id} ${dir}`)) continue
-        this.#scanned.add(`${id} ${dir}`)
+        if (place.tree.checkout === this.#checkout && !this.#moduleDirs.has(place.path)) {
+          this.#moduleDirs.add(place.path)
+          this.#formerDirs.add(place.path)
+        }
+        if (scanned.has(id)) continue
+        scanned.add(id)
         const text = unlessUnreadable(() => source.read(joinPath(dir, name))) ?? ''
+        for (const [, anchor, file = ''] of text.matchAll(NAMED_FILE)) {
+          const read = placeOf(joinPath(anchor === 'module' ? dir : this.#model.options.root, file))
+          if (read?.kind === 'file' && read.tree.checkout === this.#checkout) this.#files.add(read.path)
+        }
         if (this.#calledDirs.size < MAX_CALLED_DIRS)
           for (const [, called = ''] of text.matchAll(LOCAL_SOURCE)) this.#calledDirs.add(joinPath(dir, called))
       }

@@ -3,13 +3,15 @@ import { lockFileOf } from '../config/lock-file'
 import type { ModuleDefinition } from '../config/types'
 import { attributeOf } from '../hcl/ast'
 import type { ParsedFile } from '../hcl/parse'
-import { SourceFile, textOf, type Span } from '../hcl/source'
+import { textOf, type SourceFile, type Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import { bodyEdits } from './body-edits'
 import { dataEdits } from './data-edits'
 import { moduleEdits, type HeldEdit } from './module-edits'
+import { fileFollowedBy, movedVariablesFile, type MovedFile } from './moved-files'
+import { folderMove, movedFolders, relocated, type MovedFolder } from './moved-folders'
 import type { Site } from './site'
-import type { Patch, Versions } from './versions'
+import { fileAt, type Patch, type Versions } from './versions'
 
 /** What an edit is part of. */
 export type Holder =
@@ -52,23 +54,47 @@ function inModule(dir: string, edit: HeldEdit): Found {
 const compared = new WeakMap<ModuleDefinition, WeakMap<ModuleDefinition, Found[]>>()
 
 /** A module that only one version calls is covered by the edit to its call. */
-function configurationEdits(old: RootModel, now: RootModel): Found[] {
+function configurationEdits(old: RootModel, now: RootModel, moves: MovedFolder[]): Found[] {
   const olds = ownModules(old)
   const filesOf = ({ parsed }: RootModel, { files }: ModuleDefinition): ParsedFile[] => files.flatMap(({ name }) => parsed.get(name) ?? [])
   return [...ownModules(now)].flatMap(([dir, definition]) => {
-    const former = olds.get(dir)
+    const former = olds.get(moves.find(({ to }) => to === dir)?.from ?? dir)
     if (!former || former === definition) return []
     const known = cached(compared, definition, () => new WeakMap<ModuleDefinition, Found[]>())
     return cached(known, former, () => moduleEdits(filesOf(old, former), filesOf(now, definition)).map((edit) => inModule(dir, edit)))
   })
 }
 
+/** A `source` that follows its folder takes the folder with it in a trial. The edits inside are edits of their own. */
+function withItsFolder(edit: Found, old: RootModel, now: RootModel, moves: MovedFolder[]): Found {
+  const move = edit.kind === 'changed' ? moves.find(({ call }) => overlap(call, edit.span)) : undefined
+  if (!move) return edit
+  return {
+    ...edit,
+    isLiteral: false,
+    undone: () => [...folderMove(now, move.to, old, move.from), ...edit.undone()],
+    applied: () => [...folderMove(old, move.from, now, move.to), ...edit.applied()],
+  }
+}
+
+/** The same for a path that follows a data file which was also edited. */
+function withItsFile(edit: Found, old: RootModel, now: RootModel, { from, to }: MovedFile): Found {
+  return {
+    ...edit,
+    isLiteral: false,
+    undone: () => [{ path: from, content: fileAt(now, to)?.text }, ...edit.undone()],
+    applied: () => [{ path: to, content: fileAt(old, from)?.text }, ...edit.applied()],
+  }
+}
+
 function variableEdits(versions: Versions, old: RootModel): Found[] {
   const now = versions.today
   const { dir } = now.configuration.root.definition
+  const move = movedVariablesFile(old, now)
   return [...new Set([...old.inputs.files, ...now.inputs.files].map(({ name }) => name))].flatMap((name) => {
+    if (name === move?.from) return []
     const empty = (): ParsedFile => versions.parse(name, name.endsWith('.json') ? '{}' : '')
-    const [was, is] = [old.parsed.get(name) ?? empty(), now.parsed.get(name) ?? empty()]
+    const [was, is] = [old.parsed.get(name === move?.to ? move.from : name) ?? empty(), now.parsed.get(name) ?? empty()]
     if (was === is) return []
     const pair = {
       old: was.body,
@@ -82,16 +108,6 @@ function variableEdits(versions: Versions, old: RootModel): Found[] {
       inModule(dir, { ...edit, gap: now.parsed.has(name) ? edit.gap : undefined, holders: [/^var\.[^.[]+/.exec(edit.key)?.[0] ?? ''] }),
     )
   })
-}
-
-function fileAt({ source }: RootModel, path: string): SourceFile | undefined {
-  try {
-    const text = source.read(path)
-    return text === undefined ? undefined : new SourceFile(path, text)
-  } catch {
-    // Terraform reports a file that cannot be read, if it matters.
-    return undefined
-  }
 }
 
 function fileRename(was: SourceFile, is: SourceFile): Found {
@@ -110,10 +126,22 @@ function fileRename(was: SourceFile, is: SourceFile): Found {
   }
 }
 
-function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string>): Found[] {
+function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string>, moves: MovedFolder[], followed: MovedFile[]): Found[] {
   const paths = [...new Set([...now.dataFiles().named, ...old.dataFiles().named, ...alsoRead])].filter((path) => !now.parsed.has(path))
+  const formerPaths = new Map(
+    paths.flatMap((path) => {
+      const former =
+        followed.find(({ to }) => to === path)?.from ??
+        moves.map(({ from, to }) => relocated(path, to, from)).find((each) => each !== undefined && fileAt(old, each))
+      return former === undefined ? [] : [[path, former]]
+    }),
+  )
+  const vacated = new Set(formerPaths.values())
   const changed = new Set(
-    paths.map((path) => ({ path, was: fileAt(old, path), is: fileAt(now, path) })).filter(({ was, is }) => was?.text !== is?.text),
+    paths
+      .filter((path) => !vacated.has(path))
+      .map((path) => ({ path, was: fileAt(old, formerPaths.get(path) ?? path), is: fileAt(now, path) }))
+      .filter(({ was, is }) => was?.text !== is?.text),
   )
   const arrivals = groupBy(
     [...changed].filter(({ was }) => !was),
@@ -132,7 +160,7 @@ function dataFileEdits(old: RootModel, now: RootModel, alsoRead: Iterable<string
       isLiteral: edit.kind === 'changed' && edit.key !== '' && !edit.isLayout,
       holder: { kind: 'data' },
       undone: () => [{ path, content: edit.undone() }],
-      applied: () => [{ path, content: edit.applied() }],
+      applied: () => [{ path: was?.name ?? path, content: edit.applied() }],
     })),
   )
   return [...renames, ...edits]
@@ -169,12 +197,15 @@ const ids = new WeakMap<Found, string>()
 /** Every edit from `old` to today's files. `alsoRead` names data files whose paths only a plan decides. */
 export function editsSince(versions: Versions, old: RootModel, alsoRead: Iterable<string>): SourceEdit[] {
   const now = versions.today
-  const found = [
-    ...configurationEdits(old, now),
-    ...variableEdits(versions, old),
-    ...dataFileEdits(old, now, alsoRead),
-    ...lockEdits(versions, old),
-  ]
+  const moves = movedFolders(old, now)
+  const followed: MovedFile[] = []
+  const written = [...configurationEdits(old, now, moves), ...variableEdits(versions, old)].map((edit) => {
+    const file = edit.kind === 'changed' ? fileFollowedBy(old, now, edit.oldSpan, edit.span) : undefined
+    if (!file || fileAt(old, file.from)?.text === fileAt(now, file.to)?.text) return withItsFolder(edit, old, now, moves)
+    followed.push(file)
+    return withItsFile(edit, old, now, file)
+  })
+  const found = [...written, ...dataFileEdits(old, now, alsoRead, moves, followed), ...lockEdits(versions, old)]
   return found.map((edit): SourceEdit => {
     const { kind, key, span, oldSpan, gap, shifts, isLayout, isLiteral, holder } = edit
     const path = (span ?? oldSpan)?.file.name ?? ''

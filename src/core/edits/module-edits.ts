@@ -1,4 +1,5 @@
 import { groupBy } from '../base/collections'
+import { joinPath } from '../base/paths'
 import { providerKey, resourceKey } from '../config/definition'
 import { isOverride } from '../config/module-files'
 import { stringOf, type Attribute, type Block } from '../hcl/ast'
@@ -31,6 +32,7 @@ const MAX_RENAME_COMPARISONS = 10_000
 
 const isBlock = (item: Block | Attribute): item is Block => 'body' in item
 const contentOf = (item: Block | Attribute): string => (isBlock(item) ? bodyFormOf(item.body) : formOf(item.expression))
+const baseNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 const kindOf = ({ key }: Declared): string => key.slice(0, key.lastIndexOf('.') + 1)
 
 function keyOf({ type, labels: [first = '', second = ''], body }: Block): string {
@@ -41,7 +43,7 @@ function keyOf({ type, labels: [first = '', second = ''], body }: Block): string
 
 function declaredIn(parsed: ParsedFile): Declared[] {
   const { blocks } = parsed.body
-  const scope = isOverride(parsed.file.name) ? parsed.file.name : ''
+  const scope = isOverride(parsed.file.name) ? baseNameOf(parsed.file.name) : ''
   return blocks.flatMap((block, at): Declared[] => {
     const withBlock = (...given: Block[]): ParsedFile => ({
       ...parsed,
@@ -68,10 +70,16 @@ function declaredIn(parsed: ParsedFile): Declared[] {
   })
 }
 
+/** The path that a file of the other side has on this one, whose folder may have another name. */
+function pathOn([sibling]: ParsedFile[], path: string): string {
+  return sibling ? joinPath(sibling.file.name, '..', baseNameOf(path)) : path
+}
+
 /** One side's file of that name, with a declaration from the other side added. */
 function adding({ item, parsed: { file } }: Declared, side: ParsedFile[]): ParsedFile {
-  const empty: ParsedFile = { file: new SourceFile(file.name, ''), body: { attributes: [], blocks: [] }, diagnostics: [] }
-  const home = side.find((each) => each.file.name === file.name) ?? empty
+  const name = pathOn(side, file.name)
+  const empty: ParsedFile = { file: new SourceFile(name, ''), body: { attributes: [], blocks: [] }, diagnostics: [] }
+  const home = side.find((each) => each.file.name === name) ?? empty
   const block = isBlock(item) ? item : { ...item, type: 'locals', labels: [], header: item, body: { attributes: [item], blocks: [] } }
   return { ...home, body: { ...home.body, blocks: [...home.body.blocks, block] } }
 }
@@ -167,7 +175,7 @@ export function moduleEdits(oldFiles: ParsedFile[], nowFiles: ParsedFile[]): Hel
   const held = (edits: SyntaxEdit[], ...holders: Declared[]): HeldEdit[] =>
     edits.map((edit) => ({ ...edit, holders: [...new Set(holders.map(({ key }) => key))] }))
   const gapOf = (old: Declared): SyntaxEdit['gap'] => {
-    const { name } = old.parsed.file
+    const name = pathOn(nowFiles, old.parsed.file.name)
     const file = nowFiles.find((each) => each.file.name === name)?.file
     const next = olds.slice(olds.indexOf(old) + 1).find((each) => each.parsed === old.parsed && !gone.has(each))
     const item = next && nows.find(({ id, parsed }) => id === next.id && parsed.file === file)?.item

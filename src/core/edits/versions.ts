@@ -4,12 +4,23 @@ import type { Parser } from '../config/parse-cache'
 import { remembering } from '../config/remembering'
 import type { FileSource } from '../config/types'
 import { parse, type ParsedFile } from '../hcl/parse'
+import { SourceFile } from '../hcl/source'
 import { RootModel } from '../model/root-model'
 
 /** What stands in for one file: a syntax tree, a text, or nothing where the file is gone. */
 export interface Patch {
   path: string
   content: ParsedFile | string | undefined
+}
+
+export function fileAt({ source }: RootModel, path: string): SourceFile | undefined {
+  try {
+    const text = source.read(path)
+    return text === undefined ? undefined : new SourceFile(path, text)
+  } catch {
+    // Terraform reports a file that cannot be read, if it matters.
+    return undefined
+  }
 }
 
 const patchedModels = new WeakSet<RootModel>()

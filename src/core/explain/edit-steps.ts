@@ -1,9 +1,10 @@
 import { once } from '../base/collections'
 import type { Path } from '../base/json'
 import { blockAddressOf } from '../config/address'
+import { isLocalSource } from '../config/load'
 import { overlap, type SourceEdit } from '../edits/compare'
 import { hopsIn, type Found, type Hops } from '../eval/sources'
-import type { Span } from '../hcl/source'
+import { textOf, type Span } from '../hcl/source'
 import type { ValueDiff } from '../results/value-diff'
 import type { Blame, Verdict } from './blame'
 import { citedPart, wordsOf } from './edit-words'
@@ -142,9 +143,10 @@ export function editReasons(
   })
 }
 
-/** Whether an edit changes which release of an installed module is called. */
-export function isModuleUpgrade({ key, holder, kind }: SourceEdit): boolean {
+/** Whether an edit changes which release of an installed module is called. A change between local folders can be tried like any edit. */
+export function isModuleUpgrade({ key, holder, kind, span, oldSpan }: SourceEdit): boolean {
   return (
+    ![span, oldSpan].every((written) => written && isLocalSource(textOf(written).replace(/^"/, ''))) &&
     holder.kind === 'declaration' &&
     holder.keys.some(
       (call) => call.startsWith('module.') && (key === `${call}.version` || (key === `${call}.source` && kind === 'changed')),

@@ -26,6 +26,8 @@ export interface History {
   commits(): Iterable<CommittedVersion>
   /** The merge base with the reference under review. Its label is that reference. */
   base?: CommittedVersion
+  /** That reference itself, where it has commits that `HEAD` lacks. */
+  baseTip?: CommittedVersion
   /** Why the commits may not reach back far enough, or are missing, and what would help. Ask after walking them. */
   shortfall(): string | undefined
 }

@@ -14,7 +14,7 @@ import type { Facts } from './facts'
 import { Investigation, type ChangeReasons, type GivenReasons } from './investigation'
 import { Ledger } from './ledger'
 import { arrivalStep } from './lifecycle'
-import { markPendingOnBase } from './on-base'
+import { behindAdvice, behindBase, markPendingOnBase } from './on-base'
 import { spanKey, type UnquotedStep, type CauseOrigin, type Reason, type Subject } from './reason'
 import { finishStep } from './use-steps'
 import { planWarnings } from './warnings'
@@ -61,7 +61,11 @@ export class Explainer {
     // Against an empty state, no edit makes any difference.
     const { edits, baseline, places } = isFirstApply && changes.length > 0 ? NO_EDITS : ledger.close(subjects, changes.length)
     const causes = this.#causes(changes, changedOutputs, places)
-    if (baseline?.base !== undefined) markPendingOnBase(changes, changedOutputs, causes, edits)
+    if (baseline?.base !== undefined) {
+      const behind = behindBase(blame, results)
+      markPendingOnBase(changes, changedOutputs, causes, edits, behind)
+      if (behind.size > 0) baseline.advice = [baseline.advice ?? [], behindAdvice(baseline.base, behind)].flat().join(' ')
+    }
     return {
       changes,
       outputs: changedOutputs,

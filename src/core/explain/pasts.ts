@@ -76,9 +76,21 @@ export class Pasts {
     return isCut ? `Whyform looks at the last ${MAX_COMMITS} commits. Name an older one with --base.` : this.#history?.shortfall()
   }
 
-  /** The commit that gave an edit's place its present form. There is none while that form is not committed. */
+  /** The commit that gave an edit's place its present form, or that added its block. There is none while that form is not committed. */
   commitOf(edit: SourceEdit): Commit | undefined {
-    const lacks = (past: Past): boolean => !past.version.records(edit.path) || past.edits().some((other) => sharePlace(other, edit))
+    // A new block's instances come with the block, whatever was changed inside it afterwards.
+    const isNewBlock =
+      edit.kind === 'added' &&
+      edit.holder.kind === 'declaration' &&
+      edit.holder.keys.includes(edit.key) &&
+      !/^(local|var|output)\./.test(edit.key)
+    // A renamed file is cited by its first line, which the rename leaves as it was.
+    const isFileRename = ({ kind, key, holder }: SourceEdit): boolean => kind === 'renamed' && key === '' && holder.kind === 'data'
+    const isSame = (other: SourceEdit): boolean =>
+      sharePlace(other, edit) &&
+      (!isNewBlock || other.key === edit.key) &&
+      (!isFileRename(other) || isFileRename(edit) || (edit.key === '' && edit.kind === 'added'))
+    const lacks = (past: Past): boolean => !past.version.records(edit.path) || past.edits().some(isSame)
     const oldestWith = (pasts: Iterable<Past>): CommittedVersion | undefined => {
       let found: CommittedVersion | undefined
       for (const past of pasts) {
@@ -92,6 +104,16 @@ export class Pasts {
 
   isOnBase(edit: SourceEdit): boolean {
     return this.base !== undefined && this.base.version.records(edit.path) && !this.base.edits().some((other) => sharePlace(other, edit))
+  }
+
+  /** The differences from the base's tip that the branch did not make: what the base has gained since they parted, in reverse. */
+  missedOnBase(): SourceEdit[] {
+    const tip = this.#history?.baseTip
+    if (!tip || !this.base) return []
+    const own = new Set(this.base.edits().map(({ id }) => id))
+    return this.#pastOf(tip, 0, true)
+      .edits()
+      .filter(({ id, isLayout }) => !isLayout && !own.has(id))
   }
 
   *#numbered(open: () => Iterable<PastVersion | CommittedVersion>, isCommit: boolean): Generator<Past> {

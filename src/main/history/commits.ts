@@ -29,7 +29,7 @@ export class Commits {
     this.all = replayable(this.#walk(repository.head, []))
   }
 
-  base({ ref, hash }: Base): CommittedVersion | undefined {
+  base({ ref, hash }: Pick<Base, 'ref' | 'hash'>): CommittedVersion | undefined {
     const [logged] = log(this.#repository.git, [hash], [], 1).commits
     return logged && { ...this.#version(logged, this.#filesAt(hash, [])), label: ref }
   }

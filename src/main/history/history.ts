@@ -30,6 +30,7 @@ export function historyOf(model: RootModel, { folder, git, refusal, base, versio
     runs: once(() => pastRuns(model, folder, versions())),
     commits: () => commits()?.all ?? [],
     base: base && commits()?.base(base),
+    baseTip: base && base.tip !== base.hash ? commits()?.base({ ref: base.ref, hash: base.tip }) : undefined,
     shortfall() {
       const found = opened()
       return typeof found === 'string' ? found : found.shortfall()

@@ -13,6 +13,8 @@ export interface Repository {
 export interface Base {
   ref: string
   hash: string
+  /** The commit that the reference names, which may have moved on since. */
+  tip: string
 }
 
 export const DEEPEN = 'Run git fetch --unshallow; in GitHub Actions, check out with fetch-depth: 0.'
@@ -41,7 +43,7 @@ export function findBase(repository: Repository | string, ref: string): Base {
     throw new UserError(`Git knows no branch, tag or commit named ${ref}.`, advice)
   }
   const hash = git.run(['merge-base', head, tip]).text.trim()
-  if (hash) return { ref, hash }
+  if (hash) return { ref, hash, tip }
   const advice = isShallow ? `This clone is shallow. ${DEEPEN}` : 'Name the branch that this one was started from.'
   throw new UserError(`${ref} and HEAD have no commit in common.`, advice)
 }

@@ -8,6 +8,7 @@ export async function learnRemoteSecrets(folder: string, model: RootModel): Prom
   if (!reads) return
   const { surveyAround } = await import('./remote-causes')
   const survey = await surveyAround(folder, model.options)
+  if (!survey.mayMention('sensitive')) return model.expectSecrets([])
   const { here, models } = survey
   const sensitiveIn = (root: string): string[] =>
     [...(models.get(root)?.configuration.root.definition.outputs.values() ?? [])].flatMap(({ name, body }) =>

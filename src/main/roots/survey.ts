@@ -9,6 +9,7 @@ import { isConfiguration, isTofuOnly } from '../../core/config/module-files'
 import type { RootOptions } from '../../core/config/options'
 import { ParseCache, type Parser } from '../../core/config/parse-cache'
 import type { FileSource } from '../../core/config/types'
+import { unlessUnreadable } from '../../core/eval/data-files'
 import { RootModel } from '../../core/model/root-model'
 import type { RootLink } from '../../core/results/root-map'
 import { linksAmong } from '../../core/roots/links'
@@ -26,10 +27,12 @@ export interface Survey {
   top: string
   /** The folder that was asked about. */
   here: string
-  models: Map<string, RootModel>
-  /** Worked out when first read, as that evaluates every root that reads another. */
+  /** These three are worked out when first read. That loads every root, and for the links evaluates each that reads another. */
+  readonly models: Map<string, RootModel>
+  readonly warnings: string[]
   readonly links: RootLink[]
-  warnings: string[]
+  /** False where no root's own files hold the word. It loads nothing. */
+  mayMention(word: string): boolean
 }
 
 export interface SurveyOptions {
@@ -64,17 +67,19 @@ export function topOf(folder: string, looksAtParent: boolean): Pick<Survey, 'top
   return { top, here: relativePath(top, real) }
 }
 
-/** Finds the roots around `folder`, which is any folder of the repository, and their links. It runs nothing. */
-export async function surveyRoots(folder: string, options: SurveyOptions = {}): Promise<Survey> {
-  const { looksAtParent = false, env = process.env, sourceAt = diskSource, optionsOf } = options
-  const { top, here } = topOf(folder, looksAtParent)
-  const source = sourceAt(top)
+/** Loads those of the folders that are roots. */
+function loadRoots(
+  folders: string[],
+  { top, here }: Pick<Survey, 'top' | 'here'>,
+  source: FileSource,
+  { env = process.env, optionsOf }: SurveyOptions,
+): Pick<Survey, 'models' | 'warnings'> {
   const cache = new ParseCache()
   // One load for all the roots, so that a shared module is parsed once.
   const parser: Parser = { parse: (name, text) => cache.parse(name, text) }
   const models = new Map<string, RootModel>()
   const warnings: string[] = []
-  for (const root of [...(await scan(top)).roots, ...(options.alsoTries ?? [])].toSorted()) {
+  for (const root of folders) {
     // Someone who works inside a folder of fixtures or examples means those.
     const way = path.posix.relative(`/${here}`, `/${root}`)
     if (FIXTURES.test(way)) continue
@@ -95,12 +100,28 @@ export async function surveyRoots(folder: string, options: SurveyOptions = {}): 
       warnings.push(`${root} is left out. ${error.message}`)
     }
   }
-  const links = once(() => linksAmong([...models.values()]))
+  return { models, warnings }
+}
+
+/** Finds the roots around `folder`, which is any folder of the repository, and their links. It runs nothing. */
+export async function surveyRoots(folder: string, options: SurveyOptions = {}): Promise<Survey> {
+  const { looksAtParent = false, sourceAt = diskSource, alsoTries = [] } = options
+  const place = topOf(folder, looksAtParent)
+  const source = sourceAt(place.top)
+  const folders = [...(await scan(place.top)).roots, ...alsoTries].toSorted()
+  const loaded = once(() => loadRoots(folders, place, source, options))
+  const links = once(() => linksAmong([...loaded().models.values()]))
+  const textsIn = (dir: string): string[] =>
+    (source.list(dir) ?? []).filter(isConfiguration).flatMap((name) => source.read(joinPath(dir, name)) ?? [])
   return {
-    top,
-    here,
-    models,
-    warnings,
+    ...place,
+    mayMention: (word) => folders.some((dir) => unlessUnreadable(() => textsIn(dir).some((text) => text.includes(word))) ?? true),
+    get models() {
+      return loaded().models
+    },
+    get warnings() {
+      return loaded().warnings
+    },
     get links() {
       return links()
     },

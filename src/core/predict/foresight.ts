@@ -244,10 +244,8 @@ export class Foresight {
           doubtIn: this.doubtIn,
           outcomesAt,
         }
-        // Adding or removing `count` moves the one object by itself.
-        const twin = index === 0 ? inModule : index === undefined ? `${inModule}[0]` : ''
-        const held = unclaimed.get(at.address) ?? unclaimed.get(twin)
-        unclaimed.delete(held?.at.address ?? '')
+        const held = unclaimed.get(at.address)
+        unclaimed.delete(at.address)
         const outcome =
           resource.kind === 'data'
             ? reading(site, this.#watched.defers(node, scope.address), this.#suppositions.answers)

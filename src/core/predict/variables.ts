@@ -1,3 +1,4 @@
+import { joinPath } from '../base/paths'
 import type { Variable } from '../config/types'
 import type { Evaluator } from '../eval/evaluator'
 import type { Context } from '../eval/module-instance'
@@ -19,7 +20,17 @@ function wasGiven({ planned, reference }: Basis, name: string): boolean {
   if (!planned || !planned.model.configuration.root.definition.variables.has(name)) return false
   // A file of which there is no old version may simply have been edited.
   if (strongest && 'attribute' in strongest && !reference?.version.records(strongest.attribute.file.name)) return false
-  return sourcesOf(shapeOf(rootVariable(planned.after, name)), false).some(({ source }) => source.kind === 'input')
+  return sourcesOf(shapeOf(rootVariable(planned.after, name)), false).some(
+    // Any variables file outranks the environment.
+    ({ source }) => source.kind === 'input' && source.by !== 'environment',
+  )
+}
+
+/** Whether this run's own flags or environment decide a variable. */
+function isAskedFor({ inputs, options }: RootModel, name: string): boolean {
+  const strongest = inputs.assignments.get(name)?.at(-1)
+  if (!strongest || 'text' in strongest) return strongest !== undefined
+  return (options.inputs ?? []).some((input) => input.kind === 'file' && joinPath(input.path) === strongest.attribute.file.name)
 }
 
 /** The variables that keep the value that the plan was given, though today's files give them another. */
@@ -32,8 +43,8 @@ export function overriddenVariables(basis: Basis, { inputs }: RootModel, evaluat
 }
 
 /** A root variable takes what today's flags and files give it, and otherwise what the plan was given. */
-export function inputOf(basis: Basis, { inputs }: RootModel, variable: Variable, context: Context, typed: (value: Value) => Value): Value {
-  const strongest = inputs.assignments.get(variable.name)?.at(-1)
-  const isKept = !strongest || (!('text' in strongest) && wasGiven(basis, variable.name))
+export function inputOf(basis: Basis, model: RootModel, variable: Variable, context: Context, typed: (value: Value) => Value): Value {
+  const strongest = model.inputs.assignments.get(variable.name)?.at(-1)
+  const isKept = !strongest || (!isAskedFor(model, variable.name) && wasGiven(basis, variable.name))
   return isKept ? basis.world.input(variable, context, typed) : typed(assignedValue(strongest, variable, context))
 }

@@ -144,3 +144,15 @@ test('warns of an edit that fails only in outputs', SLOW, async () => {
   expect(stdout).toContain('output.v would hold a sensitive value')
   expect(stdout).not.toContain('canary')
 })
+
+test('a variables file that is asked for, or that outranks the environment, replaces the planned value', SLOW, async () => {
+  const dir = await applied()
+  const plan = await saved(dir, '-var=team=ops')
+  writeFiles(dir, { 'other.tfvars': 'team = "web"\n' })
+  expect(await predicted(dir, plan, '-var-file=other.tfvars')).toEqual(['spared terraform_data.team'])
+
+  const steady = await saved(dir)
+  writeFiles(dir, { 'team.auto.tfvars': 'team = "data"\n' })
+  const { stdout } = await whyform(['predict', '-C', dir, '--plan', steady, '--json'], { env: { TF_VAR_team: 'web' } })
+  expect(JSON.parse(stdout).changes).toMatchObject([{ address: 'terraform_data.team', action: 'update' }])
+})

@@ -109,6 +109,7 @@ describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
     expect(about('var.size')?.summary).toContain('var.size < 10 is false')
     expect(about('terraform_data.reader')).toMatchObject({ edits: [{ title: expect.stringContaining('zone') }] })
     expect(about('terraform_data.after')?.summary).toContain('self.input is "b"')
+    expect(about('terraform_data.after')).toMatchObject({ edits: [{ title: expect.stringContaining('zone') }] })
   })
 
   test('a sensitive for_each or output is traced to the mark, and shows no secret', async () => {
@@ -162,11 +163,11 @@ describe.each(['terraform', 'tofu'] as const)('with %s', (flavour) => {
     })
   })
 
-  test('an older edit is not blamed for what the plan gives a resource today', async () => {
+  test('a postcondition on self is owed to the edit to that argument, not to an older one', async () => {
     const port = resource('port', 'input = «8080|80»', `lifecycle {\n${guarded('postcondition', 'self.input > 1024')}\n}`)
     const { about } = await planned(port, true, { 'main.tf': '' })
     expect(linesOf(about('terraform_data.port'))).toContain('input = 80')
-    expect(about('terraform_data.port')?.edits).toBeUndefined()
+    expect(about('terraform_data.port')?.edits).toMatchObject([{ title: 'terraform_data.port.input changes from 8080 to 80' }])
   })
 
   test('prevent_destroy is traced to what forces the replacement or the deletion', async () => {

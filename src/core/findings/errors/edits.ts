@@ -2,6 +2,7 @@ import type { SourceEdit } from '../../edits/compare'
 import { Evaluator } from '../../eval/evaluator'
 import { withInstances } from '../../eval/instances-world'
 import { sourceWorld } from '../../eval/source-world'
+import { withWrittenArguments } from '../../eval/written-world'
 import { citedPart, wordsOf } from '../../explain/edit-words'
 import { Facts } from '../../explain/facts'
 import { Pasts } from '../../explain/pasts'
@@ -42,7 +43,7 @@ function emptyPlan({ options }: RootModel): Plan {
 
 /**
  * Finds the latest version in which `block` did not fail, and puts first the edits since then that make it fail.
- * `planned` are the resources whose attributes have a part in the failure. Every version sees today's, so no trial can judge an edit to them.
+ * `planned` are the resources whose attributes have a part in the failure. Every version sees what the provider computes for them today, so no trial can judge an edit to that.
  */
 export function withEdits(
   finding: Finding,
@@ -58,7 +59,10 @@ export function withEdits(
   // Only the data files that are known to be read are compared.
   for (const path of evaluator.files.named) facts.after.files.named.add(path)
   const [pasts, reach] = [new Pasts(facts, history), new Reach(model)]
-  const fails = (version: RootModel): boolean => failsIn(version, evaluatorFor(context, version))
+  const fails = (version: RootModel): boolean => {
+    const world = withWrittenArguments(evaluatorFor(context, version).world, evaluator, planned)
+    return failsIn(version, new Evaluator(version.configuration, version.source, world))
+  }
   const node = model.graph.byAddress.get(block)
   // An edit's reach ends at a resource, but the instances that it gives that resource can fail a block beyond it.
   const ends = node ? [node, ...[...upstreamOf([node])].filter(({ kind }) => kind === 'resource')] : []

@@ -1,7 +1,9 @@
 import { groupBy } from '../base/collections'
 import { joinPath } from '../base/paths'
+import { blockAddressOf } from '../config/address'
 import { providerKey, resourceKey } from '../config/definition'
 import { isOverride } from '../config/module-files'
+import { endOf, MAX_MOVES } from '../config/moves'
 import { stringOf, type Attribute, type Block } from '../hcl/ast'
 import type { ParsedFile } from '../hcl/parse'
 import { SourceFile, textOf } from '../hcl/source'
@@ -84,6 +86,32 @@ function adding({ item, parsed: { file } }: Declared, side: ParsedFile[]): Parse
   return { ...home, body: { ...home.body, blocks: [...home.body.blocks, block] } }
 }
 
+/** The renames that `moved` blocks state, however much else has changed. Takes them out of `gone` and `come`. */
+function renamesStated(files: ParsedFile[], gone: Set<Declared>, come: Set<Declared>): [Declared, Declared][] {
+  if (gone.size === 0 || come.size === 0) return []
+  const moves = files.flatMap(({ body }) => body.blocks.filter(({ type }) => type === 'moved'))
+  const ends = moves.map((block) => ({ from: blockAddressOf(endOf(block, 'from')), to: blockAddressOf(endOf(block, 'to')) }))
+  const onward = groupBy(
+    ends.filter(({ from, to }) => from !== to),
+    ({ from }) => from,
+  )
+  const arrivals = new Map(Array.from(come, (now) => [now.id, now]))
+  return [...gone].flatMap((old): [Declared, Declared][] => {
+    let key = old.id
+    for (let count = 0; count < MAX_MOVES; count++) {
+      // A block whose instances go different ways is split, not renamed.
+      const [next, rival] = new Set(onward.get(key)?.map(({ to }) => to))
+      if (next === undefined || rival !== undefined) break
+      key = next
+    }
+    const now = arrivals.get(key)
+    if (!now || !come.has(now) || kindOf(old) !== kindOf(now)) return []
+    gone.delete(old)
+    come.delete(now)
+    return [[old, now]]
+  })
+}
+
 /** Takes the pairs that it finds out of `gone` and `come`. */
 function renamesAmong(gone: Set<Declared>, come: Set<Declared>): [Declared, Declared][] {
   const renames: [Declared, Declared][] = []
@@ -158,7 +186,7 @@ export function moduleEdits(oldFiles: ParsedFile[], nowFiles: ParsedFile[]): Hel
     else gone.add(old)
     return now && textOf(old.item) !== textOf(now.item) ? [[old, now]] : []
   })
-  const renames = renamesAmong(gone, come)
+  const renames = [...renamesStated(nowFiles, gone, come), ...renamesAmong(gone, come)]
   const newKeys = new Map(renames.map(([old, now]) => [old.key, now.key]))
   const follow = (form: string): string =>
     newKeys.size === 0 ? form : form.replace(/"(?:[^"\\]|\\.)*"|(?<![\w.-])(?:data\.)?[\w-]+\.[\w-]+/g, (name) => newKeys.get(name) ?? name)

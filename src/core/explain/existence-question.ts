@@ -88,6 +88,9 @@ export function existenceQuestion(facts: Facts, change: InstanceChange): Questio
   const isCreated = change.action === 'create'
   const print = (evaluator: Evaluator): string => {
     const presence = presenceOf(evaluator, change).print
+    // A rename whose objects are moved makes no instance.
+    const former = presence === UNDECLARED && isCreated ? facts.underFormerName(change) : undefined
+    if (former) return presenceOf(evaluator, former).print
     return presence === PRESENT || !change.previousAddress ? presence : presenceOf(evaluator, facts.asApplied(change)).print
   }
   const fitsRest = (past: Past): boolean => {

@@ -1,6 +1,8 @@
+import { preferring } from '../base/collections'
 import type { Key } from '../base/json'
 import { beginningsOf, blockAddressOf, callsIn, keySuffix, spell } from '../config/address'
 import { addressOf } from '../config/references'
+import type { SourceEdit } from '../edits/compare'
 import type { Evaluator } from '../eval/evaluator'
 import { expansionAttributeOf } from '../eval/expansion'
 import type { ModuleInstance } from '../eval/module-instance'
@@ -10,10 +12,12 @@ import type { Span } from '../hcl/source'
 import type { Instance, InstanceChange } from '../plan/types'
 import { readsState } from '../roots/readings'
 import type { Investigators } from './arguments'
+import type { Blamed } from './blame'
 import { editReasons, isModuleUpgrade } from './edit-steps'
 import { existenceQuestion } from './existence-question'
 import type { Account, Repeated } from './expansions'
 import { driftOrigin } from './flows'
+import { misleadingMoves } from './moves'
 import { directReason, spanKey, type CauseOrigin, type Reason } from './reason'
 import { tellUnedited } from './unedited'
 
@@ -59,12 +63,19 @@ export function refactoringOf(evaluator: Evaluator, change: Instance, type: 'mov
 
 const present = (...spans: (Span | undefined)[]): Span[] => spans.filter((span) => span !== undefined)
 
+const isRenameOfBlock = ({ kind, key, holder }: SourceEdit): boolean =>
+  kind === 'renamed' && holder.kind === 'declaration' && holder.keys.includes(key)
+
 /** Looks for the edits behind an instance that comes or goes, and otherwise tells what is known without them. */
 function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, account: Account): Reason[] {
   const { title, why, spans, note, flows = [], found, isStated, mayBeNew } = account
   const question = existenceQuestion(facts, change)
   const ending = { why: () => why, fallback: spans[0], spans, note }
-  const edited = blame.find(question, flows.length > 0)
+  const traced = blame.find(question, flows.length > 0)
+  // A rename whose objects are moved neither loses nor makes one.
+  const isMoved = (change.action === 'create' ? facts.underFormerName(change) : change.previousAddress) !== undefined
+  const isCause = ({ edit }: Blamed): boolean => !isMoved || !isRenameOfBlock(edit)
+  const edited = traced && { ...traced, blamed: preferring(traced.blamed, isCause) }
   const upgraded =
     edited?.isProven || flows.length > 0
       ? undefined
@@ -170,7 +181,11 @@ export function deletionReasons(team: Investigators, change: InstanceChange): Re
     return [directReason(change, origin, `this is its old object (deposed ${change.deposed}), left from an earlier replacement`, note)]
   }
   const account = accountOfDeletion(team, change)
-  if (account) return reasonsFor(team, change, account)
+  if (account) {
+    const why = `${change.previousAddress} is moved to it, but the source gives no such instance`
+    const moves = misleadingMoves(facts, team.blame, change, why)
+    return reasonsFor(team, change, moves.length > 0 ? { ...account, flows: [...(account.flows ?? []), ...moves] } : account)
+  }
   return facts.onlyDestroys ? [directReason(change, DESTROY_OPTION, 'the plan was made with -destroy', undefined, present(header))] : []
 }
 

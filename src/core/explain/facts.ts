@@ -11,7 +11,7 @@ import type { Source } from '../eval/trace'
 import type { Value } from '../eval/value'
 import { blockInModule, PlanWorld, type Moment } from '../eval/worlds'
 import type { RootModel } from '../model/root-model'
-import { instanceAt } from '../plan/instance-address'
+import { instanceAt, withKeysOf } from '../plan/instance-address'
 import type { Instance, InstanceChange, Plan } from '../plan/types'
 import { isEmpty } from './differences'
 
@@ -37,6 +37,7 @@ export class Facts {
   readonly #drift: Map<string, InstanceChange>
   readonly #siblings: Map<string, InstanceChange[]>
   readonly #turnover = new Map<string, InstanceChange[]>()
+  readonly #movedInto = new Map<string, InstanceChange[]>()
   readonly #worlds: Record<'after' | 'applied', () => PlanWorld>
   readonly #byBlock: () => Map<string, InstanceChange[]>
   readonly #arguments = new WeakMap<Evaluator, Map<string, Value | undefined>>()
@@ -83,6 +84,16 @@ export class Facts {
     return this.#byBlock().get(block) ?? []
   }
 
+  /** A new instance under the name that its block had before the plan's moves, unless another object had that address. */
+  underFormerName(instance: Instance): Instance | undefined {
+    const moved = cached(this.#movedInto, instance.block, () =>
+      this.instancesOf(instance.block).filter(({ previousAddress }) => previousAddress !== undefined),
+    )
+    const former = moved[0] && withKeysOf(instance, this.asApplied(moved[0]))
+    const isTaken = former && (this.changeAt(former.address) || moved.some(({ previousAddress }) => previousAddress === former.address))
+    return isTaken ? undefined : former
+  }
+
   changeAt(address: string): InstanceChange | undefined {
     return this.#changes.get(address)
   }
@@ -103,7 +114,10 @@ export class Facts {
       const resource = scope?.module.definition?.resources.get(key)
       return scope && resource && { scope, resource, index }
     }
-    return (this.#overApplied.has(evaluator) ? declared(this.asApplied(instance)) : undefined) ?? declared(instance)
+    const applied = this.#overApplied.has(evaluator) ? this.asApplied(instance) : instance
+    if (applied === instance) return declared(instance)
+    // A trial may have the new name without the new keys.
+    return declared(applied) ?? declared(withKeysOf(applied, instance)) ?? declared(instance)
   }
 
   /** The value that the source gives one argument of one instance. */

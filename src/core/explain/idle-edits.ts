@@ -12,12 +12,14 @@ import { liesOn, type Blame } from './blame'
 import { existenceQuestion } from './existence-question'
 import type { Facts } from './facts'
 import { printOfMarks } from './forms'
+import { movesAnything } from './moves'
 import type { Past } from './pasts'
 import { gives, isBroken, printForBlock } from './prints'
 import { argumentNames, isIgnoredIn } from './value-question'
 
 /** An idle edit is tried on this many of the instances that it could reach. */
 const MAX_TRIED = 60
+const ONLY_STATE = 'It changes only the state.'
 
 /** What wins over the assignment that an edit is in. */
 function overriderOf({ model }: Facts, { reach }: Blame, edit: SourceEdit): string | undefined {
@@ -54,8 +56,9 @@ export function whyIdle(
   const overrider = overriderOf(facts, blame, edit)
   if (overrider) return idle(`It is overridden by ${overrider}.`)
   if (!facts.plan.complete) return idle('The plan is partial, and may leave out what it changes.')
-  if (/^(moved|import)\b/.test(edit.key))
-    return idle(facts.plan.changes.some((each) => each.previousAddress ?? each.importing) ? 'It changes only the state.' : undefined)
+  if (/^(moved|import)\b/.test(edit.key) && !edit.span) return idle()
+  if (/^moved\b/.test(edit.key)) return idle(movesAnything(facts, edit) ? ONLY_STATE : 'It moves no object in the state.')
+  if (/^import\b/.test(edit.key)) return idle(facts.plan.changes.some(({ importing }) => importing) ? ONLY_STATE : undefined)
   if (edit.kind === 'renamed' && edit.holder.kind === 'declaration' && edit.holder.keys.length > 1)
     return idle('Its new name alters no value.')
   if (

@@ -1,4 +1,4 @@
-import { blockAddressOf, spell } from '../config/address'
+import { blockAddressOf, callsIn, keySuffix, spell } from '../config/address'
 import { parseLoneExpression } from '../hcl/parse'
 import { traversalOf } from '../hcl/traversal'
 import type { Instance } from './types'
@@ -16,4 +16,13 @@ export function instanceAt(address: string): Instance | undefined {
     .join('.')
   const module = steps.length > 0 ? spell({ root: traversal.root, steps: steps.slice(1) }) : ''
   return { address, module, key, index, block: blockAddressOf(address) }
+}
+
+/** The instance of `named`'s block that has the keys of `keyed`. Its calls keep their own where the two lie at different depths. */
+export function withKeysOf(keyed: Instance, named: Instance): Instance {
+  const [given, own] = [callsIn(keyed.module), callsIn(named.module)]
+  const keys = given.length === own.length ? given : own
+  const module = own.map(({ name }, at) => `module.${name}${keySuffix(keys[at]?.key)}`).join('.')
+  const { key, block } = named
+  return { address: `${module && `${module}.`}${key}${keySuffix(keyed.index)}`, module, key, index: keyed.index, block }
 }

@@ -25,7 +25,7 @@ import { descend, gives } from './prints'
 import { providerReasons } from './provider-decisions'
 import { directReason, type Reason, type Subject } from './reason'
 import { showPair, showPath, showTransition, type Shown } from './show'
-import { tellUnedited } from './unedited'
+import { isPartlyOutside, tellUnedited } from './unedited'
 import { isCosmetic, isDocument } from './value-diff'
 import { valueQuestion } from './value-question'
 
@@ -134,6 +134,7 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
   if (!value) return examination(providerReasons(facts, blame, subject, what, ending, common))
 
   const name = showPath(path.slice(typeof path.at(-1) === 'number' ? 0 : -2))
+  const beside = isPartlyOutside(facts, found, before, after) ? blame.unverifiable(question) : undefined
   const tell: Reason['tell'] = () =>
     tellUnedited(facts, blame, {
       subject,
@@ -143,9 +144,14 @@ export function examine(facts: Facts, blame: Blame, examined: DifferenceInSource
       before,
       after,
       isCosmetic: cosmetic,
+      mayBeEdited: beside !== undefined,
       ending,
     })
-  return examination([...flows, { subject, ...common, tell }])
+  return examination([
+    ...flows,
+    { subject, ...common, tell },
+    ...(beside ? editReasons(facts, blame, subject, beside, sources, ending, common) : []),
+  ])
 }
 
 /**

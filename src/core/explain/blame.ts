@@ -13,6 +13,8 @@ const FEW_CANDIDATES = 12
 const NEAR = 2
 /** How far back an edit is sought for a difference that is already explained, unless an older baseline is proven. */
 export const FAR = 10
+/** How many versions inside merged branches are tried for one difference. */
+const MAX_MERGED = 60
 
 /**
  * How an old version's value compares with the state. `plausible` where the state may hold a provider's default for it, and `unsure`
@@ -55,6 +57,7 @@ const DOUBTS = {
   unsure: 'Whyform cannot compute the old value to check it against the state, so this is the latest edit that reaches it.',
   plausible: 'The state may hold a default of the provider’s, so Whyform cannot check that this edit was never applied.',
   older: 'Later edits have been applied, so this one may have been too, and the state changed since.',
+  input: 'The old value of an input or a data source is not known, so Whyform cannot check that this edit was never applied.',
   upgrade: 'The old release is gone, and no other edit accounts for it.',
 }
 
@@ -96,22 +99,20 @@ export class Blame {
     const today = question.print(this.#facts.before())
     let fallback: { past: Past; match: Match } | undefined
     let tried: SourceEdit[] = []
+    const passed: Past[] = []
     for (const past of this.pasts.all()) {
       if (needsProof && past.depth >= FAR && !this.#isRecent(past)) {
         if (past.isCommit) break
         continue
       }
+      passed.push(past)
       const candidates = this.candidates(past, question.block)
       if (candidates.length === 0 || (candidates.length === tried.length && candidates.every(({ id }, at) => id === tried[at]?.id)))
         continue
       tried = candidates
       const match = question.print(past.evaluator()) === today ? 'no' : question.match(past.evaluator())
       const fits = match !== 'no' && question.fitsRest(past)
-      if (match === 'exact' && fits && !past.predatesState()) {
-        this.proven.add(past)
-        this.#deepest.set(past.isCommit, Math.max(past.depth, this.#deepest.get(past.isCommit) ?? 0))
-        return { past, blamed: this.#attribute(question, past), isProven: true, doubt: () => undefined }
-      }
+      if (match === 'exact' && fits && !past.predatesState()) return this.#prove(question, past)
       if (match !== 'no' && !(needsProof && match !== 'exact'))
         fallback ??= { past, match: fits || match !== 'plausible' ? match : 'unsure' }
       if (
@@ -120,6 +121,8 @@ export class Blame {
       )
         break
     }
+    const merged = needsProof || (fallback && fallback.match !== 'exact') ? undefined : this.#appliedBeforeMerge(question, today, passed)
+    if (merged) return this.#prove(question, merged)
     if (!fallback || (needsProof && fallback.past.depth >= NEAR)) return undefined
     const { past, match } = fallback
     const blamed = this.#attribute(question, past)
@@ -129,6 +132,37 @@ export class Blame {
       return blamed.every(({ edit }) => question.shows?.(edit)) ? undefined : DOUBTS.unsure
     }
     return blamed.length > 0 ? { past, blamed, isProven: false, doubt } : undefined
+  }
+
+  /** The newest edits that alter a value which no version gives, as it also draws on something outside the files. */
+  unverifiable(question: Question): Verdict | undefined {
+    const today = question.print(this.#facts.before())
+    for (const past of this.pasts.all()) {
+      if (past.depth >= NEAR && past.isCommit) break
+      if (past.depth >= NEAR || this.candidates(past, question.block).length === 0) continue
+      const print = question.print(past.evaluator())
+      if (print !== today && !isBroken(print, today))
+        return { past, blamed: this.#attribute(question, past), isProven: false, doubt: () => DOUBTS.input }
+    }
+    return undefined
+  }
+
+  #prove(question: Question, past: Past): Verdict {
+    this.proven.add(past)
+    this.#deepest.set(past.isCommit, Math.max(past.depth, this.#deepest.get(past.isCommit) ?? 0))
+    return { past, blamed: this.#attribute(question, past), isProven: true, doubt: () => undefined }
+  }
+
+  /** A version that gives the state, inside a branch that one of `merges` brought in. */
+  #appliedBeforeMerge(question: Question, today: string, merges: Past[]): Past | undefined {
+    let count = 0
+    for (const merge of merges)
+      for (const past of this.pasts.mergedBy(merge)) {
+        if (count++ === MAX_MERGED) return undefined
+        if (this.candidates(past, question.block).length === 0 || question.print(past.evaluator()) === today) continue
+        if (question.match(past.evaluator()) === 'exact' && question.fitsRest(past) && !past.predatesState()) return past
+      }
+    return undefined
   }
 
   /** The latest edits of a kind that cannot be tried, such as to the release of a module, whose old text is gone. */
@@ -166,7 +200,9 @@ export class Blame {
           )
         const extra = broken.filter((edit) => edit.kind !== 'renamed' && supports(edit))
         if (blamed.length > 0) return [...blamed, ...extra.map((edit) => ({ edit, sufficient: false }))]
-        if (broken.length > 0 && print === question.print) return preferring(broken, isTraced).map((edit) => ({ edit, sufficient: true }))
+        // Without its new name a block cannot be evaluated at all, which shows nothing of its value.
+        const suspects = broken.every(({ kind }) => kind === 'renamed') && all.some(isTraced) ? all : broken
+        if (broken.length > 0 && print === question.print) return preferring(suspects, isTraced).map((edit) => ({ edit, sufficient: true }))
       }
     }
     return preferring(all, isTraced).map((edit) => ({ edit, sufficient: true }))

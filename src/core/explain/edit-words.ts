@@ -1,4 +1,4 @@
-import { isVariables } from '../config/module-files'
+import { isOverride, isVariables } from '../config/module-files'
 import type { SourceEdit } from '../edits/compare'
 import { textOf, type Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
@@ -13,7 +13,7 @@ const CONTEXT = 12
 /** A longer stretch is cited by its opening line. */
 const MAX_CITED_LINES = 7
 const MAX_OLD_LINES = 12
-const ENTRY = /^(?:"[^"]*"|[\w-]+)\s*(?:=|:\s)\s*(.*)/
+const ENTRY = /^(?:"[^"]*"\s*[=:]|[\w-]+\s*(?:=|:\s))\s*(.*)/
 
 export interface EditWords {
   title: string
@@ -60,6 +60,12 @@ function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
   return `${path.slice(path.lastIndexOf('/') + 1)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }
 
+/** The address in a `moved`, `removed` or `import` block, in either syntax. */
+function targetIn(block: string, name: 'from' | 'to'): string | undefined {
+  const [, native, json] = new RegExp(`\\b${name}\\s*=\\s*([^\\s}]+)|"${name}"\\s*:\\s*"((?:[^"\\\\]|\\\\.)*)"`).exec(block) ?? []
+  return native ?? json?.replaceAll('\\"', '"')
+}
+
 function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined, most: number): string {
   const { kind, key, path, holder, span, oldSpan, gap } = edit
   const [name, fileName] = [nameOf(edit), path.slice(path.lastIndexOf('/') + 1)]
@@ -71,10 +77,9 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     const value = isOneLine ? ENTRY.exec(whole.trim())?.[1] : undefined
     const isElement = isOneLine && value === undefined && !/\{.*\}$/.test(whole.trim().replace(/^\{.*/, ''))
     const verb = kind === 'added' ? 'gains' : 'loses'
-    const target = /^(moved|removed|import)$/.test(key)
-      ? (key === 'removed' ? /\bfrom\s*=\s*([^\s}]+)/ : /\bto\s*=\s*([^\s}]+)/).exec(whole)?.[1]
-      : undefined
+    const target = /^(moved|removed|import)$/.test(key) ? targetIn(whole, key === 'removed' ? 'from' : 'to') : undefined
     if (target) return `${name} for ${target} is ${kind}`
+    if (holder.kind === 'declaration' && holder.keys.includes(key) && isOverride(path)) return `An override of ${key} is ${kind}`
     if (isFile) return `${path} is ${kind}`
     if (path.endsWith('.csv')) return `${fileName} ${verb} the row ${short}`
     if (/^\s*- /.test(whole)) return `${name} ${verb} ${shortened(whole.trim().slice(2).split('\n')[0], undefined, most)[0]}`

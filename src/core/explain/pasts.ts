@@ -35,6 +35,7 @@ export class Pasts {
   readonly #history: History | undefined
   readonly #versions: () => Versions
   readonly #byCommit = new Map<string, Past>()
+  readonly #merged = new Map<string, Past>()
   readonly #authors = new Map<string, Commit | undefined>()
   readonly #appliedBlocks: () => Instance[]
 
@@ -62,6 +63,18 @@ export class Pasts {
     }
     yield* this.runs
     for (const past of this.commits) if (past.depth > 0) yield past
+  }
+
+  /** The versions inside the branch that a commit merged, newest first. One of them may have been applied before the merge. */
+  *mergedBy({ version, depth }: Past): Generator<Past> {
+    const { merged } = version as Partial<CommittedVersion>
+    let count = 0
+    for (const each of merged?.() ?? []) {
+      const past = cached(this.#merged, each.commit.hash, () => this.#pastOf(each, depth + 1, true))
+      yield past
+      yield* this.mergedBy(past)
+      if (++count === MAX_COMMITS) return
+    }
   }
 
   /** Whether any old text of a file is at hand. */

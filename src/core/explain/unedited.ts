@@ -26,6 +26,8 @@ export interface Unaccounted {
   isCosmetic?: boolean
   /** The block has no instance in the state, so it may never have been applied. */
   mayBeNew?: boolean | undefined
+  /** An edit alters the value too, and may never have been applied. */
+  mayBeEdited?: boolean
   ending: Ending
 }
 
@@ -58,6 +60,15 @@ function isReplacedBy(text: string, before: string, after: string): boolean {
   return text !== '' && at >= 0 && before.startsWith(after.slice(0, at)) && before.endsWith(after.slice(at + text.length))
 }
 
+const answers = (facts: Facts, { source }: Found): boolean =>
+  source.kind === 'attribute' && facts.plan.priorState.get(source.instance)?.key.startsWith('data.') === true
+
+/** Whether a value draws on inputs or data sources, none of which shows as the whole of its difference. */
+export function isPartlyOutside(facts: Facts, found: Found[], before: Json | undefined, after: Json | undefined): boolean {
+  const outside = found.filter((each) => each.source.kind === 'input' || answers(facts, each))
+  return outside.length > 0 && !outside.some(({ source }) => isReplacedBy(valueOf(source), textOf(before), textOf(after)))
+}
+
 /** Says what else could account for a value, and is sure only where the old source rules out an edit. */
 export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unaccounted): ToldReason {
   const { subject, found, transition, shown, ending } = unaccounted
@@ -72,9 +83,9 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
   const unrecorded = newFirst(
     found.filter((each) => fileOf(each) !== undefined && !isInstalled(each) && !pasts.records(fileOf(each) ?? '')),
   )
-  const isData = ({ source }: Found): boolean =>
-    source.kind === 'attribute' && facts.plan.priorState.get(source.instance)?.key.startsWith('data.') === true
-  const outside = newFirst(found.filter((each) => each.source.kind === 'surroundings' || each.source.kind === 'input' || isData(each)))
+  const outside = newFirst(
+    found.filter((each) => each.source.kind === 'surroundings' || each.source.kind === 'input' || answers(facts, each)),
+  )
   const ownFile = ending.fallback?.file.name
   const hasOldSource = unrecorded.length === 0 && (ownFile === undefined || /(^|\/)\.terraform\//.test(ownFile) || pasts.records(ownFile))
 
@@ -97,7 +108,8 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
     const uncertain = !hasOldSource || (rivals && !isEvident) || unaccounted.mayBeNew === true
     const key = sourceKey(source)
     const unapplied = unaccounted.mayBeNew ? ` The state holds nothing of ${subject.block}, so it may instead never have been applied.` : ''
-    const caveat = (hasOldSource ? 'No edit accounts for it.' : 'With no old source, an edit cannot be ruled out.') + unapplied
+    const unedited = unaccounted.mayBeEdited ? 'No edit accounts for all of it.' : 'No edit accounts for it.'
+    const caveat = (hasOldSource ? unedited : 'With no old source, an edit cannot be ruled out.') + unapplied
     if (source.kind === 'surroundings') {
       const title = `${source.name} gives another value than where the state was written`
       return tell({ key, kind: 'environment', title, uncertain: uncertain || !isEvident }, other, citationOf(other), caveat)

@@ -139,3 +139,48 @@ test('a type that the provider converts away changes nothing, even beside a real
     'null_resource.n.triggers.n none',
   ])
 })
+
+test('a call with only a source, renamed along with its folder, leaves the edit inside as the cause', async () => {
+  const { git, commit, why } = await appliedRepository({ 'main.tf': call('./a'), 'a/main.tf': resource('value', 'input = 1') })
+  commit('Edit', { 'a/main.tf': resource('value', 'input = 2') })
+  git('mv', 'a', 'b')
+  commit('Rename', { 'main.tf': call('./b').replace('"m"', '"n"') + 'moved {\nfrom = module.m\nto = module.n\n}\n' })
+  expect((await why()).commits).toEqual({ value: ['Edit'] })
+})
+
+test('state that was applied midway through a merged branch is found there', async () => {
+  const { dir, git, commit, why } = await appliedRepository({ 'main.tf': resource('value', 'input = 1') })
+  git('checkout', '-b', 'topic')
+  commit('Applied', { 'main.tf': resource('value', 'input = 2') + resource('each', 'count = 2') })
+  await apply(dir)
+  commit('Not applied', { 'main.tf': resource('value', 'input = 3') + resource('each', 'count = 1') })
+  git('checkout', 'main')
+  commit('Meanwhile', { 'other.tf': resource('other') })
+  git('merge', '--no-ff', '-m', 'Merge', 'topic')
+  const { commits, byChange } = await why()
+  expect(commits).toEqual({ value: ['Not applied'], 'each[1]': ['Not applied'], other: ['Meanwhile'] })
+  expect(Object.values(byChange(({ uncertain }) => uncertain))).not.toContain(true)
+})
+
+test('an edit to a value that an input changes too is named, as uncertain', async () => {
+  const main = (suffix: string) => 'variable "name" { default = "a" }\n' + resource('both', `input = "\${var.name}-${suffix}"`)
+  const { commit, why } = await appliedRepository({ 'main.tf': main('one') })
+  commit('Edit', { 'main.tf': main('two') })
+  const { commits, byChange } = await why('-var=name=b')
+  expect(commits).toEqual({ both: ['Edit'] })
+  expect(byChange(({ uncertain }) => uncertain)).toEqual({ both: true })
+})
+
+test('an override block, and a variable in a JSON file, are called what they are', async () => {
+  const { result } = await explain(
+    await editedFolder({
+      'main.tf': 'variable "size" { default = 1 }\n' + resource('a', 'input = 1') + resource('b', 'input = var.size'),
+      'override.tf': `«|${resource('a', 'input = 2')}»`,
+      'terraform.tfvars.json': '{«|"size":2»}',
+    }),
+  )
+  expect(result.edits?.map(({ title }) => title).toSorted()).toEqual([
+    'An override of terraform_data.a is added',
+    'var.size is added, as 2',
+  ])
+})

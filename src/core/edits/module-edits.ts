@@ -45,7 +45,8 @@ function keyOf({ type, labels: [first = '', second = ''], body }: Block): string
 
 function declaredIn(parsed: ParsedFile): Declared[] {
   const { blocks } = parsed.body
-  const scope = isOverride(parsed.file.name) ? baseNameOf(parsed.file.name) : ''
+  // A `.tofu` file stands in for the `.tf` file of its name.
+  const scope = isOverride(parsed.file.name) ? baseNameOf(parsed.file.name).replace(/\.tofu(?=\.json$|$)/, '.tf') : ''
   return blocks.flatMap((block, at): Declared[] => {
     const withBlock = (...given: Block[]): ParsedFile => ({
       ...parsed,
@@ -96,7 +97,7 @@ function renamesStated(files: ParsedFile[], gone: Set<Declared>, come: Set<Decla
     ({ from }) => from,
   )
   const arrivals = new Map(Array.from(come, (now) => [now.id, now]))
-  return [...gone].flatMap((old): [Declared, Declared][] => {
+  const pairs = [...gone].flatMap((old): [Declared, Declared][] => {
     let key = old.id
     for (let count = 0; count < MAX_MOVES; count++) {
       // A block whose instances go different ways is split, not renamed.
@@ -105,11 +106,15 @@ function renamesStated(files: ParsedFile[], gone: Set<Declared>, come: Set<Decla
       key = next
     }
     const now = arrivals.get(key)
-    if (!now || !come.has(now) || kindOf(old) !== kindOf(now)) return []
+    return now && kindOf(old) === kindOf(now) ? [[old, now]] : []
+  })
+  // Nor is one that takes in several.
+  const renames = [...groupBy(pairs, ([, now]) => now).values()].filter(({ length }) => length === 1).flat()
+  for (const [old, now] of renames) {
     gone.delete(old)
     come.delete(now)
-    return [[old, now]]
-  })
+  }
+  return renames
 }
 
 /** Takes the pairs that it finds out of `gone` and `come`. */

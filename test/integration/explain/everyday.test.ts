@@ -184,3 +184,10 @@ test('an override block, and a variable in a JSON file, are called what they are
     'var.size is added, as 2',
   ])
 })
+
+test('an override in a .tofu file is an edit to the .tf file that it hides', async () => {
+  const { dir, commit } = await appliedRepository({ 'main.tf': resource('a', 'input = 1'), 'override.tf': resource('a', 'input = 2') })
+  commit('Hide', { 'override.tofu': resource('a', 'input = 3') })
+  const { stdout } = await whyform(['why', '--json'], { cwd: dir, env: { WHYFORM_HOME: scratchFolder(), WHYFORM_TERRAFORM: 'tofu' } })
+  expect(JSON.parse(stdout).changes[0].edits).toMatchObject([{ title: 'terraform_data.a.input changes from 2 to 3' }])
+})

@@ -59,3 +59,13 @@ test('a module instance that is moved to a new name and key changes because of t
   await terraform(dir, 'get')
   expect((await explained(dir)).edits).toEqual({ 'module.b["r"].x': ['module.b.for_each[1] changes from "q" to "r"'] })
 })
+
+test('blocks that are gathered into one are not each compared with it', async () => {
+  const gathered = resource('all', 'for_each = { a = "a", b = "B" }', 'input = each.value')
+  const { edits } = await explained(
+    await editedFolder(
+      `«${resource('a', 'input = "a"') + resource('b', 'input = "b"')}|${gathered}»` + moved('a', 'all["a"]') + moved('b', 'all["b"]'),
+    ),
+  )
+  expect(edits).toEqual({ 'all["b"]': ['all is added'] })
+})

@@ -16,6 +16,11 @@ export function relativePath(from: string, to: string): string {
   return joinPath(...here.slice(shared).map(() => '..'), ...there.slice(shared))
 }
 
+/** The last segment of a path that uses forward slashes. */
+export function baseNameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1)
+}
+
 export function isAbsolutePath(path: string): boolean {
   return /^([/\\]|[a-z]:)/i.test(path)
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../base/collections'
-import { joinPath } from '../base/paths'
+import { baseNameOf, joinPath } from '../base/paths'
 import { blockAddressOf } from '../config/address'
 import { providerKey, resourceKey } from '../config/definition'
 import { isOverride } from '../config/module-files'
@@ -34,7 +34,6 @@ const MAX_RENAME_COMPARISONS = 10_000
 
 const isBlock = (item: Block | Attribute): item is Block => 'body' in item
 const contentOf = (item: Block | Attribute): string => (isBlock(item) ? bodyFormOf(item.body) : formOf(item.expression))
-const baseNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 const kindOf = ({ key }: Declared): string => key.slice(0, key.lastIndexOf('.') + 1)
 
 function keyOf({ type, labels: [first = '', second = ''], body }: Block): string {

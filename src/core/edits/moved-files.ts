@@ -1,3 +1,4 @@
+import { baseNameOf } from '../base/paths'
 import { textOf, type Span } from '../hcl/source'
 import type { RootModel } from '../model/root-model'
 import { fileAt } from './versions'
@@ -8,8 +9,6 @@ export interface MovedFile {
   to: string
 }
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
-
 /** The data file that an edit to a path follows to its new name. Where the old file is still there, the edit has chosen another. */
 export function fileFollowedBy(old: RootModel, now: RootModel, oldSpan: Span | undefined, span: Span | undefined): MovedFile | undefined {
   if (!span || !oldSpan) return undefined
@@ -17,7 +16,7 @@ export function fileFollowedBy(old: RootModel, now: RootModel, oldSpan: Span | u
     const { named } = side.dataFiles()
     if (named.size === 0) return []
     const names = new Set(textOf(written).split(/[\s"{}(),/]+/))
-    return [...named].filter((path) => names.has(nameOf(path)) && fileAt(side, path) && !fileAt(other, path))
+    return [...named].filter((path) => names.has(baseNameOf(path)) && fileAt(side, path) && !fileAt(other, path))
   }
   const [[from, otherFrom], [to, otherTo]] = [namedIn(oldSpan, old, now), namedIn(span, now, old)]
   return from !== undefined && to !== undefined && (otherFrom ?? otherTo) === undefined ? { from, to } : undefined

@@ -1,5 +1,5 @@
 import { cached } from '../base/collections'
-import { joinPath } from '../base/paths'
+import { baseNameOf, joinPath } from '../base/paths'
 import type { Parser } from '../config/parse-cache'
 import { remembering } from '../config/remembering'
 import type { FileSource } from '../config/types'
@@ -50,7 +50,7 @@ export class Versions {
   /** `model` with one file changed. A file or folder that only `other` has can still be read, as the patch may name it. */
   patched(model: RootModel, { path, content }: Patch, other: RootModel): RootModel {
     const { source } = model
-    const [dir, name] = [joinPath(path, '..'), path.slice(path.lastIndexOf('/') + 1)]
+    const [dir, name] = [joinPath(path, '..'), baseNameOf(path)]
     const text = typeof content === 'object' ? content.file.text : content
     const patchedSource: FileSource = {
       ...source,

@@ -1,3 +1,4 @@
+import { baseNameOf } from '../base/paths'
 import { isOverride, isVariables } from '../config/module-files'
 import type { SourceEdit } from '../edits/compare'
 import { textOf, type Span } from '../hcl/source'
@@ -57,7 +58,7 @@ function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
   const place = span ?? oldSpan
   if (/^(moved|removed|import)$/.test(key)) return `${key === 'import' ? 'An' : 'A'} ${key} block`
   if (key) return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1')
-  return `${path.slice(path.lastIndexOf('/') + 1)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
+  return `${baseNameOf(path)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }
 
 /** The address in a `moved`, `removed` or `import` block, in either syntax. */
@@ -68,7 +69,7 @@ function targetIn(block: string, name: 'from' | 'to'): string | undefined {
 
 function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined, most: number): string {
   const { kind, key, path, holder, span, oldSpan, gap } = edit
-  const [name, fileName] = [nameOf(edit), path.slice(path.lastIndexOf('/') + 1)]
+  const [name, fileName] = [nameOf(edit), baseNameOf(path)]
   const [was, is] = shortened(before, after, most)
   if (kind === 'added' || kind === 'removed') {
     const [whole = '', short = ''] = kind === 'added' ? [after, is] : [before, was]

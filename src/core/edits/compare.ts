@@ -234,11 +234,15 @@ export function overlap(a: Span | undefined, b: Span | undefined): boolean {
   return a.start === b.start || (a.start < b.end && b.start < a.end)
 }
 
+/** Whether one edit only moves the record that the other lies inside. */
+const carries = (a: SourceEdit, b: SourceEdit): boolean =>
+  a.kind === 'reordered' && a.holder.kind === 'data' && b.key.startsWith(a.key) && /^\[\d+\][.[]/.test(b.key.slice(a.key.length))
+
 /** Whether two edits, counted from different versions, lie at one place in today's files. */
 export function sharePlace(a: SourceEdit, b: SourceEdit): boolean {
   if (a.path !== b.path)
     return a.kind === 'removed' && b.kind === 'removed' && a.key === b.key && a.holder.kind === 'declaration' && a.holder.keys[0] === a.key
-  if (a.span && b.span) return overlap(a.span, b.span)
+  if (a.span && b.span) return overlap(a.span, b.span) && !carries(a, b) && !carries(b, a)
   if (!a.span && !b.span) return a.key === b.key && (a.shifts === undefined || a.gap?.start === b.gap?.start || a.id === b.id)
   const [span, gap] = [a.span ?? b.span, a.gap ?? b.gap]
   return span !== undefined && gap !== undefined && span.start < gap.start && gap.start < span.end

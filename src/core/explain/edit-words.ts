@@ -14,7 +14,9 @@ const CONTEXT = 12
 /** A longer stretch is cited by its opening line. */
 const MAX_CITED_LINES = 7
 const MAX_OLD_LINES = 12
-const ENTRY = /^(?:"[^"]*"\s*[=:]|[\w-]+\s*(?:=|:\s))\s*(.*)/
+const ENTRY = /^(?:"[^"]*"\s*[=:]|(?:[\w-]+|<<)\s*(?:=|:\s))\s*(.*)/
+
+const isTable = (path: string): boolean => /\.csv$/i.test(path)
 
 export interface EditWords {
   title: string
@@ -57,6 +59,7 @@ function shortened(before: string | undefined, after: string | undefined, most =
 function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
   const place = span ?? oldSpan
   if (/^(moved|removed|import)$/.test(key)) return `${key === 'import' ? 'An' : 'A'} ${key} block`
+  if (key.startsWith('[')) return baseNameOf(path) + key
   if (key) return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1')
   return `${baseNameOf(path)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }
@@ -65,6 +68,12 @@ function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
 function targetIn(block: string, name: 'from' | 'to'): string | undefined {
   const [, native, json] = new RegExp(`\\b${name}\\s*=\\s*([^\\s}]+)|"${name}"\\s*:\\s*"((?:[^"\\\\]|\\\\.)*)"`).exec(block) ?? []
   return native ?? json?.replaceAll('\\"', '"')
+}
+
+/** A table's columns come, go and are renamed in its first row. */
+function isColumn({ key, path, span, oldSpan }: SourceEdit): boolean {
+  const place = span ?? oldSpan
+  return isTable(path) && key !== '' && place !== undefined && !place.file.text.slice(0, place.start).trimStart().includes('\n')
 }
 
 function titleOf(edit: SourceEdit, before: string | undefined, after: string | undefined, most: number): string {
@@ -82,7 +91,7 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
     if (target) return `${name} for ${target} is ${kind}`
     if (holder.kind === 'declaration' && holder.keys.includes(key) && isOverride(path)) return `An override of ${key} is ${kind}`
     if (isFile) return `${path} is ${kind}`
-    if (path.endsWith('.csv')) return `${fileName} ${verb} the row ${short}`
+    if (isTable(path)) return `${fileName} ${verb} the ${isColumn(edit) ? 'column' : 'row'} ${short}`
     if (/^\s*- /.test(whole)) return `${name} ${verb} ${shortened(whole.trim().slice(2).split('\n')[0], undefined, most)[0]}`
     if (isVariables(path) && kind === 'removed' && /^var\.[^.[]+$/.test(key))
       return `${key} is no longer set in ${fileName}${value && value !== MASK ? `; it was ${shortened(value, undefined, most)[0]}` : ''}`
@@ -95,11 +104,14 @@ function titleOf(edit: SourceEdit, before: string | undefined, after: string | u
   }
   if (kind === 'renamed') {
     if (holder.kind === 'data' && oldSpan && oldSpan.file.name !== path) return `${oldSpan.file.name} is renamed to ${path}`
+    if (holder.kind === 'data' && name === is) return `${fileName} has its ${isColumn(edit) ? 'column' : 'key'} ${was} renamed to ${is}`
     const former = holder.kind === 'declaration' && holder.keys.at(-1) === key ? holder.keys[0] : undefined
     return former && former !== key
       ? `${former} is renamed to ${key}`
       : `${name.replace(/\.[^.[]*$/, (last) => (last === `.${is}` ? '' : last))} has its key ${was} renamed to ${is}`
   }
+  if (kind === 'reordered' && holder.kind === 'data' && !key)
+    return `The ${isTable(path) ? 'rows' : 'entries'} of ${fileName} are reordered`
   if (kind === 'reordered') return `${name} is reordered${after?.includes('\n') ? '' : `, to ${is}`}`
   if (span && oldSpan && holder.kind === 'declaration' && span.file.text[span.end] === '(') return `${name} calls ${is} in place of ${was}`
   const call = /^(module\.[^.]+)\.(?:version|source)$/.exec(key)?.[1]

@@ -1,3 +1,4 @@
+import { childOf } from '../base/json'
 import { placeOf } from '../base/range'
 import { beginningsOf, blockAddressOf } from '../config/address'
 import type { SourceEdit } from '../edits/compare'
@@ -82,6 +83,7 @@ export function whyIdle(
       : { effect: 'rides', note: `It describes ${adopted.block}, which is imported.` }
   const undone = blame.undone(edit)
   let isUsed = false
+  let needed: string | undefined
   for (const change of reached.slice(0, MAX_TRIED)) {
     for (const name of argumentNames(facts, change, facts.after, undone)) {
       const value = facts.argument(change, name)
@@ -90,6 +92,12 @@ export function whyIdle(
       isUsed ||= value !== undefined && liesOn(edit.span, sourcesOf(traceOf(value), true))
       if (now === tried && value && without && change.action !== 'no-op' && printOfMarks(value) !== printOfMarks(without))
         return { effect: 'rides', note: `It changes whether ${name} of ${change.address} is marked sensitive.` }
+      if (
+        isBroken(tried, now) &&
+        (change.action === 'update' || change.action === 'replace') &&
+        !gives(value, childOf(change.before, name))
+      )
+        needed ??= `Other edits need it: without it, ${name} of ${change.address} cannot be computed.`
       if (now === tried || (isBroken(tried, now) && change.action !== 'create')) continue
       if (change.action === 'create') return { effect: 'rides', note: `It shapes ${change.address}, which is created for another reason.` }
       if (isIgnoredIn(facts, change, [name], facts.after)) return idle(`${change.block} has ${name} under ignore_changes.`)
@@ -107,6 +115,7 @@ export function whyIdle(
       return { effect: 'changes', note: `It alters ${name} of ${change.address}, though its old value is not the one in the state.` }
     }
   }
+  if (needed) return idle(needed)
   // Only arguments were tried, so nothing is known of what a provider or a provisioner takes.
   const reachesProvider = [...blame.reach.blocksOf(edit).keys()].some(
     (address) => facts.model.graph.byAddress.get(address)?.kind === 'provider',

@@ -89,6 +89,17 @@ test('so is one made before its data or variables file was renamed', async () =>
   expect((await why()).commits).toEqual({ port: ['Edit the port'], size: ['Edit the size'] })
 })
 
+test('an edit inside a record keeps its commit when the list is reordered later', async () => {
+  const records = (...rows: [string, number][]) => rows.map(([name, port]) => `- name: ${name}\n  port: ${port}\n`).join('')
+  const { commit, why } = await appliedRepository({
+    'main.tf': resource('each', 'for_each = { for each in yamldecode(file("l.yaml")) : each.name => each }', 'input = each.value.port'),
+    'l.yaml': records(['a', 1], ['b', 2], ['c', 3]),
+  })
+  commit('Edit', { 'l.yaml': records(['a', 11], ['b', 2], ['c', 3]) })
+  commit('Reorder', { 'l.yaml': records(['b', 2], ['c', 3], ['a', 11]) })
+  expect((await why()).commits).toEqual({ 'each["a"]': ['Edit'] })
+})
+
 test('a creation belongs to the commit that added its block, not to a later one inside it', async () => {
   const { commit, why } = await appliedRepository({ 'main.tf': resource('kept') })
   commit('Add', { 'new.tf': resource('added', 'input = 1') })

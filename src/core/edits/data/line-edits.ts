@@ -12,6 +12,15 @@ interface Lines {
 
 type Run = Pairing & { count: number }
 
+interface LineRange {
+  index: number
+  count: number
+}
+
+const oldRangeOf = ({ kind, old, count }: Run): LineRange => ({ index: old, count: kind === 'added' ? 0 : count })
+const newRangeOf = ({ kind, now, count }: Run): LineRange => ({ index: now, count: kind === 'removed' ? 0 : count })
+const textsIn = ({ texts }: Lines, { index, count }: LineRange): string[] => texts.slice(index, index + count)
+
 function linesOf(file: SourceFile): Lines {
   const spans = file.lineStarts.flatMap((start, index) => (start < file.text.length ? file.line(index + 1) : []))
   return { file, texts: spans.map(textOf), ends: spans.map(({ end }, index) => file.text.slice(end, file.lineStarts[index + 1])) }
@@ -19,11 +28,15 @@ function linesOf(file: SourceFile): Lines {
 
 const spanOf = ({ file }: Lines, index: number, count: number): Span => ({ ...file.line(index + 1), end: file.line(index + count).end })
 
-/** Keeps the file's own line ends, and whether it ends in one. */
-function withLines({ file, texts, ends }: Lines, index: number, count: number, inserted: string[], other: Lines): string {
+/** Puts the other version's lines in the place of some. Keeps the file's own line ends, and whether it ends in one. */
+function withLines({ file, texts, ends }: Lines, swaps: [LineRange, LineRange][], other: Lines): string {
   const usual = lineEndOf(ends[0] ? file : other.file)
-  const newEnds = ends.toSpliced(index, count, ...inserted.map((_, at) => (at < count && ends[index + at]) || usual))
-  const lines = texts.toSpliced(index, count, ...inserted)
+  let [lines, newEnds] = [texts, ends]
+  for (const [{ index, count }, source] of swaps.toReversed()) {
+    const inserted = textsIn(other, source)
+    newEnds = newEnds.toSpliced(index, count, ...inserted.map((_, at) => (at < count && ends[index + at]) || usual))
+    lines = lines.toSpliced(index, count, ...inserted)
+  }
   return lines.map((line, at) => line + (at === lines.length - 1 && ends.at(-1) === '' ? '' : newEnds[at] || usual)).join('')
 }
 
@@ -38,19 +51,49 @@ function runsOf(pairings: Pairing[]): Run[] {
   return runs
 }
 
+/** A directive's opening and closing lines are one edit, as neither can be tried alone. */
+function byDirective(runs: Run[], old: Lines, now: Lines): [Run, ...Run[]][] {
+  const groups: [Run, ...Run[]][] = []
+  let open: { group: [Run, ...Run[]]; depth: number } | undefined
+  for (const run of runs) {
+    const [was, is] = [textsIn(old, oldRangeOf(run)).join(), textsIn(now, newRangeOf(run)).join()]
+    const gained = (directive: RegExp): number => (is.match(directive)?.length ?? 0) - (was.match(directive)?.length ?? 0)
+    const depth = gained(/(?<!%)%\{~?\s*(if|for)\b/g) - gained(/(?<!%)%\{~?\s*end(if|for)\b/g)
+    if (open?.depth && (depth !== 0 || gained(/(?<!%)%\{~?\s*else\b/g) !== 0)) {
+      open.group.push(run)
+      open.depth += depth
+      continue
+    }
+    const group: [Run] = [run]
+    groups.push(group)
+    if (depth !== 0) open = { group, depth }
+  }
+  return groups
+}
+
 /** Each changed line is an edit, and so is each run of added or removed lines. */
 export function lineEdits(oldFile: SourceFile, newFile: SourceFile): TextEdit[] {
   const [old, now] = [linesOf(oldFile), linesOf(newFile)]
   const pairings = align(old.texts, now.texts)
-  const edits = runsOf(pairings).map(({ kind, old: from, now: to, count }): TextEdit => {
-    const [oldCount, newCount] = [kind === 'added' ? 0 : count, kind === 'removed' ? 0 : count]
+  const edits = byDirective(runsOf(pairings), old, now).map((runs): TextEdit => {
+    const [{ kind, old: from, now: to, count }] = runs
     return {
       kind,
       key: '',
-      ...(newCount > 0 ? { span: spanOf(now, to, count) } : { gap: pointIn(newFile, newFile.line(to + 1).start) }),
-      ...(oldCount > 0 && { oldSpan: spanOf(old, from, count) }),
-      undone: () => withLines(now, to, newCount, old.texts.slice(from, from + oldCount), old),
-      applied: () => withLines(old, from, oldCount, now.texts.slice(to, to + newCount), now),
+      ...(kind === 'removed' ? { gap: pointIn(newFile, newFile.line(to + 1).start) } : { span: spanOf(now, to, count) }),
+      ...(kind !== 'added' && { oldSpan: spanOf(old, from, count) }),
+      undone: () =>
+        withLines(
+          now,
+          runs.map((run) => [newRangeOf(run), oldRangeOf(run)]),
+          old,
+        ),
+      applied: () =>
+        withLines(
+          old,
+          runs.map((run) => [oldRangeOf(run), newRangeOf(run)]),
+          now,
+        ),
     }
   })
   return [...lineEndEdits(old, now, pairings), ...edits]

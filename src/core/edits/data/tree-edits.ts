@@ -107,17 +107,36 @@ function alignEnds(olds: string[], nows: string[]): Pairing[] {
   return rest.length < usual.length ? [...rest, { kind: 'changed', old: olds.length - 1, now: nows.length - 1 }] : usual
 }
 
+/** A list of records that is reordered and edited at once, where each record is known by its first entry, such as its name. */
+function reorderedRecords(old: Collection, now: Collection, path: string): TextEdit[] | undefined {
+  const nameOf = ({ value }: DataEntry): string => {
+    const first = value.kind === 'map' ? value.entries[0] : undefined
+    return first ? JSON.stringify([first.key?.name, printOf(first.value)]) : ''
+  }
+  const [olds = [], nows = []] = [old, now].map(({ node }) => node.entries.map(nameOf))
+  if (new Set([...olds, '']).size <= olds.length) return undefined
+  const [forth, back] = [permutation(olds, nows), permutation(nows, olds)]
+  if (!forth || !back || forth.every((from, to) => from === to)) return undefined
+  const inside = now.node.entries.flatMap((is, to) => {
+    const was = old.node.entries[forth[to] ?? to]
+    return was ? compare(childOf(old, was), childOf(now, is), `${path}[${to}]`) : []
+  })
+  return [reordered(old, forth, now, back, path), ...inside]
+}
+
 function compareLists(old: Collection, now: Collection, path: string): TextEdit[] {
   const [olds = [], nows = []] = [old, now].map(({ node }) => node.entries.map(({ value }) => printOf(value)))
   const [forth, back] = [permutation(olds, nows), permutation(nows, olds)]
   if (forth && back) return [reordered(old, forth, now, back, path)]
   const hasCommas = [old, now].every(({ node }) => node.isFlow && node.entries.at(-1)?.value.kind === 'scalar')
-  return (hasCommas ? alignEnds(olds, nows) : align(olds, nows)).flatMap(({ kind, old: from, now: to }) => {
+  const edits = (hasCommas ? alignEnds(olds, nows) : align(olds, nows)).flatMap(({ kind, old: from, now: to }) => {
     const [was, is] = [old.node.entries[from], now.node.entries[to]]
     if (kind === 'added') return is ? added(old, from, now, is, path) : []
     if (kind === 'removed') return was ? removed(old, was, now, to, path) : []
     return was && is ? compare(childOf(old, was), childOf(now, is), `${path}[${to}]`) : []
   })
+  const moved = reorderedRecords(old, now, path)
+  return moved && moved.length <= edits.length && (moved.length < edits.length || edits.some(({ shifts }) => shifts)) ? moved : edits
 }
 
 /** An entry of a map, with the index of its namesake in the other version, and the index that it would take there. */

@@ -87,6 +87,18 @@ function differingArguments(facts: Facts, change: InstanceChange, resource: Reso
   })
 }
 
+/** What makes an object that vanished come back with other arguments than it had. None of it is why it is created. */
+export function reshapingReasons({ facts, blame }: Investigators, change: InstanceChange, resource: Resource): Reason[] {
+  const planned = facts.sinceLastApply(change)
+  return differingArguments(facts, planned, resource, false)
+    .filter(({ difference }) => difference.value !== undefined && difference.kind !== 'unknown')
+    .flatMap((argument) => {
+      const argumentPath = argument.difference.path.slice(0, 1)
+      return examine(facts, blame, { ...argument, subject: change, decisive: false, planned, argumentPath }).reasons
+    })
+    .filter(({ edit, upstream }) => edit ?? upstream)
+}
+
 /** The reasons that lie in a resource's arguments, for an update, a replacement or a deferred read. */
 export function argumentReasons({ facts, blame }: Investigators, change: InstanceChange, resource: Resource): ArgumentReasons {
   const ignored = ignoredPathsOf(resource)

@@ -57,7 +57,8 @@ const DOUBTS = {
   unsure: 'Whyform cannot compute the old value to check it against the state, so this is the latest edit that reaches it.',
   plausible: 'The state may hold a default of the provider’s, so Whyform cannot check that this edit was never applied.',
   older: 'Later edits have been applied, so this one may have been too, and the state changed since.',
-  input: 'The old value of an input or a data source is not known, so Whyform cannot check that this edit was never applied.',
+  input:
+    'The old value of an input, a data source or a resource that it uses is not known, so Whyform cannot check that this edit was never applied.',
   upgrade: 'The old release is gone, and no other edit accounts for it.',
 }
 

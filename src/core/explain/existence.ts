@@ -11,7 +11,7 @@ import { attributeOf, blocksOf, type Block } from '../hcl/ast'
 import type { Span } from '../hcl/source'
 import type { Instance, InstanceChange } from '../plan/types'
 import { readsState } from '../roots/readings'
-import type { Investigators } from './arguments'
+import { reshapingReasons, type Investigators } from './arguments'
 import type { Blamed } from './blame'
 import { editReasons, isModuleUpgrade } from './edit-steps'
 import { existenceQuestion } from './existence-question'
@@ -111,11 +111,13 @@ function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, acc
 
 export function creationReasons(team: Investigators, change: InstanceChange, isFirstApply: boolean): Reason[] {
   const { facts } = team
-  const header = facts.declarationOf(change)?.resource.header
+  const resource = facts.declarationOf(change)?.resource
+  const header = resource?.header
   if (facts.driftAt(change.address)?.action === 'delete') {
     const origin = { ...driftOrigin(change.address, header), title: `${change.address} was deleted or altered outside Terraform` }
     const note = 'Something outside Terraform deleted or altered it after the last apply.'
-    return [directReason(change, origin, 'its provider reports that it no longer exists', note)]
+    const reshaping = resource ? reshapingReasons(team, change, resource) : []
+    return [directReason(change, origin, 'its provider reports that it no longer exists', note), ...reshaping]
   }
   if (isFirstApply) return [directReason(change, EMPTY_STATE, 'nothing has been applied yet', undefined, present(header))]
   return reasonsFor(team, change, accountOfCreation(team, change, header))

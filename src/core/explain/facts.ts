@@ -51,7 +51,9 @@ export class Facts {
     const { inputs, options } = model
     this.model = model
     this.plan = plan
-    const worldAt = (moment: Moment): PlanWorld => new PlanWorld(plan, moment, inputs, options.workspace)
+    this.#drift = new Map(plan.drift.map((change) => [change.address, change]))
+    const lastApplied = { ...plan, changes: plan.changes.map((change) => this.sinceLastApply(change)) }
+    const worldAt = (moment: Moment): PlanWorld => new PlanWorld(moment === 'after' ? plan : lastApplied, moment, inputs, options.workspace)
     const [afterWorld, beforeWorld] = [worldAt('after'), once(() => worldAt('before'))]
     const isMoved = plan.changes.some(({ previousAddress }) => previousAddress)
     this.#worlds = { after: () => afterWorld, applied: isMoved ? once(() => worldAt('applied')) : beforeWorld }
@@ -62,7 +64,6 @@ export class Facts {
     this.onlyDestroys = this.pending.every(({ action }) => action === 'delete' || action === 'read')
     const current = plan.changes.filter(({ deposed }) => !deposed)
     this.#changes = new Map(current.map((change) => [change.address, change]))
-    this.#drift = new Map(plan.drift.map((change) => [change.address, change]))
     this.#siblings = groupBy(current, blockInModule)
   }
 
@@ -100,6 +101,12 @@ export class Facts {
 
   driftAt(address: string): InstanceChange | undefined {
     return this.#drift.get(address)
+  }
+
+  /** An object that vanished is created from nothing, but what uses it still holds the values that it was applied with. */
+  sinceLastApply(change: InstanceChange): InstanceChange {
+    const drift = change.action === 'create' ? this.driftAt(change.address) : undefined
+    return drift?.action === 'delete' ? { ...change, before: drift.before, beforeSensitive: drift.beforeSensitive } : change
   }
 
   /** Every instance of one block in one module instance. */
@@ -143,12 +150,16 @@ export class Facts {
     }
     const change = source.kind === 'attribute' ? this.changeAt(source.instance) : undefined
     if (source.kind !== 'attribute' || !change || change.action === 'no-op') return []
-    return source.unknown || (change.action !== 'read' && differsAt(change, source.path, source.value === undefined)) ? [change] : []
+    return source.unknown || (change.action !== 'read' && differsAt(this.sinceLastApply(change), source.path, source.value === undefined))
+      ? [change]
+      : []
   }
 
   /** Whether something outside Terraform changed this attribute since the last apply. */
   drifted(source: Source): boolean {
     const drift = source.kind === 'attribute' && this.driftAt(source.instance)
+    // What is created again has its old value, unless the plan gives it another.
+    if (drift && drift.action === 'delete' && this.changeAt(drift.address)?.action === 'create') return false
     return Boolean(drift && differsAt(drift, source.path, source.value === undefined))
   }
 }

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../base/collections'
+import { preferring, uniqueBy } from '../base/collections'
 import type { Json } from '../base/json'
 import { blockAddressOf } from '../config/address'
 import type { Found } from '../eval/sources'
@@ -11,7 +11,8 @@ import { citedPart } from './edit-words'
 import type { Facts } from './facts'
 import { sourceKey } from './flows'
 import { firstLineOf, spanKey, type CauseOrigin, type Subject, type ToldReason } from './reason'
-import type { Shown } from './show'
+import { showPath, type Shown } from './show'
+import { chosenFileOf, isSettled, uncomparedBy, variableOf } from './unrecorded-inputs'
 
 /** A value differs, and no edit that Whyform can see accounts for it. */
 export interface Unaccounted {
@@ -30,6 +31,9 @@ export interface Unaccounted {
   mayBeEdited?: boolean
   ending: Ending
 }
+
+/** How many suspects one sentence names. */
+const MAX_NAMED = 3
 
 const INPUT_SOURCES = {
   flag: 'It is set by a -var option.',
@@ -63,9 +67,11 @@ function isReplacedBy(text: string, before: string, after: string): boolean {
 const answers = (facts: Facts, { source }: Found): boolean =>
   source.kind === 'attribute' && facts.plan.priorState.get(source.instance)?.key.startsWith('data.') === true
 
-/** Whether a value draws on inputs or data sources, none of which shows as the whole of its difference. */
+/** Whether a value draws on inputs, data sources or settled resources, none of which shows as the whole of its difference. */
 export function isPartlyOutside(facts: Facts, found: Found[], before: Json | undefined, after: Json | undefined): boolean {
-  const outside = found.filter((each) => each.source.kind === 'input' || answers(facts, each))
+  const outside = found.filter(
+    (each) => each.source.kind === 'input' || answers(facts, each) || chosenFileOf(facts, each) || isSettled(facts, each),
+  )
   return outside.length > 0 && !outside.some(({ source }) => isReplacedBy(valueOf(source), textOf(before), textOf(after)))
 }
 
@@ -99,6 +105,7 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
     }
   }
 
+  const unedited = unaccounted.mayBeEdited ? 'No edit accounts for all of it.' : 'No edit accounts for it.'
   const [other] = outside
   const [line] = unrecorded
   if (other && (!line || isNew(other) || !isNew(line))) {
@@ -108,7 +115,6 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
     const uncertain = !hasOldSource || (rivals && !isEvident) || unaccounted.mayBeNew === true
     const key = sourceKey(source)
     const unapplied = unaccounted.mayBeNew ? ` The state holds nothing of ${subject.block}, so it may instead never have been applied.` : ''
-    const unedited = unaccounted.mayBeEdited ? 'No edit accounts for all of it.' : 'No edit accounts for it.'
     const caveat = (hasOldSource ? unedited : 'With no old source, an edit cannot be ruled out.') + unapplied
     if (source.kind === 'surroundings') {
       const title = `${source.name} gives another value than where the state was written`
@@ -123,7 +129,13 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
         `${INPUT_SOURCES[source.by]} ${caveat}`,
       )
     }
-    return tell({ key, kind: 'data', title: `${key} gives a different answer`, uncertain }, other, [], caveat)
+    const uncompared = uncomparedBy(facts, key)
+    return tell(
+      { key, kind: 'data', title: `${key} gives a different answer`, uncertain },
+      other,
+      [],
+      uncompared ? uncompared + unapplied : caveat,
+    )
   }
 
   if (!hasOldSource) {
@@ -135,13 +147,36 @@ export function tellUnedited(facts: Facts, { pasts }: Blame, unaccounted: Unacco
     return tell({ key, kind: 'edit', title: transition, uncertain: true }, line, lines.slice(0, MAX_STEP_RANGES), note)
   }
 
-  const prime = newFirst(found.filter((each) => citationOf(each).length > 0))[0]
   const shortfall = unaccounted.isCosmetic ? undefined : pasts.shortfall()
+  const noteOf = (guess: string): string => [unedited, guess, shortfall].filter(Boolean).join(' ')
+  const isWhole = ({ source }: Found): boolean => isReplacedBy(valueOf(source), before, after)
+  const changeable = unaccounted.isCosmetic ? [] : found.filter((each) => variableOf(each) || isSettled(facts, each))
+  const suspects = preferring(preferring(changeable, isWhole), isNew)
+  const variables = suspects.filter(variableOf)
+  const chosen = variables.filter((each) => chosenFileOf(facts, each))
+  if (chosen[0]) {
+    const named = uniqueBy(chosen, variableOf).slice(0, MAX_NAMED)
+    const title = `${named.map(variableOf).join(' or ')} may have been applied with another value than ${chosenFileOf(facts, chosen[0])} gives`
+    const note = noteOf('The state does not record its inputs, and the last apply may have had another -var-file or -var.')
+    return tell({ key: title, kind: 'input', title, uncertain: true }, chosen[0], named.flatMap(citationOf), note)
+  }
+
+  const ahead = suspects.find((each) => isSettled(facts, each) && (isWhole(each) || isNew(each)))
+  if (ahead?.source.kind === 'attribute') {
+    const { instance, path } = ahead.source
+    const title = `The state of ${subject.block} does not match ${showPath(path)} of ${instance}`
+    const note = noteOf(`${instance} may have changed without it: by -target, a refresh, or an apply that stopped part way.`)
+    return tell({ key: title, kind: 'state', title, uncertain: shortfall !== undefined }, ahead, [], note)
+  }
+
+  const prime = variables[0] ?? newFirst(found.filter((each) => citationOf(each).length > 0))[0]
+  const others = [...new Set(suspects.map((each) => variableOf(each) ?? sourceKey(each.source)))].slice(0, MAX_NAMED)
+  const otherInputs = others.length > 0 ? ` or with other values of ${others.join(' or ')}` : ''
   const title = unaccounted.isCosmetic
     ? `The state of ${subject.block} holds the same value in another form`
     : `The state of ${subject.block} is not what any known version of the source gives`
   const note = unaccounted.isCosmetic
     ? 'No edit accounts for it. The provider, or the service behind it, has laid the value out afresh.'
-    : `No edit accounts for it. It may have been applied from other source, or the provider may store it in another form. ${shortfall ?? ''}`.trim()
+    : noteOf(`It may have been applied from other source${otherInputs}, or the provider may store it in another form.`)
   return tell({ key: title, kind: 'state', title, uncertain: shortfall !== undefined }, prime, prime ? citationOf(prime) : [], note)
 }

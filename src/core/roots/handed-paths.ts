@@ -8,7 +8,7 @@ import type { RootModel } from '../model/root-model'
 import { keysIn, scopesOf } from './instances'
 
 /** The arguments with which a provider is told to read a file or a folder, by type. */
-const PATH_ARGUMENTS = new Map([
+export const PATH_ARGUMENTS = new Map([
   ['archive_file', ['source_dir', 'source_file']],
   ['local_file', ['filename', 'source']],
   ['local_sensitive_file', ['filename', 'source']],

@@ -69,7 +69,8 @@ const fitting = new WeakMap<Past, Map<string, boolean>>()
 
 /** Whether a version gives a block just the instances that the state has, leaving aside those that were moved, imported or lost. */
 function givesInstances(facts: Facts, block: string, evaluator: Evaluator): boolean {
-  const instances = facts.instancesOf(block).filter(({ deposed }) => !deposed)
+  const dropped = facts.plan.drift.filter((each) => each.block === block && each.action === 'delete' && !facts.changeAt(each.address))
+  const instances = [...facts.instancesOf(block), ...dropped].filter(({ deposed }) => !deposed)
   const isExempt = ({ previousAddress, importing, address }: InstanceChange): boolean =>
     previousAddress !== undefined || importing || facts.driftAt(address)?.action === 'delete'
   const presences = instances.filter((each) => !isExempt(each)).map((each) => ({ each, ...presenceOf(evaluator, each) }))

@@ -13,7 +13,7 @@ import type { Instance, InstanceChange } from '../plan/types'
 import { readsState } from '../roots/readings'
 import { reshapingReasons, type Investigators } from './arguments'
 import type { Blamed } from './blame'
-import { editReasons, isModuleUpgrade } from './edit-steps'
+import { editReasons, isModuleUpgrade, type Ending } from './edit-steps'
 import { existenceQuestion } from './existence-question'
 import type { Account, Repeated } from './expansions'
 import { driftOrigin } from './flows'
@@ -66,8 +66,23 @@ const present = (...spans: (Span | undefined)[]): Span[] => spans.filter((span) 
 const isRenameOfBlock = ({ kind, key, holder }: SourceEdit): boolean =>
   kind === 'renamed' && holder.kind === 'declaration' && holder.keys.includes(key)
 
+/** An object that both vanished and left the source has no planned change, so what mirrors it is traced to the edit directly. */
+function droppedMirrorReasons({ facts, blame }: Investigators, change: InstanceChange, found: Found[], ending: Ending): Reason[] {
+  const mirrored = found.flatMap(({ source }) => (source.kind === 'instances' ? source.address + keySuffix(change.index) : []))
+  return [...new Set(change.action === 'create' ? [] : mirrored)].flatMap((address) => {
+    const gone = facts.driftAt(address)
+    if (gone?.action !== 'delete' || facts.changeAt(address)) return []
+    const question = existenceQuestion(facts, gone)
+    const verdict = blame.find(question, false)
+    const note = `It follows ${address}, which the source no longer gives, and which was already deleted outside Terraform.`
+    const sources = (): Found[] => question.sources(facts.after)
+    return verdict ? editReasons(facts, blame, change, verdict, sources, { ...ending, note }, { decisive: true }) : []
+  })
+}
+
 /** Looks for the edits behind an instance that comes or goes, and otherwise tells what is known without them. */
-function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, account: Account): Reason[] {
+function reasonsFor(team: Investigators, change: InstanceChange, account: Account): Reason[] {
+  const { facts, blame } = team
   const { title, why, spans, note, flows = [], found, isStated, mayBeNew } = account
   const question = existenceQuestion(facts, change)
   const ending = { why: () => why, fallback: spans[0], spans, note }
@@ -83,6 +98,8 @@ function reasonsFor({ facts, blame }: Investigators, change: InstanceChange, acc
   const verdict = upgraded && (!edited || upgraded.past.depth < edited.past.depth) ? upgraded : edited
   const reasons = verdict && editReasons(facts, blame, change, verdict, () => question.sources(facts.after), ending, { decisive: true })
   if (reasons || flows.length > 0) return [...(reasons ?? []), ...flows]
+  const mirrored = found ? droppedMirrorReasons(team, change, found, ending) : []
+  if (mirrored.length > 0) return mirrored
   if (found)
     return [
       {

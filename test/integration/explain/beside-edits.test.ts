@@ -25,6 +25,17 @@ test('a file that vanished is not blamed for the edits beside it', async () => {
   expect(changes.id.causes).toEqual(['local_file.kept was deleted or altered outside Terraform'])
 })
 
+test('what mirrors a file that vanished and also left the source is destroyed by that edit', async () => {
+  const dir = await editedFolder(
+    'locals { names = ["a"«, "b"|»] }\n' +
+      'resource "local_file" "f" {\nfor_each = toset(local.names)\nfilename = each.key\ncontent = "x"\n}\n' +
+      resource('mirror', 'for_each = local_file.f'),
+  )
+  rmSync(join(dir, 'b'))
+  const { changes } = await explain(dir)
+  expect(changes['mirror["b"]']).toMatchObject({ causes: ['local.names loses "b"'], uncertain: false })
+})
+
 test('another -var-file is suspected, by the variable that it sets', async () => {
   const files = {
     'main.tf':

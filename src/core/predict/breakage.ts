@@ -1,6 +1,3 @@
-import { blockAddressOf, keySuffix, keySuffixesOf } from '../config/address'
-import { endOf } from '../config/moves'
-import type { ModuleNode } from '../config/types'
 import { readYaml } from '../data/read'
 import type { Evaluator } from '../eval/evaluator'
 import { failuresOf, scopesOf, type Failure } from '../eval/failures'
@@ -32,26 +29,6 @@ export function failedRules({ model, evaluator, altered }: Foresight): string[] 
     const isRuled = declaration && 'body' in declaration && hasRules(declaration.body)
     return isRuled && failuresAt(model, evaluator, node).some(isFalse) ? node.address : []
   })
-}
-
-/** The addresses that a `moved` block leaves although the source still declares them, which Terraform refuses. */
-export function occupiedOrigins({ model, expander }: Foresight): string[] {
-  const isDeclared = (module: ModuleNode, from: string): boolean => {
-    const [block, keys] = [blockAddressOf(from), keySuffixesOf(from)]
-    const { resources, calls } = module.definition ?? {}
-    const declaration = resources?.get(block) ?? (block.startsWith('module.') ? calls?.get(block.slice('module.'.length)) : undefined)
-    if (!declaration) return false
-    return expander.scopesOf(module).some(({ scope }) => {
-      const given = expander.keysOf(scope, block, declaration.kind, declaration.body, () => []).keys
-      return given.some((key) => keySuffix(key) === keys.join())
-    })
-  }
-  return model.configuration.modules.flatMap((module) =>
-    (module.definition?.moved ?? []).flatMap((block) => {
-      const from = endOf(block, 'from')
-      return isDeclared(module, from) ? module.prefix + from : []
-    }),
-  )
 }
 
 function isYaml({ files }: Evaluator, path: string): boolean {

@@ -76,6 +76,9 @@ export function outputOf(
   return { ...gone, action, after, afterUnknown: unknown, afterSensitive: holdsSecret(value) || isRemarked, foreseen, isSwayed }
 }
 
+const unsure = <Change extends ValueChange>(change: Change): Change =>
+  change.foreseen?.certain ? { ...change, foreseen: { ...change.foreseen, certain: false } } : change
+
 /** The plan that Terraform would give if all that may happen did. */
 export function foreseenPlan(foresight: Foresight): Plan {
   const { basis, model, evaluator } = foresight
@@ -99,13 +102,18 @@ export function foreseenPlan(foresight: Foresight): Plan {
     return output ? [[name, isSilent ? { ...output, afterUnknown: true } : output]] : []
   })
   const deposed = plan.changes.flatMap((change) => (change.deposed ? { ...change, foreseen: AS_PLANNED } : []))
+  const changes = [
+    ...outcomes.filter((outcome) => !isAnswer(outcome)).map((outcome) => besidePlan(foresight, atWorst(outcome))),
+    ...deposed,
+  ]
+  const isRefused = foresight.occupied.length > 0
   return {
     ...plan,
     errored: false,
     complete: true,
-    changes: [...outcomes.filter((outcome) => !isAnswer(outcome)).map((outcome) => besidePlan(foresight, atWorst(outcome))), ...deposed],
+    changes: isRefused ? changes.map(unsure) : changes,
     priorState: new Map(answers),
-    outputs: new Map(changedOutputs),
+    outputs: new Map(isRefused ? changedOutputs.map(([name, output]) => [name, unsure(output)]) : changedOutputs),
     variables: new Map(given),
     blocks: new Map(),
   }

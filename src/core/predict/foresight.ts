@@ -22,6 +22,7 @@ import { editedNodes, inOrder } from './edited-nodes'
 import { lessonFor, lessonKeys } from './lessons'
 import { arrival, survival } from './managed'
 import { heldByBlock, type Held } from './moves'
+import { occupiedOrigins } from './occupied-origins'
 import { inDoubt, isPending, type Outcome } from './outcome'
 import { reading, Watched, type Answer } from './reads'
 import { Expander } from './scopes'
@@ -54,6 +55,8 @@ export class Foresight {
   /** The nodes whose value may not be the one that was planned. */
   readonly altered = new Set<GraphNode>()
   readonly expander: Expander
+  /** What `moved` blocks leave although it is still declared. Terraform then makes no plan, so nothing is certain. */
+  readonly occupied: string[]
   readonly #suppositions: Suppositions
   readonly #held: Map<string, Held[]>
   readonly #watched: Watched
@@ -79,6 +82,7 @@ export class Foresight {
     // A refusal is noted only where keys are evaluated.
     const isUsable = earlier?.expander.refused.size === 0
     this.#walk(isUsable ? CarryOver.between(earlier, this, (block) => earlier.#decisionOn(block)) : undefined)
+    this.occupied = occupiedOrigins(model, this.expander)
   }
 
   /** Every instance, no-ops and answers of data sources included. */

@@ -67,7 +67,7 @@ export class Predictor {
     const foresight = new Foresight(model, this.basis(), {}, this.#earlier)
     this.#earlier = foresight
     const outlook = outlookOf(foresight)
-    if (outlook.fresh.length + outlook.spared.length === 0) return undefined
+    if (outlook.fresh.length + outlook.spared.length + foresight.occupied.length === 0) return undefined
     // What a failing expression reaches is in doubt, so a prediction that is all certain need not be searched.
     if (outlook.fresh.some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight)) return BROKEN
     return {

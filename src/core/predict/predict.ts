@@ -20,7 +20,7 @@ export function isUnfinished({ diagnostics, graph }: RootModel): boolean {
   return diagnostics.some(({ severity }) => severity === 'error') || graph.unresolved.length > 0
 }
 
-function warningsOf({ basis, expander, evaluator }: Foresight, plan: Plan): string[] {
+function warningsOf({ basis, expander, evaluator, occupied }: Foresight, plan: Plan): string[] {
   const guarded = plan.changes.filter(({ action, module, key, foreseen }) => {
     const isLost = foreseen?.certain && (action === 'delete' || action === 'replace')
     const resource = isLost ? evaluator.scopeAt(module)?.module.definition?.resources.get(key) : undefined
@@ -29,6 +29,7 @@ function warningsOf({ basis, expander, evaluator }: Foresight, plan: Plan): stri
   const addresses = guarded.map(({ address }) => address)
   const modal = [...expander.refused].every((block) => expander.mayPass.has(block)) ? 'may' : 'would'
   return [
+    occupied.length > 0 && `The plan may fail: a moved block leaves ${listOf(occupied, MAX_NAMED)}, which the source still declares.`,
     !basis.plan.complete && 'The last plan is partial, so what it did not reach is compared with state that was not refreshed.',
     !basis.reference &&
       'The files that were planned are not at hand, so a difference may only be the form in which a provider keeps a value.',

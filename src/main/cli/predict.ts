@@ -1,5 +1,5 @@
 import { listOf } from '../../core/base/words'
-import { breaksExpression, exposedOutputs, failedRules, occupiedOrigins } from '../../core/predict/breakage'
+import { breaksExpression, exposedOutputs, failedRules } from '../../core/predict/breakage'
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
@@ -25,9 +25,6 @@ export async function predict(options: PlanCommandOptions): Promise<void> {
   const exposed = exposedOutputs(foresight)
   if (exposed.length > 0)
     result.warnings.unshift(`The plan may fail: ${listOf(exposed, MAX_NAMED)} would hold a sensitive value without being marked so.`)
-  const occupied = occupiedOrigins(foresight)
-  if (occupied.length > 0)
-    result.warnings.unshift(`The plan may fail: a moved block leaves ${listOf(occupied, MAX_NAMED)}, which the source still declares.`)
   const { reference, plan } = basis
   const planned = reference && { label: reference.version.label, isExact: !reference.strays?.size }
   const outlook = { result, earlier: bareChangesOf(plan), planned, kept: overriddenVariables(basis, model, foresight.evaluator) }

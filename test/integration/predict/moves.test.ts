@@ -3,9 +3,9 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { whyform } from '../../support/cli'
 import { resource, versionsOf } from '../../support/explain'
-import { plannedIn } from '../../support/prediction'
+import { foreseenIn, plannedIn, predicted } from '../../support/prediction'
 import { commitAll, newRepository } from '../../support/repository'
-import { scratchFolder, writeFiles } from '../../support/terraform'
+import { apply, planJson, scratchFolder, writeFiles } from '../../support/terraform'
 
 const moved = (from: string, to: string) => `moved {\nfrom = ${from}\nto = ${to}\n}\n`
 const call = (name: string, folder: string, ...lines: string[]) => `module "${name}" {\nsource = "./${folder}"\n${lines.join('\n')}\n}\n`
@@ -56,11 +56,30 @@ test.each(['terraform', 'tofu'])(
   },
 )
 
-test('a move from an address that is still declared is said to fail the plan', async () => {
-  const { stdout, plan } = await edited(
-    'terraform',
-    resource('a', 'for_each = toset(["x", "y"])') + `«|${moved('terraform_data.a["y"]', 'terraform_data.a["z"]')}»`,
-  )
+test.each([
+  ['terraform_data.a["y"]', 'terraform_data.a["z"]'],
+  ['terraform_data.a', 'terraform_data.b'],
+  ['module.m', 'module.n'],
+  ['module.m[0].terraform_data.x', 'terraform_data.b'],
+])('a move from %s, which is still declared, is said to fail the plan and leaves nothing certain', async (from, to) => {
+  const { stdout, plan } = await edited('terraform', {
+    'main.tf':
+      resource('a', 'for_each = toset(["x", "y"])') +
+      resource('other', 'input = «1|2»') +
+      call('m', 'plain', 'count = 1') +
+      `«|${moved(from, to)}»`,
+    'plain/main.tf': resource('x'),
+  })
   expect(stdout).toContain('The plan may fail: a moved block leaves')
+  expect(JSON.parse(stdout).changes.filter(({ certain }) => certain)).toEqual([])
   await expect(plan()).rejects.toThrow('Moved object still exists')
+})
+
+test('the prediction that the workbench shows warns of such a move too', async () => {
+  const { before, after } = versionsOf(resource('a') + `«|${resource('b')}${moved('terraform_data.a', 'terraform_data.b')}»`)
+  const dir = scratchFolder(before)
+  await apply(dir)
+  const prediction = predicted(after, await planJson(dir), before)
+  expect(prediction.warnings).toEqual([expect.stringContaining('a moved block leaves terraform_data.a')])
+  expect(foreseenIn(prediction)).toEqual(['create? terraform_data.a'])
 })

@@ -23,6 +23,13 @@ export function withMarks(read: StateInstance, outputs: Outputs): StateInstance 
   return isRemoteState(read) ? { ...read, sensitive: withOutputsMarked(read.sensitive, marked) } : read
 }
 
+/** Where a data source's answer holds sets. Only remote state is known to keep the outputs' types. */
+export function setsOf(read: StateInstance, outputs: Outputs): Path[] {
+  return read.key.startsWith('data.tfe_outputs.')
+    ? []
+    : [...outputs].flatMap(([name, { sets }]) => sets.map((path) => ['outputs', name, ...path]))
+}
+
 /** What a data source will answer once the root that it reads is applied. Unless `isSure`, all that changes is in doubt. */
 export function answerOf(read: StateInstance, outputs: Outputs, isSure: boolean): Answer | undefined {
   const values = fieldsOf(read.values)

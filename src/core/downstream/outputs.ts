@@ -1,4 +1,4 @@
-import { childOf, marksAny, valueAt, type Json, type Mask, type Path } from '../base/json'
+import { childOf, marksAny, sameJson, valueAt, type Json, type Mask, type Path } from '../base/json'
 import { outputValue } from '../eval/named'
 import type { Trace } from '../eval/trace'
 import { blankIn, elementsOf, isBlank, partAt, shapeOf, toJson, traceOf, type Value } from '../eval/value'
@@ -8,6 +8,7 @@ import type { InstanceChange, Plan } from '../plan/types'
 import { BUILT_IN } from '../predict/lessons'
 import { fieldsOf } from '../predict/outcome'
 import type { PlanResult } from '../results/plan-result'
+import { setsIn } from './sets'
 
 /** A value once its root is applied. A part that only the apply decides is in doubt, and is `unknown` if it has no old value to keep. */
 interface Settled {
@@ -22,6 +23,8 @@ export interface NextOutput extends Settled {
   isChanged: boolean
   isRemoved: boolean
   isSensitive: boolean
+  /** The arrays in `after` that are sets. */
+  sets: Path[]
 }
 
 /** A root as it will be once it is applied. It is plain data, and holds secrets in clear text. */
@@ -85,14 +88,18 @@ function settled(before: Json, planned: Json, mask: Mask, whole: Value | undefin
 export function nextOutputs(model: RootModel, plan: Plan, isDoubted: IsDoubted = () => false): Map<string, NextOutput> {
   const { after: evaluator } = withCopies(model, plan, isDoubted)
   return new Map(
-    Array.from(plan.outputs, ([name, { action, before, after, afterUnknown, beforeSensitive, afterSensitive }]) => {
+    Array.from(plan.outputs, ([name, { action, before, after, afterUnknown, beforeSensitive, afterSensitive, type }]) => {
       const isDeclared = model.configuration.root.definition.outputs.has(name)
       const value = isDeclared ? evaluator.run(() => outputValue(evaluator, evaluator.root, name)) : undefined
       const isSensitive = marksAny(beforeSensitive) || marksAny(afterSensitive) || (value !== undefined && model.hides(value))
       const next = settled(before, after, afterUnknown, value, isDoubted)
+      // JSON does not tell a tuple from a list or a set, nor an object from a map, but a reader's plan does.
+      const isRetyped =
+        action === 'update' && !marksAny(afterUnknown) && sameJson(before, after) && marksAny(beforeSensitive) === marksAny(afterSensitive)
+      if (isRetyped && next.doubts.length === 0) next.doubts.push([])
       // A state holds no null output.
       const isRemoved = next.after === null && next.doubts.length === 0
-      return [name, { ...next, before, isChanged: action !== 'no-op', isRemoved, isSensitive }]
+      return [name, { ...next, before, isChanged: action !== 'no-op', isRemoved, isSensitive, sets: setsIn(next.after, type, value) }]
     }),
   )
 }

@@ -1,4 +1,5 @@
 import { countActions } from '../base/actions'
+import type { Path } from '../base/json'
 import type { History } from '../edits/history'
 import type { Reason } from '../explain/reason'
 import type { RootModel } from '../model/root-model'
@@ -10,7 +11,7 @@ import { predictionOf } from '../predict/predict'
 import type { Answer } from '../predict/reads'
 import type { Change, PlanResult } from '../results/plan-result'
 import { collectSecrets } from '../secrets/in-plan'
-import { answerOf, doubtedAnswer, readsState, withMarks } from './answers'
+import { answerOf, doubtedAnswer, readsState, setsOf, withMarks } from './answers'
 import { crossingReasons, unplannedReason } from './crossing'
 import { failureIn } from './failures'
 import { nextOutputs, type Applied } from './outputs'
@@ -66,6 +67,7 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
   const priorState = new Map(plan.priorState)
   const answers = new Map<string, Answer>()
   const reasons = new Map<string, (read: InstanceChange, trial: Trial) => Reason[]>()
+  const sets = new Map<string, Path[]>()
   const warnings = new Set<string>()
   for (const { address, root, isGuess, applied } of feeds) {
     const reads = [...plan.priorState.values()].filter((each) => each.address === address || each.block === address)
@@ -76,6 +78,7 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
       const isSure = fits(read) && !isGuess
       const answer = applied ? answerOf(read, applied.outputs, isSure) : doubtedAnswer(read)
       priorState.set(read.address, read)
+      if (applied) sets.set(read.address, setsOf(read, applied.outputs))
       if (!answer) continue
       const header = [model.graph.byAddress.get(read.block)?.declaration?.header ?? []].flat()
       answers.set(read.address, answer)
@@ -88,7 +91,7 @@ export function foreseeReader(model: RootModel, plan: Plan, feeds: Feed[], histo
       else if (isGuess) warnings.add(`That ${read.address} reads ${root} is a guess.`)
     }
   }
-  const marked = { ...plan, priorState }
+  const marked = { ...plan, priorState, sets }
   model.learn(marked)
   for (const { before, after, isSensitive } of feeds.flatMap(({ applied }) => [...(applied?.outputs.values() ?? [])]))
     collectSecrets(model.secrets, [before, after], isSensitive)

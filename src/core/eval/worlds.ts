@@ -1,5 +1,5 @@
 import { cached, groupBy } from '../base/collections'
-import { marksAny, type Key, type Json, type Mask } from '../base/json'
+import { marksAny, type Key, type Json, type Mask, type Path } from '../base/json'
 import { atLeast } from '../base/version'
 import { keysByCall } from '../config/address'
 import type { Resource, Variable } from '../config/types'
@@ -34,6 +34,13 @@ interface Known {
   sensitive: Mask
   /** For a foreseen change, whose `sensitive` hides more than Terraform would mark: the marks in the state. */
   stateMarks?: Mask
+}
+
+function withSetAt(value: Value, [key, ...rest]: Path): Value {
+  if (key === undefined) return value.type === 'list' && !blankIn(value) ? { ...value, type: 'set' } : value
+  if ('items' in value) return { ...value, items: value.items.map((item, at) => (at === key ? withSetAt(item, rest) : item)) }
+  const entry = value.type === 'map' ? value.entries.get(String(key)) : undefined
+  return value.type === 'map' && entry ? { ...value, entries: new Map(value.entries).set(String(key), withSetAt(entry, rest)) } : value
 }
 
 /** `applied` is `before` with the plan's moves not yet made, as an old version of the source knows it. */
@@ -104,7 +111,7 @@ export class PlanWorld implements World {
         const route = marksAt?.(path, value !== undefined || isUnknown)
         return route ? { kind: 'routed', route, inner } : inner
       }
-      return fromJson(values, traceAt, unknown)
+      return (this.#plan.sets?.get(instance.address) ?? []).reduce(withSetAt, fromJson(values, traceAt, unknown))
     }
     const shape: Trace = { kind: 'instances', address }
     const repetition =

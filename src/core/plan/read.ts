@@ -51,7 +51,7 @@ export interface RawPlan {
   format_version?: unknown
   terraform_version?: string
   timestamp?: string
-  planned_values?: unknown
+  planned_values?: { outputs?: Record<string, { type?: Json } | null> } | null
   applyable?: boolean
   errored?: boolean
   complete?: boolean
@@ -196,7 +196,12 @@ export function planOf(raw: RawPlan, assumed: Flavour): Plan {
       changes: (raw.resource_changes ?? []).map(instanceChangeOf),
       drift: (raw.resource_drift ?? []).map(instanceChangeOf),
       priorState: stateOf(raw.prior_state?.values?.root_module),
-      outputs: new Map(Object.entries(raw.output_changes ?? {}).map(([name, change]) => [name, valueChangeOf(change)])),
+      outputs: new Map(
+        Object.entries(raw.output_changes ?? {}).map(([name, change]) => [
+          name,
+          { ...valueChangeOf(change), type: raw.planned_values?.outputs?.[name]?.type },
+        ]),
+      ),
       variables: new Map(Object.entries(raw.variables ?? {}).map(([name, { value }]) => [name, value ?? null])),
       sensitiveVariables: Object.entries(raw.configuration?.root_module?.variables ?? {}).flatMap(([name, { sensitive }]) =>
         sensitive ? name : [],

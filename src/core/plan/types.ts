@@ -9,6 +9,8 @@ export interface ValueChange {
   afterUnknown: Mask
   beforeSensitive: Mask
   afterSensitive: Mask
+  /** Of an output that is wholly known, in Terraform's JSON form of types. */
+  type?: Json | undefined
   /** Set in a plan that Whyform foresees. */
   foreseen?: Foreseen | undefined
   /** In a foreseen plan, the parts that may well stay as they are, though they are marked unknown. */
@@ -58,6 +60,8 @@ export interface Plan {
   /** After refresh. Data sources that were read during the plan appear only here. */
   priorState: Map<string, StateInstance>
   outputs: Map<string, ValueChange>
+  /** Which arrays of an instance are known to be sets, as plan JSON does not tell. */
+  sets?: ReadonlyMap<string, Path[]>
   variables: Map<string, Json>
   sensitiveVariables: string[]
   /** Every resource block in the configuration that was planned, with the arguments that it sets. Dynamic blocks are not among them. */

@@ -8,7 +8,8 @@ import { inheritedArgument, MERGED_WITH_DEFAULTS } from '../eval/inherited'
 import type { ModuleInstance } from '../eval/module-instance'
 import { allOf, NO_TRACE } from '../eval/trace'
 import { ignoredPathsOf } from '../eval/uses'
-import { entriesOf, fromJson, isBlank, isNull, map, scalar, shapeOf, type Value } from '../eval/value'
+import { blank, entriesOf, fromJson, isBlank, isNull, map, partAt, scalar, shapeOf, traceOf, type Value } from '../eval/value'
+import { BUILT_IN } from './lessons'
 import { fieldsOf } from './outcome'
 
 /** One instance of a block, in one version of the source. */
@@ -33,11 +34,14 @@ export function argumentsOf(evaluator: Evaluator, { scope, resource, index }: De
     ])
     return map(entries, NO_TRACE)
   })
-  const values: Arguments = new Map(
-    entriesOf(withIgnored(written, state, heedsIgnored ? ignoredPathsOf(resource, written) : []) ?? written).filter(
-      ([, value]) => !isNull(value),
-    ),
-  )
+  const ignored = heedsIgnored ? ignoredPathsOf(resource, written) : []
+  const values: Arguments = new Map(entriesOf(withIgnored(written, state, ignored) ?? written).filter(([, value]) => !isNull(value)))
+  // Terraform ignores the whole of an unknown object for one key, but no key of an unknown map, and its type is not at hand.
+  for (const [name, ...rest] of resource.type === BUILT_IN ? ignored : []) {
+    const value = values.get(String(name))
+    const isHidden = value && rest.some((_, depth) => partAt(value, rest.slice(0, depth))?.type === 'unknown')
+    if (isHidden) values.set(String(name), blank('opaque', traceOf(value)))
+  }
   if (resource.type.startsWith('terraform_')) return values
 
   const held = fieldsOf(state)

@@ -24,15 +24,13 @@ import { arrival, survival } from './managed'
 import { heldByBlock, type Held } from './moves'
 import { occupiedOrigins } from './occupied-origins'
 import { inDoubt, isPending, type Outcome } from './outcome'
-import { reading, Watched, type Answer } from './reads'
+import { reading, Watched, type News } from './reads'
 import { Expander } from './scopes'
 import type { Site } from './site'
 import { inputOf, rootVariable } from './variables'
 
 /** What to take as given, beside the files and the last plan. */
-export interface Suppositions {
-  /** New answers of data sources, by instance. */
-  answers?: ReadonlyMap<string, Answer>
+export interface Suppositions extends News {
   /** Whether to suppose that a source, or a reference that it passes, gives something else. What follows from it is possible. */
   varies?: (found: Found) => boolean
   /** Values to suppose could be anything. `varies` tells their marks. */
@@ -57,7 +55,7 @@ export class Foresight {
   readonly expander: Expander
   /** What `moved` blocks leave although it is still declared. Terraform then makes no plan, so nothing is certain. */
   readonly occupied: string[]
-  readonly #suppositions: Suppositions
+  readonly suppositions: Suppositions
   readonly #held: Map<string, Held[]>
   readonly #watched: Watched
   readonly #lessonKey: ReturnType<typeof lessonKeys>
@@ -66,14 +64,14 @@ export class Foresight {
   readonly #inModule = new Map<string, Map<string, Outcome[]>>()
   readonly #doubted = new Map<string, Outcome['doubts']>()
   /** Blocks, each within one module instance, whose instances are in doubt. */
-  readonly #unsureBlocks = new Set<string>()
+  readonly unsureBlocks = new Set<string>()
   readonly #unsureByBlock = new Map<string, readonly string[]>()
 
   /** `earlier` has the same basis and, like this one, no suppositions. What still holds of it is not worked out again. */
   constructor(model: RootModel, basis: Basis, suppositions: Suppositions = {}, earlier?: Foresight) {
     this.model = model
     this.basis = basis
-    this.#suppositions = suppositions
+    this.suppositions = suppositions
     this.#held = heldByBlock(basis, model.configuration)
     this.#watched = new Watched(model.graph, basis.plan)
     this.#lessonKey = lessonKeys(model)
@@ -92,12 +90,12 @@ export class Foresight {
 
   /** The first thing in a trace that may turn out otherwise. */
   readonly doubtIn = (trace: Trace): Found | undefined => {
-    const { varies } = this.#suppositions
-    if (!varies && this.#doubted.size + this.#unsureBlocks.size === 0) return undefined
+    const { varies } = this.suppositions
+    if (!varies && this.#doubted.size + this.unsureBlocks.size === 0) return undefined
     return sourcesOf(trace, true).find((found) => {
       const { source } = found
       if (varies?.(found)) return true
-      if (source.kind === 'instances') return this.#unsureBlocks.has(source.address)
+      if (source.kind === 'instances') return this.unsureBlocks.has(source.address)
       const doubts = source.kind === 'attribute' ? this.#doubted.get(source.instance) : undefined
       return doubts?.some((doubt) => doubt.every((key, at) => source.kind === 'attribute' && String(key) === String(source.path[at])))
     })
@@ -122,11 +120,11 @@ export class Foresight {
     const { world, plan } = basis
     return {
       generic: false,
-      variation: this.#suppositions.variation,
+      variation: this.suppositions.variation,
       shortCircuits: world.shortCircuits,
       workspace: model.options.workspace,
       moduleKeys: (address) => world.moduleKeys(address),
-      input: (...args) => (this.#suppositions.keepsInputs ? world.input(...args) : inputOf(basis, model, ...args)),
+      input: (...args) => (this.suppositions.keepsInputs ? world.input(...args) : inputOf(basis, model, ...args)),
       resource: (scope, resource, evaluator) => {
         if (!this.#decided.has(scope.module.prefix + resource.key)) return world.resource(scope, resource, evaluator)
         const changes = this.#outcomesIn(scope, resource.key).map(({ change }) => change)
@@ -161,7 +159,7 @@ export class Foresight {
       if (isBlock && (isReached || (isStirred && kind === 'data'))) {
         const { outcomes, unsure } = (imported.has(address) ? undefined : carryOver?.decisionOn(node)) ?? this.#decide(node, declaration)
         this.#unsureByBlock.set(address, unsure)
-        for (const each of unsure) this.#unsureBlocks.add(each)
+        for (const each of unsure) this.unsureBlocks.add(each)
         const planned = basis.byBlock.get(address) ?? []
         const isAsPlanned = outcomes.length === planned.length && outcomes.every((outcome) => this.#isAsPlanned(outcome))
         if (!isAsPlanned) this.#settle(address, outcomes)
@@ -183,7 +181,7 @@ export class Foresight {
   #editTest(): (node: GraphNode) => boolean {
     const { model, basis, evaluator } = this
     const { planned } = basis
-    const { answers, varies } = this.#suppositions
+    const { answers, stale, varies } = this.suppositions
     if (!planned || !basis.isWhole || varies) return () => true
     const isEdited = editedNodes(model, planned.model)
     const importsOf = ({ configuration }: RootModel): [string, string][] =>
@@ -193,7 +191,7 @@ export class Foresight {
       ...(basis.reference?.strays ?? []),
       ...[...this.#held.values()].flat().flatMap(({ at, planned: was }) => (at === was ? [] : [at.block, was.block])),
       ...(sameJson(imports, formerImports) ? [] : [...imports, ...formerImports].map(([block]) => block)),
-      ...Array.from(answers?.keys() ?? [], (address) => basis.byAddress.get(address)?.change.block),
+      ...[...(answers?.keys() ?? []), ...(stale?.keys() ?? [])].map((address) => basis.byAddress.get(address)?.change.block),
     ])
     return (node) => {
       if (blocks.has(node.address) || isEdited(node)) return true
@@ -252,12 +250,12 @@ export class Foresight {
         unclaimed.delete(at.address)
         const outcome =
           resource.kind === 'data'
-            ? reading(site, this.#watched.defers(node, scope.address), this.#suppositions.answers)
+            ? reading(site, this.#watched.defers(node, scope.address), this.suppositions)
             : held
               ? survival(site, held)
               : arrival(site, imported.has(at.address))
         const isSwayed = (own.swayedBy ?? call.swayedBy) !== undefined
-        if (this.#suppositions.changes?.(at)) outcomes.push(inDoubt(outcome))
+        if (this.suppositions.changes?.(at)) outcomes.push(inDoubt(outcome))
         else outcomes.push(isSwayed && isPending(outcome) ? { ...outcome, isSwayed } : outcome)
       }
     }

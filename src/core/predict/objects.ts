@@ -1,6 +1,6 @@
 import { childOf, marksAny, type Json, type Path } from '../base/json'
 import { holdsSecret } from '../eval/marks'
-import { elementOf } from '../eval/value'
+import { blankIn, elementOf } from '../eval/value'
 import type { GraphNode } from '../graph/types'
 import { textOf } from '../hcl/source'
 import type { InstanceChange } from '../plan/types'
@@ -17,7 +17,7 @@ export interface ObjectDraft {
   doubts: Path[]
 }
 
-/** No provider knows these before it has made the object. */
+/** Hardly any provider knows these before it has made the object. */
 const IDENTITIES = new Set(['id', 'arn', 'self_link'])
 
 /** What a type with no instance in the plan must have, going by what is read near the references to its block. */
@@ -28,9 +28,20 @@ export function namesReadFrom({ dependents }: GraphNode): string[] {
   return [...new Set(['id', ...read])]
 }
 
+/**
+ * A provider may work an object out during the plan from the argument that its id repeats. What was unknown in other plans then holds
+ * only if they left the id unknown although that argument was set.
+ */
+function mayBeDerived(values: Arguments, old: Json, unknownWhenNew: string[]): boolean {
+  const id = childOf(old, 'id')
+  const isOpen = (name: string): boolean => unknownWhenNew.includes(name) || !unknownWhenNew.includes('id')
+  return typeof id === 'string' && [...values].some(([name, value]) => childOf(old, name) === id && !blankIn(value) && isOpen(name))
+}
+
 /** An object that is made or read afresh. `old` is the one that it replaces, and `names` are its type's attributes. */
 export function freshObject(type: string, values: Arguments, old: Json, names: string[], { unknownWhenNew }: Lesson): ObjectDraft {
   const draft: ObjectDraft = { after: {}, afterUnknown: {}, doubts: [] }
+  const isDerived = mayBeDerived(values, old, unknownWhenNew)
   for (const name of new Set([...values.keys(), ...(type === BUILT_IN ? ['id', 'input', 'output', 'triggers_replace'] : names)])) {
     const [value, held] = [values.get(name), childOf(old, name)]
     if (value) {
@@ -43,7 +54,7 @@ export function freshObject(type: string, values: Arguments, old: Json, names: s
       draft.after[name] = null
       draft.afterUnknown[name] = name === 'id' || (name === 'output' && values.has('input'))
     } else {
-      const isUnknown = IDENTITIES.has(name) || unknownWhenNew.includes(name)
+      const isUnknown = !isDerived && (IDENTITIES.has(name) || unknownWhenNew.includes(name))
       draft.after[name] = isUnknown ? null : (held ?? null)
       draft.afterUnknown[name] = isUnknown || held === undefined
       if (!isUnknown) draft.doubts.push([name])

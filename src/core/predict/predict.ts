@@ -6,6 +6,7 @@ import { Facts } from '../explain/facts'
 import type { GivenReasons } from '../explain/investigation'
 import { arrivalStep } from '../explain/lifecycle'
 import { directReason } from '../explain/reason'
+import { attributeOf } from '../hcl/ast'
 import type { RootModel } from '../model/root-model'
 import type { Plan } from '../plan/types'
 import type { PlanResult } from '../results/plan-result'
@@ -20,13 +21,14 @@ export function isUnfinished({ diagnostics, graph }: RootModel): boolean {
   return diagnostics.some(({ severity }) => severity === 'error') || graph.unresolved.length > 0
 }
 
-function warningsOf({ basis, expander, evaluator, occupied }: Foresight, plan: Plan): string[] {
+function warningsOf({ basis, expander, evaluator, occupied, unsureBlocks }: Foresight, plan: Plan): string[] {
   const guarded = plan.changes.filter(({ action, module, key, foreseen }) => {
     const isLost = foreseen?.certain && (action === 'delete' || action === 'replace')
     const resource = isLost ? evaluator.scopeAt(module)?.module.definition?.resources.get(key) : undefined
     return resource && lifecycleSetting(resource, 'prevent_destroy') === 'true'
   })
   const addresses = guarded.map(({ address }) => address)
+  const unsure = expander.refused.size > 0 ? [] : [...unsureBlocks]
   const modal = [...expander.refused].every((block) => expander.mayPass.has(block)) ? 'may' : 'would'
   return [
     occupied.length > 0 && `The plan may fail: a moved block leaves ${listOf(occupied, MAX_NAMED)}, which the source still declares.`,
@@ -35,6 +37,7 @@ function warningsOf({ basis, expander, evaluator, occupied }: Foresight, plan: P
       'The files that were planned are not at hand, so a difference may only be the form in which a provider keeps a value.',
     expander.refused.size > 0 &&
       `The plan ${modal} fail: the instances of ${listOf([...expander.refused], MAX_NAMED)} ${modal} be unknown until apply, or sensitive.`,
+    unsure.length > 0 && `The instances of ${listOf(unsure, MAX_NAMED)} are in doubt, so more may be created than are listed.`,
     addresses.length > 0 && `The plan would fail: prevent_destroy guards ${listOf(addresses, MAX_NAMED)}.`,
   ].filter((warning) => warning !== false)
 }
@@ -68,6 +71,17 @@ export function predictionOf(foresight: Foresight, history?: History, given?: Gi
         span,
       }
       return [directReason(change, origin, 'the last plan deferred it, and so does not hold its answer')]
+    }
+    const argument = change.foreseen?.isAskedAnew ? foresight.suppositions.stale?.get(change.address) : undefined
+    if (argument) {
+      const body = facts.declarationOf(change)?.resource.body
+      const origin = {
+        key: `reread ${change.block}`,
+        kind: 'edit' as const,
+        title: `What ${change.block} reads from disk may have changed`,
+        span: body && attributeOf(body, argument)?.expression,
+      }
+      return [directReason(change, origin, `what its ${argument} names may not be what the last plan read`)]
     }
     const step = change.importing && change.before === null ? arrivalStep(facts, change) : undefined
     if (!step) return given?.(change)

@@ -22,6 +22,14 @@ export interface Answer {
   doubts: Path[]
 }
 
+/** What is known of data sources from outside the last plan, by instance. */
+export interface News {
+  /** New answers. */
+  answers?: ReadonlyMap<string, Answer>
+  /** Those whose files may have changed, as `staleReads` gives them. */
+  stale?: ReadonlyMap<string, string>
+}
+
 /** The pending changes of the blocks that have been foreseen so far, as data sources watch them. */
 export class Watched {
   readonly #graph: Graph
@@ -74,7 +82,7 @@ export class Watched {
 const isManaged = ({ source }: Found): boolean => source.kind === 'attribute' && !instanceAt(source.instance)?.key.startsWith('data.')
 
 /** A data source is read during apply, gives its last answer again, or is asked something new. */
-export function reading(site: Site, deferred: boolean | undefined, answers: ReadonlyMap<string, Answer> | undefined): Outcome {
+export function reading(site: Site, deferred: boolean | undefined, { answers, stale }: News): Outcome {
   const { basis, evaluator, at, declared, lesson, surelyExists, doubtIn } = site
   const planned = basis.byAddress.get(at.address)
   const values = argumentsOf(evaluator, declared, (planned ?? basis.byBlock.get(at.block)?.[0])?.change.before ?? null)
@@ -124,9 +132,11 @@ export function reading(site: Site, deferred: boolean | undefined, answers: Read
     const foreseen = { certain: doubts.length === 0, isAskedAnew: true as const }
     return { change: { ...base, action: 'update', after, afterUnknown, afterSensitive, foreseen }, doubts }
   }
-  if (isSame && old && !isSwayed && planned?.change.action === 'no-op') return planned
+  if (isSame && old && !isSwayed && !stale?.has(at.address) && planned?.change.action === 'no-op') return planned
   const twin =
-    old || isSwayed ? undefined : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && isAskedAlike(change))
+    old || isSwayed
+      ? undefined
+      : basis.byBlock.get(at.block)?.find(({ change }) => change.action === 'no-op' && !stale?.has(change.address) && isAskedAlike(change))
   const shared = twin && answers?.get(twin.change.address)
   if (shared) return { change: { ...standing(at, shared.values, shared.sensitive), afterUnknown: shared.unknown }, doubts: shared.doubts }
   if (twin) return { change: standing(at, twin.change.after, twin.change.afterSensitive), doubts: [] }

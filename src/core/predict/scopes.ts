@@ -6,9 +6,9 @@ import { expansionOf, keysOf } from '../eval/expansion'
 import { isRefinable, isSensitive } from '../eval/marks'
 import type { ModuleInstance } from '../eval/module-instance'
 import { keysTraceOf } from '../eval/outline'
-import type { Found } from '../eval/sources'
+import { sourcesOf, type Found } from '../eval/sources'
 import { allOf, type Trace } from '../eval/trace'
-import { entriesOf, type Value } from '../eval/value'
+import { entriesOf, traceOf, type Value } from '../eval/value'
 import { printOf } from '../explain/prints'
 import type { NodeKind } from '../graph/types'
 import type { Body } from '../hcl/ast'
@@ -20,6 +20,9 @@ export interface Keys {
   isSure: boolean
   swayedBy?: Found | undefined
 }
+
+const arePositions = (keys: (Key | undefined)[]): boolean =>
+  keys.length > 0 && keys.every((key) => typeof key === 'string' && /^\d+$/.test(key))
 
 /** Expands module calls and blocks. Keys that cannot be computed are taken from the last plan. */
 export class Expander {
@@ -68,6 +71,13 @@ export class Expander {
         this.refused.add(scope.prefix + key)
         return { keys: [...known], isSure: false, swayedBy }
       }
+    }
+    // Plan JSON does not tell a set from a list. A loop over a set gives its elements as keys, which shows in the last plan's instances.
+    if (keys && arePositions(keys) && planned().some((each) => typeof each === 'string' && !arePositions([each]))) {
+      const former = this.#formerExpansion(scope, key, kind)
+      const isFromState = sourcesOf(traceOf(value), false).some(({ source }) => source.kind === 'attribute')
+      if (isFromState && (!former || arePositions(entriesOf(former).map(([each]) => each))))
+        return { keys: planned(), isSure: false, swayedBy }
     }
     if (keys) return { keys, isSure: !swayedBy, swayedBy }
     if (value.type === 'unknown' && !swayedBy) this.refused.add(scope.prefix + key)

@@ -3,6 +3,7 @@ import { breaksExpression, exposedOutputs, failedRules } from '../../core/predic
 import { Foresight } from '../../core/predict/foresight'
 import { bareChangesOf } from '../../core/predict/outlook'
 import { predictionOf } from '../../core/predict/predict'
+import { staleReads } from '../../core/predict/stale-reads'
 import { overriddenVariables } from '../../core/predict/variables'
 import { snakeCased } from '../../core/report/json'
 import { atWorst, predictionDocument, predictionText } from '../../core/report/prediction'
@@ -16,7 +17,7 @@ const MAX_NAMED = 3
 export async function predict(options: PlanCommandOptions): Promise<void> {
   const { model, basis, history } = await openEarlierPlan(options)
   const diagnostics = sourceDiagnostics(model)
-  const foresight = new Foresight(model, basis)
+  const foresight = new Foresight(model, basis, { stale: staleReads(model, basis) })
   const result = { ...predictionOf(foresight, history), diagnostics }
   if ([...result.changes, ...result.outputs].some(({ foreseen }) => !foreseen?.certain) && breaksExpression(foresight))
     result.warnings.unshift('The plan may fail: an edit breaks an expression, or leaves a YAML file that cannot be read.')

@@ -64,3 +64,31 @@ test('the same JSON in another form may change a provider’s object', async () 
   expect(planned).toEqual(['replace random_pet.name'])
   expect(foreseen).toEqual(['update or replace? random_pet.name'])
 })
+
+test('an object that its provider works out from an argument need not get a new id', async () => {
+  const { foreseen, planned } = await besidePlan(
+    resource('source', 'input = «1|2»') +
+      'resource "time_static" "t" {\nrfc3339 = "2020-01-01T00:00:00Z"\nlifecycle {\nreplace_triggered_by = [terraform_data.source]\n}\n}\n' +
+      resource('user', 'input = time_static.t.id'),
+  )
+  expect(planned).toEqual(['replace time_static.t', 'update terraform_data.source'])
+  expect(foreseen).toEqual([...planned, 'update? terraform_data.user'])
+})
+
+test('an unknown input with an ignored key may be ignored whole', async () => {
+  const { foreseen, planned } = await besidePlan(
+    resource('source', 'input = { a = «1|2» }') +
+      resource('user', 'input = terraform_data.source.output', 'lifecycle {\nignore_changes = [input["a"]]\n}'),
+  )
+  expect(planned).toEqual(['update terraform_data.source'])
+  expect(foreseen).toEqual([...planned, 'update? terraform_data.user'])
+})
+
+test('a loop over a set in the state does not give its instances positions for keys', async () => {
+  const { foreseen, planned } = await besidePlan(
+    resource('source', 'input = toset(["a"])') +
+      resource('each', 'for_each = { for key, name in terraform_data.source.input : key => name }', 'input = «1|2»'),
+  )
+  expect(planned).toEqual(['update terraform_data.each["a"]'])
+  expect(foreseen).toEqual([expect.stringMatching(/^update.*\? terraform_data.each\["a"\]$/)])
+})

@@ -238,11 +238,34 @@ test('a new module instance reads the new outputs, and an instance in doubt has 
   write('base', sizes('a = 2, b = 3'))
   const { downstream, text } = await ask(at('base'), 'why', '--downstream')
   const app = downstream.find(({ root }: Reader) => root === 'app')
-  expect(app.warnings).toEqual([])
+  expect(app.warnings).toEqual([expect.stringContaining('terraform_data.guard are in doubt')])
   expect(foreseen(app)).toEqual([
     'create module.cell["b"].terraform_data.size',
     'update module.cell["a"].terraform_data.size',
     'update? terraform_data.guard[0]',
   ])
   expect(text).not.toContain('found no cause')
+})
+
+test('a set stays one through two readers, and a new type or unknown keys are not passed over', async () => {
+  const base = (names: string, list: string, seed: number) =>
+    `${uses('seed', `triggers_replace = ${seed}`)}output "id" { value = terraform_data.seed.id }
+output "names" { value = toset([${names}]) }
+output "list" { value = ${list} }`
+  const walks = (root: string) => uses('each', `for_each = { for key, name in local.${root}.names : key => name }`)
+  const { at, write } = await stack({
+    base: base('"b"', '["x"]', 1),
+    middle: `${reads('base')}${walks('base')}${uses('typed', 'input = local.base.list')}output "names" { value = local.base.names }`,
+    apex: reads('middle') + walks('middle'),
+    keyed: reads('base') + uses('by_id', 'for_each = toset([local.base.id])'),
+  })
+  write('base', base('"a", "b"', 'tolist(["x"])', 2))
+  const { downstream } = await ask(at('base'), 'why', '--downstream')
+  const reader = (name: string): Reader => downstream.find(({ root }: Reader) => root === name)
+  const created = 'create terraform_data.each["a"]'
+  expect(foreseen(reader('middle'))).toEqual([created, 'update? terraform_data.typed'])
+  expect(foreseen(reader('apex'))).toEqual([created])
+  expect(reader('keyed').warnings).toEqual([expect.stringContaining('terraform_data.by_id are in doubt')])
+  await apply(at('base'))
+  expect(plannedIn(await planJson(at('middle')))).toEqual([created, 'update terraform_data.typed'])
 })

@@ -56,11 +56,14 @@ function shortened(before: string | undefined, after: string | undefined, most =
   return [was, is].map((text) => text && `${from ? '…' : ''}${text.slice(from, from + most)}${text.length > from + most ? '…' : ''}`)
 }
 
-function nameOf({ key, path, span, oldSpan }: SourceEdit): string {
+function nameOf({ key, path, span, oldSpan, holder }: SourceEdit): string {
   const place = span ?? oldSpan
   if (/^(moved|removed|import)$/.test(key)) return `${key === 'import' ? 'An' : 'A'} ${key} block`
   if (key.startsWith('[')) return baseNameOf(path) + key
-  if (key) return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1')
+  // In a variables file, `default` and `type` are keys of the value.
+  if (key && (holder.kind !== 'declaration' || isVariables(path))) return key
+  if (key)
+    return key.replace(/^(var\.[^.[]+)\.default\b/, 'the default of $1').replace(/^(var\.[^.[]+)\.type\.(.+)/, '$2 in the type of $1')
   return `${baseNameOf(path)}${place ? ` line ${place.file.lineAt(place.start)}` : ''}`
 }
 

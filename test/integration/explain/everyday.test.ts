@@ -202,3 +202,20 @@ test('an override in a .tofu file is an edit to the .tf file that it hides', asy
   const { stdout } = await whyform(['why', '--json'], { cwd: dir, env: { WHYFORM_HOME: scratchFolder(), WHYFORM_TERRAFORM: 'tofu' } })
   expect(JSON.parse(stdout).changes[0].edits).toMatchObject([{ title: 'terraform_data.a.input changes from 2 to 3' }])
 })
+
+test('a title tells a variable’s default and type from keys with those names', async () => {
+  const files = (size: number) => ({
+    'main.tf':
+      `variable "groups" {}\nvariable "disk" {\ntype = object({ size = optional(number, ${size}) })\ndefault = {}\n}\n` +
+      resource('group', 'input = var.groups.default.size') +
+      resource('disk', 'input = var.disk.size'),
+    'terraform.tfvars': `groups = { default = { size = ${size} } }\n`,
+  })
+  const { commit, why } = await appliedRepository(files(1))
+  commit('Grow', files(2))
+  expect(
+    JSON.parse((await why()).stdout)
+      .causes.map(({ title }) => title)
+      .toSorted(),
+  ).toEqual(['size in the type of var.disk changes from 1 to 2', 'var.groups.default.size changes from 1 to 2'])
+})

@@ -7,7 +7,7 @@ export const NODE = { title: 'Node.js', program: 'node', conda: 'nodejs', versio
 export const TERRAFORM = { title: 'Terraform', program: 'terraform', conda: 'terraform', version: '1.15.5' }
 export const OPENTOFU = { title: 'OpenTofu', program: 'tofu', conda: 'opentofu', version: '1.11.5' }
 export const NEOVIM = { title: 'Neovim', program: 'nvim', conda: 'nvim', version: '0.12' }
-const PROVIDERS = ['null', 'random', 'local', 'tls', 'time', 'external']
+const PROVIDERS = ['null', 'random', 'local', 'tls', 'time', 'archive', 'external']
 
 export const toolsDir = path.join(projectDir, '.tools')
 

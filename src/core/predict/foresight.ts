@@ -56,7 +56,7 @@ export class Foresight {
   /** What `moved` blocks leave although it is still declared. Terraform then makes no plan, so nothing is certain. */
   readonly occupied: string[]
   readonly suppositions: Suppositions
-  readonly #held: Map<string, Held[]>
+  readonly #held: ReadonlyMap<string, Held[]>
   readonly #watched: Watched
   readonly #lessonKey: ReturnType<typeof lessonKeys>
   /** The blocks that were worked out anew. */

@@ -1,7 +1,8 @@
-import { append } from '../base/collections'
+import { append, cached } from '../base/collections'
 import { blockAddressOf } from '../config/address'
-import { MAX_MOVES, moveFrom } from '../config/moves'
-import type { Configuration } from '../config/types'
+import { endOf, MAX_MOVES, moveFrom } from '../config/moves'
+import type { Configuration, ModuleDefinition } from '../config/types'
+import { expansionAttributeOf } from '../eval/expansion'
 import { instanceAt } from '../plan/instance-address'
 import type { Instance, InstanceChange } from '../plan/types'
 import type { Basis } from './basis'
@@ -15,8 +16,29 @@ export interface Held {
   planned: InstanceChange
 }
 
-/** The objects in the state, by the block that they belong to today. */
-export function heldByBlock({ byAddress, plan }: Basis, configuration: Configuration): Map<string, Held[]> {
+const layouts = new WeakMap<ModuleDefinition, string>()
+const latest = new WeakMap<Basis, { layout: string; held: ReadonlyMap<string, Held[]> }>()
+
+/** All of a module that decides where an object belongs. */
+function layoutOf(definition: ModuleDefinition): string {
+  return cached(layouts, definition, () => {
+    const { moved, resources, calls } = definition
+    const repetitions = [...resources, ...calls].map(([key, { body }]) => `${key} ${expansionAttributeOf(body)?.name}`)
+    return [...moved.map((block) => `${endOf(block, 'from')} ${endOf(block, 'to')}`), ...repetitions].join('\n')
+  })
+}
+
+/** The objects in the state, by the block that they belong to today. Few keystrokes alter that, so the last answer is kept. */
+export function heldByBlock(basis: Basis, configuration: Configuration): ReadonlyMap<string, Held[]> {
+  const layout = configuration.modules.map(({ address, definition }) => `${address}:\n${definition && layoutOf(definition)}`).join('\n')
+  const known = latest.get(basis)
+  if (known?.layout === layout) return known.held
+  const held = placeObjects(basis, configuration)
+  latest.set(basis, { layout, held })
+  return held
+}
+
+function placeObjects({ byAddress, plan }: Basis, configuration: Configuration): Map<string, Held[]> {
   const { root, modules } = configuration
   const implied = impliedMoves(configuration, plan)
   const objects = Array.from(byAddress.values(), ({ change }) => change).filter(

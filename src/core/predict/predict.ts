@@ -58,7 +58,9 @@ function withReference({ basis: { reference } }: Foresight, history: History | u
 
 /** A foreseen plan, explained as a real one is. Every change and output has `foreseen`. */
 export function predictionOf(foresight: Foresight, history?: History, given?: GivenReasons, checkpoint?: () => void): PlanResult {
+  checkpoint?.()
   const plan = foreseenPlan(foresight)
+  checkpoint?.()
   const facts = new Facts(foresight.model, plan, withReference(foresight, history), checkpoint)
   const explanation = new Explainer(facts, (change) => {
     // A plan leaves a deferred read out of its state, which does not make that data source new.

@@ -15,6 +15,12 @@ const EDITS: [RegExp, string][] = [
   [/"edit-/, '"edit-x'],
   [/\["edit-/, '["edit-x'],
   [/count = 2/, 'count = 3'],
+  [/ {2}count = 2\n/, ''],
+  [/" \{\n {2}input/, '" {\n  count = 1\n  input'],
+  [
+    /^resource "terraform_data" "(n\d+)"/m,
+    'moved {\n  from = terraform_data.$1\n  to = terraform_data.$1x\n}\nresource "terraform_data" "$1x"',
+  ],
   [/"x", "y"/, '"y", "z"'],
   [/lower\(/, 'upper('],
   [/ {2}depends_on = .*\n/, ''],
@@ -39,7 +45,9 @@ it('predicts the same from one edit to the next as it does afresh', async () => 
   const cache = new ParseCache()
   const modelOf = (files: typeof applied) => new RootModel(memorySource(files), { root: '.', flavour: 'terraform' }, cache)
   const planned = modelOf(applied)
-  const basis = new Basis(readPlan(await planJson(folder), 'terraform'), planned, referenceOf(planned))
+  const plan = readPlan(await planJson(folder), 'terraform')
+  const freshBasis = () => new Basis(plan, planned, referenceOf(planned))
+  const basis = freshBasis()
   const names = Object.keys(applied).filter((name) => name.endsWith('.tf'))
   let seed = 1
   const roll = (sides: number) => (seed = (seed * 48271) % 2147483647) % sides
@@ -51,7 +59,7 @@ it('predicts the same from one edit to the next as it does afresh', async () => 
     files = { ...files, [name]: roll(5) === 0 ? applied[name] : files[name].slice(0, at) + files[name].slice(at).replace(from, to) }
     const model = modelOf(files)
     const now = new Foresight(model, basis, {}, earlier)
-    expect(foreseenPlan(now), `step ${step}`).toEqual(foreseenPlan(new Foresight(model, basis)))
+    expect(foreseenPlan(now), `step ${step}`).toEqual(foreseenPlan(new Foresight(model, freshBasis())))
     const before = new Set(earlier.outcomes())
     carried += now.outcomes().filter((outcome) => outcome.change.action !== 'no-op' && before.has(outcome)).length
     earlier = now

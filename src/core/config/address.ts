@@ -60,3 +60,6 @@ export function keysByCall(modules: string[]): Map<string, Set<Key | undefined>>
   }
   return keys
 }
+
+/** The first module call of a longer address, with its key and the dot after it. It captures the call's name. */
+export const LEADING_CALL = /^module\.([^.[]+)(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./

@@ -1,6 +1,6 @@
 import { cached } from '../base/collections'
 import { attributeOf, type Block } from '../hcl/ast'
-import { beginningsOf, spell } from './address'
+import { beginningsOf, LEADING_CALL, spell } from './address'
 import { addressOf } from './references'
 import type { ModuleDefinition, ModuleNode } from './types'
 
@@ -41,7 +41,7 @@ export function moveFrom(address: string, root: ModuleNode): Move | undefined {
       // With a key on either side, a block moves one instance and not all of them.
       if (move?.to && !(tail.startsWith('[') && move.to.endsWith(']'))) return { block: move.block, address: prefix + move.to + tail }
     }
-    const [call, name = ''] = /^module\.([^.[]+)(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./.exec(rest) ?? []
+    const [call, name = ''] = LEADING_CALL.exec(rest) ?? []
     prefix += call ?? ''
     module = module.children.get(name)
   }

@@ -1,3 +1,4 @@
+import { joinPath } from '../base/paths'
 import type { Flavour } from '../base/version'
 
 /** One value from outside the workspace's own `.tfvars` files. Later inputs win. */
@@ -17,4 +18,9 @@ export interface RootOptions {
   inputs?: VariableInput[]
   /** Reads an installed module even where the call asks for another source. */
   takesAnyInstalled?: boolean
+}
+
+/** Whether a `-var-file` option names this file. */
+export function isChosenFile({ inputs = [] }: RootOptions, name: string | undefined): boolean {
+  return inputs.some((input) => input.kind === 'file' && joinPath(input.path) === name)
 }

@@ -3,6 +3,7 @@ import { baseNameOf, joinPath } from '../base/paths'
 import type { Parser } from '../config/parse-cache'
 import { remembering } from '../config/remembering'
 import type { FileSource } from '../config/types'
+import { unlessUnreadable } from '../eval/data-files'
 import { parse, type ParsedFile } from '../hcl/parse'
 import { SourceFile } from '../hcl/source'
 import { RootModel } from '../model/root-model'
@@ -14,13 +15,9 @@ export interface Patch {
 }
 
 export function fileAt({ source }: RootModel, path: string): SourceFile | undefined {
-  try {
-    const text = source.read(path)
-    return text === undefined ? undefined : new SourceFile(path, text)
-  } catch {
-    // Terraform reports a file that cannot be read, if it matters.
-    return undefined
-  }
+  // Terraform reports a file that cannot be read, if it matters.
+  const text = unlessUnreadable(() => source.read(path))
+  return text === undefined ? undefined : new SourceFile(path, text)
 }
 
 const patchedModels = new WeakSet<RootModel>()

@@ -52,8 +52,9 @@ export class Facts {
     this.model = model
     this.plan = plan
     this.#drift = new Map(plan.drift.map((change) => [change.address, change]))
-    const lastApplied = { ...plan, changes: plan.changes.map((change) => this.sinceLastApply(change)) }
-    const worldAt = (moment: Moment): PlanWorld => new PlanWorld(moment === 'after' ? plan : lastApplied, moment, inputs, options.workspace)
+    const lastApplied = once(() => ({ ...plan, changes: plan.changes.map((change) => this.sinceLastApply(change)) }))
+    const worldAt = (moment: Moment): PlanWorld =>
+      new PlanWorld(moment === 'after' ? plan : lastApplied(), moment, inputs, options.workspace)
     const [afterWorld, beforeWorld] = [worldAt('after'), once(() => worldAt('before'))]
     const isMoved = plan.changes.some(({ previousAddress }) => previousAddress)
     this.#worlds = { after: () => afterWorld, applied: isMoved ? once(() => worldAt('applied')) : beforeWorld }

@@ -1,4 +1,4 @@
-import { joinPath } from '../base/paths'
+import { isChosenFile } from '../config/options'
 import { asString } from '../eval/convert'
 import type { Found } from '../eval/sources'
 import { isNull } from '../eval/value'
@@ -15,7 +15,7 @@ export function variableOf({ source }: Found): string | undefined {
 /** The file that a value is written in, if only a `-var-file` option makes Terraform read it. */
 export function chosenFileOf({ model }: Facts, { source }: Found): string | undefined {
   const name = source.kind === 'literal' ? source.span.file.name : undefined
-  return model.options.inputs?.some((input) => input.kind === 'file' && joinPath(input.path) === name) ? name : undefined
+  return isChosenFile(model.options, name) ? name : undefined
 }
 
 /** Whether a source is an attribute of a managed resource that the plan leaves as it is. */

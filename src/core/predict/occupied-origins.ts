@@ -1,14 +1,12 @@
-import { blockAddressOf, keySuffix } from '../config/address'
+import { blockAddressOf, keySuffix, LEADING_CALL } from '../config/address'
 import { endOf } from '../config/moves'
 import type { ModuleInstance } from '../eval/module-instance'
 import type { RootModel } from '../model/root-model'
 import type { Expander } from './scopes'
 
-const CALL = /^module\.([^.[]+)(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./
-
 /** Whether the source gives an address. `isWhole` where it stands for a block with all its instances, however few. */
 function declares(expander: Expander, scope: ModuleInstance, address: string, isWhole: boolean): boolean {
-  const [call, name = ''] = CALL.exec(address) ?? []
+  const [call, name = ''] = LEADING_CALL.exec(address) ?? []
   const own = call?.slice(0, -1) ?? address
   const block = blockAddressOf(own)
   const { resources, calls } = scope.module.definition ?? {}

@@ -1,6 +1,6 @@
 import { groupBy } from '../base/collections'
 import { childOf } from '../base/json'
-import { joinPath } from '../base/paths'
+import { baseNameOf, joinPath } from '../base/paths'
 import type { History, PastVersion } from '../edits/history'
 import { Versions } from '../edits/versions'
 import { sameButForEmpty } from '../explain/differences'
@@ -68,7 +68,7 @@ export function referenceAround(archived: RootModel, history: History, today: Ro
       ...source,
       read: (path) => files.get(path) ?? source.read(path),
       list(dir) {
-        const held = namesIn.get(dir)?.map((path) => path.slice(path.lastIndexOf('/') + 1))
+        const held = namesIn.get(dir)?.map(baseNameOf)
         return held ? [...held, ...(source.list(dir) ?? []).filter((name) => !isConfiguration(name))].sort() : source.list(dir)
       },
     },

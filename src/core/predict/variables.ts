@@ -1,4 +1,4 @@
-import { joinPath } from '../base/paths'
+import { isChosenFile } from '../config/options'
 import type { Variable } from '../config/types'
 import type { Evaluator } from '../eval/evaluator'
 import type { Context } from '../eval/module-instance'
@@ -30,7 +30,7 @@ function wasGiven({ planned, reference }: Basis, name: string): boolean {
 function isAskedFor({ inputs, options }: RootModel, name: string): boolean {
   const strongest = inputs.assignments.get(name)?.at(-1)
   if (!strongest || 'text' in strongest) return strongest !== undefined
-  return (options.inputs ?? []).some((input) => input.kind === 'file' && joinPath(input.path) === strongest.attribute.file.name)
+  return isChosenFile(options, strongest.attribute.file.name)
 }
 
 /** The variables that keep the value that the plan was given, though today's files give them another. */

@@ -178,4 +178,10 @@ export function stepsOf({ steps }: PlanResult, { chains }: Change, cause?: numbe
   return lastOfEach(indexes).flatMap((index) => steps[index] ?? [])
 }
 
+/** The resources that a cause changes, or the outputs where it changes nothing else. */
+export function chiefChangesOf({ causes, changes, outputs }: PlanResult, cause: Cause): Change[] {
+  const own = cause.changes.flatMap((index) => changes[index] ?? [])
+  return own.length > 0 ? own : outputs.filter(({ chains }) => chains.some((chain) => causes[chain.cause] === cause))
+}
+
 export const mayHaveRemoteCauses = ({ causes }: PlanResult): boolean => causes.some(({ kind }) => kind === 'data')

@@ -1,6 +1,6 @@
 import type { Action, ActionCounts } from '../base/actions'
 import type { Range } from '../base/range'
-import type { BareChange, Cause, PlanResult } from './plan-result'
+import { chiefChangesOf, type BareChange, type Cause, type PlanResult } from './plan-result'
 
 /** What a prediction comes to, without its chains. It is quick enough for every keystroke. */
 export interface Forecast {
@@ -45,10 +45,7 @@ export const isPlanned = ({ foreseen }: BareChange): boolean => foreseen?.isPlan
 export const isBeyondPlan = ({ foreseen }: BareChange): boolean => !foreseen?.isPlanned && !foreseen?.isNoWorse
 
 /** A cause in a prediction that leads to nothing beyond the last plan. */
-export function isPlannedCause({ changes, outputs, causes }: PlanResult, cause: Cause): boolean {
-  const effects =
-    cause.changes.length > 0
-      ? cause.changes.flatMap((index) => changes[index] ?? [])
-      : outputs.filter(({ chains }) => chains.some((chain) => causes[chain.cause] === cause))
+export function isPlannedCause(result: PlanResult, cause: Cause): boolean {
+  const effects = chiefChangesOf(result, cause)
   return effects.length > 0 && effects.every(isPlanned)
 }

@@ -7,12 +7,12 @@ import { rangeOf } from '../hcl/source'
 import type { Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import { causeIndexOf, onlyAdds } from '../results/identity'
-import type { BareChange, Change, PlanResult } from '../results/plan-result'
+import { chiefChangesOf, type BareChange, type Change, type PlanResult } from '../results/plan-result'
 import { addTyped } from './additions'
 import { isBlock, lineageOf } from './nodes'
 import { placementOf, type Place, type Placement } from './placement'
 import { Routes, type Connection } from './routes'
-import { changesDrawnFor, subgraphOf } from './scope'
+import { subgraphOf } from './scope'
 import { thin } from './thinning'
 import type { GraphScope, View, ViewEdge, ViewNode, ViewOptions } from './types'
 import { unusedIn } from './unused'
@@ -100,9 +100,8 @@ export function project(
 /** An empty state is the cause of everything, so its picture is the overview. */
 function hasCascade(plan: PlanResult | undefined, id: string): boolean {
   if (!plan) return false
-  const index = causeIndexOf(plan, id)
-  const cause = plan.causes[index]
-  return cause !== undefined && !(cause.kind === 'state' && onlyAdds(cause)) && changesDrawnFor(plan, index).length > 0
+  const cause = plan.causes[causeIndexOf(plan, id)]
+  return cause !== undefined && !(cause.kind === 'state' && onlyAdds(cause)) && chiefChangesOf(plan, cause).length > 0
 }
 
 const isUnusedFold = ({ shape, unused }: Place): boolean => shape === 'fold' && unused

@@ -6,7 +6,7 @@ import { rangeOf } from '../hcl/source'
 import { impactOf, type Impact } from '../impact/impact'
 import type { RootModel } from '../model/root-model'
 import { causeIndexOf, onlyAdds } from '../results/identity'
-import type { Change, PlanResult } from '../results/plan-result'
+import { chiefChangesOf, type Change, type PlanResult } from '../results/plan-result'
 import { addEdgesAmong, addSources } from './additions'
 import { linksOf } from './links'
 import { distancesFrom, isBlock, membersOf } from './nodes'
@@ -51,14 +51,9 @@ export function subgraphOf(
   return plan ? cascade(graph, plan, causeIndexOf(plan, scope.id)) : along(graph, [])
 }
 
-/** Outputs would crowd a cascade, so they are drawn only for a cause that changes nothing else. */
-export function changesDrawnFor({ causes, changes, outputs }: PlanResult, cause: number): Change[] {
-  const own = causes[cause]?.changes.flatMap((index) => changes[index] ?? []) ?? []
-  return own.length > 0 ? own : outputs.filter(({ chains }) => chains.some((chain) => chain.cause === cause))
-}
-
 function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
-  const changes = changesDrawnFor(plan, cause)
+  const drawn = plan.causes[cause]
+  const changes = drawn ? chiefChangesOf(plan, drawn) : []
   const steps = new Set(changes.flatMap(({ chains }) => chains.flatMap((chain) => (chain.cause === cause ? chain.steps : []))))
   const links = new Map<string, CitedDependency>()
   for (const { edge, ranges } of [...steps].flatMap((index) => plan.steps[index] ?? [])) {
@@ -71,7 +66,7 @@ function cascade(graph: Graph, plan: PlanResult, cause: number): Subgraph {
   for (const node of outputs) subgraph.pinned.add(node)
   // An output that was itself edited has no chain, and would stand alone.
   if (links.size === 0) addSources(subgraph, outputs)
-  if (plan.causes[cause] && onlyAdds(plan.causes[cause])) addEdgesAmong(subgraph, blocks)
+  if (drawn && onlyAdds(drawn)) addEdgesAmong(subgraph, blocks)
   return { ...subgraph, removed: changes.filter(({ block }) => !graph.byAddress.has(block)) }
 }
 

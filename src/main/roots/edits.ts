@@ -1,5 +1,5 @@
 import { UserError } from '../../core/base/errors'
-import { joinPath } from '../../core/base/paths'
+import { baseNameOf, joinPath } from '../../core/base/paths'
 import { isConfiguration } from '../../core/config/module-files'
 import type { FileSource } from '../../core/config/types'
 import type { RootEdits } from '../../core/roots/map'
@@ -35,7 +35,7 @@ function restored(git: Git, commit: string, files: string[]): FileSource {
     ...disk,
     read: (file) => (texts.has(file) ? texts.get(file) : disk.read(file)),
     list(dir) {
-      const own = files.filter((file) => joinPath(file, '..') === dir).map((file) => file.slice(file.lastIndexOf('/') + 1))
+      const own = files.filter((file) => joinPath(file, '..') === dir).map(baseNameOf)
       return own.length > 0 ? [...new Set([...(disk.list(dir) ?? []), ...own])] : disk.list(dir)
     },
   }
